@@ -18,7 +18,7 @@ import (
 	"github.com/lanewise-go/lanewise/bench/race"
 	"github.com/lanewise-go/lanewise/bench/results"
 	"github.com/lanewise-go/lanewise/device/cpu"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 func (o *options) cases() []*workload.Case {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanewise-go/lanewise/internal/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 )
 
 // The hand-written text that goes before a module.

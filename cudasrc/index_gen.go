@@ -4,7 +4,7 @@ package cudasrc
 
 import (
 	"embed"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 )
 
 //go:embed *.cu

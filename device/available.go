@@ -3,8 +3,8 @@ package device
 import (
 	"fmt"
 
-	"github.com/lanewise-go/lanewise/internal/backend"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // Count returns how many places of a kind can hold vectors. It is 0 if the driver,

@@ -15,7 +15,7 @@ package device
 
 import (
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // The errors that calls wrap. What a vector or device cannot do at all is [errors.ErrUnsupported].

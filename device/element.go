@@ -7,9 +7,9 @@ import (
 
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/generated"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // element is a reference without its Go type.

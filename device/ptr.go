@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // Ptr points at an element on any place. It holds a vector's storage and an offset,

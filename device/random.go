@@ -8,9 +8,9 @@ import (
 
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/generated"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // Randn returns n samples of the standard normal distribution. A seed gives the

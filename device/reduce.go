@@ -6,9 +6,9 @@ import (
 	"github.com/lanewise-go/lanewise/asm"
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/generated"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // run is the way to a map kernel for calls that are long, wrong or on a device.

@@ -6,7 +6,7 @@ import (
 	"runtime"
 
 	"github.com/lanewise-go/lanewise/asm"
-	"github.com/lanewise-go/lanewise/internal/backend"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
 )
 
 // CPUPlace is a place in host memory, pinned or not. The zero value is cpu.

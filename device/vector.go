@@ -6,9 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/internal/backend"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // Vector is a run of elements on a place. Its memory is freed by [Vector.Close], or

@@ -13,7 +13,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/internal/conformance"
+	"github.com/lanewise-go/lanewise/internal/testkit/conformance"
 )
 
 func TestCPUConforms(t *testing.T) { conformance.Run(t, device.CPU()) }

@@ -8,7 +8,7 @@ import (
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/expr"
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // Cases has every formula. In the loops, a conversion around a product keeps the

@@ -6,7 +6,7 @@ import (
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/expr"
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 func formula(name string, operands []workload.Operand, ours workload.Runner, loop func(*workload.Args)) *workload.Case {

@@ -16,7 +16,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/scalar"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // arrowTypes lacks bool, which Arrow packs into bits: that would be other work.

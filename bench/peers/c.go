@@ -13,7 +13,7 @@ import (
 	"github.com/ebitengine/purego"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 //go:embed prelude.h

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // The C loops are the simple ones, with no guard for a zero divisor, a long shift,

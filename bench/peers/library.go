@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // library is a Go library's functions, by the name of the case that each does.

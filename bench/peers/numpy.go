@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 var numpyStatements = statements{

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // ErrLacks is wrapped by the error of a call that a peer turns out not to have.

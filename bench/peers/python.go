@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 //go:embed worker.py

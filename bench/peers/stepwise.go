@@ -12,7 +12,7 @@ import (
 	"github.com/viterin/vek/vek32"
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // This file has the formulas as the Go libraries do them. Each uses the library's

@@ -12,7 +12,7 @@ import (
 	"github.com/tphakala/simd/i32"
 	"github.com/tphakala/simd/i8"
 
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 func tphakala() library {

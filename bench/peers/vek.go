@@ -4,7 +4,7 @@ import (
 	"github.com/viterin/vek"
 	"github.com/viterin/vek/vek32"
 
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // viterin has both forms of each function, since those that end in Into refuse to work in place.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/bench/peers"
 	"github.com/lanewise-go/lanewise/bench/results"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/bench/peers"
 	"github.com/lanewise-go/lanewise/bench/results"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // Race is the settings of a run.

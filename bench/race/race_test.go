@@ -8,7 +8,7 @@ import (
 	"github.com/lanewise-go/lanewise/bench/formulas"
 	"github.com/lanewise-go/lanewise/bench/peers"
 	"github.com/lanewise-go/lanewise/bench/results"
-	"github.com/lanewise-go/lanewise/internal/workload"
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
 )
 
 // run races Lanewise, the loop and any others, and returns the results file.

@@ -1,6 +1,6 @@
 package results
 
-import "github.com/lanewise-go/lanewise/internal/workload"
+import "github.com/lanewise-go/lanewise/internal/testkit/workload"
 
 // Groups names the kinds of case, in the order that reports show them.
 var Groups = []string{"simple", "division", "conversion", "complex", "reduction", "formula", "rest"}

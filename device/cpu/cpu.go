@@ -18,8 +18,8 @@ import (
 
 	"github.com/lanewise-go/lanewise/asm"
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/run/host"
 )
 
 // These are the same values as in package device.

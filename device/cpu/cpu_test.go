@@ -14,7 +14,7 @@ import (
 	"github.com/lanewise-go/lanewise/device/num"
 )
 
-// The kernels themselves are tested in internal/kerneltest. These tests are of the
+// The kernels themselves are tested in internal/testkit/kerneltest. These tests are of the
 // way to them: checks, pieces, threads and overlap.
 
 func withThreads(t *testing.T, n int) {

@@ -6,8 +6,8 @@ import (
 	"github.com/lanewise-go/lanewise/asm"
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/generated"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/run/host"
 	"reflect"
 	"unsafe"
 )

@@ -5,13 +5,13 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/native"
+	"github.com/lanewise-go/lanewise/internal/run/dynlib"
 )
 
 // A test checks everything in this file against cuda.h. Where a name has a _v2 form,
 // the plain one is the old 32-bit interface.
 var (
-	functions native.Table
+	functions dynlib.Table
 
 	cuInit                   = functions.Add("cuInit", "4")
 	cuDriverGetVersion       = functions.Add("cuDriverGetVersion", "8")
@@ -105,7 +105,7 @@ func (e driverError) Is(target error) bool {
 // call calls a function that needs no context, or whose context is bound.
 //
 //go:uintptrescapes
-func call(f *native.Function, args ...uintptr) error {
+func call(f *dynlib.Function, args ...uintptr) error {
 	if code := uint32(f.Call(args...)); code != 0 {
 		return driverError{f.Name, code}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanewise-go/lanewise/device"
-	"github.com/lanewise-go/lanewise/internal/conformance"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
-	"github.com/lanewise-go/lanewise/internal/standin"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/testkit/conformance"
+	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
 // Every test of this package runs on the stand-in. Package gputest has those for a real GPU.

@@ -9,11 +9,11 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/cudasrc"
-	"github.com/lanewise-go/lanewise/internal/backend"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/gpu"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
-	"github.com/lanewise-go/lanewise/internal/native"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/dynlib"
+	"github.com/lanewise-go/lanewise/internal/run/gpu"
 )
 
 // driver is the gpu.Driver of one device. All its work goes on one stream.
@@ -50,7 +50,7 @@ func (d *driver) unbind() error {
 // call calls a function in the device's context.
 //
 //go:uintptrescapes
-func (d *driver) call(f *native.Function, args ...uintptr) error {
+func (d *driver) call(f *dynlib.Function, args ...uintptr) error {
 	if err := d.bind(); err != nil {
 		return err
 	}
@@ -130,16 +130,16 @@ func (d *driver) assemble(ptx string) (m gpu.Module, err error) {
 		log  *byte
 		size uintptr
 	}{&log[0], uintptr(len(log))}
-	err = d.call(cuModuleLoadDataEx, uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(native.CString(ptx))),
+	err = d.call(cuModuleLoadDataEx, uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(dynlib.CString(ptx))),
 		uintptr(len(options)), uintptr(unsafe.Pointer(&options)), uintptr(unsafe.Pointer(&values)))
-	if message := native.GoString(log[:]); err != nil && message != "" {
+	if message := dynlib.GoString(log[:]); err != nil && message != "" {
 		err = fmt.Errorf("%w: %s", err, message)
 	}
 	return m, err
 }
 
 func (d *driver) Function(m gpu.Module, name string) (f gpu.Function, err error) {
-	err = d.call(cuModuleGetFunction, uintptr(unsafe.Pointer(&f)), uintptr(m), uintptr(unsafe.Pointer(native.CString(name))))
+	err = d.call(cuModuleGetFunction, uintptr(unsafe.Pointer(&f)), uintptr(m), uintptr(unsafe.Pointer(dynlib.CString(name))))
 	return f, err
 }
 

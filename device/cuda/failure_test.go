@@ -12,8 +12,8 @@ import (
 
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/num"
-	"github.com/lanewise-go/lanewise/internal/need"
-	"github.com/lanewise-go/lanewise/internal/standin"
+	"github.com/lanewise-go/lanewise/internal/testkit/need"
+	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
 // CUresults to inject.

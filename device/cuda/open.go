@@ -8,11 +8,11 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/lanewise-go/lanewise/internal/backend"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/gpu"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
-	"github.com/lanewise-go/lanewise/internal/native"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/dynlib"
+	"github.com/lanewise-go/lanewise/internal/run/gpu"
 )
 
 // What the embedded PTX needs, in the driver's own notation.
@@ -105,7 +105,7 @@ func (d *driver) identify() error {
 		call(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&major)), attributeMajor, uintptr(d.device)),
 		call(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&minor)), attributeMinor, uintptr(d.device)),
 		call(cuDeviceGetAttribute, uintptr(unsafe.Pointer(&pools)), attributePools, uintptr(d.device)))
-	d.facts = backend.Description{Name: native.GoString(name[:]), Major: int(major), Minor: int(minor)}
+	d.facts = backend.Description{Name: dynlib.GoString(name[:]), Major: int(major), Minor: int(minor)}
 	switch {
 	case err != nil:
 		return err

@@ -10,7 +10,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/expr"
-	"github.com/lanewise-go/lanewise/internal/standin"
+	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
 // cost returns how many launches and waits some work takes.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/cudasrc"
 	"github.com/lanewise-go/lanewise/device"
-	"github.com/lanewise-go/lanewise/internal/standin"
+	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
 // copyRaw queues a copy as another library would.

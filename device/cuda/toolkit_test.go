@@ -17,9 +17,9 @@ import (
 
 	"github.com/lanewise-go/lanewise/cudasrc"
 	"github.com/lanewise-go/lanewise/device"
-	"github.com/lanewise-go/lanewise/internal/need"
-	"github.com/lanewise-go/lanewise/internal/standin"
-	"github.com/lanewise-go/lanewise/internal/toolkit"
+	"github.com/lanewise-go/lanewise/internal/compile/toolkit"
+	"github.com/lanewise-go/lanewise/internal/testkit/need"
+	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
 func TestABIMatchesHeader(t *testing.T) {

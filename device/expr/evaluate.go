@@ -7,7 +7,7 @@ import (
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/generated"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // Eval sets dst to e. The destination may be, or overlap, a vector in the formula.

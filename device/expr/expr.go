@@ -18,7 +18,7 @@ import (
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/generated"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // MaxNodes is the most vectors, scalars and operations that a formula may have. One

@@ -10,7 +10,7 @@ import (
 	"github.com/lanewise-go/lanewise/device"
 	"github.com/lanewise-go/lanewise/device/cpu"
 	"github.com/lanewise-go/lanewise/device/expr"
-	"github.com/lanewise-go/lanewise/internal/conformance"
+	"github.com/lanewise-go/lanewise/internal/testkit/conformance"
 )
 
 func TestRandomFormulas(t *testing.T) {

@@ -3,8 +3,8 @@ package expr
 import (
 	"sync/atomic"
 
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/run/host"
 )
 
 // onHost evaluates on the CPU.

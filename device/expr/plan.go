@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/lanewise-go/lanewise/generated"
-	"github.com/lanewise-go/lanewise/internal/backend"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // ending is what becomes of a formula: a reduction or search of args, or with no

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/lanewise-go/lanewise/internal/backend"
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // request is what a search looks for, and a block before which it is not.

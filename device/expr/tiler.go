@@ -5,9 +5,9 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/asm"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/store"
+	"github.com/lanewise-go/lanewise/internal/run/host"
+	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
 // tiler runs a plan's kernels a tile at a time, in one goroutine's scratch.

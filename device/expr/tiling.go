@@ -4,9 +4,9 @@ import (
 	"math/bits"
 
 	"github.com/lanewise-go/lanewise/asm"
-	"github.com/lanewise-go/lanewise/internal/backend"
-	"github.com/lanewise-go/lanewise/internal/host"
 	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/host"
 )
 
 // tiling is where the CPU keeps each value of a formula.

@@ -14,8 +14,8 @@ import (
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/generated"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/oracle"
-	"github.com/lanewise-go/lanewise/internal/sample"
+	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
+	"github.com/lanewise-go/lanewise/internal/testkit/sample"
 )
 
 func TestEveryCast(t *testing.T) {

@@ -5,12 +5,12 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/native"
+	"github.com/lanewise-go/lanewise/internal/run/dynlib"
 )
 
 // These are all in OpenCL 1.2.
 var (
-	functions native.Table
+	functions dynlib.Table
 
 	clGetPlatformIDs     = functions.Add("clGetPlatformIDs", "488")
 	clGetDeviceIDs       = functions.Add("clGetDeviceIDs", "88488")
@@ -74,7 +74,7 @@ var errorNames = map[int32]string{
 	-54: "CL_INVALID_WORK_GROUP_SIZE", errorBufferSize: "CL_INVALID_BUFFER_SIZE", -1001: "CL_PLATFORM_NOT_FOUND_KHR",
 }
 
-func check(f *native.Function, code int32) error {
+func check(f *dynlib.Function, code int32) error {
 	name, known := errorNames[code]
 	switch {
 	case code == 0:
@@ -90,26 +90,26 @@ func check(f *native.Function, code int32) error {
 // call calls a function that returns a status.
 //
 //go:uintptrescapes
-func call(f *native.Function, args ...uintptr) error { return check(f, int32(f.Call(args...))) }
+func call(f *dynlib.Function, args ...uintptr) error { return check(f, int32(f.Call(args...))) }
 
 // callAfter calls a function whose first arguments are already in a slice.
 //
 //go:uintptrescapes
-func callAfter(f *native.Function, first []uintptr, rest ...uintptr) uintptr {
+func callAfter(f *dynlib.Function, first []uintptr, rest ...uintptr) uintptr {
 	return f.Call(append(first, rest...)...)
 }
 
 // create calls a function that returns an object, and adds the argument for its status.
 //
 //go:uintptrescapes
-func create(f *native.Function, args ...uintptr) (uintptr, error) {
+func create(f *dynlib.Function, args ...uintptr) (uintptr, error) {
 	var code int32
 	object := callAfter(f, args, uintptr(unsafe.Pointer(&code)))
 	return object, check(f, code)
 }
 
 // list calls a function that lists objects, and adds the arguments for them.
-func list(f *native.Function, args ...uintptr) ([]uintptr, error) {
+func list(f *dynlib.Function, args ...uintptr) ([]uintptr, error) {
 	var objects [256]uintptr
 	var count uint32
 	code := callAfter(f, args, uintptr(len(objects)), uintptr(unsafe.Pointer(&objects)), uintptr(unsafe.Pointer(&count)))
@@ -124,5 +124,5 @@ func info[T uint32 | uint64 | [1024]byte](device, name uintptr) (value T) {
 
 func textInfo(device, name uintptr) string {
 	text := info[[1024]byte](device, name)
-	return native.GoString(text[:])
+	return dynlib.GoString(text[:])
 }

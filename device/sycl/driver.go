@@ -6,11 +6,11 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/cudasrc"
-	"github.com/lanewise-go/lanewise/internal/backend"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/internal/fault"
-	"github.com/lanewise-go/lanewise/internal/gpu"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
-	"github.com/lanewise-go/lanewise/internal/native"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/dynlib"
+	"github.com/lanewise-go/lanewise/internal/run/gpu"
 )
 
 // driver is the gpu.Driver of one device.
@@ -56,7 +56,7 @@ func (d *driver) buffer(bytes int, flags uintptr, contents *byte) (gpu.Memory, e
 
 func (d *driver) Trim() error { return d.Synchronize() }
 
-func (d *driver) transfer(f *native.Function, p gpu.Pointer, memory []byte) error {
+func (d *driver) transfer(f *dynlib.Function, p gpu.Pointer, memory []byte) error {
 	d.queued = 0
 	return call(f, d.queue, uintptr(p.Handle), blocking, uintptr(p.Offset), uintptr(len(memory)), uintptr(unsafe.Pointer(&memory[0])), 0, 0, 0)
 }
@@ -74,13 +74,13 @@ func (d *driver) Copy(dst, src gpu.Pointer, bytes int) error {
 }
 
 // quick is call for arguments that point, if anywhere, into d.
-func (d *driver) quick(f *native.Function, args ...uintptr) error {
+func (d *driver) quick(f *dynlib.Function, args ...uintptr) error {
 	return call(f, d.args[:copy(d.args[:], args)]...)
 }
 
 // enqueue queues a command and starts it. A runtime's queue has no bound, so now and
 // then this waits.
-func (d *driver) enqueue(f *native.Function, args ...uintptr) error {
+func (d *driver) enqueue(f *dynlib.Function, args ...uintptr) error {
 	const mostQueued = 1024
 	if err := d.quick(f, args...); err != nil {
 		return err
@@ -110,21 +110,21 @@ func (d *driver) build(kernels string) (gpu.Module, error) {
 	if d.features&gpucode.Float64 == 0 {
 		options += " -DNO_FLOAT64"
 	}
-	source := native.CString(gpucode.Unit(cudasrc.OpenCLPrelude, cudasrc.Common, kernels))
+	source := dynlib.CString(gpucode.Unit(cudasrc.OpenCLPrelude, cudasrc.Common, kernels))
 	program, err := create(clCreateProgramWithSource, d.context, 1, uintptr(unsafe.Pointer(&source)), 0)
 	if err != nil {
 		return 0, err
 	}
-	if err := call(clBuildProgram, program, 1, uintptr(unsafe.Pointer(&d.device)), uintptr(unsafe.Pointer(native.CString(options))), 0, 0); err != nil {
+	if err := call(clBuildProgram, program, 1, uintptr(unsafe.Pointer(&d.device)), uintptr(unsafe.Pointer(dynlib.CString(options))), 0, 0); err != nil {
 		log := make([]byte, 1<<20)
 		logErr := call(clGetProgramBuildInfo, program, d.device, programBuildLog, uintptr(len(log)), uintptr(unsafe.Pointer(&log[0])), 0)
-		return 0, errors.Join(fmt.Errorf("%w: %.2000s", err, native.GoString(log)), logErr, call(clReleaseProgram, program))
+		return 0, errors.Join(fmt.Errorf("%w: %.2000s", err, dynlib.GoString(log)), logErr, call(clReleaseProgram, program))
 	}
 	return gpu.Module(program), nil
 }
 
 func (d *driver) Function(m gpu.Module, name string) (gpu.Function, error) {
-	f, err := create(clCreateKernel, uintptr(m), uintptr(unsafe.Pointer(native.CString(name))))
+	f, err := create(clCreateKernel, uintptr(m), uintptr(unsafe.Pointer(dynlib.CString(name))))
 	return gpu.Function(f), err
 }
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/lanewise-go/lanewise/internal/backend"
-	"github.com/lanewise-go/lanewise/internal/gpu"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/gpu"
 )
 
 func open(id uintptr) (backend.Device, error) {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanewise-go/lanewise/device"
-	"github.com/lanewise-go/lanewise/internal/need"
+	"github.com/lanewise-go/lanewise/internal/testkit/need"
 )
 
 var nowhere *int

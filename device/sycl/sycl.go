@@ -17,8 +17,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lanewise-go/lanewise/internal/backend"
 	"github.com/lanewise-go/lanewise/internal/fault"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
 )
 
 func init() {

@@ -14,13 +14,13 @@ import (
 	_ "github.com/lanewise-go/lanewise/device/cuda"
 	"github.com/lanewise-go/lanewise/device/expr"
 	"github.com/lanewise-go/lanewise/generated"
-	"github.com/lanewise-go/lanewise/internal/backend"
-	"github.com/lanewise-go/lanewise/internal/conformance"
-	"github.com/lanewise-go/lanewise/internal/gpu"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/internal/kernel"
-	"github.com/lanewise-go/lanewise/internal/need"
-	"github.com/lanewise-go/lanewise/internal/standin"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/gpu"
+	"github.com/lanewise-go/lanewise/internal/testkit/conformance"
+	"github.com/lanewise-go/lanewise/internal/testkit/need"
+	"github.com/lanewise-go/lanewise/internal/testkit/standin"
 )
 
 var full = flag.Bool("full", false, "run the conformance suite and the whole catalogue, which takes minutes of compiling")

@@ -17,14 +17,14 @@ const cpuPackage = emit.Module + "/device/cpu"
 func Cases() (emit.Files, error) {
 	files, all := emit.Files{}, functions()
 	return files, errors.Join(
-		files.Go("internal/workload/cases_gen.go", "", func(f *jen.File) {
+		files.Go("internal/testkit/workload/cases_gen.go", "", func(f *jen.File) {
 			f.ImportName(cpuPackage, "cpu")
 			for _, fn := range all {
 				writeCaller(f, fn)
 			}
 			writeTable(f, all)
 		}),
-		files.Go("internal/workload/loops_gen.go", "", func(f *jen.File) {
+		files.Go("internal/testkit/workload/loops_gen.go", "", func(f *jen.File) {
 			for _, fn := range all {
 				for _, k := range fn.kernels() {
 					writeLoop(f, fn, k)

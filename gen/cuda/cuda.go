@@ -15,7 +15,7 @@ import (
 
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -78,7 +78,7 @@ func arrange() (bodies []*placed, modules map[string]string) {
 }
 
 func writeIndex(f *jen.File, bodies []*placed, modules []string) {
-	const code = emit.Module + "/internal/gpucode"
+	const code = emit.Module + "/internal/compile/gpucode"
 	f.ImportName(code, "gpucode")
 	f.Comment("//go:embed *.cu")
 	f.Var().Id("sources").Qual("embed", "FS").Line()

@@ -1,7 +1,7 @@
 package cuda
 
 import (
-	"github.com/lanewise-go/lanewise/internal/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lanewise-go/lanewise/gen/emit"
-	"github.com/lanewise-go/lanewise/internal/gpucode"
-	"github.com/lanewise-go/lanewise/internal/toolkit"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/toolkit"
 )
 
 // The float options are what IEEE 754 needs: no fusing, and no shortcuts.

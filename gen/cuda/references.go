@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lanewise-go/lanewise/internal/gpucode"
+	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
 	"github.com/lanewise-go/lanewise/templates"
 )
 
@@ -16,7 +16,7 @@ var byReference = []string{
 }
 
 // references returns the kernel that does a batch of one-element calls in order. Its
-// last vector holds the records, which internal/gpu describes.
+// last vector holds the records, which internal/run/gpu describes.
 func references(bodies []*placed) string {
 	var out, cases gpucode.Text
 	number := 0

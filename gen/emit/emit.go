@@ -18,7 +18,7 @@ const (
 	Module    = "github.com/lanewise-go/lanewise"
 	Asm       = Module + "/asm"
 	Generated = Module + "/generated"
-	Host      = Module + "/internal/host"
+	Host      = Module + "/internal/run/host"
 	Kernel    = Module + "/internal/kernel"
 	Num       = Module + "/device/num"
 )

@@ -1,9 +1,0 @@
-// Package kerneltest holds only tests. They run every kernel in the catalogue, on
-// every instruction set that the machine has, against package oracle.
-//
-//	go test ./internal/kerneltest -run 'Edge/Add/float32'   # one test of one kernel
-//	go test ./internal/kerneltest -short                    # every kernel, fewer values
-//	go test ./internal/kerneltest -run Pinned -update       # accept new approximate results
-//	go test ./internal/kerneltest -run Random -rapid.seed=0 # a fresh seed
-//	LANEWISE_SWEEP=1 go test ./internal/kerneltest -run Sweep
-package kerneltest

@@ -1,0 +1,124 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"weak"
+
+	"github.com/lanewise-go/lanewise/internal/fault"
+	"github.com/lanewise-go/lanewise/internal/run/backend"
+)
+
+// buffer is what a vector holds. Its allocation outlives it, to be freed.
+type buffer struct {
+	*allocation
+	device  *Device
+	cleanup runtime.Cleanup
+}
+
+type allocation struct {
+	Memory
+	freed bool
+}
+
+func (b *buffer) Addr() uint64 { return b.Memory.Addr }
+
+func (b *buffer) Free() error {
+	d := b.device
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	b.cleanup.Stop()
+	return errors.Join(d.flush(), d.release(b.allocation))
+}
+
+func (d *Device) release(a *allocation) error {
+	if a.freed {
+		return nil
+	}
+	a.freed = true
+	delete(d.live, a)
+	return a.Release()
+}
+
+// releaseForgotten keeps its first error for Synchronize, having no caller to tell. A
+// batch holds its buffers, so none of them comes here.
+func (d *Device) releaseForgotten(a *allocation) {
+	if err := d.release(a); err != nil && d.late == nil {
+		d.late = fmt.Errorf("freeing a vector that was never closed: %w", err)
+	}
+}
+
+func pointerTo(s backend.Span) (Pointer, error) {
+	b := s.Buffer.(*buffer)
+	if b.freed {
+		return Pointer{}, fault.ErrClosed
+	}
+	return Pointer{b.Handle, uint64(s.Offset)}, nil
+}
+
+// Alloc is as in backend.Device.
+func (d *Device) Alloc(bytes int) (backend.Buffer, error) {
+	return d.Own(func() (Memory, error) { return d.driver.Alloc(bytes) })
+}
+
+// Own returns a buffer for the memory that acquire gets from the driver.
+func (d *Device) Own(acquire func() (Memory, error)) (backend.Buffer, error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	memory, err := acquire()
+	if errors.Is(err, fault.ErrOutOfMemory) {
+		if err := d.flush(); err != nil { // so that the batch lets go of its buffers
+			return nil, err
+		}
+		memory, err = d.collectAndRetry(acquire)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b := &buffer{allocation: &allocation{Memory: memory}, device: d}
+	d.live[b.allocation] = weak.Make(b)
+	b.cleanup = runtime.AddCleanup(b, func(a *allocation) {
+		d.mutex.Lock()
+		defer d.mutex.Unlock()
+		d.releaseForgotten(a)
+	}, b.allocation)
+	return b, nil
+}
+
+// temporary returns memory that the caller releases before it unlocks.
+func (d *Device) temporary(acquire func() (Memory, error)) (Memory, error) {
+	memory, err := acquire()
+	if errors.Is(err, fault.ErrOutOfMemory) {
+		return d.collectAndRetry(acquire)
+	}
+	return memory, err
+}
+
+// withScratch gives f some bytes for the work that it queues.
+func (d *Device) withScratch(bytes int, f func(Pointer) error) error {
+	memory, err := d.temporary(func() (Memory, error) { return d.driver.Alloc(bytes) })
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(Pointer{Handle: memory.Handle}), memory.Release())
+}
+
+func (d *Device) collectAndRetry(acquire func() (Memory, error)) (Memory, error) {
+	if err := d.Reclaim(); err != nil {
+		return Memory{}, err
+	}
+	return acquire()
+}
+
+// Reclaim frees forgotten buffers now, where their cleanups would come at some later
+// time, and trims the driver's pool. It is for use inside [Device.Do].
+func (d *Device) Reclaim() error {
+	runtime.GC()
+	for a, owner := range d.live {
+		if owner.Value() == nil {
+			d.releaseForgotten(a)
+		}
+	}
+	return d.driver.Trim()
+}
