@@ -107,7 +107,7 @@ func (k Kernel) TypeOf(o Operand) *Type {
 // Program returns the kernel's body.
 func (k Kernel) Program() lane.Program {
 	var in []Value
-	var vectors [4]lane.Layout
+	var operands []lane.Operand
 	words := 0
 	for i, o := range k.Operands {
 		if o.Role == Scalar {
@@ -115,13 +115,16 @@ func (k Kernel) Program() lane.Program {
 			words++
 			continue
 		}
-		vectors[i] = k.TypeOf(o).Layout()
+		operands = append(operands, lane.Operand{Layout: k.TypeOf(o).Layout()})
 		if o.Role.Reads() {
 			in = append(in, Leaf(lane.Load, k.TypeOf(o), i))
 		}
 	}
 	p := k.Meaning(k.TypeArgs[0], in)
-	p.Vectors = vectors
+	for i, o := range p.Operands {
+		operands[i].Store, operands[i].Streams = o.Store, i == 0
+	}
+	p.Operands = operands
 	return p
 }
 
@@ -129,6 +132,6 @@ func (k Kernel) Program() lane.Program {
 func (op *Operation) Fails() bool {
 	return slices.ContainsFunc(op.Kernels(), func(k Kernel) bool {
 		p := k.Program()
-		return p.Shape == lane.Map && p.Flag.Exists()
+		return p.Shape == lane.Map && p.Flags[lane.ZeroDivisor].Exists()
 	})
 }

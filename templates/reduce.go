@@ -11,14 +11,13 @@ const sumParts = 32
 func fold(result *Type, identity, term Value, join func(a, b Value) Value, finish func(*Type, Value) Value) lane.Program {
 	carried := func(t *Type, i int) Value { return Leaf(lane.Carry, t, i) }
 	t := term.Type
-	return lane.Program{
-		Shape:    lane.Reduce,
+	return lane.Program{Shape: lane.Reduce, Folds: []lane.Fold{{
 		Identity: identity.Pair(),
 		Step:     join(carried(t, 0), term).Pair(),
 		Join:     join(carried(t, 0), carried(t, 1)).Pair(),
 		Finish:   finish(result, carried(t, 0)).Pair(),
 		Combine:  join(carried(result, 0), carried(result, 1)).Pair(),
-	}
+	}}}
 }
 
 func sumOf(result *Type, term Value) lane.Program {
@@ -28,7 +27,7 @@ func sumOf(result *Type, term Value) lane.Program {
 	}
 	p := fold(result, zero, term, add, convert)
 	if !result.integer() {
-		p.Lanes = sumParts / result.Layout().Parts
+		p.Folds[0].Lanes = sumParts / result.Layout().Parts
 	}
 	return p
 }

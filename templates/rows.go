@@ -48,8 +48,8 @@ func summing(operands ...Operand) Signature {
 }
 
 func stores(values ...Value) (p lane.Program) {
-	for i, v := range values {
-		p.Stores[i] = v.Pair()
+	for _, v := range values {
+		p.Operands = append(p.Operands, lane.Operand{Store: v.Pair().Parts()})
 	}
 	return p
 }
@@ -73,7 +73,7 @@ func dividing(f func(a, b Value) Value) Meaning {
 	return func(t *Type, in []Value) lane.Program {
 		p := stores(f(in[0], in[1]))
 		if t.integer() {
-			p.Flag = in[1].Re.IsZero().Node
+			p.Flags[lane.ZeroDivisor] = in[1].Re.IsZero().Node
 		}
 		return p
 	}
@@ -85,7 +85,7 @@ func predicate(f func(a, b Value) lane.Value) Meaning {
 
 func searching(f func(a, b Value) lane.Value) Meaning {
 	return func(_ *Type, in []Value) lane.Program {
-		return lane.Program{Shape: lane.Search, Flag: f(in[0], in[1]).Node}
+		return lane.Program{Shape: lane.Search, Flags: [2]lane.Node{f(in[0], in[1]).Node}}
 	}
 }
 

@@ -10,9 +10,9 @@ type Value struct {
 
 // Leaf returns the element of type t that op reads from operand or word index.
 func Leaf(op lane.Op, t *Type, index int) Value {
-	v := Value{Type: t, Re: lane.Leaf(op, lane.IntOf(t.Bits), uint64(2*index))}
+	v := Value{Type: t, Re: lane.Leaf(op, lane.IntOf(t.Bits), index, 0)}
 	if t.Class == ComplexPair {
-		v.Im = lane.Leaf(op, lane.IntOf(t.Bits), uint64(2*index+1))
+		v.Im = lane.Leaf(op, lane.IntOf(t.Bits), index, 1)
 	}
 	return v
 }

@@ -60,7 +60,7 @@ func arrange() (bodies []*placed, modules map[string]string) {
 			b := &placed{Body: body, module: "filter"}
 			bodies = append(bodies, b)
 			if body.Program.Shape == lane.Filter {
-				modules[b.module] += fmt.Sprintf("FILTER(%s, %s)\n", b.Name, gpucode.CElement(body.Program.Vectors[0]))
+				modules[b.module] += fmt.Sprintf("FILTER(%s, %s)\n", b.Name, gpucode.CElement(body.Program.Operands[0].Layout))
 				continue
 			}
 			b.program = gpucode.New(b.Name, body.Program)

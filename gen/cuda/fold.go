@@ -11,10 +11,10 @@ func folds(bodies []*placed) string {
 	var out gpucode.Text
 	names := map[lane.Pair]string{}
 	for _, b := range bodies {
-		p := b.Program
-		if p.Shape != lane.Reduce {
+		if b.Program.Shape != lane.Reduce {
 			continue
 		}
+		p := b.Program.Folds[0]
 		if p.Lanes > 0 && p.Join != p.Combine {
 			panic("cuda: the lanes of " + b.Name + " are not of its result's type")
 		}

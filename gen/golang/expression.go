@@ -89,7 +89,7 @@ func expression(d lane.Def, args []jen.Code) *jen.Statement {
 	case lane.Sqrt:
 		return viaFloat64("Sqrt")
 	case lane.Round:
-		return viaFloat64(roundings[lane.Rounding(d.Imm)])
+		return viaFloat64(roundings[d.Rounding])
 	case lane.Bitcast:
 		if t.Kind == lane.Float {
 			return fromBits(t, args[0])
@@ -123,7 +123,7 @@ func simplify(n lane.Node) lane.Value {
 		return a.Max(a.Neg())
 	case n.Op() == lane.ToFloat && a.Type().Bits > n.Type().Bits:
 		return a.ToFloatOdd().Resize(32) // on 32-bit machines Go's own conversion can round the wrong way
-	case n.Op() == lane.FMA && n.Def().Imm == 1:
+	case n.Op() == lane.FMA && n.Def().Exact:
 		return a.Mul(b).Add(c)
 	}
 	return lane.Value{}

@@ -23,7 +23,7 @@ func Kernels() (emit.Files, error) {
 	for _, family := range plan.Get().Families {
 		errs = append(errs, files.Go("generated/"+family.Name+".go", "", func(f *jen.File) {
 			for _, body := range family.Bodies {
-				k := function{body.Program.Rewrite(lower), body.Kernels[0]}
+				k := newFunction(body)
 				f.Add(emit.KernelFunc(emit.Private(body.Name))).BlockFunc(k.write).Line()
 				if k.Shape == lane.Reduce {
 					valueFunc(f, combineName(body), []string{"x", "y"}, k.Combine, k.kernel.TypeArgs[0].Layout())
@@ -39,18 +39,27 @@ func combineName(body *plan.Body) string { return "combine" + body.Name }
 // function writes the portable kernel for a lowered program.
 type function struct {
 	lane.Program
-	kernel templates.Kernel
+	lane.Fold // of a reduction
+	kernel    templates.Kernel
+}
+
+func newFunction(body *plan.Body) function {
+	k := function{Program: body.Program.Rewrite(lower), kernel: body.Kernels[0]}
+	if k.Shape == lane.Reduce {
+		k.Fold = k.Folds[0]
+	}
+	return k
 }
 
 func (k function) vector(operand int) *jen.Statement { return jen.Id(k.kernel.Operands[operand].Name) }
 
 // part returns part p of the current element of an operand.
 func (k function) part(operand, p int) *jen.Statement {
-	return partOf(k.vector(operand).Index(jen.Id("i")), k.Vectors[operand], p)
+	return partOf(k.vector(operand).Index(jen.Id("i")), k.Operands[operand].Layout, p)
 }
 
 func (k function) leaf(d lane.Def) jen.Code {
-	index, part := int(d.Imm/2), int(d.Imm%2)
+	index, part := d.Index, d.Part
 	switch {
 	case d.Op == lane.Load:
 		return k.part(index, part)
@@ -69,11 +78,9 @@ func (k function) write(g *jen.Group) {
 	if k.Doubled {
 		g.Id("n").Op("*=").Lit(2)
 	}
-	for i, layout := range k.Vectors {
-		if layout.Parts > 0 {
-			pointer := jen.Parens(jen.Op("*").Add(elementType(layout))).Call(jen.Id(fmt.Sprint("p", i)))
-			g.Add(k.vector(i)).Op(":=").Qual("unsafe", "Slice").Call(pointer, jen.Id("n"))
-		}
+	for i, o := range k.Operands {
+		pointer := jen.Parens(jen.Op("*").Add(elementType(o.Layout))).Call(jen.Id(fmt.Sprint("p", i)))
+		g.Add(k.vector(i)).Op(":=").Qual("unsafe", "Slice").Call(pointer, jen.Id("n"))
 	}
 	s := newScope(k.leaf)
 	s.compute(g, lane.Hoistable(k.Body()))
@@ -84,7 +91,7 @@ func (k function) write(g *jen.Group) {
 		k.writeReduce(g, s)
 	case lane.Search:
 		eachElement(g, s, k.Body(), func(g *jen.Group, s scope) {
-			g.If(s.value(k.Flag, false)).Block(returnIndex("i"))
+			g.If(s.value(k.Flags[0], false)).Block(returnIndex("i"))
 		})
 		g.Add(returnIndex("n"))
 	case lane.Filter:
@@ -111,13 +118,13 @@ func eachElement(g *jen.Group, s scope, roots []lane.Node, use func(*jen.Group, 
 
 func (k function) writeMap(g *jen.Group, s scope) {
 	eachElement(g, s, k.Body(), func(g *jen.Group, s scope) {
-		for operand, store := range k.Stores {
-			for part, n := range store.Parts() {
+		for operand, o := range k.Operands {
+			for part, n := range o.Store {
 				g.Add(k.part(operand, part)).Op("=").Add(s.value(n, false))
 			}
 		}
-		if k.Flag.Exists() {
-			g.If(s.value(k.Flag, false)).Block(jen.Id("result").Dot("Lo").Op("=").Lit(1))
+		if k.Flags[0].Exists() {
+			g.If(s.value(k.Flags[0], false)).Block(jen.Id("result").Dot("Lo").Op("=").Lit(1))
 		}
 	})
 	g.Return(jen.Id("result"))
@@ -126,7 +133,7 @@ func (k function) writeMap(g *jen.Group, s scope) {
 func (k function) writeReduce(g *jen.Group, s scope) {
 	var totals []jen.Code
 	for part, n := range k.Identity.Parts() {
-		totals = append(totals, k.leaf(lane.Def{Op: lane.Carry, Imm: uint64(part)}))
+		totals = append(totals, k.leaf(lane.Def{Op: lane.Carry, Part: part}))
 		if k.Lanes == 0 {
 			g.Add(totals[part]).Op(":=").Add(s.value(n, false))
 		} else { // only sums are ordered, and they start at zero

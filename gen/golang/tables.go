@@ -161,12 +161,12 @@ func describeKernel(k templates.Kernel, targets []*simd.Target) jen.Code {
 		field("Cost", jen.Lit(body.Cost())),
 	}
 	switch p := body.Program; {
-	case p.Shape == lane.Map && p.Flag.Exists():
+	case p.Shape == lane.Map && p.Flags[lane.ZeroDivisor].Exists():
 		fields = append(fields, field("Divides", jen.True()))
 	case p.Shape == lane.Reduce:
 		fields = append(fields,
 			field("Result", kernelID(k.TypeArgs[0].Name)),
-			field("Ordered", jen.Lit(p.Lanes > 0)),
+			field("Ordered", jen.Lit(p.Folds[0].Lanes > 0)),
 			field("Combine", jen.Id(combineName(body))))
 	}
 	return jen.Values(fields...)

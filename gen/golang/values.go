@@ -17,17 +17,30 @@ func Casts() (emit.Files, error) {
 	convert := operations[slices.IndexFunc(operations, func(op *templates.Operation) bool { return op.Name == "Convert" })]
 	files := emit.Files{}
 	return files, files.Go("generated/cast.go", "", func(f *jen.File) {
-		names := map[lane.Program]string{}
-		name := func(k templates.Kernel) jen.Code { return jen.Id(names[k.Program()]) }
+		names := map[cast]string{}
+		name := func(k templates.Kernel) jen.Code { return jen.Id(names[castOf(k)]) }
 		for _, k := range convert.Kernels() {
-			if p := k.Program(); names[p] == "" {
-				names[p] = "cast" + k.TypeArgs[0].Name + k.TypeArgs[1].Name
-				valueFunc(f, names[p], []string{"x"}, p.Rewrite(lower).Stores[0], p.Vectors[1])
+			if c := castOf(k); names[c] == "" {
+				names[c] = "cast" + k.TypeArgs[0].Name + k.TypeArgs[1].Name
+				valueFunc(f, names[c], []string{"x"}, c.result.Map(lower.Rewriter()), c.from)
 			}
 		}
 		f.Comment("Cast converts one value. It is indexed by the result's type, then the operand's.")
 		f.Var().Id("Cast").Op("=").Add(table(convert, jen.Func().Params(emit.Words()).Add(emit.Words()), name))
 	})
+}
+
+// cast is what makes two conversions the same.
+type cast struct {
+	from   lane.Layout
+	result lane.Pair
+}
+
+func castOf(k templates.Kernel) (c cast) {
+	p := k.Program()
+	c.from = p.Operands[1].Layout
+	copy(c.result[:], p.Operands[0].Store)
+	return c
 }
 
 func elementType(layout lane.Layout) *jen.Statement {
@@ -74,7 +87,7 @@ func valueFunc(f *jen.File, name string, params []string, result lane.Pair, inpu
 	}
 	f.Func().Id(name).Params(jen.List(ids...).Add(emit.Words())).Add(emit.Words()).BlockFunc(func(g *jen.Group) {
 		s := newScope(func(d lane.Def) jen.Code {
-			return unpack(jen.Id(params[int(d.Imm/2)%len(params)]), input, int(d.Imm%2))
+			return unpack(jen.Id(params[d.Index%len(params)]), input, d.Part)
 		})
 		s.compute(g, result.Parts())
 		g.Return(pack(s, result))

@@ -27,11 +27,11 @@ func pointer(operand int) general { return pointer0 + general(operand) }
 
 type machine struct {
 	code
-	program lane.Program
+	program simd.Program
 	labels  int
 }
 
-func newMachine(p lane.Program) *machine {
+func newMachine(p simd.Program) *machine {
 	m := &machine{program: p}
 	m.plain("MOVD n+0(FP), %v", remaining)
 	if p.Doubled {

@@ -8,7 +8,6 @@ import (
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
 	"github.com/lanewise-go/lanewise/gen/simd"
-	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
 const (
@@ -32,7 +31,7 @@ func emitAll() (emit.Files, error) {
 		var text strings.Builder
 		for _, body := range target.Vectorized(family.Bodies) {
 			var m *machine
-			if err := target.Build(body, func(p lane.Program) simd.Machine { m = newMachine(p); return m }); err != nil {
+			if err := target.Build(body, func(p simd.Program) simd.Machine { m = newMachine(p); return m }); err != nil {
 				return nil, err
 			}
 			fmt.Fprintf(&text, "\nTEXT ·%s(SB), NOSPLIT, $0-80\n%s", target.Symbol(body), m.text)

@@ -58,7 +58,7 @@ func choose(n lane.Node) lane.Value {
 		}
 		return apply("fmla", t, c, a, b)
 	case lane.Round:
-		return apply(roundings[lane.Rounding(d.Imm)], t, a)
+		return apply(roundings[d.Rounding], t, a)
 	case lane.Min, lane.Max, lane.Mul, lane.MulHigh, lane.Div, lane.Shl, lane.Shr:
 		return integer(d, a, b)
 	}
@@ -168,7 +168,7 @@ func convert(d lane.Def, a lane.Value) lane.Value {
 // whyScalar picks out the bodies that Go's own code does better.
 func whyScalar(body *plan.Body) (reason string) {
 	p := body.Program
-	if p.Shape == lane.Filter && p.Vectors[0].Bytes() == registerBytes {
+	if p.Shape == lane.Filter && p.Operands[0].Bytes() == registerBytes {
 		return "one element fills a register, so there is nothing to pack"
 	}
 	lane.Walk(p.Body(), func(n lane.Node) bool {

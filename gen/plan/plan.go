@@ -33,18 +33,18 @@ type Plan struct {
 // Get returns the plan for the operation table.
 var Get = sync.OnceValue(func() *Plan {
 	p := &Plan{byKernel: map[string]*Body{}}
-	byProgram := map[lane.Program]*Body{}
+	var bodies []*Body
 	for _, source := range templates.Families {
 		family := Family{Name: source.Name}
 		for _, op := range source.Operations {
 			for _, k := range op.Kernels() {
 				program := k.Program().Flatten()
-				body := byProgram[program]
-				if body == nil {
-					body = &Body{Name: k.Ident(), Family: source.Name, Program: program}
-					byProgram[program] = body
-					family.Bodies = append(family.Bodies, body)
+				at := slices.IndexFunc(bodies, func(b *Body) bool { return b.Program.Equal(program) })
+				if at < 0 {
+					at, bodies = len(bodies), append(bodies, &Body{Name: k.Ident(), Family: source.Name, Program: program})
+					family.Bodies = append(family.Bodies, bodies[at])
 				}
+				body := bodies[at]
 				body.Kernels = append(body.Kernels, k)
 				p.byKernel[k.Ident()] = body
 			}

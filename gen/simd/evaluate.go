@@ -43,7 +43,7 @@ func (e *evaluation) hint(i int, hints []Reg) Reg {
 		return 0
 	}
 	for j, step := range e.Steps {
-		if d := step.Node.Def(); d.Op == lane.Carry && d.Imm == uint64(root) && e.last[j] > i {
+		if d := step.Node.Def(); d.Op == lane.Carry && d.Index == 0 && d.Part == root && e.last[j] > i {
 			return 0
 		}
 	}
@@ -105,7 +105,7 @@ func (e *evaluation) given(n lane.Node) []Reg {
 	case e.hoisted[n] != 0:
 		return []Reg{e.hoisted[n]}
 	case d.Op == lane.Carry:
-		return []Reg{e.carried[d.Imm/2][d.Imm%2]}
+		return []Reg{e.carried[d.Index][d.Part]}
 	case d.Op == lane.Splat:
 		few := e.evaluate(n.Args(), []Span{{Lanes: 2}}, nil, nil)[0][0]
 		return []Reg{e.Compute(n, e.lanes, []Arg{{Reg: few}}, 0)}
@@ -118,16 +118,16 @@ func (e *evaluation) load(i int) {
 	if e.regs[i] != nil {
 		return
 	}
-	operand := e.Steps[i].Node.Def().Imm / 2
+	operand := e.Steps[i].Node.Def().Index
 	var steps [2]int
 	var needed [2]bool
 	for j := len(e.Steps) - 1; j >= i; j-- {
-		if d := e.Steps[j].Node.Def(); d.Op == lane.Load && d.Imm/2 == operand {
-			steps[d.Imm%2], needed[d.Imm%2] = j, true
+		if d := e.Steps[j].Node.Def(); d.Op == lane.Load && d.Index == operand {
+			steps[d.Part], needed[d.Part] = j, true
 		}
 	}
 	for _, at := range e.spans {
-		for part, reg := range e.Load(int(operand), at, needed) {
+		for part, reg := range e.Load(operand, at, needed) {
 			if needed[part] {
 				e.regs[steps[part]] = append(e.regs[steps[part]], reg)
 			}

@@ -8,7 +8,7 @@ import (
 
 // kernel shapes the loops round a lowered program.
 type kernel struct {
-	lane.Program
+	Program
 	lanes  int // elements in a register
 	copies int // registers' worth in the main loop
 	size   int // instructions for one
@@ -209,8 +209,8 @@ func (k *kernel) step(at Span) {
 
 // store writes out values, which are in the order of the program's Body.
 func (k *kernel) store(values [][]Reg, spans []Span) {
-	for operand, pair := range k.Stores {
-		parts := values[:len(pair.Parts())]
+	for operand, o := range k.Operands {
+		parts := values[:len(o.Store)]
 		values = values[len(parts):]
 		for i, at := range spans {
 			if at.Stream = at.Stream && operand == 0; len(parts) > 0 {

@@ -11,9 +11,9 @@ func structural(n lane.Node) lane.Value {
 	switch d := n.Def(); {
 	case d.Op == lane.Bitcast:
 		return a
-	case d.Op == lane.Rare && d.Imm == 0:
+	case d.Op == lane.Rare && !d.Blended:
 		// The branch runs for all lanes, so it must keep the usual value in most.
-		d.Args[1], d.Imm = a.Select(b, c).Node, 1
+		d.Args[1], d.Blended = a.Select(b, c).Node, true
 		return lane.Make(d).Value()
 	}
 	return lane.Value{}
@@ -95,7 +95,7 @@ func Repeat(n lane.Node) uint64 {
 // ScalarAt returns where a Param lies: in which of the two words, and how many bits up.
 func ScalarAt(n lane.Node) (word, shift int) {
 	d := n.Def()
-	bit := int(d.Imm/2)*64 + int(d.Imm%2)*d.Type.Bits
+	bit := d.Index*64 + d.Part*d.Type.Bits
 	return bit / 64, bit % 64
 }
 

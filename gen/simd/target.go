@@ -65,9 +65,9 @@ func Declare(files emit.Files, architecture string, targets []*Target) error {
 // Build writes a body's function on the last machine that it gets from start. It
 // begins with the unrolling and hoisting that should fit in the registers, and
 // gives up some of each until they do.
-func (t *Target) Build(body *plan.Body, start func(lane.Program) Machine) (err error) {
+func (t *Target) Build(body *plan.Body, start func(Program) Machine) (err error) {
 	lower := lane.FirstOf(structural, templates.DivideByUniform, t.Select, templates.Compound)
-	p := body.Program.Rewrite(lower)
+	p := kernelProgram(body.Program.Rewrite(lower))
 	usual, rare := body.Program.Usual()
 	k := kernel{Program: p, usual: usual.Rewrite(lower).Body(), lanes: t.lanes(p)}
 	if k.hasRare = rare.Exists(); k.hasRare {
@@ -107,7 +107,7 @@ func (t *Target) Build(body *plan.Body, start func(lane.Program) Machine) (err e
 func isConst(n lane.Node) bool { return n.Op() == lane.Const }
 
 // lanes returns how many elements fit in a register at their widest.
-func (t *Target) lanes(p lane.Program) int {
+func (t *Target) lanes(p Program) int {
 	widest := 1
 	for _, layout := range p.Vectors {
 		widest = max(widest, layout.Bits/8)

@@ -14,7 +14,7 @@ import (
 type machine struct {
 	code
 	isa
-	program lane.Program
+	program simd.Program
 	bytes   int // in a register
 
 	values    []reg.Register // by simd.Reg
@@ -34,7 +34,7 @@ type machine struct {
 // maskingMachine adds the masked tails of AVX-512.
 type maskingMachine struct{ *machine }
 
-func newMachine(t *simd.Target, name string, p lane.Program) *machine {
+func newMachine(t *simd.Target, name string, p simd.Program) *machine {
 	m := &machine{code: newCode(name, t.Registers), isa: isa{t.RegisterBytes == 64}, program: p, bytes: t.RegisterBytes,
 		values: []reg.Register{nil}, loads: map[simd.Reg]pendingLoad{}, tables: map[string]simd.Reg{}}
 	m.remaining = m.word(slot("n"))

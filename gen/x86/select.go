@@ -88,7 +88,7 @@ func (x isa) float(d lane.Def, a, b, c lane.Value) lane.Value {
 		return a.AndNot(a.TopBit())
 	case lane.Round:
 		const quietly = 8 // and lane.Rounding is in the instruction's own order
-		return instruction{x.pick("VROUND", "VRNDSCALE") + p, int(d.Imm) | quietly, plain}.of(d.Type, a)
+		return instruction{x.pick("VROUND", "VRNDSCALE") + p, int(d.Rounding) | quietly, plain}.of(d.Type, a)
 	case lane.FMA:
 		sign, sum := "", "ADD"
 		if a.Op() == lane.Neg {

@@ -18,7 +18,6 @@ import (
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
 	"github.com/lanewise-go/lanewise/gen/simd"
-	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
 var targets = []*simd.Target{
@@ -58,7 +57,7 @@ func buildAll(t *simd.Target, bodies []*plan.Body) ([]code, error) {
 	var group errgroup.Group
 	for i, body := range bodies {
 		group.Go(func() error {
-			return t.Build(body, func(p lane.Program) simd.Machine {
+			return t.Build(body, func(p simd.Program) simd.Machine {
 				m := newMachine(t, t.Symbol(body), p)
 				if functions[i] = m.code; m.avx512 {
 					return maskingMachine{m}

@@ -47,11 +47,16 @@ type Op string
 
 // Leaves.
 const (
-	Const Op = "const" // the bits Imm
-	Load  Op = "load"  // part Imm%2 of the element of vector operand Imm/2
-	Param Op = "param" // part Imm%2 of the scalar in word Imm/2
-	Carry Op = "carry" // part Imm%2 of a reduction's partial result number Imm/2
+	Const   Op = "const"   // the given Bits
+	Load    Op = "load"    // a Part of the current element of operand Index
+	RowLoad Op = "rowload" // a Part of the current row's element of the PerRow operand Index
+	Param   Op = "param"   // a Part of the scalar that starts at 64-bit word Index
+	Carry   Op = "carry"   // a Part of partial result Index; see Fold
 )
+
+// Lookup is a Part of an element of the Table operand Index. Its argument is the
+// element's position: an unsigned integer of any width, which must be in range.
+const Lookup Op = "lookup"
 
 // Arithmetic. Integers wrap. Floats follow IEEE 754 and are never fused.
 const (
@@ -60,13 +65,13 @@ const (
 	Mul     Op = "mul"
 	MulHigh Op = "mulhigh" // upper half of the unsigned product
 	Div     Op = "div"     // an integer divisor is not 0; the smallest value over -1 wraps
-	FMA     Op = "fma"     // with Imm 1 the product is exact, so fusing is optional
+	FMA     Op = "fma"     // if the product is Exact, fusing is optional
 	Neg     Op = "neg"
 	Abs     Op = "abs"
 	Min     Op = "min" // as Go's built-in
 	Max     Op = "max"
 	Sqrt    Op = "sqrt"
-	Round   Op = "round" // to a whole number, by the Rounding in Imm
+	Round   Op = "round" // to a whole number, in the direction of Rounding
 )
 
 // Bits. The first five apply to masks too. A count is unsigned, and one of the
@@ -115,7 +120,7 @@ const (
 )
 
 // Rounding is a direction for Round.
-type Rounding uint64
+type Rounding uint8
 
 // The directions.
 const (
@@ -131,22 +136,44 @@ type Def struct {
 	Type   Type
 	Signed bool // set only where the op's result depends on it
 	Args   [3]Node
-	Imm    uint64
-	Aux    any // comparable
 
-	varying bool
-	height  int // of the longest chain of arguments
+	Bits        uint64   // of a Const
+	Index, Part int      // say what a leaf or a Lookup reads
+	Rounding    Rounding // of a Round
+	Exact       bool     // marks an FMA whose product needs no rounding
+	Blended     bool     // marks a Rare whose slow value is right in every lane
+	Aux         any      // comparable
+
+	varies Variation
+	height int // of the longest chain of arguments
 }
+
+// Variation says how often a value changes, and so how far out of a loop it can move.
+type Variation uint8
+
+// The variations, from the slowest.
+const (
+	ByCall Variation = iota
+	ByRow
+	ByElement
+)
 
 // Node is an interned Def. The zero Node means none.
 type Node struct{ handle unique.Handle[Def] }
 
 // Make returns the node for d.
 func Make(d Def) Node {
-	d.varying, d.height = d.Op == Load || d.Op == Carry, 0
+	d.varies, d.height = ByCall, 0
+	switch d.Op {
+	case RowLoad:
+		d.varies = ByRow
+	case Load, Carry, Lookup:
+		d.varies = ByElement
+	}
 	for _, arg := range d.Args {
 		if arg.Exists() {
-			d.varying, d.height = d.varying || !arg.Uniform(), max(d.height, arg.Def().height+1)
+			from := arg.Def()
+			d.varies, d.height = max(d.varies, from.varies), max(d.height, from.height+1)
 		}
 	}
 	return Node{unique.Make(d)}
@@ -164,11 +191,14 @@ func (n Node) Op() Op { return n.Def().Op }
 // Type returns the type of n's lanes.
 func (n Node) Type() Type { return n.Def().Type }
 
-// Uniform reports whether n is the same for every element of a call.
-func (n Node) Uniform() bool { return !n.Def().varying }
+// Varies returns how often n changes.
+func (n Node) Varies() Variation { return n.Def().varies }
+
+// Uniform reports whether n is the same for every element of a row.
+func (n Node) Uniform() bool { return n.Varies() != ByElement }
 
 // Constant returns n's bits, if it is a constant.
-func (n Node) Constant() (bits uint64, ok bool) { return n.Def().Imm, n.Op() == Const }
+func (n Node) Constant() (bits uint64, ok bool) { return n.Def().Bits, n.Op() == Const }
 
 // Args returns n's arguments.
 func (n Node) Args() []Node {

@@ -7,10 +7,10 @@ type Shape uint8
 
 // The shapes.
 const (
-	Map    Shape = iota // writes Stores for each element, and reports whether Flag was ever set
-	Reduce              // folds the elements into one value
-	Search              // finds the first element for which Flag is set
-	Filter              // packs the elements that are flagged
+	Map    Shape = iota // does each Store and Fold, and reports whether each flag was ever set
+	Reduce              // has one Fold, and returns its result
+	Search              // finds the first element for which the first flag is set
+	Filter              // packs the elements that a mask keeps
 )
 
 // The operands of a Filter.
@@ -20,12 +20,27 @@ const (
 	FilterInput
 )
 
-// Layout is how a vector operand lies in memory: each element is one or two
-// integers. The zero Layout means no operand.
-type Layout struct{ Bits, Parts int }
+// The flags of a Map. A Search has only the first, which marks a match.
+const (
+	ZeroDivisor = iota
+	BadIndex
+)
 
-// Bytes returns the size of an element.
-func (l Layout) Bytes() int { return l.Bits / 8 * l.Parts }
+// Program is the body of a loop: of one kernel, or of a whole formula. For each
+// element, every load comes before any store.
+type Program struct {
+	Shape    Shape
+	Operands []Operand
+	Folds    []Fold
+	Flags    [2]Node
+
+	// Rows is set if the loop runs once for each of several rows.
+	Rows bool
+	// Width is the number of elements in a row, or 0 if that is known only at run time.
+	Width int
+	// Doubled is set if the layouts are those of half an element; see Flatten.
+	Doubled bool
+}
 
 // Pair holds the parts of one element. A real element has only the first.
 type Pair [2]Node
@@ -33,37 +48,58 @@ type Pair [2]Node
 // Parts returns the nodes that exist.
 func (p Pair) Parts() []Node { return existing(p[:]) }
 
-// Program is the body of a kernel. Kernels with equal programs share their code.
-type Program struct {
-	Shape   Shape
-	Vectors [4]Layout
-	Stores  [2]Pair // by operand; every load comes before any store
-	Flag    Node
+// Map returns the pair with f applied to both parts.
+func (p Pair) Map(f func(Node) Node) Pair { return Pair{f(p[0]), f(p[1])} }
 
-	// Doubled is set if the layouts are those of half an element; see Flatten.
-	Doubled bool
+// Fold reduces the elements of a row to one value. It keeps several partial results,
+// which Carry nodes read. A row that is folded has from 1 to 2^16 elements.
+type Fold struct {
+	// Identity is what each partial result starts as.
+	Identity Pair
+	// Step adds an element to the Carry whose Index is this fold's place in Folds.
+	Step Pair
+	// Join combines Carry 0 and Carry 1.
+	Join Pair
+	// Finish turns Carry 0 into the result.
+	Finish Pair
+	// Combine is Join for two finished results.
+	Combine Pair
 
-	// A reduction starts each lane at Identity. Step adds an element to partial
-	// result 0, Join combines partial results 0 and 1, and Finish turns partial
-	// result 0 into the kernel's result. Combine is Join for such results.
-	Identity, Step, Join, Finish, Combine Pair
 	// Lanes is the number of partial results if the order matters, and else 0.
 	Lanes int
+	// Into is, in a Map, the PerRow operand that gets each row's result.
+	Into int
 }
 
-// Body returns the nodes that are computed for each element.
-func (p Program) Body() []Node {
-	return existing(slices.Concat(p.Stores[0][:], p.Stores[1][:], p.Step[:], []Node{p.Flag}))
-}
-
-// Strides returns how far each operand moves for each element. A filter's output moves by itself.
-func (p Program) Strides() (bytes [4]int) {
-	for i, layout := range p.Vectors {
-		if p.Shape != Filter || i != FilterOutput {
-			bytes[i] = layout.Bytes()
+// AddFold appends the fold of a Reduce program, to be stored in a PerRow operand.
+func (p *Program) AddFold(f Fold, into int) {
+	renumber := Substitute(func(leaf Def) Node {
+		if leaf.Op == Carry {
+			leaf.Index = len(p.Folds)
 		}
+		return Make(leaf)
+	})
+	f.Step, f.Into = f.Step.Map(renumber), into
+	p.Folds = append(p.Folds, f)
+}
+
+// Body returns the nodes that are computed for each element: what is stored, then
+// the steps of the folds, then the flags.
+func (p Program) Body() []Node {
+	var body []Node
+	for _, o := range p.Operands {
+		body = append(body, o.Store...)
 	}
-	return bytes
+	for _, f := range p.Folds {
+		body = append(body, f.Step[:]...)
+	}
+	return existing(append(body, p.Flags[:]...))
+}
+
+// Equal reports whether two programs are the same, and so can share their code.
+func (p Program) Equal(q Program) bool {
+	return p.Shape == q.Shape && p.Flags == q.Flags && p.Rows == q.Rows && p.Width == q.Width && p.Doubled == q.Doubled &&
+		slices.Equal(p.Folds, q.Folds) && slices.EqualFunc(p.Operands, q.Operands, Operand.equal)
 }
 
 func existing(nodes []Node) []Node {
@@ -73,10 +109,20 @@ func existing(nodes []Node) []Node {
 // Rewrite returns p with rule applied throughout.
 func (p Program) Rewrite(rule Rule) Program {
 	rewrite := rule.Rewriter()
-	for _, pair := range []*Pair{&p.Stores[0], &p.Stores[1], &p.Identity, &p.Step, &p.Join, &p.Finish, &p.Combine} {
-		*pair = Pair{rewrite(pair[0]), rewrite(pair[1])}
+	p.Operands, p.Folds = slices.Clone(p.Operands), slices.Clone(p.Folds)
+	for i, o := range p.Operands {
+		p.Operands[i].Store = slices.Clone(o.Store)
+		for part, n := range o.Store {
+			p.Operands[i].Store[part] = rewrite(n)
+		}
 	}
-	p.Flag = rewrite(p.Flag)
+	for i := range p.Folds {
+		f := &p.Folds[i]
+		for _, pair := range []*Pair{&f.Identity, &f.Step, &f.Join, &f.Finish, &f.Combine} {
+			*pair = pair.Map(rewrite)
+		}
+	}
+	p.Flags = Pair(p.Flags).Map(rewrite)
 	return p
 }
 
@@ -107,26 +153,29 @@ func (p Program) Usual() (usual Program, rare Node) {
 // Flatten turns a map that treats both parts of its elements alike, such as
 // complex addition, into one over twice as many single parts.
 func (p Program) Flatten() Program {
-	flat := Program{Doubled: true}
-	for i, layout := range p.Vectors {
-		if layout.Parts == 1 || p.Shape != Map {
-			return p
-		}
-		flat.Vectors[i] = Layout{layout.Bits, layout.Parts / 2}
+	if p.Shape != Map || p.Rows || p.Width > 0 || len(p.Folds) > 0 || p.Flags != [2]Node{} {
+		return p
 	}
 	alike := true
 	imaginary := Substitute(func(leaf Def) Node {
 		if leaf.Op == Load {
-			alike = alike && leaf.Imm%2 == 0
-			leaf.Imm++
+			alike = alike && leaf.Part == 0
+			leaf.Part++
 		}
 		return Make(leaf)
 	})
-	for i, store := range p.Stores {
-		if imaginary(store[0]) != store[1] || !alike {
+	flat := Program{Doubled: true}
+	for _, o := range p.Operands {
+		if o.Parts != 2 || o.Access != Dense {
 			return p
 		}
-		flat.Stores[i][0] = store[0]
+		if o.Parts = 1; o.Written() {
+			if imaginary(o.Store[0]) != o.Store[1] || !alike {
+				return p
+			}
+			o.Store = o.Store[:1]
+		}
+		flat.Operands = append(flat.Operands, o)
 	}
 	return flat
 }

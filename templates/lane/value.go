@@ -12,13 +12,20 @@ type Value struct {
 	signed bool
 }
 
-// Leaf returns a node with no arguments.
-func Leaf(op Op, t Type, imm uint64) Value {
-	return Value{Node: Make(Def{Op: op, Type: t, Imm: imm})}
+// Leaf returns a Load, RowLoad, Param or Carry.
+func Leaf(op Op, t Type, index, part int) Value {
+	return Value{Node: Make(Def{Op: op, Type: t, Index: index, Part: part})}
+}
+
+// LookUp returns a part of element v of a Table operand. The position must be in range.
+func (v Value) LookUp(t Type, operand, part int) Value {
+	return Value{Node: Make(Def{Op: Lookup, Type: t, Args: [3]Node{v.Node}, Index: operand, Part: part})}
 }
 
 // Bits returns the constant of type t with the given low bits.
-func Bits(t Type, bits uint64) Value { return Leaf(Const, t, bits&(math.MaxUint64>>(64-t.Bits))) }
+func Bits(t Type, bits uint64) Value {
+	return Value{Node: Make(Def{Op: Const, Type: t, Bits: bits & (math.MaxUint64 >> (64 - t.Bits))})}
+}
 
 // Bits returns the constant of v's type with the given low bits.
 func (v Value) Bits(bits uint64) Value { return Value{Bits(v.Type(), bits).Node, v.signed} }
@@ -107,7 +114,9 @@ func (v Value) Div(w Value) Value { return v.same(Def{Op: Div, Signed: v.signed}
 func (v Value) FMA(w, addend Value) Value { return v.same(Def{Op: FMA}, w, addend) }
 
 // ExactMulAdd is FMA for a product that is known to need no rounding.
-func (v Value) ExactMulAdd(w, addend Value) Value { return v.same(Def{Op: FMA, Imm: 1}, w, addend) }
+func (v Value) ExactMulAdd(w, addend Value) Value {
+	return v.same(Def{Op: FMA, Exact: true}, w, addend)
+}
 
 // Neg returns -v.
 func (v Value) Neg() Value { return v.same(Def{Op: Neg}) }
@@ -136,7 +145,7 @@ func (v Value) AtLeast(limit Value) Value { return v.Gt(limit).Select(v, limit) 
 func (v Value) Sqrt() Value { return v.same(Def{Op: Sqrt}) }
 
 // Round returns v as a whole number.
-func (v Value) Round(r Rounding) Value { return v.same(Def{Op: Round, Imm: uint64(r)}) }
+func (v Value) Round(r Rounding) Value { return v.same(Def{Op: Round, Rounding: r}) }
 
 // bitwise applies op to the bits of floats too, and to masks of unequal width.
 func (v Value) bitwise(op Op, w Value) Value {

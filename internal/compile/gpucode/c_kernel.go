@@ -65,13 +65,13 @@ func (p *Program) CEach(out *Text) {
 func (p *Program) cLeaf(d lane.Def) string {
 	switch {
 	case d.Op == lane.Param:
-		return fmt.Sprint("s", d.Imm)
+		return fmt.Sprint("s", d.Index)
 	case d.Op == lane.Carry:
-		return cPart("carry", layoutOf(p.identity), int(d.Imm%2))
+		return cPart("carry", layoutOf(p.identity), d.Part)
 	case d == position.Def():
 		return "i"
 	}
-	return cPart(fmt.Sprint("x", d.Imm/2), p.operands[d.Imm/2].layout, int(d.Imm%2))
+	return cPart(fmt.Sprint("x", d.Index), p.operands[d.Index].layout, d.Part)
 }
 
 // cCall returns the call for one element, given where each operand's is kept.

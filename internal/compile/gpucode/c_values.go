@@ -82,7 +82,7 @@ func cValues(out *Text, roots []lane.Node, leaf func(lane.Def) string) map[lane.
 }
 
 func cConstant(d lane.Def) string {
-	bits := fmt.Sprintf("%#xu", d.Imm)
+	bits := fmt.Sprintf("%#xu", d.Bits)
 	if d.Type.Bits == 64 {
 		bits += "l"
 	}
@@ -106,7 +106,7 @@ func cExpression(d lane.Def, args []string) string {
 	case lane.MulHigh, lane.FMA, lane.Sqrt, lane.Shl, lane.Shr:
 		return call(string(d.Op))
 	case lane.Round:
-		return call(cRoundings[lane.Rounding(d.Imm)])
+		return call(cRoundings[d.Rounding])
 	case lane.Bitcast:
 		return call("bits")
 	case lane.FromHalf:
@@ -140,7 +140,7 @@ func cExpression(d lane.Def, args []string) string {
 // CCombine writes the function name(a, b) that joins two results of a reduction,
 // and returns their layout and what the function needs.
 func CCombine(out *Text, name string, combine lane.Pair) (layout lane.Layout, needs Features) {
-	combine, layout = mapPair(combine, lower.Rewriter()), layoutOf(combine)
+	combine, layout = combine.Map(lower.Rewriter()), layoutOf(combine)
 	lane.Walk(combine.Parts(), func(n lane.Node) bool {
 		needs |= featuresOf(n)
 		return true
@@ -148,7 +148,7 @@ func CCombine(out *Text, name string, combine lane.Pair) (layout lane.Layout, ne
 	CGuard(out, needs, func() {
 		out.Line("INLINE %s %s(%[1]s a, %[1]s b) {", CElement(layout), name)
 		values := cValues(out, combine.Parts(), func(d lane.Def) string {
-			return cPart([]string{"a", "b"}[d.Imm/2], layout, int(d.Imm%2))
+			return cPart([]string{"a", "b"}[d.Index], layout, d.Part)
 		})
 		out.Line("%s total;", CElement(layout))
 		cAssign(out, "total", combine, values)

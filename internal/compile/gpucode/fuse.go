@@ -25,7 +25,7 @@ func Fuse(inputs []*templates.Type, steps []Step) *Program {
 	}
 	var stores [2]lane.Pair
 	for _, step := range steps {
-		load := func(leaf lane.Def) lane.Node { return values[step.Values[leaf.Imm/2]][leaf.Imm%2] }
+		load := func(leaf lane.Def) lane.Node { return values[step.Values[leaf.Index]][leaf.Part] }
 		stores = p.add(step.Kernel.Program(), load, p.Scalars)
 		for i, store := range stores {
 			if store[0].Exists() {

@@ -68,15 +68,13 @@ type operand struct {
 func (o operand) written() bool { return o.store[0].Exists() }
 
 // position is the index of the element, read as if from one more operand.
-var position = lane.Leaf(lane.Load, lane.IntOf(64), math.MaxUint32-1)
+var position = lane.Leaf(lane.Load, lane.IntOf(64), math.MaxInt32, 0)
 
 // New returns the program for one kernel, whose scalars are a kernel.Words.
 func New(name string, source lane.Program) *Program {
 	p := &Program{Name: name, Scalars: 2, Traits: Traits{Doubled: source.Doubled}}
-	for _, layout := range source.Vectors {
-		if layout.Parts > 0 {
-			p.operands = append(p.operands, operand{layout: layout})
-		}
+	for _, o := range source.Operands {
+		p.operands = append(p.operands, operand{layout: o.Layout})
 	}
 	for i, store := range p.add(source, lane.Make, 0) {
 		if store[0].Exists() {
@@ -89,7 +87,7 @@ func New(name string, source lane.Program) *Program {
 
 // add takes in a kernel whose loads are given by load and whose scalars start at a
 // word, and returns what it stores.
-func (p *Program) add(source lane.Program, load func(lane.Def) lane.Node, word int) [2]lane.Pair {
+func (p *Program) add(source lane.Program, load func(lane.Def) lane.Node, word int) (stores [2]lane.Pair) {
 	bind := lane.Substitute(func(leaf lane.Def) lane.Node {
 		switch leaf.Op {
 		case lane.Load:
@@ -99,35 +97,37 @@ func (p *Program) add(source lane.Program, load func(lane.Def) lane.Node, word i
 		}
 		return lane.Make(leaf)
 	})
-	switch flag := bind(source.Flag); {
+	switch flag := bind(source.Flags[0]); {
 	case source.Shape == lane.Reduce:
-		p.identity, p.step, p.finish, p.Lanes = source.Identity, mapPair(source.Step, bind), source.Finish, source.Lanes
+		f := source.Folds[0]
+		p.identity, p.step, p.finish, p.Lanes = f.Identity, f.Step.Map(bind), f.Finish, f.Lanes
 	case source.Shape == lane.Search:
 		// A search is the least position that matches.
-		least, none := lane.Leaf(lane.Carry, position.Type(), 0), position.Const(-1)
+		least, none := lane.Leaf(lane.Carry, position.Type(), 0, 0), position.Const(-1)
 		p.identity[0], p.finish[0] = none.Node, least.Node
 		p.step[0] = flag.Value().Select(least.Min(position), least).Node
-	case !flag.Exists() || source.Flag.Uniform(): // the caller can see a scalar zero without waiting
+	case !flag.Exists() || source.Flags[0].Uniform(): // the caller can see a scalar zero without waiting
 	case p.flag.Exists():
 		p.flag = p.flag.Value().Or(flag.Value()).Node
 	default:
 		p.flag = flag
 	}
-	return [2]lane.Pair{mapPair(source.Stores[0], bind), mapPair(source.Stores[1], bind)}
+	for i, o := range source.Operands {
+		for part, n := range o.Store {
+			stores[i][part] = bind(n)
+		}
+	}
+	return stores
 }
 
-// scalar returns a Param as a piece of a whole word, whose number is its Imm.
+// scalar returns a Param as a piece of a whole word, whose number is its Index.
 func scalar(leaf lane.Def, firstWord int) lane.Node {
-	bit := int(leaf.Imm%2) * leaf.Type.Bits
-	word := lane.Leaf(lane.Param, lane.IntOf(64), uint64(firstWord+bit/64)+leaf.Imm/2)
+	bit := leaf.Part * leaf.Type.Bits
+	word := lane.Leaf(lane.Param, lane.IntOf(64), firstWord+bit/64+leaf.Index, 0)
 	if bit%64 > 0 {
 		word = word.ShrBy(bit)
 	}
 	return word.Resize(leaf.Type.Bits).Node
-}
-
-func mapPair(pair lane.Pair, f func(lane.Node) lane.Node) lane.Pair {
-	return lane.Pair{f(pair[0]), f(pair[1])}
 }
 
 func layoutOf(pair lane.Pair) lane.Layout {
@@ -148,15 +148,15 @@ func (p *Program) roots() []lane.Node {
 // complete lowers the program and chooses its tile.
 func (p *Program) complete() {
 	rewrite := lower.Rewriter()
-	p.flag, p.step, p.finish = rewrite(p.flag), mapPair(p.step, rewrite), mapPair(p.finish, rewrite)
+	p.flag, p.step, p.finish = rewrite(p.flag), p.step.Map(rewrite), p.finish.Map(rewrite)
 	widest := 1
 	for i, o := range p.operands {
-		p.operands[i].store, widest = mapPair(o.store, rewrite), max(widest, o.layout.Bytes())
+		p.operands[i].store, widest = o.store.Map(rewrite), max(widest, o.layout.Bytes())
 	}
 	size := 0
 	lane.Walk(p.roots(), func(n lane.Node) bool {
 		if n.Op() == lane.Load && n != position.Node {
-			p.operands[n.Def().Imm/2].read = true
+			p.operands[n.Def().Index].read = true
 		}
 		if !n.Uniform() && n.Op() != lane.Bitcast && n.Op() != lane.Resize {
 			size++

@@ -101,13 +101,13 @@ func (k *ptxKernel) begin() {
 func (k *ptxKernel) leaf(d lane.Def, inputs [][]string, at string) string {
 	switch {
 	case d.Op == lane.Param:
-		return k.word(LoopWords + int(d.Imm))
+		return k.word(LoopWords + d.Index)
 	case d.Op == lane.Carry:
-		return k.carry[d.Imm%2]
+		return k.carry[d.Part]
 	case d == position.Def():
 		return at
 	}
-	return inputs[d.Imm/2][d.Imm%2]
+	return inputs[d.Index][d.Part]
 }
 
 // each computes the element at a position, and adds what it stores to outputs.

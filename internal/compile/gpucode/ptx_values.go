@@ -82,7 +82,7 @@ func (a *assembler) values(roots []lane.Node, known map[lane.Node]string, leaf f
 			a.Line("%s:", ends[len(ends)-1])
 			ends = ends[:len(ends)-1]
 		case n.Op() == lane.Const:
-			registers[i] = a.into(holds, "mov."+holds, fmt.Sprintf("0x%x", n.Def().Imm))
+			registers[i] = a.into(holds, "mov."+holds, fmt.Sprintf("0x%x", n.Def().Bits))
 		case len(args) == 0:
 			registers[i] = leaf(n.Def())
 		default:
@@ -139,7 +139,7 @@ func (a *assembler) primitive(d lane.Def, args []string) string {
 	case lane.Select:
 		return a.into(holds, "selp."+holds, args[1], args[2], args[0])
 	case lane.Round:
-		return emit("cvt." + ptxRoundings[lane.Rounding(d.Imm)] + "." + to + "." + from)
+		return emit("cvt." + ptxRoundings[d.Rounding] + "." + to + "." + from)
 	case lane.ToFloat:
 		return emit("cvt.rn." + to + "." + from)
 	case lane.ToInt, lane.Saturate:
