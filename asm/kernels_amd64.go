@@ -2270,491 +2270,32 @@ func ConvertComplex128Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scala
 // AbsInt8Int8AVX2 is a kernel.Func.
 func AbsInt8Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsInt8Int16AVX2 is a kernel.Func.
-func AbsInt8Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Int32AVX2 is a kernel.Func.
-func AbsInt8Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Int64AVX2 is a kernel.Func.
-func AbsInt8Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float8E4M3AVX2 is a kernel.Func.
-func AbsInt8Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float8E5M2AVX2 is a kernel.Func.
-func AbsInt8Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float16AVX2 is a kernel.Func.
-func AbsInt8Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8BFloat16AVX2 is a kernel.Func.
-func AbsInt8BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float32AVX2 is a kernel.Func.
-func AbsInt8Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float64AVX2 is a kernel.Func.
-func AbsInt8Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex32AVX2 is a kernel.Func.
-func AbsInt8Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex64AVX2 is a kernel.Func.
-func AbsInt8Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex128AVX2 is a kernel.Func.
-func AbsInt8Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int8AVX2 is a kernel.Func.
-func AbsInt16Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsInt16Int16AVX2 is a kernel.Func.
 func AbsInt16Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int32AVX2 is a kernel.Func.
-func AbsInt16Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int64AVX2 is a kernel.Func.
-func AbsInt16Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float8E4M3AVX2 is a kernel.Func.
-func AbsInt16Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float8E5M2AVX2 is a kernel.Func.
-func AbsInt16Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float16AVX2 is a kernel.Func.
-func AbsInt16Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16BFloat16AVX2 is a kernel.Func.
-func AbsInt16BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float32AVX2 is a kernel.Func.
-func AbsInt16Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float64AVX2 is a kernel.Func.
-func AbsInt16Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex32AVX2 is a kernel.Func.
-func AbsInt16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex64AVX2 is a kernel.Func.
-func AbsInt16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex128AVX2 is a kernel.Func.
-func AbsInt16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Int8AVX2 is a kernel.Func.
-func AbsInt32Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Int16AVX2 is a kernel.Func.
-func AbsInt32Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsInt32Int32AVX2 is a kernel.Func.
 func AbsInt32Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsInt32Int64AVX2 is a kernel.Func.
-func AbsInt32Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float8E4M3AVX2 is a kernel.Func.
-func AbsInt32Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float8E5M2AVX2 is a kernel.Func.
-func AbsInt32Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float16AVX2 is a kernel.Func.
-func AbsInt32Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32BFloat16AVX2 is a kernel.Func.
-func AbsInt32BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float32AVX2 is a kernel.Func.
-func AbsInt32Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float64AVX2 is a kernel.Func.
-func AbsInt32Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex32AVX2 is a kernel.Func.
-func AbsInt32Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex64AVX2 is a kernel.Func.
-func AbsInt32Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex128AVX2 is a kernel.Func.
-func AbsInt32Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int8AVX2 is a kernel.Func.
-func AbsInt64Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int16AVX2 is a kernel.Func.
-func AbsInt64Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int32AVX2 is a kernel.Func.
-func AbsInt64Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsInt64Int64AVX2 is a kernel.Func.
 func AbsInt64Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float8E4M3AVX2 is a kernel.Func.
-func AbsInt64Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float8E5M2AVX2 is a kernel.Func.
-func AbsInt64Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float16AVX2 is a kernel.Func.
-func AbsInt64Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64BFloat16AVX2 is a kernel.Func.
-func AbsInt64BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float32AVX2 is a kernel.Func.
-func AbsInt64Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float64AVX2 is a kernel.Func.
-func AbsInt64Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex32AVX2 is a kernel.Func.
-func AbsInt64Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex64AVX2 is a kernel.Func.
-func AbsInt64Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex128AVX2 is a kernel.Func.
-func AbsInt64Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float8E4M3AVX2 is a kernel.Func.
-func AbsUint8Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float8E5M2AVX2 is a kernel.Func.
-func AbsUint8Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float16AVX2 is a kernel.Func.
-func AbsUint8Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8BFloat16AVX2 is a kernel.Func.
-func AbsUint8BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float32AVX2 is a kernel.Func.
-func AbsUint8Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float64AVX2 is a kernel.Func.
-func AbsUint8Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex32AVX2 is a kernel.Func.
-func AbsUint8Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex64AVX2 is a kernel.Func.
-func AbsUint8Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex128AVX2 is a kernel.Func.
-func AbsUint8Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float8E4M3AVX2 is a kernel.Func.
-func AbsUint16Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float8E5M2AVX2 is a kernel.Func.
-func AbsUint16Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float16AVX2 is a kernel.Func.
-func AbsUint16Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16BFloat16AVX2 is a kernel.Func.
-func AbsUint16BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float32AVX2 is a kernel.Func.
-func AbsUint16Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float64AVX2 is a kernel.Func.
-func AbsUint16Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex32AVX2 is a kernel.Func.
-func AbsUint16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex64AVX2 is a kernel.Func.
-func AbsUint16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex128AVX2 is a kernel.Func.
-func AbsUint16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float8E4M3AVX2 is a kernel.Func.
-func AbsUint32Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float8E5M2AVX2 is a kernel.Func.
-func AbsUint32Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float16AVX2 is a kernel.Func.
-func AbsUint32Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32BFloat16AVX2 is a kernel.Func.
-func AbsUint32BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float32AVX2 is a kernel.Func.
-func AbsUint32Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float64AVX2 is a kernel.Func.
-func AbsUint32Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex32AVX2 is a kernel.Func.
-func AbsUint32Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex64AVX2 is a kernel.Func.
-func AbsUint32Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex128AVX2 is a kernel.Func.
-func AbsUint32Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float8E4M3AVX2 is a kernel.Func.
-func AbsUint64Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float8E5M2AVX2 is a kernel.Func.
-func AbsUint64Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float16AVX2 is a kernel.Func.
-func AbsUint64Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64BFloat16AVX2 is a kernel.Func.
-func AbsUint64BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float32AVX2 is a kernel.Func.
-func AbsUint64Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float64AVX2 is a kernel.Func.
-func AbsUint64Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex32AVX2 is a kernel.Func.
-func AbsUint64Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex64AVX2 is a kernel.Func.
-func AbsUint64Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex128AVX2 is a kernel.Func.
-func AbsUint64Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int8AVX2 is a kernel.Func.
-func AbsFloat8E4M3Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int16AVX2 is a kernel.Func.
-func AbsFloat8E4M3Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int32AVX2 is a kernel.Func.
-func AbsFloat8E4M3Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int64AVX2 is a kernel.Func.
-func AbsFloat8E4M3Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat8E4M3Float8E4M3AVX2 is a kernel.Func.
 func AbsFloat8E4M3Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat8E4M3Float8E5M2AVX2 is a kernel.Func.
-func AbsFloat8E4M3Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float16AVX2 is a kernel.Func.
-func AbsFloat8E4M3Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3BFloat16AVX2 is a kernel.Func.
-func AbsFloat8E4M3BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float32AVX2 is a kernel.Func.
-func AbsFloat8E4M3Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float64AVX2 is a kernel.Func.
-func AbsFloat8E4M3Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex32AVX2 is a kernel.Func.
-func AbsFloat8E4M3Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex64AVX2 is a kernel.Func.
-func AbsFloat8E4M3Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex128AVX2 is a kernel.Func.
-func AbsFloat8E4M3Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int8AVX2 is a kernel.Func.
-func AbsFloat8E5M2Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int16AVX2 is a kernel.Func.
-func AbsFloat8E5M2Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int32AVX2 is a kernel.Func.
-func AbsFloat8E5M2Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int64AVX2 is a kernel.Func.
-func AbsFloat8E5M2Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float8E4M3AVX2 is a kernel.Func.
-func AbsFloat8E5M2Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float16AVX2 is a kernel.Func.
-func AbsFloat8E5M2Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2BFloat16AVX2 is a kernel.Func.
-func AbsFloat8E5M2BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float32AVX2 is a kernel.Func.
-func AbsFloat8E5M2Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float64AVX2 is a kernel.Func.
-func AbsFloat8E5M2Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex32AVX2 is a kernel.Func.
-func AbsFloat8E5M2Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex64AVX2 is a kernel.Func.
-func AbsFloat8E5M2Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex128AVX2 is a kernel.Func.
-func AbsFloat8E5M2Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int8AVX2 is a kernel.Func.
-func AbsFloat16Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int16AVX2 is a kernel.Func.
-func AbsFloat16Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int32AVX2 is a kernel.Func.
-func AbsFloat16Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int64AVX2 is a kernel.Func.
-func AbsFloat16Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float8E4M3AVX2 is a kernel.Func.
-func AbsFloat16Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float8E5M2AVX2 is a kernel.Func.
-func AbsFloat16Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat16Float16AVX2 is a kernel.Func.
 func AbsFloat16Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16BFloat16AVX2 is a kernel.Func.
-func AbsFloat16BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float32AVX2 is a kernel.Func.
-func AbsFloat16Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float64AVX2 is a kernel.Func.
-func AbsFloat16Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat16Complex32AVX2 is a kernel.Func.
 func AbsFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat16Complex64AVX2 is a kernel.Func.
-func AbsFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Complex128AVX2 is a kernel.Func.
-func AbsFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int8AVX2 is a kernel.Func.
-func AbsBFloat16Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int16AVX2 is a kernel.Func.
-func AbsBFloat16Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int32AVX2 is a kernel.Func.
-func AbsBFloat16Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int64AVX2 is a kernel.Func.
-func AbsBFloat16Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float8E4M3AVX2 is a kernel.Func.
-func AbsBFloat16Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float8E5M2AVX2 is a kernel.Func.
-func AbsBFloat16Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float16AVX2 is a kernel.Func.
-func AbsBFloat16Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float32AVX2 is a kernel.Func.
-func AbsBFloat16Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float64AVX2 is a kernel.Func.
-func AbsBFloat16Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex32AVX2 is a kernel.Func.
-func AbsBFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex64AVX2 is a kernel.Func.
-func AbsBFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex128AVX2 is a kernel.Func.
-func AbsBFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int8AVX2 is a kernel.Func.
-func AbsFloat32Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int16AVX2 is a kernel.Func.
-func AbsFloat32Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int32AVX2 is a kernel.Func.
-func AbsFloat32Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int64AVX2 is a kernel.Func.
-func AbsFloat32Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float8E4M3AVX2 is a kernel.Func.
-func AbsFloat32Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float8E5M2AVX2 is a kernel.Func.
-func AbsFloat32Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float16AVX2 is a kernel.Func.
-func AbsFloat32Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32BFloat16AVX2 is a kernel.Func.
-func AbsFloat32BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat32Float32AVX2 is a kernel.Func.
 func AbsFloat32Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float64AVX2 is a kernel.Func.
-func AbsFloat32Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Complex32AVX2 is a kernel.Func.
-func AbsFloat32Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat32Complex64AVX2 is a kernel.Func.
 func AbsFloat32Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat32Complex128AVX2 is a kernel.Func.
-func AbsFloat32Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int8AVX2 is a kernel.Func.
-func AbsFloat64Int8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int16AVX2 is a kernel.Func.
-func AbsFloat64Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int32AVX2 is a kernel.Func.
-func AbsFloat64Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int64AVX2 is a kernel.Func.
-func AbsFloat64Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float8E4M3AVX2 is a kernel.Func.
-func AbsFloat64Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float8E5M2AVX2 is a kernel.Func.
-func AbsFloat64Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float16AVX2 is a kernel.Func.
-func AbsFloat64Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64BFloat16AVX2 is a kernel.Func.
-func AbsFloat64BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float32AVX2 is a kernel.Func.
-func AbsFloat64Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat64Float64AVX2 is a kernel.Func.
 func AbsFloat64Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Complex32AVX2 is a kernel.Func.
-func AbsFloat64Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Complex64AVX2 is a kernel.Func.
-func AbsFloat64Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat64Complex128AVX2 is a kernel.Func.
 func AbsFloat64Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2768,131 +2309,26 @@ func ConjComplex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 // ConjComplex128AVX2 is a kernel.Func.
 func ConjComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// ArgFloat8E4M3Complex32AVX2 is a kernel.Func.
-func ArgFloat8E4M3Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E4M3Complex64AVX2 is a kernel.Func.
-func ArgFloat8E4M3Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E4M3Complex128AVX2 is a kernel.Func.
-func ArgFloat8E4M3Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex32AVX2 is a kernel.Func.
-func ArgFloat8E5M2Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex64AVX2 is a kernel.Func.
-func ArgFloat8E5M2Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex128AVX2 is a kernel.Func.
-func ArgFloat8E5M2Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // ArgFloat16Complex32AVX2 is a kernel.Func.
 func ArgFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat16Complex64AVX2 is a kernel.Func.
-func ArgFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat16Complex128AVX2 is a kernel.Func.
-func ArgFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex32AVX2 is a kernel.Func.
-func ArgBFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex64AVX2 is a kernel.Func.
-func ArgBFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex128AVX2 is a kernel.Func.
-func ArgBFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat32Complex32AVX2 is a kernel.Func.
-func ArgFloat32Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ArgFloat32Complex64AVX2 is a kernel.Func.
 func ArgFloat32Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// ArgFloat32Complex128AVX2 is a kernel.Func.
-func ArgFloat32Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat64Complex32AVX2 is a kernel.Func.
-func ArgFloat64Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat64Complex64AVX2 is a kernel.Func.
-func ArgFloat64Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // ArgFloat64Complex128AVX2 is a kernel.Func.
 func ArgFloat64Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex32AVX2 is a kernel.Func.
-func NormFloat8E4M3Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex64AVX2 is a kernel.Func.
-func NormFloat8E4M3Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex128AVX2 is a kernel.Func.
-func NormFloat8E4M3Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex32AVX2 is a kernel.Func.
-func NormFloat8E5M2Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex64AVX2 is a kernel.Func.
-func NormFloat8E5M2Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex128AVX2 is a kernel.Func.
-func NormFloat8E5M2Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NormFloat16Complex32AVX2 is a kernel.Func.
 func NormFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// NormFloat16Complex64AVX2 is a kernel.Func.
-func NormFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat16Complex128AVX2 is a kernel.Func.
-func NormFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex32AVX2 is a kernel.Func.
-func NormBFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex64AVX2 is a kernel.Func.
-func NormBFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex128AVX2 is a kernel.Func.
-func NormBFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat32Complex32AVX2 is a kernel.Func.
-func NormFloat32Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // NormFloat32Complex64AVX2 is a kernel.Func.
 func NormFloat32Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat32Complex128AVX2 is a kernel.Func.
-func NormFloat32Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat64Complex32AVX2 is a kernel.Func.
-func NormFloat64Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat64Complex64AVX2 is a kernel.Func.
-func NormFloat64Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NormFloat64Complex128AVX2 is a kernel.Func.
 func NormFloat64Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex32Float8E4M3AVX2 is a kernel.Func.
-func PolarComplex32Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float8E5M2AVX2 is a kernel.Func.
-func PolarComplex32Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex32Float16AVX2 is a kernel.Func.
 func PolarComplex32Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32BFloat16AVX2 is a kernel.Func.
-func PolarComplex32BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float32AVX2 is a kernel.Func.
-func PolarComplex32Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float64AVX2 is a kernel.Func.
-func PolarComplex32Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // PolarComplex64Float8E4M3AVX2 is a kernel.Func.
 func PolarComplex64Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2900,140 +2336,29 @@ func PolarComplex64Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars 
 // PolarComplex64Float8E5M2AVX2 is a kernel.Func.
 func PolarComplex64Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex64Float16AVX2 is a kernel.Func.
-func PolarComplex64Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex64BFloat16AVX2 is a kernel.Func.
 func PolarComplex64BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // PolarComplex64Float32AVX2 is a kernel.Func.
 func PolarComplex64Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex64Float64AVX2 is a kernel.Func.
-func PolarComplex64Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float8E4M3AVX2 is a kernel.Func.
-func PolarComplex128Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float8E5M2AVX2 is a kernel.Func.
-func PolarComplex128Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float16AVX2 is a kernel.Func.
-func PolarComplex128Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128BFloat16AVX2 is a kernel.Func.
-func PolarComplex128BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float32AVX2 is a kernel.Func.
-func PolarComplex128Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex128Float64AVX2 is a kernel.Func.
 func PolarComplex128Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float8E4M3AVX2 is a kernel.Func.
-func JoinComplex32Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float8E5M2AVX2 is a kernel.Func.
-func JoinComplex32Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // JoinComplex32Float16AVX2 is a kernel.Func.
 func JoinComplex32Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// JoinComplex32BFloat16AVX2 is a kernel.Func.
-func JoinComplex32BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float32AVX2 is a kernel.Func.
-func JoinComplex32Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float64AVX2 is a kernel.Func.
-func JoinComplex32Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float8E4M3AVX2 is a kernel.Func.
-func JoinComplex64Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float8E5M2AVX2 is a kernel.Func.
-func JoinComplex64Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float16AVX2 is a kernel.Func.
-func JoinComplex64Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64BFloat16AVX2 is a kernel.Func.
-func JoinComplex64BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // JoinComplex64Float32AVX2 is a kernel.Func.
 func JoinComplex64Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float64AVX2 is a kernel.Func.
-func JoinComplex64Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float8E4M3AVX2 is a kernel.Func.
-func JoinComplex128Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float8E5M2AVX2 is a kernel.Func.
-func JoinComplex128Float8E5M2AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float16AVX2 is a kernel.Func.
-func JoinComplex128Float16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128BFloat16AVX2 is a kernel.Func.
-func JoinComplex128BFloat16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float32AVX2 is a kernel.Func.
-func JoinComplex128Float32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // JoinComplex128Float64AVX2 is a kernel.Func.
 func JoinComplex128Float64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// SplitFloat8E4M3Complex32AVX2 is a kernel.Func.
-func SplitFloat8E4M3Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E4M3Complex64AVX2 is a kernel.Func.
-func SplitFloat8E4M3Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E4M3Complex128AVX2 is a kernel.Func.
-func SplitFloat8E4M3Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex32AVX2 is a kernel.Func.
-func SplitFloat8E5M2Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex64AVX2 is a kernel.Func.
-func SplitFloat8E5M2Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex128AVX2 is a kernel.Func.
-func SplitFloat8E5M2Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // SplitFloat16Complex32AVX2 is a kernel.Func.
 func SplitFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// SplitFloat16Complex64AVX2 is a kernel.Func.
-func SplitFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat16Complex128AVX2 is a kernel.Func.
-func SplitFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex32AVX2 is a kernel.Func.
-func SplitBFloat16Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex64AVX2 is a kernel.Func.
-func SplitBFloat16Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex128AVX2 is a kernel.Func.
-func SplitBFloat16Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat32Complex32AVX2 is a kernel.Func.
-func SplitFloat32Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // SplitFloat32Complex64AVX2 is a kernel.Func.
 func SplitFloat32Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat32Complex128AVX2 is a kernel.Func.
-func SplitFloat32Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat64Complex32AVX2 is a kernel.Func.
-func SplitFloat64Complex32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat64Complex64AVX2 is a kernel.Func.
-func SplitFloat64Complex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // SplitFloat64Complex128AVX2 is a kernel.Func.
 func SplitFloat64Complex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -5837,491 +5162,32 @@ func ConvertComplex128Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, sca
 // AbsInt8Int8AVX512 is a kernel.Func.
 func AbsInt8Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsInt8Int16AVX512 is a kernel.Func.
-func AbsInt8Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Int32AVX512 is a kernel.Func.
-func AbsInt8Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Int64AVX512 is a kernel.Func.
-func AbsInt8Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float8E4M3AVX512 is a kernel.Func.
-func AbsInt8Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float8E5M2AVX512 is a kernel.Func.
-func AbsInt8Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float16AVX512 is a kernel.Func.
-func AbsInt8Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8BFloat16AVX512 is a kernel.Func.
-func AbsInt8BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float32AVX512 is a kernel.Func.
-func AbsInt8Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float64AVX512 is a kernel.Func.
-func AbsInt8Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex32AVX512 is a kernel.Func.
-func AbsInt8Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex64AVX512 is a kernel.Func.
-func AbsInt8Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex128AVX512 is a kernel.Func.
-func AbsInt8Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int8AVX512 is a kernel.Func.
-func AbsInt16Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsInt16Int16AVX512 is a kernel.Func.
 func AbsInt16Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int32AVX512 is a kernel.Func.
-func AbsInt16Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int64AVX512 is a kernel.Func.
-func AbsInt16Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float8E4M3AVX512 is a kernel.Func.
-func AbsInt16Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float8E5M2AVX512 is a kernel.Func.
-func AbsInt16Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float16AVX512 is a kernel.Func.
-func AbsInt16Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16BFloat16AVX512 is a kernel.Func.
-func AbsInt16BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float32AVX512 is a kernel.Func.
-func AbsInt16Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float64AVX512 is a kernel.Func.
-func AbsInt16Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex32AVX512 is a kernel.Func.
-func AbsInt16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex64AVX512 is a kernel.Func.
-func AbsInt16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex128AVX512 is a kernel.Func.
-func AbsInt16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Int8AVX512 is a kernel.Func.
-func AbsInt32Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Int16AVX512 is a kernel.Func.
-func AbsInt32Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsInt32Int32AVX512 is a kernel.Func.
 func AbsInt32Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsInt32Int64AVX512 is a kernel.Func.
-func AbsInt32Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float8E4M3AVX512 is a kernel.Func.
-func AbsInt32Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float8E5M2AVX512 is a kernel.Func.
-func AbsInt32Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float16AVX512 is a kernel.Func.
-func AbsInt32Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32BFloat16AVX512 is a kernel.Func.
-func AbsInt32BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float32AVX512 is a kernel.Func.
-func AbsInt32Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float64AVX512 is a kernel.Func.
-func AbsInt32Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex32AVX512 is a kernel.Func.
-func AbsInt32Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex64AVX512 is a kernel.Func.
-func AbsInt32Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex128AVX512 is a kernel.Func.
-func AbsInt32Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int8AVX512 is a kernel.Func.
-func AbsInt64Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int16AVX512 is a kernel.Func.
-func AbsInt64Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int32AVX512 is a kernel.Func.
-func AbsInt64Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsInt64Int64AVX512 is a kernel.Func.
 func AbsInt64Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float8E4M3AVX512 is a kernel.Func.
-func AbsInt64Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float8E5M2AVX512 is a kernel.Func.
-func AbsInt64Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float16AVX512 is a kernel.Func.
-func AbsInt64Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64BFloat16AVX512 is a kernel.Func.
-func AbsInt64BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float32AVX512 is a kernel.Func.
-func AbsInt64Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float64AVX512 is a kernel.Func.
-func AbsInt64Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex32AVX512 is a kernel.Func.
-func AbsInt64Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex64AVX512 is a kernel.Func.
-func AbsInt64Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex128AVX512 is a kernel.Func.
-func AbsInt64Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float8E4M3AVX512 is a kernel.Func.
-func AbsUint8Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float8E5M2AVX512 is a kernel.Func.
-func AbsUint8Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float16AVX512 is a kernel.Func.
-func AbsUint8Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8BFloat16AVX512 is a kernel.Func.
-func AbsUint8BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float32AVX512 is a kernel.Func.
-func AbsUint8Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float64AVX512 is a kernel.Func.
-func AbsUint8Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex32AVX512 is a kernel.Func.
-func AbsUint8Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex64AVX512 is a kernel.Func.
-func AbsUint8Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex128AVX512 is a kernel.Func.
-func AbsUint8Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float8E4M3AVX512 is a kernel.Func.
-func AbsUint16Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float8E5M2AVX512 is a kernel.Func.
-func AbsUint16Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float16AVX512 is a kernel.Func.
-func AbsUint16Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16BFloat16AVX512 is a kernel.Func.
-func AbsUint16BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float32AVX512 is a kernel.Func.
-func AbsUint16Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float64AVX512 is a kernel.Func.
-func AbsUint16Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex32AVX512 is a kernel.Func.
-func AbsUint16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex64AVX512 is a kernel.Func.
-func AbsUint16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex128AVX512 is a kernel.Func.
-func AbsUint16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float8E4M3AVX512 is a kernel.Func.
-func AbsUint32Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float8E5M2AVX512 is a kernel.Func.
-func AbsUint32Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float16AVX512 is a kernel.Func.
-func AbsUint32Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32BFloat16AVX512 is a kernel.Func.
-func AbsUint32BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float32AVX512 is a kernel.Func.
-func AbsUint32Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float64AVX512 is a kernel.Func.
-func AbsUint32Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex32AVX512 is a kernel.Func.
-func AbsUint32Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex64AVX512 is a kernel.Func.
-func AbsUint32Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex128AVX512 is a kernel.Func.
-func AbsUint32Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float8E4M3AVX512 is a kernel.Func.
-func AbsUint64Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float8E5M2AVX512 is a kernel.Func.
-func AbsUint64Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float16AVX512 is a kernel.Func.
-func AbsUint64Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64BFloat16AVX512 is a kernel.Func.
-func AbsUint64BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float32AVX512 is a kernel.Func.
-func AbsUint64Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float64AVX512 is a kernel.Func.
-func AbsUint64Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex32AVX512 is a kernel.Func.
-func AbsUint64Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex64AVX512 is a kernel.Func.
-func AbsUint64Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex128AVX512 is a kernel.Func.
-func AbsUint64Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int8AVX512 is a kernel.Func.
-func AbsFloat8E4M3Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int16AVX512 is a kernel.Func.
-func AbsFloat8E4M3Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int32AVX512 is a kernel.Func.
-func AbsFloat8E4M3Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int64AVX512 is a kernel.Func.
-func AbsFloat8E4M3Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat8E4M3Float8E4M3AVX512 is a kernel.Func.
 func AbsFloat8E4M3Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat8E4M3Float8E5M2AVX512 is a kernel.Func.
-func AbsFloat8E4M3Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float16AVX512 is a kernel.Func.
-func AbsFloat8E4M3Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3BFloat16AVX512 is a kernel.Func.
-func AbsFloat8E4M3BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float32AVX512 is a kernel.Func.
-func AbsFloat8E4M3Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float64AVX512 is a kernel.Func.
-func AbsFloat8E4M3Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex32AVX512 is a kernel.Func.
-func AbsFloat8E4M3Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex64AVX512 is a kernel.Func.
-func AbsFloat8E4M3Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex128AVX512 is a kernel.Func.
-func AbsFloat8E4M3Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int8AVX512 is a kernel.Func.
-func AbsFloat8E5M2Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int16AVX512 is a kernel.Func.
-func AbsFloat8E5M2Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int32AVX512 is a kernel.Func.
-func AbsFloat8E5M2Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int64AVX512 is a kernel.Func.
-func AbsFloat8E5M2Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float8E4M3AVX512 is a kernel.Func.
-func AbsFloat8E5M2Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float16AVX512 is a kernel.Func.
-func AbsFloat8E5M2Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2BFloat16AVX512 is a kernel.Func.
-func AbsFloat8E5M2BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float32AVX512 is a kernel.Func.
-func AbsFloat8E5M2Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float64AVX512 is a kernel.Func.
-func AbsFloat8E5M2Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex32AVX512 is a kernel.Func.
-func AbsFloat8E5M2Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex64AVX512 is a kernel.Func.
-func AbsFloat8E5M2Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex128AVX512 is a kernel.Func.
-func AbsFloat8E5M2Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int8AVX512 is a kernel.Func.
-func AbsFloat16Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int16AVX512 is a kernel.Func.
-func AbsFloat16Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int32AVX512 is a kernel.Func.
-func AbsFloat16Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int64AVX512 is a kernel.Func.
-func AbsFloat16Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float8E4M3AVX512 is a kernel.Func.
-func AbsFloat16Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float8E5M2AVX512 is a kernel.Func.
-func AbsFloat16Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat16Float16AVX512 is a kernel.Func.
 func AbsFloat16Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16BFloat16AVX512 is a kernel.Func.
-func AbsFloat16BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float32AVX512 is a kernel.Func.
-func AbsFloat16Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float64AVX512 is a kernel.Func.
-func AbsFloat16Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat16Complex32AVX512 is a kernel.Func.
 func AbsFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat16Complex64AVX512 is a kernel.Func.
-func AbsFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Complex128AVX512 is a kernel.Func.
-func AbsFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int8AVX512 is a kernel.Func.
-func AbsBFloat16Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int16AVX512 is a kernel.Func.
-func AbsBFloat16Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int32AVX512 is a kernel.Func.
-func AbsBFloat16Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int64AVX512 is a kernel.Func.
-func AbsBFloat16Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float8E4M3AVX512 is a kernel.Func.
-func AbsBFloat16Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float8E5M2AVX512 is a kernel.Func.
-func AbsBFloat16Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float16AVX512 is a kernel.Func.
-func AbsBFloat16Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float32AVX512 is a kernel.Func.
-func AbsBFloat16Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float64AVX512 is a kernel.Func.
-func AbsBFloat16Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex32AVX512 is a kernel.Func.
-func AbsBFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex64AVX512 is a kernel.Func.
-func AbsBFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex128AVX512 is a kernel.Func.
-func AbsBFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int8AVX512 is a kernel.Func.
-func AbsFloat32Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int16AVX512 is a kernel.Func.
-func AbsFloat32Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int32AVX512 is a kernel.Func.
-func AbsFloat32Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int64AVX512 is a kernel.Func.
-func AbsFloat32Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float8E4M3AVX512 is a kernel.Func.
-func AbsFloat32Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float8E5M2AVX512 is a kernel.Func.
-func AbsFloat32Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float16AVX512 is a kernel.Func.
-func AbsFloat32Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32BFloat16AVX512 is a kernel.Func.
-func AbsFloat32BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat32Float32AVX512 is a kernel.Func.
 func AbsFloat32Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float64AVX512 is a kernel.Func.
-func AbsFloat32Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Complex32AVX512 is a kernel.Func.
-func AbsFloat32Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat32Complex64AVX512 is a kernel.Func.
 func AbsFloat32Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat32Complex128AVX512 is a kernel.Func.
-func AbsFloat32Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int8AVX512 is a kernel.Func.
-func AbsFloat64Int8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int16AVX512 is a kernel.Func.
-func AbsFloat64Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int32AVX512 is a kernel.Func.
-func AbsFloat64Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int64AVX512 is a kernel.Func.
-func AbsFloat64Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float8E4M3AVX512 is a kernel.Func.
-func AbsFloat64Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float8E5M2AVX512 is a kernel.Func.
-func AbsFloat64Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float16AVX512 is a kernel.Func.
-func AbsFloat64Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64BFloat16AVX512 is a kernel.Func.
-func AbsFloat64BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float32AVX512 is a kernel.Func.
-func AbsFloat64Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat64Float64AVX512 is a kernel.Func.
 func AbsFloat64Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Complex32AVX512 is a kernel.Func.
-func AbsFloat64Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Complex64AVX512 is a kernel.Func.
-func AbsFloat64Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat64Complex128AVX512 is a kernel.Func.
 func AbsFloat64Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -6335,131 +5201,26 @@ func ConjComplex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 // ConjComplex128AVX512 is a kernel.Func.
 func ConjComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// ArgFloat8E4M3Complex32AVX512 is a kernel.Func.
-func ArgFloat8E4M3Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E4M3Complex64AVX512 is a kernel.Func.
-func ArgFloat8E4M3Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E4M3Complex128AVX512 is a kernel.Func.
-func ArgFloat8E4M3Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex32AVX512 is a kernel.Func.
-func ArgFloat8E5M2Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex64AVX512 is a kernel.Func.
-func ArgFloat8E5M2Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex128AVX512 is a kernel.Func.
-func ArgFloat8E5M2Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // ArgFloat16Complex32AVX512 is a kernel.Func.
 func ArgFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat16Complex64AVX512 is a kernel.Func.
-func ArgFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat16Complex128AVX512 is a kernel.Func.
-func ArgFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex32AVX512 is a kernel.Func.
-func ArgBFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex64AVX512 is a kernel.Func.
-func ArgBFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex128AVX512 is a kernel.Func.
-func ArgBFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat32Complex32AVX512 is a kernel.Func.
-func ArgFloat32Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ArgFloat32Complex64AVX512 is a kernel.Func.
 func ArgFloat32Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// ArgFloat32Complex128AVX512 is a kernel.Func.
-func ArgFloat32Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat64Complex32AVX512 is a kernel.Func.
-func ArgFloat64Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat64Complex64AVX512 is a kernel.Func.
-func ArgFloat64Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // ArgFloat64Complex128AVX512 is a kernel.Func.
 func ArgFloat64Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex32AVX512 is a kernel.Func.
-func NormFloat8E4M3Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex64AVX512 is a kernel.Func.
-func NormFloat8E4M3Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex128AVX512 is a kernel.Func.
-func NormFloat8E4M3Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex32AVX512 is a kernel.Func.
-func NormFloat8E5M2Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex64AVX512 is a kernel.Func.
-func NormFloat8E5M2Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex128AVX512 is a kernel.Func.
-func NormFloat8E5M2Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NormFloat16Complex32AVX512 is a kernel.Func.
 func NormFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// NormFloat16Complex64AVX512 is a kernel.Func.
-func NormFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat16Complex128AVX512 is a kernel.Func.
-func NormFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex32AVX512 is a kernel.Func.
-func NormBFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex64AVX512 is a kernel.Func.
-func NormBFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex128AVX512 is a kernel.Func.
-func NormBFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat32Complex32AVX512 is a kernel.Func.
-func NormFloat32Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // NormFloat32Complex64AVX512 is a kernel.Func.
 func NormFloat32Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat32Complex128AVX512 is a kernel.Func.
-func NormFloat32Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat64Complex32AVX512 is a kernel.Func.
-func NormFloat64Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat64Complex64AVX512 is a kernel.Func.
-func NormFloat64Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NormFloat64Complex128AVX512 is a kernel.Func.
 func NormFloat64Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex32Float8E4M3AVX512 is a kernel.Func.
-func PolarComplex32Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float8E5M2AVX512 is a kernel.Func.
-func PolarComplex32Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex32Float16AVX512 is a kernel.Func.
 func PolarComplex32Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32BFloat16AVX512 is a kernel.Func.
-func PolarComplex32BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float32AVX512 is a kernel.Func.
-func PolarComplex32Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float64AVX512 is a kernel.Func.
-func PolarComplex32Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // PolarComplex64Float8E4M3AVX512 is a kernel.Func.
 func PolarComplex64Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -6467,140 +5228,29 @@ func PolarComplex64Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalar
 // PolarComplex64Float8E5M2AVX512 is a kernel.Func.
 func PolarComplex64Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex64Float16AVX512 is a kernel.Func.
-func PolarComplex64Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex64BFloat16AVX512 is a kernel.Func.
 func PolarComplex64BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // PolarComplex64Float32AVX512 is a kernel.Func.
 func PolarComplex64Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex64Float64AVX512 is a kernel.Func.
-func PolarComplex64Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float8E4M3AVX512 is a kernel.Func.
-func PolarComplex128Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float8E5M2AVX512 is a kernel.Func.
-func PolarComplex128Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float16AVX512 is a kernel.Func.
-func PolarComplex128Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128BFloat16AVX512 is a kernel.Func.
-func PolarComplex128BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float32AVX512 is a kernel.Func.
-func PolarComplex128Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex128Float64AVX512 is a kernel.Func.
 func PolarComplex128Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float8E4M3AVX512 is a kernel.Func.
-func JoinComplex32Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float8E5M2AVX512 is a kernel.Func.
-func JoinComplex32Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // JoinComplex32Float16AVX512 is a kernel.Func.
 func JoinComplex32Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// JoinComplex32BFloat16AVX512 is a kernel.Func.
-func JoinComplex32BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float32AVX512 is a kernel.Func.
-func JoinComplex32Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float64AVX512 is a kernel.Func.
-func JoinComplex32Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float8E4M3AVX512 is a kernel.Func.
-func JoinComplex64Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float8E5M2AVX512 is a kernel.Func.
-func JoinComplex64Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float16AVX512 is a kernel.Func.
-func JoinComplex64Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64BFloat16AVX512 is a kernel.Func.
-func JoinComplex64BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // JoinComplex64Float32AVX512 is a kernel.Func.
 func JoinComplex64Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float64AVX512 is a kernel.Func.
-func JoinComplex64Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float8E4M3AVX512 is a kernel.Func.
-func JoinComplex128Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float8E5M2AVX512 is a kernel.Func.
-func JoinComplex128Float8E5M2AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float16AVX512 is a kernel.Func.
-func JoinComplex128Float16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128BFloat16AVX512 is a kernel.Func.
-func JoinComplex128BFloat16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float32AVX512 is a kernel.Func.
-func JoinComplex128Float32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // JoinComplex128Float64AVX512 is a kernel.Func.
 func JoinComplex128Float64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// SplitFloat8E4M3Complex32AVX512 is a kernel.Func.
-func SplitFloat8E4M3Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E4M3Complex64AVX512 is a kernel.Func.
-func SplitFloat8E4M3Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E4M3Complex128AVX512 is a kernel.Func.
-func SplitFloat8E4M3Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex32AVX512 is a kernel.Func.
-func SplitFloat8E5M2Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex64AVX512 is a kernel.Func.
-func SplitFloat8E5M2Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex128AVX512 is a kernel.Func.
-func SplitFloat8E5M2Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // SplitFloat16Complex32AVX512 is a kernel.Func.
 func SplitFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// SplitFloat16Complex64AVX512 is a kernel.Func.
-func SplitFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat16Complex128AVX512 is a kernel.Func.
-func SplitFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex32AVX512 is a kernel.Func.
-func SplitBFloat16Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex64AVX512 is a kernel.Func.
-func SplitBFloat16Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex128AVX512 is a kernel.Func.
-func SplitBFloat16Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat32Complex32AVX512 is a kernel.Func.
-func SplitFloat32Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // SplitFloat32Complex64AVX512 is a kernel.Func.
 func SplitFloat32Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat32Complex128AVX512 is a kernel.Func.
-func SplitFloat32Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat64Complex32AVX512 is a kernel.Func.
-func SplitFloat64Complex32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat64Complex64AVX512 is a kernel.Func.
-func SplitFloat64Complex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // SplitFloat64Complex128AVX512 is a kernel.Func.
 func SplitFloat64Complex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)

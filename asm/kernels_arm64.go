@@ -2237,491 +2237,32 @@ func ConvertComplex128Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scala
 // AbsInt8Int8NEON is a kernel.Func.
 func AbsInt8Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsInt8Int16NEON is a kernel.Func.
-func AbsInt8Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Int32NEON is a kernel.Func.
-func AbsInt8Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Int64NEON is a kernel.Func.
-func AbsInt8Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float8E4M3NEON is a kernel.Func.
-func AbsInt8Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float8E5M2NEON is a kernel.Func.
-func AbsInt8Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float16NEON is a kernel.Func.
-func AbsInt8Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8BFloat16NEON is a kernel.Func.
-func AbsInt8BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float32NEON is a kernel.Func.
-func AbsInt8Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Float64NEON is a kernel.Func.
-func AbsInt8Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex32NEON is a kernel.Func.
-func AbsInt8Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex64NEON is a kernel.Func.
-func AbsInt8Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt8Complex128NEON is a kernel.Func.
-func AbsInt8Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int8NEON is a kernel.Func.
-func AbsInt16Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsInt16Int16NEON is a kernel.Func.
 func AbsInt16Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int32NEON is a kernel.Func.
-func AbsInt16Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Int64NEON is a kernel.Func.
-func AbsInt16Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float8E4M3NEON is a kernel.Func.
-func AbsInt16Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float8E5M2NEON is a kernel.Func.
-func AbsInt16Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float16NEON is a kernel.Func.
-func AbsInt16Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16BFloat16NEON is a kernel.Func.
-func AbsInt16BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float32NEON is a kernel.Func.
-func AbsInt16Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Float64NEON is a kernel.Func.
-func AbsInt16Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex32NEON is a kernel.Func.
-func AbsInt16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex64NEON is a kernel.Func.
-func AbsInt16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt16Complex128NEON is a kernel.Func.
-func AbsInt16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Int8NEON is a kernel.Func.
-func AbsInt32Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Int16NEON is a kernel.Func.
-func AbsInt32Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsInt32Int32NEON is a kernel.Func.
 func AbsInt32Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsInt32Int64NEON is a kernel.Func.
-func AbsInt32Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float8E4M3NEON is a kernel.Func.
-func AbsInt32Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float8E5M2NEON is a kernel.Func.
-func AbsInt32Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float16NEON is a kernel.Func.
-func AbsInt32Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32BFloat16NEON is a kernel.Func.
-func AbsInt32BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float32NEON is a kernel.Func.
-func AbsInt32Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Float64NEON is a kernel.Func.
-func AbsInt32Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex32NEON is a kernel.Func.
-func AbsInt32Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex64NEON is a kernel.Func.
-func AbsInt32Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt32Complex128NEON is a kernel.Func.
-func AbsInt32Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int8NEON is a kernel.Func.
-func AbsInt64Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int16NEON is a kernel.Func.
-func AbsInt64Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Int32NEON is a kernel.Func.
-func AbsInt64Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsInt64Int64NEON is a kernel.Func.
 func AbsInt64Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float8E4M3NEON is a kernel.Func.
-func AbsInt64Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float8E5M2NEON is a kernel.Func.
-func AbsInt64Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float16NEON is a kernel.Func.
-func AbsInt64Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64BFloat16NEON is a kernel.Func.
-func AbsInt64BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float32NEON is a kernel.Func.
-func AbsInt64Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Float64NEON is a kernel.Func.
-func AbsInt64Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex32NEON is a kernel.Func.
-func AbsInt64Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex64NEON is a kernel.Func.
-func AbsInt64Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsInt64Complex128NEON is a kernel.Func.
-func AbsInt64Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float8E4M3NEON is a kernel.Func.
-func AbsUint8Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float8E5M2NEON is a kernel.Func.
-func AbsUint8Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float16NEON is a kernel.Func.
-func AbsUint8Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8BFloat16NEON is a kernel.Func.
-func AbsUint8BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float32NEON is a kernel.Func.
-func AbsUint8Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Float64NEON is a kernel.Func.
-func AbsUint8Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex32NEON is a kernel.Func.
-func AbsUint8Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex64NEON is a kernel.Func.
-func AbsUint8Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint8Complex128NEON is a kernel.Func.
-func AbsUint8Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float8E4M3NEON is a kernel.Func.
-func AbsUint16Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float8E5M2NEON is a kernel.Func.
-func AbsUint16Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float16NEON is a kernel.Func.
-func AbsUint16Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16BFloat16NEON is a kernel.Func.
-func AbsUint16BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float32NEON is a kernel.Func.
-func AbsUint16Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Float64NEON is a kernel.Func.
-func AbsUint16Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex32NEON is a kernel.Func.
-func AbsUint16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex64NEON is a kernel.Func.
-func AbsUint16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint16Complex128NEON is a kernel.Func.
-func AbsUint16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float8E4M3NEON is a kernel.Func.
-func AbsUint32Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float8E5M2NEON is a kernel.Func.
-func AbsUint32Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float16NEON is a kernel.Func.
-func AbsUint32Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32BFloat16NEON is a kernel.Func.
-func AbsUint32BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float32NEON is a kernel.Func.
-func AbsUint32Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Float64NEON is a kernel.Func.
-func AbsUint32Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex32NEON is a kernel.Func.
-func AbsUint32Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex64NEON is a kernel.Func.
-func AbsUint32Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint32Complex128NEON is a kernel.Func.
-func AbsUint32Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float8E4M3NEON is a kernel.Func.
-func AbsUint64Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float8E5M2NEON is a kernel.Func.
-func AbsUint64Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float16NEON is a kernel.Func.
-func AbsUint64Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64BFloat16NEON is a kernel.Func.
-func AbsUint64BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float32NEON is a kernel.Func.
-func AbsUint64Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Float64NEON is a kernel.Func.
-func AbsUint64Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex32NEON is a kernel.Func.
-func AbsUint64Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex64NEON is a kernel.Func.
-func AbsUint64Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsUint64Complex128NEON is a kernel.Func.
-func AbsUint64Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int8NEON is a kernel.Func.
-func AbsFloat8E4M3Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int16NEON is a kernel.Func.
-func AbsFloat8E4M3Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int32NEON is a kernel.Func.
-func AbsFloat8E4M3Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Int64NEON is a kernel.Func.
-func AbsFloat8E4M3Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat8E4M3Float8E4M3NEON is a kernel.Func.
 func AbsFloat8E4M3Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat8E4M3Float8E5M2NEON is a kernel.Func.
-func AbsFloat8E4M3Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float16NEON is a kernel.Func.
-func AbsFloat8E4M3Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3BFloat16NEON is a kernel.Func.
-func AbsFloat8E4M3BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float32NEON is a kernel.Func.
-func AbsFloat8E4M3Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Float64NEON is a kernel.Func.
-func AbsFloat8E4M3Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex32NEON is a kernel.Func.
-func AbsFloat8E4M3Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex64NEON is a kernel.Func.
-func AbsFloat8E4M3Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E4M3Complex128NEON is a kernel.Func.
-func AbsFloat8E4M3Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int8NEON is a kernel.Func.
-func AbsFloat8E5M2Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int16NEON is a kernel.Func.
-func AbsFloat8E5M2Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int32NEON is a kernel.Func.
-func AbsFloat8E5M2Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Int64NEON is a kernel.Func.
-func AbsFloat8E5M2Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float8E4M3NEON is a kernel.Func.
-func AbsFloat8E5M2Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float16NEON is a kernel.Func.
-func AbsFloat8E5M2Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2BFloat16NEON is a kernel.Func.
-func AbsFloat8E5M2BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float32NEON is a kernel.Func.
-func AbsFloat8E5M2Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Float64NEON is a kernel.Func.
-func AbsFloat8E5M2Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex32NEON is a kernel.Func.
-func AbsFloat8E5M2Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex64NEON is a kernel.Func.
-func AbsFloat8E5M2Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat8E5M2Complex128NEON is a kernel.Func.
-func AbsFloat8E5M2Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int8NEON is a kernel.Func.
-func AbsFloat16Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int16NEON is a kernel.Func.
-func AbsFloat16Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int32NEON is a kernel.Func.
-func AbsFloat16Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Int64NEON is a kernel.Func.
-func AbsFloat16Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float8E4M3NEON is a kernel.Func.
-func AbsFloat16Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float8E5M2NEON is a kernel.Func.
-func AbsFloat16Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat16Float16NEON is a kernel.Func.
 func AbsFloat16Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16BFloat16NEON is a kernel.Func.
-func AbsFloat16BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float32NEON is a kernel.Func.
-func AbsFloat16Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Float64NEON is a kernel.Func.
-func AbsFloat16Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat16Complex32NEON is a kernel.Func.
 func AbsFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat16Complex64NEON is a kernel.Func.
-func AbsFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat16Complex128NEON is a kernel.Func.
-func AbsFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int8NEON is a kernel.Func.
-func AbsBFloat16Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int16NEON is a kernel.Func.
-func AbsBFloat16Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int32NEON is a kernel.Func.
-func AbsBFloat16Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Int64NEON is a kernel.Func.
-func AbsBFloat16Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float8E4M3NEON is a kernel.Func.
-func AbsBFloat16Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float8E5M2NEON is a kernel.Func.
-func AbsBFloat16Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float16NEON is a kernel.Func.
-func AbsBFloat16Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float32NEON is a kernel.Func.
-func AbsBFloat16Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Float64NEON is a kernel.Func.
-func AbsBFloat16Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex32NEON is a kernel.Func.
-func AbsBFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex64NEON is a kernel.Func.
-func AbsBFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsBFloat16Complex128NEON is a kernel.Func.
-func AbsBFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int8NEON is a kernel.Func.
-func AbsFloat32Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int16NEON is a kernel.Func.
-func AbsFloat32Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int32NEON is a kernel.Func.
-func AbsFloat32Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Int64NEON is a kernel.Func.
-func AbsFloat32Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float8E4M3NEON is a kernel.Func.
-func AbsFloat32Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float8E5M2NEON is a kernel.Func.
-func AbsFloat32Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float16NEON is a kernel.Func.
-func AbsFloat32Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32BFloat16NEON is a kernel.Func.
-func AbsFloat32BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat32Float32NEON is a kernel.Func.
 func AbsFloat32Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Float64NEON is a kernel.Func.
-func AbsFloat32Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat32Complex32NEON is a kernel.Func.
-func AbsFloat32Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat32Complex64NEON is a kernel.Func.
 func AbsFloat32Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// AbsFloat32Complex128NEON is a kernel.Func.
-func AbsFloat32Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int8NEON is a kernel.Func.
-func AbsFloat64Int8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int16NEON is a kernel.Func.
-func AbsFloat64Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int32NEON is a kernel.Func.
-func AbsFloat64Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Int64NEON is a kernel.Func.
-func AbsFloat64Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float8E4M3NEON is a kernel.Func.
-func AbsFloat64Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float8E5M2NEON is a kernel.Func.
-func AbsFloat64Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float16NEON is a kernel.Func.
-func AbsFloat64Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64BFloat16NEON is a kernel.Func.
-func AbsFloat64BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Float32NEON is a kernel.Func.
-func AbsFloat64Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // AbsFloat64Float64NEON is a kernel.Func.
 func AbsFloat64Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Complex32NEON is a kernel.Func.
-func AbsFloat64Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// AbsFloat64Complex64NEON is a kernel.Func.
-func AbsFloat64Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AbsFloat64Complex128NEON is a kernel.Func.
 func AbsFloat64Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2735,131 +2276,26 @@ func ConjComplex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 // ConjComplex128NEON is a kernel.Func.
 func ConjComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// ArgFloat8E4M3Complex32NEON is a kernel.Func.
-func ArgFloat8E4M3Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E4M3Complex64NEON is a kernel.Func.
-func ArgFloat8E4M3Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E4M3Complex128NEON is a kernel.Func.
-func ArgFloat8E4M3Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex32NEON is a kernel.Func.
-func ArgFloat8E5M2Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex64NEON is a kernel.Func.
-func ArgFloat8E5M2Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat8E5M2Complex128NEON is a kernel.Func.
-func ArgFloat8E5M2Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // ArgFloat16Complex32NEON is a kernel.Func.
 func ArgFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat16Complex64NEON is a kernel.Func.
-func ArgFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat16Complex128NEON is a kernel.Func.
-func ArgFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex32NEON is a kernel.Func.
-func ArgBFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex64NEON is a kernel.Func.
-func ArgBFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgBFloat16Complex128NEON is a kernel.Func.
-func ArgBFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat32Complex32NEON is a kernel.Func.
-func ArgFloat32Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ArgFloat32Complex64NEON is a kernel.Func.
 func ArgFloat32Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// ArgFloat32Complex128NEON is a kernel.Func.
-func ArgFloat32Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat64Complex32NEON is a kernel.Func.
-func ArgFloat64Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// ArgFloat64Complex64NEON is a kernel.Func.
-func ArgFloat64Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // ArgFloat64Complex128NEON is a kernel.Func.
 func ArgFloat64Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex32NEON is a kernel.Func.
-func NormFloat8E4M3Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex64NEON is a kernel.Func.
-func NormFloat8E4M3Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E4M3Complex128NEON is a kernel.Func.
-func NormFloat8E4M3Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex32NEON is a kernel.Func.
-func NormFloat8E5M2Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex64NEON is a kernel.Func.
-func NormFloat8E5M2Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat8E5M2Complex128NEON is a kernel.Func.
-func NormFloat8E5M2Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NormFloat16Complex32NEON is a kernel.Func.
 func NormFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// NormFloat16Complex64NEON is a kernel.Func.
-func NormFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat16Complex128NEON is a kernel.Func.
-func NormFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex32NEON is a kernel.Func.
-func NormBFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex64NEON is a kernel.Func.
-func NormBFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormBFloat16Complex128NEON is a kernel.Func.
-func NormBFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat32Complex32NEON is a kernel.Func.
-func NormFloat32Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // NormFloat32Complex64NEON is a kernel.Func.
 func NormFloat32Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat32Complex128NEON is a kernel.Func.
-func NormFloat32Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat64Complex32NEON is a kernel.Func.
-func NormFloat64Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// NormFloat64Complex64NEON is a kernel.Func.
-func NormFloat64Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NormFloat64Complex128NEON is a kernel.Func.
 func NormFloat64Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex32Float8E4M3NEON is a kernel.Func.
-func PolarComplex32Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float8E5M2NEON is a kernel.Func.
-func PolarComplex32Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex32Float16NEON is a kernel.Func.
 func PolarComplex32Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32BFloat16NEON is a kernel.Func.
-func PolarComplex32BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float32NEON is a kernel.Func.
-func PolarComplex32Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex32Float64NEON is a kernel.Func.
-func PolarComplex32Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // PolarComplex64Float8E4M3NEON is a kernel.Func.
 func PolarComplex64Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2867,140 +2303,29 @@ func PolarComplex64Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars 
 // PolarComplex64Float8E5M2NEON is a kernel.Func.
 func PolarComplex64Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex64Float16NEON is a kernel.Func.
-func PolarComplex64Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex64BFloat16NEON is a kernel.Func.
 func PolarComplex64BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // PolarComplex64Float32NEON is a kernel.Func.
 func PolarComplex64Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// PolarComplex64Float64NEON is a kernel.Func.
-func PolarComplex64Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float8E4M3NEON is a kernel.Func.
-func PolarComplex128Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float8E5M2NEON is a kernel.Func.
-func PolarComplex128Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float16NEON is a kernel.Func.
-func PolarComplex128Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128BFloat16NEON is a kernel.Func.
-func PolarComplex128BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// PolarComplex128Float32NEON is a kernel.Func.
-func PolarComplex128Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // PolarComplex128Float64NEON is a kernel.Func.
 func PolarComplex128Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float8E4M3NEON is a kernel.Func.
-func JoinComplex32Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float8E5M2NEON is a kernel.Func.
-func JoinComplex32Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // JoinComplex32Float16NEON is a kernel.Func.
 func JoinComplex32Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// JoinComplex32BFloat16NEON is a kernel.Func.
-func JoinComplex32BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float32NEON is a kernel.Func.
-func JoinComplex32Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex32Float64NEON is a kernel.Func.
-func JoinComplex32Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float8E4M3NEON is a kernel.Func.
-func JoinComplex64Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float8E5M2NEON is a kernel.Func.
-func JoinComplex64Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float16NEON is a kernel.Func.
-func JoinComplex64Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64BFloat16NEON is a kernel.Func.
-func JoinComplex64BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // JoinComplex64Float32NEON is a kernel.Func.
 func JoinComplex64Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex64Float64NEON is a kernel.Func.
-func JoinComplex64Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float8E4M3NEON is a kernel.Func.
-func JoinComplex128Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float8E5M2NEON is a kernel.Func.
-func JoinComplex128Float8E5M2NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float16NEON is a kernel.Func.
-func JoinComplex128Float16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128BFloat16NEON is a kernel.Func.
-func JoinComplex128BFloat16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// JoinComplex128Float32NEON is a kernel.Func.
-func JoinComplex128Float32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // JoinComplex128Float64NEON is a kernel.Func.
 func JoinComplex128Float64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// SplitFloat8E4M3Complex32NEON is a kernel.Func.
-func SplitFloat8E4M3Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E4M3Complex64NEON is a kernel.Func.
-func SplitFloat8E4M3Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E4M3Complex128NEON is a kernel.Func.
-func SplitFloat8E4M3Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex32NEON is a kernel.Func.
-func SplitFloat8E5M2Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex64NEON is a kernel.Func.
-func SplitFloat8E5M2Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat8E5M2Complex128NEON is a kernel.Func.
-func SplitFloat8E5M2Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // SplitFloat16Complex32NEON is a kernel.Func.
 func SplitFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
-// SplitFloat16Complex64NEON is a kernel.Func.
-func SplitFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat16Complex128NEON is a kernel.Func.
-func SplitFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex32NEON is a kernel.Func.
-func SplitBFloat16Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex64NEON is a kernel.Func.
-func SplitBFloat16Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitBFloat16Complex128NEON is a kernel.Func.
-func SplitBFloat16Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat32Complex32NEON is a kernel.Func.
-func SplitFloat32Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
 // SplitFloat32Complex64NEON is a kernel.Func.
 func SplitFloat32Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat32Complex128NEON is a kernel.Func.
-func SplitFloat32Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat64Complex32NEON is a kernel.Func.
-func SplitFloat64Complex32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
-
-// SplitFloat64Complex64NEON is a kernel.Func.
-func SplitFloat64Complex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // SplitFloat64Complex128NEON is a kernel.Func.
 func SplitFloat64Complex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)

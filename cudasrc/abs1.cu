@@ -29,599 +29,6 @@ KERNEL void AbsInt8Int8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 
 	}
 }
 
-INLINE void eachAbsInt8Int16(u8 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = -(u32)(i16)x1;
-	int v2 = (i32)v1 < (i32)(u32)(i16)x1;
-	u32 v3 = v2 ? (u32)(i16)x1 : v1;
-	(*y0) = (u8)(u16)v3;
-}
-KERNEL void AbsInt8Int16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u64, u8) y0;
-		TILE(u128, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt8Int16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt8Int16(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8Int32(u8 *y0, u32 x1, u64 s0, u64 s1) {
-	u32 v1 = -x1;
-	int v2 = (i32)v1 < (i32)x1;
-	u32 v3 = v2 ? x1 : v1;
-	(*y0) = (u8)v3;
-}
-KERNEL void AbsInt8Int32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u32, u8) y0;
-		TILE(u128, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt8Int32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u32 x1 = AT(u32, p1, i);
-		eachAbsInt8Int32(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8Int64(u8 *y0, u64 x1, u64 s0, u64 s1) {
-	u64 v1 = -x1;
-	int v2 = (i64)v1 < (i64)x1;
-	u64 v3 = v2 ? x1 : v1;
-	(*y0) = (u8)v3;
-}
-KERNEL void AbsInt8Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, u64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt8Int64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u64 x1 = AT(u64, p1, i);
-		eachAbsInt8Int64(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8Float8E4M3(u8 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(i8)(u8)v2, 0x7u);
-	u32 v4 = (u32)(u16)v3 & 0x3f80u;
-	int v5 = (u32)(u16)v4 == 0x3f80u;
-	u32 v6 = (u32)(u16)v3 | 0x4000u;
-	u32 v7 = ~0x4000u;
-	u32 v8 = (u32)(u16)v3 & v7;
-	u16 v9 = v5 ? (u16)v6 : (u16)v8;
-	f32 v10 = half_to_f32(v9);
-	f32 v11 = v10 * bits_f32(0x43800000u);
-	int v12 = v11 == v11;
-	f32 v13 = v12 ? v11 : bits_f32(0x0u);
-	int v14 = bits_f32(0xc3000000u) < v13;
-	f32 v15 = v14 ? v13 : bits_f32(0xc3000000u);
-	int v16 = v15 < bits_f32(0x42fe0000u);
-	f32 v17 = v16 ? v15 : bits_f32(0x42fe0000u);
-	u32 v18 = f32_to_i32(v17);
-	(*y0) = (u8)v18;
-}
-KERNEL void AbsInt8Float8E4M3(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u64, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u64, u8) y0;
-		TILE(u64, u8) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt8Float8E4M3(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt8Float8E4M3(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8Float8E5M2(u8 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(u8)v2, 0x8u);
-	f32 v4 = half_to_f32((u16)v3);
-	int v5 = v4 == v4;
-	f32 v6 = v5 ? v4 : bits_f32(0x0u);
-	int v7 = bits_f32(0xc3000000u) < v6;
-	f32 v8 = v7 ? v6 : bits_f32(0xc3000000u);
-	int v9 = v8 < bits_f32(0x42fe0000u);
-	f32 v10 = v9 ? v8 : bits_f32(0x42fe0000u);
-	u32 v11 = f32_to_i32(v10);
-	(*y0) = (u8)v11;
-}
-KERNEL void AbsInt8Float8E5M2(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 16 + member;
-		TILE(u128, u8) y0;
-		TILE(u128, u8) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 16; k++) eachAbsInt8Float8E5M2(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt8Float8E5M2(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8Float16(u8 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	f32 v3 = half_to_f32((u16)v2);
-	int v4 = v3 == v3;
-	f32 v5 = v4 ? v3 : bits_f32(0x0u);
-	int v6 = bits_f32(0xc3000000u) < v5;
-	f32 v7 = v6 ? v5 : bits_f32(0xc3000000u);
-	int v8 = v7 < bits_f32(0x42fe0000u);
-	f32 v9 = v8 ? v7 : bits_f32(0x42fe0000u);
-	u32 v10 = f32_to_i32(v9);
-	(*y0) = (u8)v10;
-}
-KERNEL void AbsInt8Float16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u64, u8) y0;
-		TILE(u128, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt8Float16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt8Float16(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8BFloat16(u8 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)v2, 0x10u);
-	int v4 = bits_f32(v3) == bits_f32(v3);
-	f32 v5 = v4 ? bits_f32(v3) : bits_f32(0x0u);
-	int v6 = bits_f32(0xc3000000u) < v5;
-	f32 v7 = v6 ? v5 : bits_f32(0xc3000000u);
-	int v8 = v7 < bits_f32(0x42fe0000u);
-	f32 v9 = v8 ? v7 : bits_f32(0x42fe0000u);
-	u32 v10 = f32_to_i32(v9);
-	(*y0) = (u8)v10;
-}
-KERNEL void AbsInt8BFloat16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u64, u8) y0;
-		TILE(u128, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt8BFloat16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt8BFloat16(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8Float32(u8 *y0, u32 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80000000u;
-	u32 v2 = x1 & v1;
-	int v3 = bits_f32(v2) == bits_f32(v2);
-	f32 v4 = v3 ? bits_f32(v2) : bits_f32(0x0u);
-	int v5 = bits_f32(0xc3000000u) < v4;
-	f32 v6 = v5 ? v4 : bits_f32(0xc3000000u);
-	int v7 = v6 < bits_f32(0x42fe0000u);
-	f32 v8 = v7 ? v6 : bits_f32(0x42fe0000u);
-	u32 v9 = f32_to_i32(v8);
-	(*y0) = (u8)v9;
-}
-KERNEL void AbsInt8Float32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u32, u8) y0;
-		TILE(u128, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt8Float32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u32 x1 = AT(u32, p1, i);
-		eachAbsInt8Float32(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachAbsInt8Float64(u8 *y0, u64 x1, u64 s0, u64 s1) {
-	u64 v1 = ~0x8000000000000000ul;
-	u64 v2 = x1 & v1;
-	int v3 = bits_f64(v2) == bits_f64(v2);
-	f64 v4 = v3 ? bits_f64(v2) : bits_f64(0x0ul);
-	int v5 = bits_f64(0xc060000000000000ul) < v4;
-	f64 v6 = v5 ? v4 : bits_f64(0xc060000000000000ul);
-	int v7 = v6 < bits_f64(0x405fc00000000000ul);
-	f64 v8 = v7 ? v6 : bits_f64(0x405fc00000000000ul);
-	u32 v9 = f64_to_i32(v8);
-	(*y0) = (u8)v9;
-}
-KERNEL void AbsInt8Float64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, u64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt8Float64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u64 x1 = AT(u64, p1, i);
-		eachAbsInt8Float64(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachAbsInt8Complex32(u8 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.im);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v4));
-	f32 v7 = bits_f32(v6) * bits_f32(v6);
-	int v8 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v9 = v8 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v4));
-	f32 v10 = fma_f32(bits_f32(v9), bits_f32(v9), v7);
-	f32 v11 = sqrt_f32(v10);
-	f32 v12 = v11 * v11;
-	f32 v13 = -v12;
-	f32 v14 = fma_f32(bits_f32(v9), bits_f32(v9), v13);
-	f32 v15 = fma_f32(bits_f32(v6), bits_f32(v6), v14);
-	f32 v16 = fma_f32(v11, v11, v13);
-	f32 v17 = v15 - v16;
-	u32 v18 = 0x7e70a3d7u - bits_u32(v11);
-	f32 v19 = fma_f32(v17, bits_f32(v18), v11);
-	int v20 = bits_f32(v9) == bits_f32(0x0u);
-	int v21 = !v20;
-	int v22 = bits_f32(v9) < bits_f32(0x2b800000u);
-	int v23 = v22 & v21;
-	int v24 = (i32)0x5d800000u < (i32)v9;
-	int v25 = v24 | v23;
-	f32 v26 = v19;
-	if (v25) {
-		f32 v27 = v22 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
-		f32 v28 = bits_f32(v6) * v27;
-		f32 v29 = v28 * v28;
-		f32 v30 = bits_f32(v9) * v27;
-		f32 v31 = fma_f32(v30, v30, v29);
-		f32 v32 = sqrt_f32(v31);
-		f32 v33 = v32 * v32;
-		f32 v34 = -v33;
-		f32 v35 = fma_f32(v30, v30, v34);
-		f32 v36 = fma_f32(v28, v28, v35);
-		f32 v37 = fma_f32(v32, v32, v34);
-		f32 v38 = v36 - v37;
-		u32 v39 = 0x7e70a3d7u - bits_u32(v32);
-		f32 v40 = fma_f32(v38, bits_f32(v39), v32);
-		f32 v41 = v22 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		f32 v42 = v40 * v41;
-		u32 v43 = v9 & 0x7fffffffu;
-		int v44 = bits_f32(v43) == bits_f32(0x7f800000u);
-		u32 v45 = v6 & 0x7fffffffu;
-		int v46 = bits_f32(v45) == bits_f32(0x7f800000u);
-		int v47 = v44 | v46;
-		f32 v48 = v47 ? bits_f32(0x7f800000u) : v42;
-		v26 = v48;
-	}
-	u16 v49 = f32_to_half(v26);
-	f32 v50 = half_to_f32(v49);
-	int v51 = v50 == v50;
-	f32 v52 = v51 ? v50 : bits_f32(0x0u);
-	int v53 = bits_f32(0xc3000000u) < v52;
-	f32 v54 = v53 ? v52 : bits_f32(0xc3000000u);
-	int v55 = v54 < bits_f32(0x42fe0000u);
-	f32 v56 = v55 ? v54 : bits_f32(0x42fe0000u);
-	u32 v57 = f32_to_i32(v56);
-	(*y0) = (u8)v57;
-}
-KERNEL void AbsInt8Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt8Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachAbsInt8Complex32(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt8Complex64(u8 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.re & 0x7fffffffu;
-	u32 v2 = x1.im & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v1)) : bits_u32(bits_f32(v2));
-	f32 v5 = bits_f32(v4) * bits_f32(v4);
-	int v6 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v7 = v6 ? bits_u32(bits_f32(v1)) : bits_u32(bits_f32(v2));
-	f32 v8 = fma_f32(bits_f32(v7), bits_f32(v7), v5);
-	f32 v9 = sqrt_f32(v8);
-	f32 v10 = v9 * v9;
-	f32 v11 = -v10;
-	f32 v12 = fma_f32(bits_f32(v7), bits_f32(v7), v11);
-	f32 v13 = fma_f32(bits_f32(v4), bits_f32(v4), v12);
-	f32 v14 = fma_f32(v9, v9, v11);
-	f32 v15 = v13 - v14;
-	u32 v16 = 0x7e70a3d7u - bits_u32(v9);
-	f32 v17 = fma_f32(v15, bits_f32(v16), v9);
-	int v18 = bits_f32(v7) == bits_f32(0x0u);
-	int v19 = !v18;
-	int v20 = bits_f32(v7) < bits_f32(0x2b800000u);
-	int v21 = v20 & v19;
-	int v22 = (i32)0x5d800000u < (i32)v7;
-	int v23 = v22 | v21;
-	f32 v24 = v17;
-	if (v23) {
-		f32 v25 = v20 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
-		f32 v26 = bits_f32(v4) * v25;
-		f32 v27 = v26 * v26;
-		f32 v28 = bits_f32(v7) * v25;
-		f32 v29 = fma_f32(v28, v28, v27);
-		f32 v30 = sqrt_f32(v29);
-		f32 v31 = v30 * v30;
-		f32 v32 = -v31;
-		f32 v33 = fma_f32(v28, v28, v32);
-		f32 v34 = fma_f32(v26, v26, v33);
-		f32 v35 = fma_f32(v30, v30, v32);
-		f32 v36 = v34 - v35;
-		u32 v37 = 0x7e70a3d7u - bits_u32(v30);
-		f32 v38 = fma_f32(v36, bits_f32(v37), v30);
-		f32 v39 = v20 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		f32 v40 = v38 * v39;
-		u32 v41 = v7 & 0x7fffffffu;
-		int v42 = bits_f32(v41) == bits_f32(0x7f800000u);
-		u32 v43 = v4 & 0x7fffffffu;
-		int v44 = bits_f32(v43) == bits_f32(0x7f800000u);
-		int v45 = v42 | v44;
-		f32 v46 = v45 ? bits_f32(0x7f800000u) : v40;
-		v24 = v46;
-	}
-	int v47 = v24 == v24;
-	f32 v48 = v47 ? v24 : bits_f32(0x0u);
-	int v49 = bits_f32(0xc3000000u) < v48;
-	f32 v50 = v49 ? v48 : bits_f32(0xc3000000u);
-	int v51 = v50 < bits_f32(0x42fe0000u);
-	f32 v52 = v51 ? v50 : bits_f32(0x42fe0000u);
-	u32 v53 = f32_to_i32(v52);
-	(*y0) = (u8)v53;
-}
-KERNEL void AbsInt8Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt8Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachAbsInt8Complex64(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachAbsInt8Complex128(u8 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.re & 0x7ffffffffffffffful;
-	u64 v2 = x1.im & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v1)) : bits_u64(bits_f64(v2));
-	f64 v5 = bits_f64(v4) * bits_f64(v4);
-	int v6 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v7 = v6 ? bits_u64(bits_f64(v1)) : bits_u64(bits_f64(v2));
-	f64 v8 = fma_f64(bits_f64(v7), bits_f64(v7), v5);
-	f64 v9 = sqrt_f64(v8);
-	f64 v10 = v9 * v9;
-	f64 v11 = -v10;
-	f64 v12 = fma_f64(bits_f64(v7), bits_f64(v7), v11);
-	f64 v13 = fma_f64(bits_f64(v4), bits_f64(v4), v12);
-	f64 v14 = fma_f64(v9, v9, v11);
-	f64 v15 = v13 - v14;
-	u64 v16 = 0x7fce147ae147ae14ul - bits_u64(v9);
-	f64 v17 = fma_f64(v15, bits_f64(v16), v9);
-	int v18 = bits_f64(v7) == bits_f64(0x0ul);
-	int v19 = !v18;
-	int v20 = bits_f64(v7) < bits_f64(0x23d0000000000000ul);
-	int v21 = v20 & v19;
-	int v22 = (i64)0x5f30000000000000ul < (i64)v7;
-	int v23 = v22 | v21;
-	f64 v24 = v17;
-	if (v23) {
-		f64 v25 = v20 ? bits_f64(0x6bb0000000000000ul) : bits_f64(0x1430000000000000ul);
-		f64 v26 = bits_f64(v4) * v25;
-		f64 v27 = v26 * v26;
-		f64 v28 = bits_f64(v7) * v25;
-		f64 v29 = fma_f64(v28, v28, v27);
-		f64 v30 = sqrt_f64(v29);
-		f64 v31 = v30 * v30;
-		f64 v32 = -v31;
-		f64 v33 = fma_f64(v28, v28, v32);
-		f64 v34 = fma_f64(v26, v26, v33);
-		f64 v35 = fma_f64(v30, v30, v32);
-		f64 v36 = v34 - v35;
-		u64 v37 = 0x7fce147ae147ae14ul - bits_u64(v30);
-		f64 v38 = fma_f64(v36, bits_f64(v37), v30);
-		f64 v39 = v20 ? bits_f64(0x1430000000000000ul) : bits_f64(0x6bb0000000000000ul);
-		f64 v40 = v38 * v39;
-		u64 v41 = v7 & 0x7ffffffffffffffful;
-		int v42 = bits_f64(v41) == bits_f64(0x7ff0000000000000ul);
-		u64 v43 = v4 & 0x7ffffffffffffffful;
-		int v44 = bits_f64(v43) == bits_f64(0x7ff0000000000000ul);
-		int v45 = v42 | v44;
-		f64 v46 = v45 ? bits_f64(0x7ff0000000000000ul) : v40;
-		v24 = v46;
-	}
-	int v47 = v24 == v24;
-	f64 v48 = v47 ? v24 : bits_f64(0x0ul);
-	int v49 = bits_f64(0xc060000000000000ul) < v48;
-	f64 v50 = v49 ? v48 : bits_f64(0xc060000000000000ul);
-	int v51 = v50 < bits_f64(0x405fc00000000000ul);
-	f64 v52 = v51 ? v50 : bits_f64(0x405fc00000000000ul);
-	u32 v53 = f64_to_i32(v52);
-	(*y0) = (u8)v53;
-}
-KERNEL void AbsInt8Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u8, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u8, u8) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachAbsInt8Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u8, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachAbsInt8Complex128(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachAbsInt16Int8(u16 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = -(u32)(i8)x1;
-	int v2 = (i32)v1 < (i32)(u32)(i8)x1;
-	u32 v3 = v2 ? (u32)(i8)x1 : v1;
-	(*y0) = (u16)(i8)(u8)v3;
-}
-KERNEL void AbsInt16Int8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u128, u16) y0;
-		TILE(u64, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt16Int8(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt16Int8(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
 INLINE void eachAbsInt16Int16(u16 *y0, u16 x1, u64 s0, u64 s1) {
 	u32 v1 = -(u32)(i16)x1;
 	int v2 = (i32)v1 < (i32)(u32)(i16)x1;
@@ -648,599 +55,6 @@ KERNEL void AbsInt16Int16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 		u16 x1 = AT(u16, p1, i);
 		eachAbsInt16Int16(&y0, x1, s0, s1);
 		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16Int32(u16 *y0, u32 x1, u64 s0, u64 s1) {
-	u32 v1 = -x1;
-	int v2 = (i32)v1 < (i32)x1;
-	u32 v3 = v2 ? x1 : v1;
-	(*y0) = (u16)v3;
-}
-KERNEL void AbsInt16Int32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u64, u16) y0;
-		TILE(u128, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt16Int32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u32 x1 = AT(u32, p1, i);
-		eachAbsInt16Int32(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16Int64(u16 *y0, u64 x1, u64 s0, u64 s1) {
-	u64 v1 = -x1;
-	int v2 = (i64)v1 < (i64)x1;
-	u64 v3 = v2 ? x1 : v1;
-	(*y0) = (u16)v3;
-}
-KERNEL void AbsInt16Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u128, u64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt16Int64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u64 x1 = AT(u64, p1, i);
-		eachAbsInt16Int64(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16Float8E4M3(u16 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(i8)(u8)v2, 0x7u);
-	u32 v4 = (u32)(u16)v3 & 0x3f80u;
-	int v5 = (u32)(u16)v4 == 0x3f80u;
-	u32 v6 = (u32)(u16)v3 | 0x4000u;
-	u32 v7 = ~0x4000u;
-	u32 v8 = (u32)(u16)v3 & v7;
-	u16 v9 = v5 ? (u16)v6 : (u16)v8;
-	f32 v10 = half_to_f32(v9);
-	f32 v11 = v10 * bits_f32(0x43800000u);
-	int v12 = v11 == v11;
-	f32 v13 = v12 ? v11 : bits_f32(0x0u);
-	int v14 = bits_f32(0xc7000000u) < v13;
-	f32 v15 = v14 ? v13 : bits_f32(0xc7000000u);
-	int v16 = v15 < bits_f32(0x46fffe00u);
-	f32 v17 = v16 ? v15 : bits_f32(0x46fffe00u);
-	u32 v18 = f32_to_i32(v17);
-	(*y0) = (u16)v18;
-}
-KERNEL void AbsInt16Float8E4M3(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u128, u16) y0;
-		TILE(u64, u8) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt16Float8E4M3(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt16Float8E4M3(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16Float8E5M2(u16 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(u8)v2, 0x8u);
-	f32 v4 = half_to_f32((u16)v3);
-	int v5 = v4 == v4;
-	f32 v6 = v5 ? v4 : bits_f32(0x0u);
-	int v7 = bits_f32(0xc7000000u) < v6;
-	f32 v8 = v7 ? v6 : bits_f32(0xc7000000u);
-	int v9 = v8 < bits_f32(0x46fffe00u);
-	f32 v10 = v9 ? v8 : bits_f32(0x46fffe00u);
-	u32 v11 = f32_to_i32(v10);
-	(*y0) = (u16)v11;
-}
-KERNEL void AbsInt16Float8E5M2(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u128, u16) y0;
-		TILE(u64, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt16Float8E5M2(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt16Float8E5M2(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16Float16(u16 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	f32 v3 = half_to_f32((u16)v2);
-	int v4 = v3 == v3;
-	f32 v5 = v4 ? v3 : bits_f32(0x0u);
-	int v6 = bits_f32(0xc7000000u) < v5;
-	f32 v7 = v6 ? v5 : bits_f32(0xc7000000u);
-	int v8 = v7 < bits_f32(0x46fffe00u);
-	f32 v9 = v8 ? v7 : bits_f32(0x46fffe00u);
-	u32 v10 = f32_to_i32(v9);
-	(*y0) = (u16)v10;
-}
-KERNEL void AbsInt16Float16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u128, u16) y0;
-		TILE(u128, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt16Float16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt16Float16(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16BFloat16(u16 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)v2, 0x10u);
-	int v4 = bits_f32(v3) == bits_f32(v3);
-	f32 v5 = v4 ? bits_f32(v3) : bits_f32(0x0u);
-	int v6 = bits_f32(0xc7000000u) < v5;
-	f32 v7 = v6 ? v5 : bits_f32(0xc7000000u);
-	int v8 = v7 < bits_f32(0x46fffe00u);
-	f32 v9 = v8 ? v7 : bits_f32(0x46fffe00u);
-	u32 v10 = f32_to_i32(v9);
-	(*y0) = (u16)v10;
-}
-KERNEL void AbsInt16BFloat16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u128, u16) y0;
-		TILE(u128, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsInt16BFloat16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt16BFloat16(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16Float32(u16 *y0, u32 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80000000u;
-	u32 v2 = x1 & v1;
-	int v3 = bits_f32(v2) == bits_f32(v2);
-	f32 v4 = v3 ? bits_f32(v2) : bits_f32(0x0u);
-	int v5 = bits_f32(0xc7000000u) < v4;
-	f32 v6 = v5 ? v4 : bits_f32(0xc7000000u);
-	int v7 = v6 < bits_f32(0x46fffe00u);
-	f32 v8 = v7 ? v6 : bits_f32(0x46fffe00u);
-	u32 v9 = f32_to_i32(v8);
-	(*y0) = (u16)v9;
-}
-KERNEL void AbsInt16Float32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u64, u16) y0;
-		TILE(u128, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt16Float32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u32 x1 = AT(u32, p1, i);
-		eachAbsInt16Float32(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachAbsInt16Float64(u16 *y0, u64 x1, u64 s0, u64 s1) {
-	u64 v1 = ~0x8000000000000000ul;
-	u64 v2 = x1 & v1;
-	int v3 = bits_f64(v2) == bits_f64(v2);
-	f64 v4 = v3 ? bits_f64(v2) : bits_f64(0x0ul);
-	int v5 = bits_f64(0xc0e0000000000000ul) < v4;
-	f64 v6 = v5 ? v4 : bits_f64(0xc0e0000000000000ul);
-	int v7 = v6 < bits_f64(0x40dfffc000000000ul);
-	f64 v8 = v7 ? v6 : bits_f64(0x40dfffc000000000ul);
-	u32 v9 = f64_to_i32(v8);
-	(*y0) = (u16)v9;
-}
-KERNEL void AbsInt16Float64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u128, u64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt16Float64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u64 x1 = AT(u64, p1, i);
-		eachAbsInt16Float64(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachAbsInt16Complex32(u16 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.im);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v4));
-	f32 v7 = bits_f32(v6) * bits_f32(v6);
-	int v8 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v9 = v8 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v4));
-	f32 v10 = fma_f32(bits_f32(v9), bits_f32(v9), v7);
-	f32 v11 = sqrt_f32(v10);
-	f32 v12 = v11 * v11;
-	f32 v13 = -v12;
-	f32 v14 = fma_f32(bits_f32(v9), bits_f32(v9), v13);
-	f32 v15 = fma_f32(bits_f32(v6), bits_f32(v6), v14);
-	f32 v16 = fma_f32(v11, v11, v13);
-	f32 v17 = v15 - v16;
-	u32 v18 = 0x7e70a3d7u - bits_u32(v11);
-	f32 v19 = fma_f32(v17, bits_f32(v18), v11);
-	int v20 = bits_f32(v9) == bits_f32(0x0u);
-	int v21 = !v20;
-	int v22 = bits_f32(v9) < bits_f32(0x2b800000u);
-	int v23 = v22 & v21;
-	int v24 = (i32)0x5d800000u < (i32)v9;
-	int v25 = v24 | v23;
-	f32 v26 = v19;
-	if (v25) {
-		f32 v27 = v22 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
-		f32 v28 = bits_f32(v6) * v27;
-		f32 v29 = v28 * v28;
-		f32 v30 = bits_f32(v9) * v27;
-		f32 v31 = fma_f32(v30, v30, v29);
-		f32 v32 = sqrt_f32(v31);
-		f32 v33 = v32 * v32;
-		f32 v34 = -v33;
-		f32 v35 = fma_f32(v30, v30, v34);
-		f32 v36 = fma_f32(v28, v28, v35);
-		f32 v37 = fma_f32(v32, v32, v34);
-		f32 v38 = v36 - v37;
-		u32 v39 = 0x7e70a3d7u - bits_u32(v32);
-		f32 v40 = fma_f32(v38, bits_f32(v39), v32);
-		f32 v41 = v22 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		f32 v42 = v40 * v41;
-		u32 v43 = v9 & 0x7fffffffu;
-		int v44 = bits_f32(v43) == bits_f32(0x7f800000u);
-		u32 v45 = v6 & 0x7fffffffu;
-		int v46 = bits_f32(v45) == bits_f32(0x7f800000u);
-		int v47 = v44 | v46;
-		f32 v48 = v47 ? bits_f32(0x7f800000u) : v42;
-		v26 = v48;
-	}
-	u16 v49 = f32_to_half(v26);
-	f32 v50 = half_to_f32(v49);
-	int v51 = v50 == v50;
-	f32 v52 = v51 ? v50 : bits_f32(0x0u);
-	int v53 = bits_f32(0xc7000000u) < v52;
-	f32 v54 = v53 ? v52 : bits_f32(0xc7000000u);
-	int v55 = v54 < bits_f32(0x46fffe00u);
-	f32 v56 = v55 ? v54 : bits_f32(0x46fffe00u);
-	u32 v57 = f32_to_i32(v56);
-	(*y0) = (u16)v57;
-}
-KERNEL void AbsInt16Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt16Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachAbsInt16Complex32(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt16Complex64(u16 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.re & 0x7fffffffu;
-	u32 v2 = x1.im & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v1)) : bits_u32(bits_f32(v2));
-	f32 v5 = bits_f32(v4) * bits_f32(v4);
-	int v6 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v7 = v6 ? bits_u32(bits_f32(v1)) : bits_u32(bits_f32(v2));
-	f32 v8 = fma_f32(bits_f32(v7), bits_f32(v7), v5);
-	f32 v9 = sqrt_f32(v8);
-	f32 v10 = v9 * v9;
-	f32 v11 = -v10;
-	f32 v12 = fma_f32(bits_f32(v7), bits_f32(v7), v11);
-	f32 v13 = fma_f32(bits_f32(v4), bits_f32(v4), v12);
-	f32 v14 = fma_f32(v9, v9, v11);
-	f32 v15 = v13 - v14;
-	u32 v16 = 0x7e70a3d7u - bits_u32(v9);
-	f32 v17 = fma_f32(v15, bits_f32(v16), v9);
-	int v18 = bits_f32(v7) == bits_f32(0x0u);
-	int v19 = !v18;
-	int v20 = bits_f32(v7) < bits_f32(0x2b800000u);
-	int v21 = v20 & v19;
-	int v22 = (i32)0x5d800000u < (i32)v7;
-	int v23 = v22 | v21;
-	f32 v24 = v17;
-	if (v23) {
-		f32 v25 = v20 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
-		f32 v26 = bits_f32(v4) * v25;
-		f32 v27 = v26 * v26;
-		f32 v28 = bits_f32(v7) * v25;
-		f32 v29 = fma_f32(v28, v28, v27);
-		f32 v30 = sqrt_f32(v29);
-		f32 v31 = v30 * v30;
-		f32 v32 = -v31;
-		f32 v33 = fma_f32(v28, v28, v32);
-		f32 v34 = fma_f32(v26, v26, v33);
-		f32 v35 = fma_f32(v30, v30, v32);
-		f32 v36 = v34 - v35;
-		u32 v37 = 0x7e70a3d7u - bits_u32(v30);
-		f32 v38 = fma_f32(v36, bits_f32(v37), v30);
-		f32 v39 = v20 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		f32 v40 = v38 * v39;
-		u32 v41 = v7 & 0x7fffffffu;
-		int v42 = bits_f32(v41) == bits_f32(0x7f800000u);
-		u32 v43 = v4 & 0x7fffffffu;
-		int v44 = bits_f32(v43) == bits_f32(0x7f800000u);
-		int v45 = v42 | v44;
-		f32 v46 = v45 ? bits_f32(0x7f800000u) : v40;
-		v24 = v46;
-	}
-	int v47 = v24 == v24;
-	f32 v48 = v47 ? v24 : bits_f32(0x0u);
-	int v49 = bits_f32(0xc7000000u) < v48;
-	f32 v50 = v49 ? v48 : bits_f32(0xc7000000u);
-	int v51 = v50 < bits_f32(0x46fffe00u);
-	f32 v52 = v51 ? v50 : bits_f32(0x46fffe00u);
-	u32 v53 = f32_to_i32(v52);
-	(*y0) = (u16)v53;
-}
-KERNEL void AbsInt16Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt16Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachAbsInt16Complex64(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachAbsInt16Complex128(u16 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.re & 0x7ffffffffffffffful;
-	u64 v2 = x1.im & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v1)) : bits_u64(bits_f64(v2));
-	f64 v5 = bits_f64(v4) * bits_f64(v4);
-	int v6 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v7 = v6 ? bits_u64(bits_f64(v1)) : bits_u64(bits_f64(v2));
-	f64 v8 = fma_f64(bits_f64(v7), bits_f64(v7), v5);
-	f64 v9 = sqrt_f64(v8);
-	f64 v10 = v9 * v9;
-	f64 v11 = -v10;
-	f64 v12 = fma_f64(bits_f64(v7), bits_f64(v7), v11);
-	f64 v13 = fma_f64(bits_f64(v4), bits_f64(v4), v12);
-	f64 v14 = fma_f64(v9, v9, v11);
-	f64 v15 = v13 - v14;
-	u64 v16 = 0x7fce147ae147ae14ul - bits_u64(v9);
-	f64 v17 = fma_f64(v15, bits_f64(v16), v9);
-	int v18 = bits_f64(v7) == bits_f64(0x0ul);
-	int v19 = !v18;
-	int v20 = bits_f64(v7) < bits_f64(0x23d0000000000000ul);
-	int v21 = v20 & v19;
-	int v22 = (i64)0x5f30000000000000ul < (i64)v7;
-	int v23 = v22 | v21;
-	f64 v24 = v17;
-	if (v23) {
-		f64 v25 = v20 ? bits_f64(0x6bb0000000000000ul) : bits_f64(0x1430000000000000ul);
-		f64 v26 = bits_f64(v4) * v25;
-		f64 v27 = v26 * v26;
-		f64 v28 = bits_f64(v7) * v25;
-		f64 v29 = fma_f64(v28, v28, v27);
-		f64 v30 = sqrt_f64(v29);
-		f64 v31 = v30 * v30;
-		f64 v32 = -v31;
-		f64 v33 = fma_f64(v28, v28, v32);
-		f64 v34 = fma_f64(v26, v26, v33);
-		f64 v35 = fma_f64(v30, v30, v32);
-		f64 v36 = v34 - v35;
-		u64 v37 = 0x7fce147ae147ae14ul - bits_u64(v30);
-		f64 v38 = fma_f64(v36, bits_f64(v37), v30);
-		f64 v39 = v20 ? bits_f64(0x1430000000000000ul) : bits_f64(0x6bb0000000000000ul);
-		f64 v40 = v38 * v39;
-		u64 v41 = v7 & 0x7ffffffffffffffful;
-		int v42 = bits_f64(v41) == bits_f64(0x7ff0000000000000ul);
-		u64 v43 = v4 & 0x7ffffffffffffffful;
-		int v44 = bits_f64(v43) == bits_f64(0x7ff0000000000000ul);
-		int v45 = v42 | v44;
-		f64 v46 = v45 ? bits_f64(0x7ff0000000000000ul) : v40;
-		v24 = v46;
-	}
-	int v47 = v24 == v24;
-	f64 v48 = v47 ? v24 : bits_f64(0x0ul);
-	int v49 = bits_f64(0xc0e0000000000000ul) < v48;
-	f64 v50 = v49 ? v48 : bits_f64(0xc0e0000000000000ul);
-	int v51 = v50 < bits_f64(0x40dfffc000000000ul);
-	f64 v52 = v51 ? v50 : bits_f64(0x40dfffc000000000ul);
-	u32 v53 = f64_to_i32(v52);
-	(*y0) = (u16)v53;
-}
-KERNEL void AbsInt16Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u16, u16) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachAbsInt16Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachAbsInt16Complex128(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachAbsInt32Int8(u32 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = -(u32)(i8)x1;
-	int v2 = (i32)v1 < (i32)(u32)(i8)x1;
-	u32 v3 = v2 ? (u32)(i8)x1 : v1;
-	(*y0) = (u32)(i8)(u8)v3;
-}
-KERNEL void AbsInt32Int8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u32, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u32, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u32, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt32Int8(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt32Int8(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt32Int16(u32 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = -(u32)(i16)x1;
-	int v2 = (i32)v1 < (i32)(u32)(i16)x1;
-	u32 v3 = v2 ? (u32)(i16)x1 : v1;
-	(*y0) = (u32)(i16)(u16)v3;
-}
-KERNEL void AbsInt32Int16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u64, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt32Int16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt32Int16(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
 	}
 }
 
@@ -1273,557 +87,6 @@ KERNEL void AbsInt32Int32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 	}
 }
 
-INLINE void eachAbsInt32Int64(u32 *y0, u64 x1, u64 s0, u64 s1) {
-	u64 v1 = -x1;
-	int v2 = (i64)v1 < (i64)x1;
-	u64 v3 = v2 ? x1 : v1;
-	(*y0) = (u32)v3;
-}
-KERNEL void AbsInt32Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u64, u32) y0;
-		TILE(u128, u64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt32Int64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u64 x1 = AT(u64, p1, i);
-		eachAbsInt32Int64(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt32Float8E4M3(u32 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(i8)(u8)v2, 0x7u);
-	u32 v4 = (u32)(u16)v3 & 0x3f80u;
-	int v5 = (u32)(u16)v4 == 0x3f80u;
-	u32 v6 = (u32)(u16)v3 | 0x4000u;
-	u32 v7 = ~0x4000u;
-	u32 v8 = (u32)(u16)v3 & v7;
-	u16 v9 = v5 ? (u16)v6 : (u16)v8;
-	f32 v10 = half_to_f32(v9);
-	f32 v11 = v10 * bits_f32(0x43800000u);
-	u32 v12 = f32_to_i32(v11);
-	(*y0) = v12;
-}
-KERNEL void AbsInt32Float8E4M3(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u32, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u32, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u32, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt32Float8E4M3(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt32Float8E4M3(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt32Float8E5M2(u32 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(u8)v2, 0x8u);
-	f32 v4 = half_to_f32((u16)v3);
-	u32 v5 = f32_to_i32(v4);
-	(*y0) = v5;
-}
-KERNEL void AbsInt32Float8E5M2(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u32, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u32, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u32, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt32Float8E5M2(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt32Float8E5M2(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt32Float16(u32 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	f32 v3 = half_to_f32((u16)v2);
-	u32 v4 = f32_to_i32(v3);
-	(*y0) = v4;
-}
-KERNEL void AbsInt32Float16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u64, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt32Float16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt32Float16(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt32BFloat16(u32 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)v2, 0x10u);
-	u32 v4 = f32_to_i32(bits_f32(v3));
-	(*y0) = v4;
-}
-KERNEL void AbsInt32BFloat16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u64, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt32BFloat16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt32BFloat16(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt32Float32(u32 *y0, u32 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80000000u;
-	u32 v2 = x1 & v1;
-	u32 v3 = f32_to_i32(bits_f32(v2));
-	(*y0) = v3;
-}
-KERNEL void AbsInt32Float32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u128, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsInt32Float32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u32 x1 = AT(u32, p1, i);
-		eachAbsInt32Float32(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachAbsInt32Float64(u32 *y0, u64 x1, u64 s0, u64 s1) {
-	u64 v1 = ~0x8000000000000000ul;
-	u64 v2 = x1 & v1;
-	int v3 = bits_f64(v2) == bits_f64(v2);
-	f64 v4 = v3 ? bits_f64(v2) : bits_f64(0x0ul);
-	int v5 = bits_f64(0xc1e0000000000000ul) < v4;
-	f64 v6 = v5 ? v4 : bits_f64(0xc1e0000000000000ul);
-	int v7 = v6 < bits_f64(0x41dfffffffc00000ul);
-	f64 v8 = v7 ? v6 : bits_f64(0x41dfffffffc00000ul);
-	u32 v9 = f64_to_i32(v8);
-	(*y0) = v9;
-}
-KERNEL void AbsInt32Float64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u64, u32) y0;
-		TILE(u128, u64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt32Float64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		u64 x1 = AT(u64, p1, i);
-		eachAbsInt32Float64(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachAbsInt32Complex32(u32 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.im);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v4));
-	f32 v7 = bits_f32(v6) * bits_f32(v6);
-	int v8 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v9 = v8 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v4));
-	f32 v10 = fma_f32(bits_f32(v9), bits_f32(v9), v7);
-	f32 v11 = sqrt_f32(v10);
-	f32 v12 = v11 * v11;
-	f32 v13 = -v12;
-	f32 v14 = fma_f32(bits_f32(v9), bits_f32(v9), v13);
-	f32 v15 = fma_f32(bits_f32(v6), bits_f32(v6), v14);
-	f32 v16 = fma_f32(v11, v11, v13);
-	f32 v17 = v15 - v16;
-	u32 v18 = 0x7e70a3d7u - bits_u32(v11);
-	f32 v19 = fma_f32(v17, bits_f32(v18), v11);
-	int v20 = bits_f32(v9) == bits_f32(0x0u);
-	int v21 = !v20;
-	int v22 = bits_f32(v9) < bits_f32(0x2b800000u);
-	int v23 = v22 & v21;
-	int v24 = (i32)0x5d800000u < (i32)v9;
-	int v25 = v24 | v23;
-	f32 v26 = v19;
-	if (v25) {
-		f32 v27 = v22 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
-		f32 v28 = bits_f32(v6) * v27;
-		f32 v29 = v28 * v28;
-		f32 v30 = bits_f32(v9) * v27;
-		f32 v31 = fma_f32(v30, v30, v29);
-		f32 v32 = sqrt_f32(v31);
-		f32 v33 = v32 * v32;
-		f32 v34 = -v33;
-		f32 v35 = fma_f32(v30, v30, v34);
-		f32 v36 = fma_f32(v28, v28, v35);
-		f32 v37 = fma_f32(v32, v32, v34);
-		f32 v38 = v36 - v37;
-		u32 v39 = 0x7e70a3d7u - bits_u32(v32);
-		f32 v40 = fma_f32(v38, bits_f32(v39), v32);
-		f32 v41 = v22 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		f32 v42 = v40 * v41;
-		u32 v43 = v9 & 0x7fffffffu;
-		int v44 = bits_f32(v43) == bits_f32(0x7f800000u);
-		u32 v45 = v6 & 0x7fffffffu;
-		int v46 = bits_f32(v45) == bits_f32(0x7f800000u);
-		int v47 = v44 | v46;
-		f32 v48 = v47 ? bits_f32(0x7f800000u) : v42;
-		v26 = v48;
-	}
-	u16 v49 = f32_to_half(v26);
-	f32 v50 = half_to_f32(v49);
-	u32 v51 = f32_to_i32(v50);
-	(*y0) = v51;
-}
-KERNEL void AbsInt32Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u64, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u64, u32) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt32Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachAbsInt32Complex32(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt32Complex64(u32 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.re & 0x7fffffffu;
-	u32 v2 = x1.im & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v1)) : bits_u32(bits_f32(v2));
-	f32 v5 = bits_f32(v4) * bits_f32(v4);
-	int v6 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v7 = v6 ? bits_u32(bits_f32(v1)) : bits_u32(bits_f32(v2));
-	f32 v8 = fma_f32(bits_f32(v7), bits_f32(v7), v5);
-	f32 v9 = sqrt_f32(v8);
-	f32 v10 = v9 * v9;
-	f32 v11 = -v10;
-	f32 v12 = fma_f32(bits_f32(v7), bits_f32(v7), v11);
-	f32 v13 = fma_f32(bits_f32(v4), bits_f32(v4), v12);
-	f32 v14 = fma_f32(v9, v9, v11);
-	f32 v15 = v13 - v14;
-	u32 v16 = 0x7e70a3d7u - bits_u32(v9);
-	f32 v17 = fma_f32(v15, bits_f32(v16), v9);
-	int v18 = bits_f32(v7) == bits_f32(0x0u);
-	int v19 = !v18;
-	int v20 = bits_f32(v7) < bits_f32(0x2b800000u);
-	int v21 = v20 & v19;
-	int v22 = (i32)0x5d800000u < (i32)v7;
-	int v23 = v22 | v21;
-	f32 v24 = v17;
-	if (v23) {
-		f32 v25 = v20 ? bits_f32(0x71800000u) : bits_f32(0xd800000u);
-		f32 v26 = bits_f32(v4) * v25;
-		f32 v27 = v26 * v26;
-		f32 v28 = bits_f32(v7) * v25;
-		f32 v29 = fma_f32(v28, v28, v27);
-		f32 v30 = sqrt_f32(v29);
-		f32 v31 = v30 * v30;
-		f32 v32 = -v31;
-		f32 v33 = fma_f32(v28, v28, v32);
-		f32 v34 = fma_f32(v26, v26, v33);
-		f32 v35 = fma_f32(v30, v30, v32);
-		f32 v36 = v34 - v35;
-		u32 v37 = 0x7e70a3d7u - bits_u32(v30);
-		f32 v38 = fma_f32(v36, bits_f32(v37), v30);
-		f32 v39 = v20 ? bits_f32(0xd800000u) : bits_f32(0x71800000u);
-		f32 v40 = v38 * v39;
-		u32 v41 = v7 & 0x7fffffffu;
-		int v42 = bits_f32(v41) == bits_f32(0x7f800000u);
-		u32 v43 = v4 & 0x7fffffffu;
-		int v44 = bits_f32(v43) == bits_f32(0x7f800000u);
-		int v45 = v42 | v44;
-		f32 v46 = v45 ? bits_f32(0x7f800000u) : v40;
-		v24 = v46;
-	}
-	u32 v47 = f32_to_i32(v24);
-	(*y0) = v47;
-}
-KERNEL void AbsInt32Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u64, u32) y0;
-		TILE(u128, pair32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt32Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachAbsInt32Complex64(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachAbsInt32Complex128(u32 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.re & 0x7ffffffffffffffful;
-	u64 v2 = x1.im & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v1)) : bits_u64(bits_f64(v2));
-	f64 v5 = bits_f64(v4) * bits_f64(v4);
-	int v6 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v7 = v6 ? bits_u64(bits_f64(v1)) : bits_u64(bits_f64(v2));
-	f64 v8 = fma_f64(bits_f64(v7), bits_f64(v7), v5);
-	f64 v9 = sqrt_f64(v8);
-	f64 v10 = v9 * v9;
-	f64 v11 = -v10;
-	f64 v12 = fma_f64(bits_f64(v7), bits_f64(v7), v11);
-	f64 v13 = fma_f64(bits_f64(v4), bits_f64(v4), v12);
-	f64 v14 = fma_f64(v9, v9, v11);
-	f64 v15 = v13 - v14;
-	u64 v16 = 0x7fce147ae147ae14ul - bits_u64(v9);
-	f64 v17 = fma_f64(v15, bits_f64(v16), v9);
-	int v18 = bits_f64(v7) == bits_f64(0x0ul);
-	int v19 = !v18;
-	int v20 = bits_f64(v7) < bits_f64(0x23d0000000000000ul);
-	int v21 = v20 & v19;
-	int v22 = (i64)0x5f30000000000000ul < (i64)v7;
-	int v23 = v22 | v21;
-	f64 v24 = v17;
-	if (v23) {
-		f64 v25 = v20 ? bits_f64(0x6bb0000000000000ul) : bits_f64(0x1430000000000000ul);
-		f64 v26 = bits_f64(v4) * v25;
-		f64 v27 = v26 * v26;
-		f64 v28 = bits_f64(v7) * v25;
-		f64 v29 = fma_f64(v28, v28, v27);
-		f64 v30 = sqrt_f64(v29);
-		f64 v31 = v30 * v30;
-		f64 v32 = -v31;
-		f64 v33 = fma_f64(v28, v28, v32);
-		f64 v34 = fma_f64(v26, v26, v33);
-		f64 v35 = fma_f64(v30, v30, v32);
-		f64 v36 = v34 - v35;
-		u64 v37 = 0x7fce147ae147ae14ul - bits_u64(v30);
-		f64 v38 = fma_f64(v36, bits_f64(v37), v30);
-		f64 v39 = v20 ? bits_f64(0x1430000000000000ul) : bits_f64(0x6bb0000000000000ul);
-		f64 v40 = v38 * v39;
-		u64 v41 = v7 & 0x7ffffffffffffffful;
-		int v42 = bits_f64(v41) == bits_f64(0x7ff0000000000000ul);
-		u64 v43 = v4 & 0x7ffffffffffffffful;
-		int v44 = bits_f64(v43) == bits_f64(0x7ff0000000000000ul);
-		int v45 = v42 | v44;
-		f64 v46 = v45 ? bits_f64(0x7ff0000000000000ul) : v40;
-		v24 = v46;
-	}
-	int v47 = v24 == v24;
-	f64 v48 = v47 ? v24 : bits_f64(0x0ul);
-	int v49 = bits_f64(0xc1e0000000000000ul) < v48;
-	f64 v50 = v49 ? v48 : bits_f64(0xc1e0000000000000ul);
-	int v51 = v50 < bits_f64(0x41dfffffffc00000ul);
-	f64 v52 = v51 ? v50 : bits_f64(0x41dfffffffc00000ul);
-	u32 v53 = f64_to_i32(v52);
-	(*y0) = v53;
-}
-KERNEL void AbsInt32Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u32, u32) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachAbsInt32Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachAbsInt32Complex128(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachAbsInt64Int8(u64 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = -(u32)(i8)x1;
-	int v2 = (i32)v1 < (i32)(u32)(i8)x1;
-	u32 v3 = v2 ? (u32)(i8)x1 : v1;
-	(*y0) = (u64)(i8)(u8)v3;
-}
-KERNEL void AbsInt64Int8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u16, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u16, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u16, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Int8(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt64Int8(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt64Int16(u64 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = -(u32)(i16)x1;
-	int v2 = (i32)v1 < (i32)(u32)(i16)x1;
-	u32 v3 = v2 ? (u32)(i16)x1 : v1;
-	(*y0) = (u64)(i16)(u16)v3;
-}
-KERNEL void AbsInt64Int16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u32, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u32, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u32, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Int16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt64Int16(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt64Int32(u64 *y0, u32 x1, u64 s0, u64 s1) {
-	u32 v1 = -x1;
-	int v2 = (i32)v1 < (i32)x1;
-	u32 v3 = v2 ? x1 : v1;
-	(*y0) = (u64)(i32)v3;
-}
-KERNEL void AbsInt64Int32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u64, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Int32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u32 x1 = AT(u32, p1, i);
-		eachAbsInt64Int32(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
 INLINE void eachAbsInt64Int64(u64 *y0, u64 x1, u64 s0, u64 s1) {
 	u64 v1 = -x1;
 	int v2 = (i64)v1 < (i64)x1;
@@ -1853,232 +116,63 @@ KERNEL void AbsInt64Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 	}
 }
 
-INLINE void eachAbsInt64Float8E4M3(u64 *y0, u8 x1, u64 s0, u64 s1) {
+INLINE void eachAbsFloat8E4M3Float8E4M3(u8 *y0, u8 x1, u64 s0, u64 s1) {
 	u32 v1 = ~0x80u;
 	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(i8)(u8)v2, 0x7u);
-	u32 v4 = (u32)(u16)v3 & 0x3f80u;
-	int v5 = (u32)(u16)v4 == 0x3f80u;
-	u32 v6 = (u32)(u16)v3 | 0x4000u;
-	u32 v7 = ~0x4000u;
-	u32 v8 = (u32)(u16)v3 & v7;
-	u16 v9 = v5 ? (u16)v6 : (u16)v8;
-	f32 v10 = half_to_f32(v9);
-	f32 v11 = v10 * bits_f32(0x43800000u);
-	int v12 = v11 == v11;
-	f32 v13 = v12 ? v11 : bits_f32(0x0u);
-	int v14 = bits_f32(0xdf000000u) < v13;
-	f32 v15 = v14 ? v13 : bits_f32(0xdf000000u);
-	int v16 = bits_f32(0x5f000000u) <= v15;
-	u64 v17 = f32_to_i64(v15);
-	u64 v18 = v16 ? 0x7ffffffffffffffful : v17;
-	(*y0) = v18;
+	(*y0) = (u8)v2;
 }
-KERNEL void AbsInt64Float8E4M3(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void AbsFloat8E4M3Float8E4M3(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u16, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u16, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u16, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Float8E4M3(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt64Float8E4M3(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt64Float8E5M2(u64 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)(u8)v2, 0x8u);
-	f32 v4 = half_to_f32((u16)v3);
-	int v5 = v4 == v4;
-	f32 v6 = v5 ? v4 : bits_f32(0x0u);
-	int v7 = bits_f32(0xdf000000u) < v6;
-	f32 v8 = v7 ? v6 : bits_f32(0xdf000000u);
-	int v9 = bits_f32(0x5f000000u) <= v8;
-	u64 v10 = f32_to_i64(v8);
-	u64 v11 = v9 ? 0x7ffffffffffffffful : v10;
-	(*y0) = v11;
-}
-KERNEL void AbsInt64Float8E5M2(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u16, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u16, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u16, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Float8E5M2(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u8 x1 = AT(u8, p1, i);
-		eachAbsInt64Float8E5M2(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt64Float16(u64 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	f32 v3 = half_to_f32((u16)v2);
-	int v4 = v3 == v3;
-	f32 v5 = v4 ? v3 : bits_f32(0x0u);
-	int v6 = bits_f32(0xdf000000u) < v5;
-	f32 v7 = v6 ? v5 : bits_f32(0xdf000000u);
-	int v8 = bits_f32(0x5f000000u) <= v7;
-	u64 v9 = f32_to_i64(v7);
-	u64 v10 = v8 ? 0x7ffffffffffffffful : v9;
-	(*y0) = v10;
-}
-KERNEL void AbsInt64Float16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u32, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u32, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u32, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Float16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt64Float16(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt64BFloat16(u64 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x8000u;
-	u32 v2 = (u32)x1 & v1;
-	u32 v3 = shl_u32((u32)(u16)v2, 0x10u);
-	int v4 = bits_f32(v3) == bits_f32(v3);
-	f32 v5 = v4 ? bits_f32(v3) : bits_f32(0x0u);
-	int v6 = bits_f32(0xdf000000u) < v5;
-	f32 v7 = v6 ? v5 : bits_f32(0xdf000000u);
-	int v8 = bits_f32(0x5f000000u) <= v7;
-	u64 v9 = f32_to_i64(v7);
-	u64 v10 = v8 ? 0x7ffffffffffffffful : v9;
-	(*y0) = v10;
-}
-KERNEL void AbsInt64BFloat16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u32, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u32, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u32, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64BFloat16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachAbsInt64BFloat16(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
-INLINE void eachAbsInt64Float32(u64 *y0, u32 x1, u64 s0, u64 s1) {
-	u32 v1 = ~0x80000000u;
-	u32 v2 = x1 & v1;
-	int v3 = bits_f32(v2) == bits_f32(v2);
-	f32 v4 = v3 ? bits_f32(v2) : bits_f32(0x0u);
-	int v5 = bits_f32(0xdf000000u) < v4;
-	f32 v6 = v5 ? v4 : bits_f32(0xdf000000u);
-	int v7 = bits_f32(0x5f000000u) <= v6;
-	u64 v8 = f32_to_i64(v6);
-	u64 v9 = v7 ? 0x7ffffffffffffffful : v8;
-	(*y0) = v9;
-}
-KERNEL void AbsInt64Float32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u64, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Float32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u32 x1 = AT(u32, p1, i);
-		eachAbsInt64Float32(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachAbsInt64Float64(u64 *y0, u64 x1, u64 s0, u64 s1) {
-	u64 v1 = ~0x8000000000000000ul;
-	u64 v2 = x1 & v1;
-	int v3 = bits_f64(v2) == bits_f64(v2);
-	f64 v4 = v3 ? bits_f64(v2) : bits_f64(0x0ul);
-	int v5 = bits_f64(0xc3e0000000000000ul) < v4;
-	f64 v6 = v5 ? v4 : bits_f64(0xc3e0000000000000ul);
-	int v7 = bits_f64(0x43e0000000000000ul) <= v6;
-	u64 v8 = f64_to_i64(v6);
-	u64 v9 = v7 ? 0x7ffffffffffffffful : v8;
-	(*y0) = v9;
-}
-KERNEL void AbsInt64Float64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u128, u64) x1[2];
+	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[2];
 		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Float64(&y0.part[k], x1[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 16; k++) eachAbsFloat8E4M3Float8E4M3(&y0.part[k], x1[d].part[k], s0, s1);
 			AT(u128, p0, at) = y0.whole;
 		}
-		start += 1024;
+		start += 8192;
 	}
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		u64 x1 = AT(u64, p1, i);
-		eachAbsInt64Float64(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachAbsFloat8E4M3Float8E4M3(&y0, x1, s0, s1);
+		AT(u8, p0, i) = y0;
 	}
 }
-#endif
 
-INLINE void eachAbsInt64Complex32(u64 *y0, pair16 x1, u64 s0, u64 s1) {
+INLINE void eachAbsFloat16Float16(u16 *y0, u16 x1, u64 s0, u64 s1) {
+	u32 v1 = ~0x8000u;
+	u32 v2 = (u32)x1 & v1;
+	(*y0) = (u16)v2;
+}
+KERNEL void AbsFloat16Float16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 8 + member;
+		TILE(u128, u16) y0;
+		TILE(u128, u16) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 8; k++) eachAbsFloat16Float16(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 4096;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u16 y0;
+		u16 x1 = AT(u16, p1, i);
+		eachAbsFloat16Float16(&y0, x1, s0, s1);
+		AT(u16, p0, i) = y0;
+	}
+}
+
+INLINE void eachAbsFloat16Complex32(u16 *y0, pair16 x1, u64 s0, u64 s1) {
 	f32 v1 = half_to_f32(x1.re);
 	u32 v2 = bits_u32(v1) & 0x7fffffffu;
 	f32 v3 = half_to_f32(x1.im);
@@ -2131,40 +225,60 @@ INLINE void eachAbsInt64Complex32(u64 *y0, pair16 x1, u64 s0, u64 s1) {
 		v26 = v48;
 	}
 	u16 v49 = f32_to_half(v26);
-	f32 v50 = half_to_f32(v49);
-	int v51 = v50 == v50;
-	f32 v52 = v51 ? v50 : bits_f32(0x0u);
-	int v53 = bits_f32(0xdf000000u) < v52;
-	f32 v54 = v53 ? v52 : bits_f32(0xdf000000u);
-	int v55 = bits_f32(0x5f000000u) <= v54;
-	u64 v56 = f32_to_i64(v54);
-	u64 v57 = v55 ? 0x7ffffffffffffffful : v56;
-	(*y0) = v57;
+	(*y0) = v49;
 }
-KERNEL void AbsInt64Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void AbsFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
+	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u64, p1)) {
 		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
+		TILE(u32, u16) y0;
 		TILE(u64, pair16) x1[1];
 		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 1; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
+			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsFloat16Complex32(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u32, p0, at) = y0.whole;
 		}
 		start += 512;
 	}
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
+		u16 y0;
 		pair16 x1 = AT(pair16, p1, i);
-		eachAbsInt64Complex32(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
+		eachAbsFloat16Complex32(&y0, x1, s0, s1);
+		AT(u16, p0, i) = y0;
 	}
 }
 
-INLINE void eachAbsInt64Complex64(u64 *y0, pair32 x1, u64 s0, u64 s1) {
+INLINE void eachAbsFloat32Float32(u32 *y0, u32 x1, u64 s0, u64 s1) {
+	u32 v1 = ~0x80000000u;
+	u32 v2 = x1 & v1;
+	(*y0) = v2;
+}
+KERNEL void AbsFloat32Float32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 4 + member;
+		TILE(u128, u32) y0;
+		TILE(u128, u32) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 4; k++) eachAbsFloat32Float32(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 2048;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u32 y0;
+		u32 x1 = AT(u32, p1, i);
+		eachAbsFloat32Float32(&y0, x1, s0, s1);
+		AT(u32, p0, i) = y0;
+	}
+}
+
+INLINE void eachAbsFloat32Complex64(u32 *y0, pair32 x1, u64 s0, u64 s1) {
 	u32 v1 = x1.re & 0x7fffffffu;
 	u32 v2 = x1.im & 0x7fffffffu;
 	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
@@ -2214,40 +328,61 @@ INLINE void eachAbsInt64Complex64(u64 *y0, pair32 x1, u64 s0, u64 s1) {
 		f32 v46 = v45 ? bits_f32(0x7f800000u) : v40;
 		v24 = v46;
 	}
-	int v47 = v24 == v24;
-	f32 v48 = v47 ? v24 : bits_f32(0x0u);
-	int v49 = bits_f32(0xdf000000u) < v48;
-	f32 v50 = v49 ? v48 : bits_f32(0xdf000000u);
-	int v51 = bits_f32(0x5f000000u) <= v50;
-	u64 v52 = f32_to_i64(v50);
-	u64 v53 = v51 ? 0x7ffffffffffffffful : v52;
-	(*y0) = v53;
+	(*y0) = bits_u32(v24);
 }
-KERNEL void AbsInt64Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void AbsFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+	if (start + 1024 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 2 + member;
+		TILE(u64, u32) y0;
+		TILE(u128, pair32) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsFloat32Complex64(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u64, p0, at) = y0.whole;
+		}
+		start += 1024;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u32 y0;
+		pair32 x1 = AT(pair32, p1, i);
+		eachAbsFloat32Complex64(&y0, x1, s0, s1);
+		AT(u32, p0, i) = y0;
+	}
+}
+
+INLINE void eachAbsFloat64Float64(u64 *y0, u64 x1, u64 s0, u64 s1) {
+	u64 v1 = ~0x8000000000000000ul;
+	u64 v2 = x1 & v1;
+	(*y0) = v2;
+}
+KERNEL void AbsFloat64Float64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
 		u64 first = start / 2 + member;
 		TILE(u128, u64) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
+		TILE(u128, u64) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsInt64Complex64(&y0.part[k], x1[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 2; k++) eachAbsFloat64Float64(&y0.part[k], x1[d].part[k], s0, s1);
 			AT(u128, p0, at) = y0.whole;
 		}
-		start += 512;
+		start += 1024;
 	}
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
 		u64 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachAbsInt64Complex64(&y0, x1, s0, s1);
+		u64 x1 = AT(u64, p1, i);
+		eachAbsFloat64Float64(&y0, x1, s0, s1);
 		AT(u64, p0, i) = y0;
 	}
 }
 
 #ifndef NO_FLOAT64
-INLINE void eachAbsInt64Complex128(u64 *y0, pair64 x1, u64 s0, u64 s1) {
+INLINE void eachAbsFloat64Complex128(u64 *y0, pair64 x1, u64 s0, u64 s1) {
 	u64 v1 = x1.re & 0x7ffffffffffffffful;
 	u64 v2 = x1.im & 0x7ffffffffffffffful;
 	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
@@ -2297,16 +432,9 @@ INLINE void eachAbsInt64Complex128(u64 *y0, pair64 x1, u64 s0, u64 s1) {
 		f64 v46 = v45 ? bits_f64(0x7ff0000000000000ul) : v40;
 		v24 = v46;
 	}
-	int v47 = v24 == v24;
-	f64 v48 = v47 ? v24 : bits_f64(0x0ul);
-	int v49 = bits_f64(0xc3e0000000000000ul) < v48;
-	f64 v50 = v49 ? v48 : bits_f64(0xc3e0000000000000ul);
-	int v51 = bits_f64(0x43e0000000000000ul) <= v50;
-	u64 v52 = f64_to_i64(v50);
-	u64 v53 = v51 ? 0x7ffffffffffffffful : v52;
-	(*y0) = v53;
+	(*y0) = bits_u64(v24);
 }
-KERNEL void AbsInt64Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void AbsFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	if (start + 512 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
@@ -2316,7 +444,7 @@ KERNEL void AbsInt64Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stam
 		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachAbsInt64Complex128(&y0.part[k], x1[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 1; k++) eachAbsFloat64Complex128(&y0.part[k], x1[d].part[k], s0, s1);
 			AT(u64, p0, at) = y0.whole;
 		}
 		start += 512;
@@ -2324,7 +452,7 @@ KERNEL void AbsInt64Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stam
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
 		u64 y0;
 		pair64 x1 = AT(pair64, p1, i);
-		eachAbsInt64Complex128(&y0, x1, s0, s1);
+		eachAbsFloat64Complex128(&y0, x1, s0, s1);
 		AT(u64, p0, i) = y0;
 	}
 }

@@ -84,620 +84,6 @@ KERNEL void ConjComplex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u
 	}
 }
 
-INLINE void eachArgFloat8E4M3Complex32(u8 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.im);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.re);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v7 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v8 = v7 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v9 = bits_f32(0x7e800000u) <= bits_f32(v6);
-	f32 v10 = bits_f32(v6);
-	f32 v11 = bits_f32(v8);
-	if (v9) {
-		u32 v12 = v6 & 0x7fffffffu;
-		int v13 = bits_f32(v12) == bits_f32(0x7f800000u);
-		f32 v14 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v15 = v13 ? bits_f32(0x3f800000u) : v14;
-		v10 = v15;
-		u32 v16 = v8 & 0x7fffffffu;
-		int v17 = bits_f32(v16) == bits_f32(0x7f800000u);
-		f32 v18 = v17 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v19 = bits_f32(v8) * bits_f32(0x3e800000u);
-		f32 v20 = v13 ? v18 : v19;
-		v11 = v20;
-	}
-	int v21 = (i32)0x1u < (i32)bits_u32(v10);
-	u32 v22 = v21 ? bits_u32(v10) : 0x1u;
-	f32 v23 = v11 + v11;
-	int v24 = v10 < v23;
-	f32 v25 = v11 + v10;
-	f32 v26 = v24 ? v25 : bits_f32(v22);
-	f32 v27 = v11 - v10;
-	f32 v28 = v24 ? v27 : v11;
-	f32 v29 = v28 / v26;
-	f32 v30 = -v29;
-	int v31 = bits_f32(v4) < bits_f32(v2);
-	int v32 = (i32)bits_u32(v3) < (i32)0x0u;
-	int v33 = v31 ^ v32;
-	f32 v34 = v33 ? v30 : v29;
-	f32 v35 = v34 * v34;
-	f32 v36 = fma_f32(bits_f32(0x3d2d7f86u), v35, bits_f32(0xbda8cb0fu));
-	f32 v37 = fma_f32(v36, v35, bits_f32(0x3de17315u));
-	f32 v38 = fma_f32(v37, v35, bits_f32(0xbe1239f9u));
-	f32 v39 = fma_f32(v38, v35, bits_f32(0x3e4ccc7cu));
-	f32 v40 = fma_f32(v39, v35, bits_f32(0xbeaaaaabu));
-	f32 v41 = v34 * v35;
-	f32 v42 = v24 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v43 = bits_f32(0x40000000u) - v42;
-	f32 v44 = v31 ? v43 : v42;
-	f32 v45 = bits_f32(0x40800000u) - v44;
-	f32 v46 = v32 ? v45 : v44;
-	f32 v47 = v46 * bits_f32(0xb2bbbd2eu);
-	f32 v48 = fma_f32(v41, v40, v47);
-	f32 v49 = fma_f32(v46, bits_f32(0x3f490fdbu), v34);
-	f32 v50 = v49 + v48;
-	u32 v51 = (u32)x1.im & 0x8000u;
-	u32 v52 = shl_u32((u32)(u16)v51, 0x10u);
-	u32 v53 = bits_u32(v50) | v52;
-	u16 v54 = f32_to_half(bits_f32(v53));
-	f32 v55 = half_to_f32(v54);
-	u32 v56 = bits_u32(v55) & 0x7fffffffu;
-	int v57 = (i32)bits_u32(bits_f32(v56)) < (i32)0x43e00000u;
-	u32 v58 = v57 ? bits_u32(bits_f32(v56)) : 0x43e00000u;
-	u32 v59 = v58 & 0x7f800000u;
-	int v60 = (i32)0x3c800000u < (i32)v59;
-	u32 v61 = v60 ? v59 : 0x3c800000u;
-	u32 v62 = v61 + 0xa000000u;
-	f32 v63 = bits_f32(v58) + bits_f32(v62);
-	u32 v64 = v61 - 0x3c800000u;
-	u32 v65 = shr_i32(v64, 0x14u);
-	u32 v66 = bits_u32(v63) + v65;
-	int v67 = v55 != v55;
-	u32 v68 = v67 ? 0x7fu : v66;
-	u32 v69 = shr_u32(bits_u32(v55), 0x18u);
-	u32 v70 = v69 & 0x80u;
-	u32 v71 = v68 | v70;
-	(*y0) = (u8)v71;
-}
-KERNEL void ArgFloat8E4M3Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat8E4M3Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachArgFloat8E4M3Complex32(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachArgFloat8E4M3Complex64(u8 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.im & 0x7fffffffu;
-	u32 v2 = x1.re & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v7 = bits_f32(0x7e800000u) <= bits_f32(v4);
-	f32 v8 = bits_f32(v4);
-	f32 v9 = bits_f32(v6);
-	if (v7) {
-		u32 v10 = v4 & 0x7fffffffu;
-		int v11 = bits_f32(v10) == bits_f32(0x7f800000u);
-		f32 v12 = bits_f32(v4) * bits_f32(0x3e800000u);
-		f32 v13 = v11 ? bits_f32(0x3f800000u) : v12;
-		v8 = v13;
-		u32 v14 = v6 & 0x7fffffffu;
-		int v15 = bits_f32(v14) == bits_f32(0x7f800000u);
-		f32 v16 = v15 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v17 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i32)0x1u < (i32)bits_u32(v8);
-	u32 v20 = v19 ? bits_u32(v8) : 0x1u;
-	f32 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f32 v23 = v9 + v8;
-	f32 v24 = v22 ? v23 : bits_f32(v20);
-	f32 v25 = v9 - v8;
-	f32 v26 = v22 ? v25 : v9;
-	f32 v27 = v26 / v24;
-	f32 v28 = -v27;
-	int v29 = bits_f32(v2) < bits_f32(v1);
-	int v30 = (i32)x1.re < (i32)0x0u;
-	int v31 = v29 ^ v30;
-	f32 v32 = v31 ? v28 : v27;
-	f32 v33 = v32 * v32;
-	f32 v34 = fma_f32(bits_f32(0x3d2d7f86u), v33, bits_f32(0xbda8cb0fu));
-	f32 v35 = fma_f32(v34, v33, bits_f32(0x3de17315u));
-	f32 v36 = fma_f32(v35, v33, bits_f32(0xbe1239f9u));
-	f32 v37 = fma_f32(v36, v33, bits_f32(0x3e4ccc7cu));
-	f32 v38 = fma_f32(v37, v33, bits_f32(0xbeaaaaabu));
-	f32 v39 = v32 * v33;
-	f32 v40 = v22 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v41 = bits_f32(0x40000000u) - v40;
-	f32 v42 = v29 ? v41 : v40;
-	f32 v43 = bits_f32(0x40800000u) - v42;
-	f32 v44 = v30 ? v43 : v42;
-	f32 v45 = v44 * bits_f32(0xb2bbbd2eu);
-	f32 v46 = fma_f32(v39, v38, v45);
-	f32 v47 = fma_f32(v44, bits_f32(0x3f490fdbu), v32);
-	f32 v48 = v47 + v46;
-	u32 v49 = x1.im & 0x80000000u;
-	u32 v50 = bits_u32(v48) | v49;
-	u32 v51 = v50 & 0x7fffffffu;
-	int v52 = (i32)bits_u32(bits_f32(v51)) < (i32)0x43e00000u;
-	u32 v53 = v52 ? bits_u32(bits_f32(v51)) : 0x43e00000u;
-	u32 v54 = v53 & 0x7f800000u;
-	int v55 = (i32)0x3c800000u < (i32)v54;
-	u32 v56 = v55 ? v54 : 0x3c800000u;
-	u32 v57 = v56 + 0xa000000u;
-	f32 v58 = bits_f32(v53) + bits_f32(v57);
-	u32 v59 = v56 - 0x3c800000u;
-	u32 v60 = shr_i32(v59, 0x14u);
-	u32 v61 = bits_u32(v58) + v60;
-	int v62 = bits_f32(v50) != bits_f32(v50);
-	u32 v63 = v62 ? 0x7fu : v61;
-	u32 v64 = shr_u32(v50, 0x18u);
-	u32 v65 = v64 & 0x80u;
-	u32 v66 = v63 | v65;
-	(*y0) = (u8)v66;
-}
-KERNEL void ArgFloat8E4M3Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat8E4M3Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachArgFloat8E4M3Complex64(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachArgFloat8E4M3Complex128(u8 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.im & 0x7ffffffffffffffful;
-	u64 v2 = x1.re & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v5 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v6 = v5 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v7 = bits_f64(0x7fd0000000000000ul) <= bits_f64(v4);
-	f64 v8 = bits_f64(v4);
-	f64 v9 = bits_f64(v6);
-	if (v7) {
-		u64 v10 = v4 & 0x7ffffffffffffffful;
-		int v11 = bits_f64(v10) == bits_f64(0x7ff0000000000000ul);
-		f64 v12 = bits_f64(v4) * bits_f64(0x3fd0000000000000ul);
-		f64 v13 = v11 ? bits_f64(0x3ff0000000000000ul) : v12;
-		v8 = v13;
-		u64 v14 = v6 & 0x7ffffffffffffffful;
-		int v15 = bits_f64(v14) == bits_f64(0x7ff0000000000000ul);
-		f64 v16 = v15 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-		f64 v17 = bits_f64(v6) * bits_f64(0x3fd0000000000000ul);
-		f64 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i64)0x1ul < (i64)bits_u64(v8);
-	u64 v20 = v19 ? bits_u64(v8) : 0x1ul;
-	f64 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f64 v23 = v9 + v8;
-	f64 v24 = v22 ? v23 : bits_f64(v20);
-	f64 v25 = v9 - v8;
-	f64 v26 = v22 ? v25 : v9;
-	f64 v27 = v26 / v24;
-	f64 v28 = -v27;
-	int v29 = bits_f64(v2) < bits_f64(v1);
-	int v30 = (i64)x1.re < (i64)0x0ul;
-	int v31 = v29 ^ v30;
-	f64 v32 = v31 ? v28 : v27;
-	f64 v33 = v32 * v32;
-	f64 v34 = fma_f64(bits_f64(0xbf82ecda5e10382cul), v33, bits_f64(0x3f99a52b52393381ul));
-	f64 v35 = fma_f64(v34, v33, bits_f64(0xbfa380b39c054431ul));
-	f64 v36 = fma_f64(v35, v33, bits_f64(0x3fa7b34567ae2698ul));
-	f64 v37 = fma_f64(v36, v33, bits_f64(0xbfaad498e62e9f6eul));
-	f64 v38 = fma_f64(v37, v33, bits_f64(0x3fae1a8711f0ae65ul));
-	f64 v39 = fma_f64(v38, v33, bits_f64(0xbfb110eaf17d31caul));
-	f64 v40 = fma_f64(v39, v33, bits_f64(0x3fb3b138f1728916ul));
-	f64 v41 = fma_f64(v40, v33, bits_f64(0xbfb745d160a5e438ul));
-	f64 v42 = fma_f64(v41, v33, bits_f64(0x3fbc71c71c050178ul));
-	f64 v43 = fma_f64(v42, v33, bits_f64(0xbfc249249248884bul));
-	f64 v44 = fma_f64(v43, v33, bits_f64(0x3fc99999999998e9ul));
-	f64 v45 = fma_f64(v44, v33, bits_f64(0xbfd5555555555555ul));
-	f64 v46 = v32 * v33;
-	f64 v47 = v22 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-	f64 v48 = bits_f64(0x4000000000000000ul) - v47;
-	f64 v49 = v29 ? v48 : v47;
-	f64 v50 = bits_f64(0x4010000000000000ul) - v49;
-	f64 v51 = v30 ? v50 : v49;
-	f64 v52 = v51 * bits_f64(0x3c81a62633145c07ul);
-	f64 v53 = fma_f64(v46, v45, v52);
-	f64 v54 = fma_f64(v51, bits_f64(0x3fe921fb54442d18ul), v32);
-	f64 v55 = v54 + v53;
-	u64 v56 = x1.im & 0x8000000000000000ul;
-	u64 v57 = bits_u64(v55) | v56;
-	u64 v58 = v57 & 0x7ffffffffffful;
-	u64 v59 = v58 + 0x7ffffffffffful;
-	u64 v60 = v57 | v59;
-	u64 v61 = ~0x7ffffffffffful;
-	u64 v62 = v60 & v61;
-	u32 v63 = bits_u32(f64_to_f32(bits_f64(v62))) & 0x7fffffffu;
-	int v64 = (i32)bits_u32(bits_f32(v63)) < (i32)0x43e00000u;
-	u32 v65 = v64 ? bits_u32(bits_f32(v63)) : 0x43e00000u;
-	u32 v66 = v65 & 0x7f800000u;
-	int v67 = (i32)0x3c800000u < (i32)v66;
-	u32 v68 = v67 ? v66 : 0x3c800000u;
-	u32 v69 = v68 + 0xa000000u;
-	f32 v70 = bits_f32(v65) + bits_f32(v69);
-	u32 v71 = v68 - 0x3c800000u;
-	u32 v72 = shr_i32(v71, 0x14u);
-	u32 v73 = bits_u32(v70) + v72;
-	int v74 = f64_to_f32(bits_f64(v62)) != f64_to_f32(bits_f64(v62));
-	u32 v75 = v74 ? 0x7fu : v73;
-	u32 v76 = shr_u32(bits_u32(f64_to_f32(bits_f64(v62))), 0x18u);
-	u32 v77 = v76 & 0x80u;
-	u32 v78 = v75 | v77;
-	(*y0) = (u8)v78;
-}
-KERNEL void ArgFloat8E4M3Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u8, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u8, u8) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachArgFloat8E4M3Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u8, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachArgFloat8E4M3Complex128(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachArgFloat8E5M2Complex32(u8 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.im);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.re);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v7 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v8 = v7 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v9 = bits_f32(0x7e800000u) <= bits_f32(v6);
-	f32 v10 = bits_f32(v6);
-	f32 v11 = bits_f32(v8);
-	if (v9) {
-		u32 v12 = v6 & 0x7fffffffu;
-		int v13 = bits_f32(v12) == bits_f32(0x7f800000u);
-		f32 v14 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v15 = v13 ? bits_f32(0x3f800000u) : v14;
-		v10 = v15;
-		u32 v16 = v8 & 0x7fffffffu;
-		int v17 = bits_f32(v16) == bits_f32(0x7f800000u);
-		f32 v18 = v17 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v19 = bits_f32(v8) * bits_f32(0x3e800000u);
-		f32 v20 = v13 ? v18 : v19;
-		v11 = v20;
-	}
-	int v21 = (i32)0x1u < (i32)bits_u32(v10);
-	u32 v22 = v21 ? bits_u32(v10) : 0x1u;
-	f32 v23 = v11 + v11;
-	int v24 = v10 < v23;
-	f32 v25 = v11 + v10;
-	f32 v26 = v24 ? v25 : bits_f32(v22);
-	f32 v27 = v11 - v10;
-	f32 v28 = v24 ? v27 : v11;
-	f32 v29 = v28 / v26;
-	f32 v30 = -v29;
-	int v31 = bits_f32(v4) < bits_f32(v2);
-	int v32 = (i32)bits_u32(v3) < (i32)0x0u;
-	int v33 = v31 ^ v32;
-	f32 v34 = v33 ? v30 : v29;
-	f32 v35 = v34 * v34;
-	f32 v36 = fma_f32(bits_f32(0x3d2d7f86u), v35, bits_f32(0xbda8cb0fu));
-	f32 v37 = fma_f32(v36, v35, bits_f32(0x3de17315u));
-	f32 v38 = fma_f32(v37, v35, bits_f32(0xbe1239f9u));
-	f32 v39 = fma_f32(v38, v35, bits_f32(0x3e4ccc7cu));
-	f32 v40 = fma_f32(v39, v35, bits_f32(0xbeaaaaabu));
-	f32 v41 = v34 * v35;
-	f32 v42 = v24 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v43 = bits_f32(0x40000000u) - v42;
-	f32 v44 = v31 ? v43 : v42;
-	f32 v45 = bits_f32(0x40800000u) - v44;
-	f32 v46 = v32 ? v45 : v44;
-	f32 v47 = v46 * bits_f32(0xb2bbbd2eu);
-	f32 v48 = fma_f32(v41, v40, v47);
-	f32 v49 = fma_f32(v46, bits_f32(0x3f490fdbu), v34);
-	f32 v50 = v49 + v48;
-	u32 v51 = (u32)x1.im & 0x8000u;
-	u32 v52 = shl_u32((u32)(u16)v51, 0x10u);
-	u32 v53 = bits_u32(v50) | v52;
-	u16 v54 = f32_to_half(bits_f32(v53));
-	f32 v55 = half_to_f32(v54);
-	u32 v56 = bits_u32(v55) & 0x7fffffffu;
-	int v57 = (i32)bits_u32(bits_f32(v56)) < (i32)0x47800000u;
-	u32 v58 = v57 ? bits_u32(bits_f32(v56)) : 0x47800000u;
-	u32 v59 = v58 & 0x7f800000u;
-	int v60 = (i32)0x38800000u < (i32)v59;
-	u32 v61 = v60 ? v59 : 0x38800000u;
-	u32 v62 = v61 + 0xa800000u;
-	f32 v63 = bits_f32(v58) + bits_f32(v62);
-	u32 v64 = v61 - 0x38800000u;
-	u32 v65 = shr_i32(v64, 0x15u);
-	u32 v66 = bits_u32(v63) + v65;
-	int v67 = v55 != v55;
-	u32 v68 = v67 ? 0x7fu : v66;
-	u32 v69 = shr_u32(bits_u32(v55), 0x18u);
-	u32 v70 = v69 & 0x80u;
-	u32 v71 = v68 | v70;
-	(*y0) = (u8)v71;
-}
-KERNEL void ArgFloat8E5M2Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat8E5M2Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachArgFloat8E5M2Complex32(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachArgFloat8E5M2Complex64(u8 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.im & 0x7fffffffu;
-	u32 v2 = x1.re & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v7 = bits_f32(0x7e800000u) <= bits_f32(v4);
-	f32 v8 = bits_f32(v4);
-	f32 v9 = bits_f32(v6);
-	if (v7) {
-		u32 v10 = v4 & 0x7fffffffu;
-		int v11 = bits_f32(v10) == bits_f32(0x7f800000u);
-		f32 v12 = bits_f32(v4) * bits_f32(0x3e800000u);
-		f32 v13 = v11 ? bits_f32(0x3f800000u) : v12;
-		v8 = v13;
-		u32 v14 = v6 & 0x7fffffffu;
-		int v15 = bits_f32(v14) == bits_f32(0x7f800000u);
-		f32 v16 = v15 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v17 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i32)0x1u < (i32)bits_u32(v8);
-	u32 v20 = v19 ? bits_u32(v8) : 0x1u;
-	f32 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f32 v23 = v9 + v8;
-	f32 v24 = v22 ? v23 : bits_f32(v20);
-	f32 v25 = v9 - v8;
-	f32 v26 = v22 ? v25 : v9;
-	f32 v27 = v26 / v24;
-	f32 v28 = -v27;
-	int v29 = bits_f32(v2) < bits_f32(v1);
-	int v30 = (i32)x1.re < (i32)0x0u;
-	int v31 = v29 ^ v30;
-	f32 v32 = v31 ? v28 : v27;
-	f32 v33 = v32 * v32;
-	f32 v34 = fma_f32(bits_f32(0x3d2d7f86u), v33, bits_f32(0xbda8cb0fu));
-	f32 v35 = fma_f32(v34, v33, bits_f32(0x3de17315u));
-	f32 v36 = fma_f32(v35, v33, bits_f32(0xbe1239f9u));
-	f32 v37 = fma_f32(v36, v33, bits_f32(0x3e4ccc7cu));
-	f32 v38 = fma_f32(v37, v33, bits_f32(0xbeaaaaabu));
-	f32 v39 = v32 * v33;
-	f32 v40 = v22 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v41 = bits_f32(0x40000000u) - v40;
-	f32 v42 = v29 ? v41 : v40;
-	f32 v43 = bits_f32(0x40800000u) - v42;
-	f32 v44 = v30 ? v43 : v42;
-	f32 v45 = v44 * bits_f32(0xb2bbbd2eu);
-	f32 v46 = fma_f32(v39, v38, v45);
-	f32 v47 = fma_f32(v44, bits_f32(0x3f490fdbu), v32);
-	f32 v48 = v47 + v46;
-	u32 v49 = x1.im & 0x80000000u;
-	u32 v50 = bits_u32(v48) | v49;
-	u32 v51 = v50 & 0x7fffffffu;
-	int v52 = (i32)bits_u32(bits_f32(v51)) < (i32)0x47800000u;
-	u32 v53 = v52 ? bits_u32(bits_f32(v51)) : 0x47800000u;
-	u32 v54 = v53 & 0x7f800000u;
-	int v55 = (i32)0x38800000u < (i32)v54;
-	u32 v56 = v55 ? v54 : 0x38800000u;
-	u32 v57 = v56 + 0xa800000u;
-	f32 v58 = bits_f32(v53) + bits_f32(v57);
-	u32 v59 = v56 - 0x38800000u;
-	u32 v60 = shr_i32(v59, 0x15u);
-	u32 v61 = bits_u32(v58) + v60;
-	int v62 = bits_f32(v50) != bits_f32(v50);
-	u32 v63 = v62 ? 0x7fu : v61;
-	u32 v64 = shr_u32(v50, 0x18u);
-	u32 v65 = v64 & 0x80u;
-	u32 v66 = v63 | v65;
-	(*y0) = (u8)v66;
-}
-KERNEL void ArgFloat8E5M2Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat8E5M2Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachArgFloat8E5M2Complex64(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachArgFloat8E5M2Complex128(u8 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.im & 0x7ffffffffffffffful;
-	u64 v2 = x1.re & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v5 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v6 = v5 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v7 = bits_f64(0x7fd0000000000000ul) <= bits_f64(v4);
-	f64 v8 = bits_f64(v4);
-	f64 v9 = bits_f64(v6);
-	if (v7) {
-		u64 v10 = v4 & 0x7ffffffffffffffful;
-		int v11 = bits_f64(v10) == bits_f64(0x7ff0000000000000ul);
-		f64 v12 = bits_f64(v4) * bits_f64(0x3fd0000000000000ul);
-		f64 v13 = v11 ? bits_f64(0x3ff0000000000000ul) : v12;
-		v8 = v13;
-		u64 v14 = v6 & 0x7ffffffffffffffful;
-		int v15 = bits_f64(v14) == bits_f64(0x7ff0000000000000ul);
-		f64 v16 = v15 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-		f64 v17 = bits_f64(v6) * bits_f64(0x3fd0000000000000ul);
-		f64 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i64)0x1ul < (i64)bits_u64(v8);
-	u64 v20 = v19 ? bits_u64(v8) : 0x1ul;
-	f64 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f64 v23 = v9 + v8;
-	f64 v24 = v22 ? v23 : bits_f64(v20);
-	f64 v25 = v9 - v8;
-	f64 v26 = v22 ? v25 : v9;
-	f64 v27 = v26 / v24;
-	f64 v28 = -v27;
-	int v29 = bits_f64(v2) < bits_f64(v1);
-	int v30 = (i64)x1.re < (i64)0x0ul;
-	int v31 = v29 ^ v30;
-	f64 v32 = v31 ? v28 : v27;
-	f64 v33 = v32 * v32;
-	f64 v34 = fma_f64(bits_f64(0xbf82ecda5e10382cul), v33, bits_f64(0x3f99a52b52393381ul));
-	f64 v35 = fma_f64(v34, v33, bits_f64(0xbfa380b39c054431ul));
-	f64 v36 = fma_f64(v35, v33, bits_f64(0x3fa7b34567ae2698ul));
-	f64 v37 = fma_f64(v36, v33, bits_f64(0xbfaad498e62e9f6eul));
-	f64 v38 = fma_f64(v37, v33, bits_f64(0x3fae1a8711f0ae65ul));
-	f64 v39 = fma_f64(v38, v33, bits_f64(0xbfb110eaf17d31caul));
-	f64 v40 = fma_f64(v39, v33, bits_f64(0x3fb3b138f1728916ul));
-	f64 v41 = fma_f64(v40, v33, bits_f64(0xbfb745d160a5e438ul));
-	f64 v42 = fma_f64(v41, v33, bits_f64(0x3fbc71c71c050178ul));
-	f64 v43 = fma_f64(v42, v33, bits_f64(0xbfc249249248884bul));
-	f64 v44 = fma_f64(v43, v33, bits_f64(0x3fc99999999998e9ul));
-	f64 v45 = fma_f64(v44, v33, bits_f64(0xbfd5555555555555ul));
-	f64 v46 = v32 * v33;
-	f64 v47 = v22 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-	f64 v48 = bits_f64(0x4000000000000000ul) - v47;
-	f64 v49 = v29 ? v48 : v47;
-	f64 v50 = bits_f64(0x4010000000000000ul) - v49;
-	f64 v51 = v30 ? v50 : v49;
-	f64 v52 = v51 * bits_f64(0x3c81a62633145c07ul);
-	f64 v53 = fma_f64(v46, v45, v52);
-	f64 v54 = fma_f64(v51, bits_f64(0x3fe921fb54442d18ul), v32);
-	f64 v55 = v54 + v53;
-	u64 v56 = x1.im & 0x8000000000000000ul;
-	u64 v57 = bits_u64(v55) | v56;
-	u64 v58 = v57 & 0xfffffffffffful;
-	u64 v59 = v58 + 0xfffffffffffful;
-	u64 v60 = v57 | v59;
-	u64 v61 = ~0xfffffffffffful;
-	u64 v62 = v60 & v61;
-	u32 v63 = bits_u32(f64_to_f32(bits_f64(v62))) & 0x7fffffffu;
-	int v64 = (i32)bits_u32(bits_f32(v63)) < (i32)0x47800000u;
-	u32 v65 = v64 ? bits_u32(bits_f32(v63)) : 0x47800000u;
-	u32 v66 = v65 & 0x7f800000u;
-	int v67 = (i32)0x38800000u < (i32)v66;
-	u32 v68 = v67 ? v66 : 0x38800000u;
-	u32 v69 = v68 + 0xa800000u;
-	f32 v70 = bits_f32(v65) + bits_f32(v69);
-	u32 v71 = v68 - 0x38800000u;
-	u32 v72 = shr_i32(v71, 0x15u);
-	u32 v73 = bits_u32(v70) + v72;
-	int v74 = f64_to_f32(bits_f64(v62)) != f64_to_f32(bits_f64(v62));
-	u32 v75 = v74 ? 0x7fu : v73;
-	u32 v76 = shr_u32(bits_u32(f64_to_f32(bits_f64(v62))), 0x18u);
-	u32 v77 = v76 & 0x80u;
-	u32 v78 = v75 | v77;
-	(*y0) = (u8)v78;
-}
-KERNEL void ArgFloat8E5M2Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u8, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u8, u8) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachArgFloat8E5M2Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u8, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachArgFloat8E5M2Complex128(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
 INLINE void eachArgFloat16Complex32(u16 *y0, pair16 x1, u64 s0, u64 s1) {
 	f32 v1 = half_to_f32(x1.im);
 	u32 v2 = bits_u32(v1) & 0x7fffffffu;
@@ -782,547 +168,6 @@ KERNEL void ArgFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 sta
 	}
 }
 
-INLINE void eachArgFloat16Complex64(u16 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.im & 0x7fffffffu;
-	u32 v2 = x1.re & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v7 = bits_f32(0x7e800000u) <= bits_f32(v4);
-	f32 v8 = bits_f32(v4);
-	f32 v9 = bits_f32(v6);
-	if (v7) {
-		u32 v10 = v4 & 0x7fffffffu;
-		int v11 = bits_f32(v10) == bits_f32(0x7f800000u);
-		f32 v12 = bits_f32(v4) * bits_f32(0x3e800000u);
-		f32 v13 = v11 ? bits_f32(0x3f800000u) : v12;
-		v8 = v13;
-		u32 v14 = v6 & 0x7fffffffu;
-		int v15 = bits_f32(v14) == bits_f32(0x7f800000u);
-		f32 v16 = v15 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v17 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i32)0x1u < (i32)bits_u32(v8);
-	u32 v20 = v19 ? bits_u32(v8) : 0x1u;
-	f32 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f32 v23 = v9 + v8;
-	f32 v24 = v22 ? v23 : bits_f32(v20);
-	f32 v25 = v9 - v8;
-	f32 v26 = v22 ? v25 : v9;
-	f32 v27 = v26 / v24;
-	f32 v28 = -v27;
-	int v29 = bits_f32(v2) < bits_f32(v1);
-	int v30 = (i32)x1.re < (i32)0x0u;
-	int v31 = v29 ^ v30;
-	f32 v32 = v31 ? v28 : v27;
-	f32 v33 = v32 * v32;
-	f32 v34 = fma_f32(bits_f32(0x3d2d7f86u), v33, bits_f32(0xbda8cb0fu));
-	f32 v35 = fma_f32(v34, v33, bits_f32(0x3de17315u));
-	f32 v36 = fma_f32(v35, v33, bits_f32(0xbe1239f9u));
-	f32 v37 = fma_f32(v36, v33, bits_f32(0x3e4ccc7cu));
-	f32 v38 = fma_f32(v37, v33, bits_f32(0xbeaaaaabu));
-	f32 v39 = v32 * v33;
-	f32 v40 = v22 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v41 = bits_f32(0x40000000u) - v40;
-	f32 v42 = v29 ? v41 : v40;
-	f32 v43 = bits_f32(0x40800000u) - v42;
-	f32 v44 = v30 ? v43 : v42;
-	f32 v45 = v44 * bits_f32(0xb2bbbd2eu);
-	f32 v46 = fma_f32(v39, v38, v45);
-	f32 v47 = fma_f32(v44, bits_f32(0x3f490fdbu), v32);
-	f32 v48 = v47 + v46;
-	u32 v49 = x1.im & 0x80000000u;
-	u32 v50 = bits_u32(v48) | v49;
-	u16 v51 = f32_to_half(bits_f32(v50));
-	(*y0) = v51;
-}
-KERNEL void ArgFloat16Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat16Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachArgFloat16Complex64(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachArgFloat16Complex128(u16 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.im & 0x7ffffffffffffffful;
-	u64 v2 = x1.re & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v5 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v6 = v5 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v7 = bits_f64(0x7fd0000000000000ul) <= bits_f64(v4);
-	f64 v8 = bits_f64(v4);
-	f64 v9 = bits_f64(v6);
-	if (v7) {
-		u64 v10 = v4 & 0x7ffffffffffffffful;
-		int v11 = bits_f64(v10) == bits_f64(0x7ff0000000000000ul);
-		f64 v12 = bits_f64(v4) * bits_f64(0x3fd0000000000000ul);
-		f64 v13 = v11 ? bits_f64(0x3ff0000000000000ul) : v12;
-		v8 = v13;
-		u64 v14 = v6 & 0x7ffffffffffffffful;
-		int v15 = bits_f64(v14) == bits_f64(0x7ff0000000000000ul);
-		f64 v16 = v15 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-		f64 v17 = bits_f64(v6) * bits_f64(0x3fd0000000000000ul);
-		f64 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i64)0x1ul < (i64)bits_u64(v8);
-	u64 v20 = v19 ? bits_u64(v8) : 0x1ul;
-	f64 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f64 v23 = v9 + v8;
-	f64 v24 = v22 ? v23 : bits_f64(v20);
-	f64 v25 = v9 - v8;
-	f64 v26 = v22 ? v25 : v9;
-	f64 v27 = v26 / v24;
-	f64 v28 = -v27;
-	int v29 = bits_f64(v2) < bits_f64(v1);
-	int v30 = (i64)x1.re < (i64)0x0ul;
-	int v31 = v29 ^ v30;
-	f64 v32 = v31 ? v28 : v27;
-	f64 v33 = v32 * v32;
-	f64 v34 = fma_f64(bits_f64(0xbf82ecda5e10382cul), v33, bits_f64(0x3f99a52b52393381ul));
-	f64 v35 = fma_f64(v34, v33, bits_f64(0xbfa380b39c054431ul));
-	f64 v36 = fma_f64(v35, v33, bits_f64(0x3fa7b34567ae2698ul));
-	f64 v37 = fma_f64(v36, v33, bits_f64(0xbfaad498e62e9f6eul));
-	f64 v38 = fma_f64(v37, v33, bits_f64(0x3fae1a8711f0ae65ul));
-	f64 v39 = fma_f64(v38, v33, bits_f64(0xbfb110eaf17d31caul));
-	f64 v40 = fma_f64(v39, v33, bits_f64(0x3fb3b138f1728916ul));
-	f64 v41 = fma_f64(v40, v33, bits_f64(0xbfb745d160a5e438ul));
-	f64 v42 = fma_f64(v41, v33, bits_f64(0x3fbc71c71c050178ul));
-	f64 v43 = fma_f64(v42, v33, bits_f64(0xbfc249249248884bul));
-	f64 v44 = fma_f64(v43, v33, bits_f64(0x3fc99999999998e9ul));
-	f64 v45 = fma_f64(v44, v33, bits_f64(0xbfd5555555555555ul));
-	f64 v46 = v32 * v33;
-	f64 v47 = v22 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-	f64 v48 = bits_f64(0x4000000000000000ul) - v47;
-	f64 v49 = v29 ? v48 : v47;
-	f64 v50 = bits_f64(0x4010000000000000ul) - v49;
-	f64 v51 = v30 ? v50 : v49;
-	f64 v52 = v51 * bits_f64(0x3c81a62633145c07ul);
-	f64 v53 = fma_f64(v46, v45, v52);
-	f64 v54 = fma_f64(v51, bits_f64(0x3fe921fb54442d18ul), v32);
-	f64 v55 = v54 + v53;
-	u64 v56 = x1.im & 0x8000000000000000ul;
-	u64 v57 = bits_u64(v55) | v56;
-	u64 v58 = v57 & 0xfffffffffful;
-	u64 v59 = v58 + 0xfffffffffful;
-	u64 v60 = v57 | v59;
-	u64 v61 = ~0xfffffffffful;
-	u64 v62 = v60 & v61;
-	u16 v63 = f32_to_half(f64_to_f32(bits_f64(v62)));
-	(*y0) = v63;
-}
-KERNEL void ArgFloat16Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u16, u16) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachArgFloat16Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachArgFloat16Complex128(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachArgBFloat16Complex32(u16 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.im);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.re);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v7 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v8 = v7 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v9 = bits_f32(0x7e800000u) <= bits_f32(v6);
-	f32 v10 = bits_f32(v6);
-	f32 v11 = bits_f32(v8);
-	if (v9) {
-		u32 v12 = v6 & 0x7fffffffu;
-		int v13 = bits_f32(v12) == bits_f32(0x7f800000u);
-		f32 v14 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v15 = v13 ? bits_f32(0x3f800000u) : v14;
-		v10 = v15;
-		u32 v16 = v8 & 0x7fffffffu;
-		int v17 = bits_f32(v16) == bits_f32(0x7f800000u);
-		f32 v18 = v17 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v19 = bits_f32(v8) * bits_f32(0x3e800000u);
-		f32 v20 = v13 ? v18 : v19;
-		v11 = v20;
-	}
-	int v21 = (i32)0x1u < (i32)bits_u32(v10);
-	u32 v22 = v21 ? bits_u32(v10) : 0x1u;
-	f32 v23 = v11 + v11;
-	int v24 = v10 < v23;
-	f32 v25 = v11 + v10;
-	f32 v26 = v24 ? v25 : bits_f32(v22);
-	f32 v27 = v11 - v10;
-	f32 v28 = v24 ? v27 : v11;
-	f32 v29 = v28 / v26;
-	f32 v30 = -v29;
-	int v31 = bits_f32(v4) < bits_f32(v2);
-	int v32 = (i32)bits_u32(v3) < (i32)0x0u;
-	int v33 = v31 ^ v32;
-	f32 v34 = v33 ? v30 : v29;
-	f32 v35 = v34 * v34;
-	f32 v36 = fma_f32(bits_f32(0x3d2d7f86u), v35, bits_f32(0xbda8cb0fu));
-	f32 v37 = fma_f32(v36, v35, bits_f32(0x3de17315u));
-	f32 v38 = fma_f32(v37, v35, bits_f32(0xbe1239f9u));
-	f32 v39 = fma_f32(v38, v35, bits_f32(0x3e4ccc7cu));
-	f32 v40 = fma_f32(v39, v35, bits_f32(0xbeaaaaabu));
-	f32 v41 = v34 * v35;
-	f32 v42 = v24 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v43 = bits_f32(0x40000000u) - v42;
-	f32 v44 = v31 ? v43 : v42;
-	f32 v45 = bits_f32(0x40800000u) - v44;
-	f32 v46 = v32 ? v45 : v44;
-	f32 v47 = v46 * bits_f32(0xb2bbbd2eu);
-	f32 v48 = fma_f32(v41, v40, v47);
-	f32 v49 = fma_f32(v46, bits_f32(0x3f490fdbu), v34);
-	f32 v50 = v49 + v48;
-	u32 v51 = (u32)x1.im & 0x8000u;
-	u32 v52 = shl_u32((u32)(u16)v51, 0x10u);
-	u32 v53 = bits_u32(v50) | v52;
-	u16 v54 = f32_to_half(bits_f32(v53));
-	f32 v55 = half_to_f32(v54);
-	u32 v56 = shr_u32(bits_u32(v55), 0x10u);
-	u32 v57 = v56 & 0x1u;
-	u32 v58 = bits_u32(v55) + 0x7fffu;
-	u32 v59 = v58 + v57;
-	int v60 = v55 != v55;
-	u32 v61 = v60 ? 0x7fc00000u : v59;
-	u32 v62 = shr_u32(v61, 0x10u);
-	(*y0) = (u16)v62;
-}
-KERNEL void ArgBFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgBFloat16Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachArgBFloat16Complex32(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachArgBFloat16Complex64(u16 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.im & 0x7fffffffu;
-	u32 v2 = x1.re & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v7 = bits_f32(0x7e800000u) <= bits_f32(v4);
-	f32 v8 = bits_f32(v4);
-	f32 v9 = bits_f32(v6);
-	if (v7) {
-		u32 v10 = v4 & 0x7fffffffu;
-		int v11 = bits_f32(v10) == bits_f32(0x7f800000u);
-		f32 v12 = bits_f32(v4) * bits_f32(0x3e800000u);
-		f32 v13 = v11 ? bits_f32(0x3f800000u) : v12;
-		v8 = v13;
-		u32 v14 = v6 & 0x7fffffffu;
-		int v15 = bits_f32(v14) == bits_f32(0x7f800000u);
-		f32 v16 = v15 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v17 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i32)0x1u < (i32)bits_u32(v8);
-	u32 v20 = v19 ? bits_u32(v8) : 0x1u;
-	f32 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f32 v23 = v9 + v8;
-	f32 v24 = v22 ? v23 : bits_f32(v20);
-	f32 v25 = v9 - v8;
-	f32 v26 = v22 ? v25 : v9;
-	f32 v27 = v26 / v24;
-	f32 v28 = -v27;
-	int v29 = bits_f32(v2) < bits_f32(v1);
-	int v30 = (i32)x1.re < (i32)0x0u;
-	int v31 = v29 ^ v30;
-	f32 v32 = v31 ? v28 : v27;
-	f32 v33 = v32 * v32;
-	f32 v34 = fma_f32(bits_f32(0x3d2d7f86u), v33, bits_f32(0xbda8cb0fu));
-	f32 v35 = fma_f32(v34, v33, bits_f32(0x3de17315u));
-	f32 v36 = fma_f32(v35, v33, bits_f32(0xbe1239f9u));
-	f32 v37 = fma_f32(v36, v33, bits_f32(0x3e4ccc7cu));
-	f32 v38 = fma_f32(v37, v33, bits_f32(0xbeaaaaabu));
-	f32 v39 = v32 * v33;
-	f32 v40 = v22 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v41 = bits_f32(0x40000000u) - v40;
-	f32 v42 = v29 ? v41 : v40;
-	f32 v43 = bits_f32(0x40800000u) - v42;
-	f32 v44 = v30 ? v43 : v42;
-	f32 v45 = v44 * bits_f32(0xb2bbbd2eu);
-	f32 v46 = fma_f32(v39, v38, v45);
-	f32 v47 = fma_f32(v44, bits_f32(0x3f490fdbu), v32);
-	f32 v48 = v47 + v46;
-	u32 v49 = x1.im & 0x80000000u;
-	u32 v50 = bits_u32(v48) | v49;
-	u32 v51 = shr_u32(v50, 0x10u);
-	u32 v52 = v51 & 0x1u;
-	u32 v53 = v50 + 0x7fffu;
-	u32 v54 = v53 + v52;
-	int v55 = bits_f32(v50) != bits_f32(v50);
-	u32 v56 = v55 ? 0x7fc00000u : v54;
-	u32 v57 = shr_u32(v56, 0x10u);
-	(*y0) = (u16)v57;
-}
-KERNEL void ArgBFloat16Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgBFloat16Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachArgBFloat16Complex64(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-#ifndef NO_FLOAT64
-INLINE void eachArgBFloat16Complex128(u16 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.im & 0x7ffffffffffffffful;
-	u64 v2 = x1.re & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v5 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v6 = v5 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v7 = bits_f64(0x7fd0000000000000ul) <= bits_f64(v4);
-	f64 v8 = bits_f64(v4);
-	f64 v9 = bits_f64(v6);
-	if (v7) {
-		u64 v10 = v4 & 0x7ffffffffffffffful;
-		int v11 = bits_f64(v10) == bits_f64(0x7ff0000000000000ul);
-		f64 v12 = bits_f64(v4) * bits_f64(0x3fd0000000000000ul);
-		f64 v13 = v11 ? bits_f64(0x3ff0000000000000ul) : v12;
-		v8 = v13;
-		u64 v14 = v6 & 0x7ffffffffffffffful;
-		int v15 = bits_f64(v14) == bits_f64(0x7ff0000000000000ul);
-		f64 v16 = v15 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-		f64 v17 = bits_f64(v6) * bits_f64(0x3fd0000000000000ul);
-		f64 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i64)0x1ul < (i64)bits_u64(v8);
-	u64 v20 = v19 ? bits_u64(v8) : 0x1ul;
-	f64 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f64 v23 = v9 + v8;
-	f64 v24 = v22 ? v23 : bits_f64(v20);
-	f64 v25 = v9 - v8;
-	f64 v26 = v22 ? v25 : v9;
-	f64 v27 = v26 / v24;
-	f64 v28 = -v27;
-	int v29 = bits_f64(v2) < bits_f64(v1);
-	int v30 = (i64)x1.re < (i64)0x0ul;
-	int v31 = v29 ^ v30;
-	f64 v32 = v31 ? v28 : v27;
-	f64 v33 = v32 * v32;
-	f64 v34 = fma_f64(bits_f64(0xbf82ecda5e10382cul), v33, bits_f64(0x3f99a52b52393381ul));
-	f64 v35 = fma_f64(v34, v33, bits_f64(0xbfa380b39c054431ul));
-	f64 v36 = fma_f64(v35, v33, bits_f64(0x3fa7b34567ae2698ul));
-	f64 v37 = fma_f64(v36, v33, bits_f64(0xbfaad498e62e9f6eul));
-	f64 v38 = fma_f64(v37, v33, bits_f64(0x3fae1a8711f0ae65ul));
-	f64 v39 = fma_f64(v38, v33, bits_f64(0xbfb110eaf17d31caul));
-	f64 v40 = fma_f64(v39, v33, bits_f64(0x3fb3b138f1728916ul));
-	f64 v41 = fma_f64(v40, v33, bits_f64(0xbfb745d160a5e438ul));
-	f64 v42 = fma_f64(v41, v33, bits_f64(0x3fbc71c71c050178ul));
-	f64 v43 = fma_f64(v42, v33, bits_f64(0xbfc249249248884bul));
-	f64 v44 = fma_f64(v43, v33, bits_f64(0x3fc99999999998e9ul));
-	f64 v45 = fma_f64(v44, v33, bits_f64(0xbfd5555555555555ul));
-	f64 v46 = v32 * v33;
-	f64 v47 = v22 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-	f64 v48 = bits_f64(0x4000000000000000ul) - v47;
-	f64 v49 = v29 ? v48 : v47;
-	f64 v50 = bits_f64(0x4010000000000000ul) - v49;
-	f64 v51 = v30 ? v50 : v49;
-	f64 v52 = v51 * bits_f64(0x3c81a62633145c07ul);
-	f64 v53 = fma_f64(v46, v45, v52);
-	f64 v54 = fma_f64(v51, bits_f64(0x3fe921fb54442d18ul), v32);
-	f64 v55 = v54 + v53;
-	u64 v56 = x1.im & 0x8000000000000000ul;
-	u64 v57 = bits_u64(v55) | v56;
-	u64 v58 = v57 & 0x7fffffffffful;
-	u64 v59 = v58 + 0x7fffffffffful;
-	u64 v60 = v57 | v59;
-	u64 v61 = ~0x7fffffffffful;
-	u64 v62 = v60 & v61;
-	u32 v63 = shr_u32(bits_u32(f64_to_f32(bits_f64(v62))), 0x10u);
-	u32 v64 = v63 & 0x1u;
-	u32 v65 = bits_u32(f64_to_f32(bits_f64(v62))) + 0x7fffu;
-	u32 v66 = v65 + v64;
-	int v67 = f64_to_f32(bits_f64(v62)) != f64_to_f32(bits_f64(v62));
-	u32 v68 = v67 ? 0x7fc00000u : v66;
-	u32 v69 = shr_u32(v68, 0x10u);
-	(*y0) = (u16)v69;
-}
-KERNEL void ArgBFloat16Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u16, u16) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachArgBFloat16Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachArgBFloat16Complex128(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-INLINE void eachArgFloat32Complex32(u32 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.im);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.re);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v7 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v8 = v7 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v9 = bits_f32(0x7e800000u) <= bits_f32(v6);
-	f32 v10 = bits_f32(v6);
-	f32 v11 = bits_f32(v8);
-	if (v9) {
-		u32 v12 = v6 & 0x7fffffffu;
-		int v13 = bits_f32(v12) == bits_f32(0x7f800000u);
-		f32 v14 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v15 = v13 ? bits_f32(0x3f800000u) : v14;
-		v10 = v15;
-		u32 v16 = v8 & 0x7fffffffu;
-		int v17 = bits_f32(v16) == bits_f32(0x7f800000u);
-		f32 v18 = v17 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v19 = bits_f32(v8) * bits_f32(0x3e800000u);
-		f32 v20 = v13 ? v18 : v19;
-		v11 = v20;
-	}
-	int v21 = (i32)0x1u < (i32)bits_u32(v10);
-	u32 v22 = v21 ? bits_u32(v10) : 0x1u;
-	f32 v23 = v11 + v11;
-	int v24 = v10 < v23;
-	f32 v25 = v11 + v10;
-	f32 v26 = v24 ? v25 : bits_f32(v22);
-	f32 v27 = v11 - v10;
-	f32 v28 = v24 ? v27 : v11;
-	f32 v29 = v28 / v26;
-	f32 v30 = -v29;
-	int v31 = bits_f32(v4) < bits_f32(v2);
-	int v32 = (i32)bits_u32(v3) < (i32)0x0u;
-	int v33 = v31 ^ v32;
-	f32 v34 = v33 ? v30 : v29;
-	f32 v35 = v34 * v34;
-	f32 v36 = fma_f32(bits_f32(0x3d2d7f86u), v35, bits_f32(0xbda8cb0fu));
-	f32 v37 = fma_f32(v36, v35, bits_f32(0x3de17315u));
-	f32 v38 = fma_f32(v37, v35, bits_f32(0xbe1239f9u));
-	f32 v39 = fma_f32(v38, v35, bits_f32(0x3e4ccc7cu));
-	f32 v40 = fma_f32(v39, v35, bits_f32(0xbeaaaaabu));
-	f32 v41 = v34 * v35;
-	f32 v42 = v24 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v43 = bits_f32(0x40000000u) - v42;
-	f32 v44 = v31 ? v43 : v42;
-	f32 v45 = bits_f32(0x40800000u) - v44;
-	f32 v46 = v32 ? v45 : v44;
-	f32 v47 = v46 * bits_f32(0xb2bbbd2eu);
-	f32 v48 = fma_f32(v41, v40, v47);
-	f32 v49 = fma_f32(v46, bits_f32(0x3f490fdbu), v34);
-	f32 v50 = v49 + v48;
-	u32 v51 = (u32)x1.im & 0x8000u;
-	u32 v52 = shl_u32((u32)(u16)v51, 0x10u);
-	u32 v53 = bits_u32(v50) | v52;
-	u16 v54 = f32_to_half(bits_f32(v53));
-	f32 v55 = half_to_f32(v54);
-	(*y0) = bits_u32(v55);
-}
-KERNEL void ArgFloat32Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u64, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u64, u32) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat32Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachArgFloat32Complex32(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-
 INLINE void eachArgFloat32Complex64(u32 *y0, pair32 x1, u64 s0, u64 s1) {
 	u32 v1 = x1.im & 0x7fffffffu;
 	u32 v2 = x1.re & 0x7fffffffu;
@@ -1402,264 +247,6 @@ KERNEL void ArgFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 sta
 		AT(u32, p0, i) = y0;
 	}
 }
-
-#ifndef NO_FLOAT64
-INLINE void eachArgFloat32Complex128(u32 *y0, pair64 x1, u64 s0, u64 s1) {
-	u64 v1 = x1.im & 0x7ffffffffffffffful;
-	u64 v2 = x1.re & 0x7ffffffffffffffful;
-	int v3 = (i64)bits_u64(bits_f64(v1)) < (i64)bits_u64(bits_f64(v2));
-	u64 v4 = v3 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v5 = (i64)bits_u64(bits_f64(v2)) < (i64)bits_u64(bits_f64(v1));
-	u64 v6 = v5 ? bits_u64(bits_f64(v2)) : bits_u64(bits_f64(v1));
-	int v7 = bits_f64(0x7fd0000000000000ul) <= bits_f64(v4);
-	f64 v8 = bits_f64(v4);
-	f64 v9 = bits_f64(v6);
-	if (v7) {
-		u64 v10 = v4 & 0x7ffffffffffffffful;
-		int v11 = bits_f64(v10) == bits_f64(0x7ff0000000000000ul);
-		f64 v12 = bits_f64(v4) * bits_f64(0x3fd0000000000000ul);
-		f64 v13 = v11 ? bits_f64(0x3ff0000000000000ul) : v12;
-		v8 = v13;
-		u64 v14 = v6 & 0x7ffffffffffffffful;
-		int v15 = bits_f64(v14) == bits_f64(0x7ff0000000000000ul);
-		f64 v16 = v15 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-		f64 v17 = bits_f64(v6) * bits_f64(0x3fd0000000000000ul);
-		f64 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i64)0x1ul < (i64)bits_u64(v8);
-	u64 v20 = v19 ? bits_u64(v8) : 0x1ul;
-	f64 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f64 v23 = v9 + v8;
-	f64 v24 = v22 ? v23 : bits_f64(v20);
-	f64 v25 = v9 - v8;
-	f64 v26 = v22 ? v25 : v9;
-	f64 v27 = v26 / v24;
-	f64 v28 = -v27;
-	int v29 = bits_f64(v2) < bits_f64(v1);
-	int v30 = (i64)x1.re < (i64)0x0ul;
-	int v31 = v29 ^ v30;
-	f64 v32 = v31 ? v28 : v27;
-	f64 v33 = v32 * v32;
-	f64 v34 = fma_f64(bits_f64(0xbf82ecda5e10382cul), v33, bits_f64(0x3f99a52b52393381ul));
-	f64 v35 = fma_f64(v34, v33, bits_f64(0xbfa380b39c054431ul));
-	f64 v36 = fma_f64(v35, v33, bits_f64(0x3fa7b34567ae2698ul));
-	f64 v37 = fma_f64(v36, v33, bits_f64(0xbfaad498e62e9f6eul));
-	f64 v38 = fma_f64(v37, v33, bits_f64(0x3fae1a8711f0ae65ul));
-	f64 v39 = fma_f64(v38, v33, bits_f64(0xbfb110eaf17d31caul));
-	f64 v40 = fma_f64(v39, v33, bits_f64(0x3fb3b138f1728916ul));
-	f64 v41 = fma_f64(v40, v33, bits_f64(0xbfb745d160a5e438ul));
-	f64 v42 = fma_f64(v41, v33, bits_f64(0x3fbc71c71c050178ul));
-	f64 v43 = fma_f64(v42, v33, bits_f64(0xbfc249249248884bul));
-	f64 v44 = fma_f64(v43, v33, bits_f64(0x3fc99999999998e9ul));
-	f64 v45 = fma_f64(v44, v33, bits_f64(0xbfd5555555555555ul));
-	f64 v46 = v32 * v33;
-	f64 v47 = v22 ? bits_f64(0x3ff0000000000000ul) : bits_f64(0x0ul);
-	f64 v48 = bits_f64(0x4000000000000000ul) - v47;
-	f64 v49 = v29 ? v48 : v47;
-	f64 v50 = bits_f64(0x4010000000000000ul) - v49;
-	f64 v51 = v30 ? v50 : v49;
-	f64 v52 = v51 * bits_f64(0x3c81a62633145c07ul);
-	f64 v53 = fma_f64(v46, v45, v52);
-	f64 v54 = fma_f64(v51, bits_f64(0x3fe921fb54442d18ul), v32);
-	f64 v55 = v54 + v53;
-	u64 v56 = x1.im & 0x8000000000000000ul;
-	u64 v57 = bits_u64(v55) | v56;
-	(*y0) = bits_u32(f64_to_f32(bits_f64(v57)));
-}
-KERNEL void ArgFloat32Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u32, u32) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachArgFloat32Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachArgFloat32Complex128(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachArgFloat64Complex32(u64 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.im);
-	u32 v2 = bits_u32(v1) & 0x7fffffffu;
-	f32 v3 = half_to_f32(x1.re);
-	u32 v4 = bits_u32(v3) & 0x7fffffffu;
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v4));
-	u32 v6 = v5 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v7 = (i32)bits_u32(bits_f32(v4)) < (i32)bits_u32(bits_f32(v2));
-	u32 v8 = v7 ? bits_u32(bits_f32(v4)) : bits_u32(bits_f32(v2));
-	int v9 = bits_f32(0x7e800000u) <= bits_f32(v6);
-	f32 v10 = bits_f32(v6);
-	f32 v11 = bits_f32(v8);
-	if (v9) {
-		u32 v12 = v6 & 0x7fffffffu;
-		int v13 = bits_f32(v12) == bits_f32(0x7f800000u);
-		f32 v14 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v15 = v13 ? bits_f32(0x3f800000u) : v14;
-		v10 = v15;
-		u32 v16 = v8 & 0x7fffffffu;
-		int v17 = bits_f32(v16) == bits_f32(0x7f800000u);
-		f32 v18 = v17 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v19 = bits_f32(v8) * bits_f32(0x3e800000u);
-		f32 v20 = v13 ? v18 : v19;
-		v11 = v20;
-	}
-	int v21 = (i32)0x1u < (i32)bits_u32(v10);
-	u32 v22 = v21 ? bits_u32(v10) : 0x1u;
-	f32 v23 = v11 + v11;
-	int v24 = v10 < v23;
-	f32 v25 = v11 + v10;
-	f32 v26 = v24 ? v25 : bits_f32(v22);
-	f32 v27 = v11 - v10;
-	f32 v28 = v24 ? v27 : v11;
-	f32 v29 = v28 / v26;
-	f32 v30 = -v29;
-	int v31 = bits_f32(v4) < bits_f32(v2);
-	int v32 = (i32)bits_u32(v3) < (i32)0x0u;
-	int v33 = v31 ^ v32;
-	f32 v34 = v33 ? v30 : v29;
-	f32 v35 = v34 * v34;
-	f32 v36 = fma_f32(bits_f32(0x3d2d7f86u), v35, bits_f32(0xbda8cb0fu));
-	f32 v37 = fma_f32(v36, v35, bits_f32(0x3de17315u));
-	f32 v38 = fma_f32(v37, v35, bits_f32(0xbe1239f9u));
-	f32 v39 = fma_f32(v38, v35, bits_f32(0x3e4ccc7cu));
-	f32 v40 = fma_f32(v39, v35, bits_f32(0xbeaaaaabu));
-	f32 v41 = v34 * v35;
-	f32 v42 = v24 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v43 = bits_f32(0x40000000u) - v42;
-	f32 v44 = v31 ? v43 : v42;
-	f32 v45 = bits_f32(0x40800000u) - v44;
-	f32 v46 = v32 ? v45 : v44;
-	f32 v47 = v46 * bits_f32(0xb2bbbd2eu);
-	f32 v48 = fma_f32(v41, v40, v47);
-	f32 v49 = fma_f32(v46, bits_f32(0x3f490fdbu), v34);
-	f32 v50 = v49 + v48;
-	u32 v51 = (u32)x1.im & 0x8000u;
-	u32 v52 = shl_u32((u32)(u16)v51, 0x10u);
-	u32 v53 = bits_u32(v50) | v52;
-	u16 v54 = f32_to_half(bits_f32(v53));
-	f32 v55 = half_to_f32(v54);
-	(*y0) = bits_u64(f32_to_f64(v55));
-}
-KERNEL void ArgFloat64Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u64, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat64Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachArgFloat64Complex32(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachArgFloat64Complex64(u64 *y0, pair32 x1, u64 s0, u64 s1) {
-	u32 v1 = x1.im & 0x7fffffffu;
-	u32 v2 = x1.re & 0x7fffffffu;
-	int v3 = (i32)bits_u32(bits_f32(v1)) < (i32)bits_u32(bits_f32(v2));
-	u32 v4 = v3 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v5 = (i32)bits_u32(bits_f32(v2)) < (i32)bits_u32(bits_f32(v1));
-	u32 v6 = v5 ? bits_u32(bits_f32(v2)) : bits_u32(bits_f32(v1));
-	int v7 = bits_f32(0x7e800000u) <= bits_f32(v4);
-	f32 v8 = bits_f32(v4);
-	f32 v9 = bits_f32(v6);
-	if (v7) {
-		u32 v10 = v4 & 0x7fffffffu;
-		int v11 = bits_f32(v10) == bits_f32(0x7f800000u);
-		f32 v12 = bits_f32(v4) * bits_f32(0x3e800000u);
-		f32 v13 = v11 ? bits_f32(0x3f800000u) : v12;
-		v8 = v13;
-		u32 v14 = v6 & 0x7fffffffu;
-		int v15 = bits_f32(v14) == bits_f32(0x7f800000u);
-		f32 v16 = v15 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-		f32 v17 = bits_f32(v6) * bits_f32(0x3e800000u);
-		f32 v18 = v11 ? v16 : v17;
-		v9 = v18;
-	}
-	int v19 = (i32)0x1u < (i32)bits_u32(v8);
-	u32 v20 = v19 ? bits_u32(v8) : 0x1u;
-	f32 v21 = v9 + v9;
-	int v22 = v8 < v21;
-	f32 v23 = v9 + v8;
-	f32 v24 = v22 ? v23 : bits_f32(v20);
-	f32 v25 = v9 - v8;
-	f32 v26 = v22 ? v25 : v9;
-	f32 v27 = v26 / v24;
-	f32 v28 = -v27;
-	int v29 = bits_f32(v2) < bits_f32(v1);
-	int v30 = (i32)x1.re < (i32)0x0u;
-	int v31 = v29 ^ v30;
-	f32 v32 = v31 ? v28 : v27;
-	f32 v33 = v32 * v32;
-	f32 v34 = fma_f32(bits_f32(0x3d2d7f86u), v33, bits_f32(0xbda8cb0fu));
-	f32 v35 = fma_f32(v34, v33, bits_f32(0x3de17315u));
-	f32 v36 = fma_f32(v35, v33, bits_f32(0xbe1239f9u));
-	f32 v37 = fma_f32(v36, v33, bits_f32(0x3e4ccc7cu));
-	f32 v38 = fma_f32(v37, v33, bits_f32(0xbeaaaaabu));
-	f32 v39 = v32 * v33;
-	f32 v40 = v22 ? bits_f32(0x3f800000u) : bits_f32(0x0u);
-	f32 v41 = bits_f32(0x40000000u) - v40;
-	f32 v42 = v29 ? v41 : v40;
-	f32 v43 = bits_f32(0x40800000u) - v42;
-	f32 v44 = v30 ? v43 : v42;
-	f32 v45 = v44 * bits_f32(0xb2bbbd2eu);
-	f32 v46 = fma_f32(v39, v38, v45);
-	f32 v47 = fma_f32(v44, bits_f32(0x3f490fdbu), v32);
-	f32 v48 = v47 + v46;
-	u32 v49 = x1.im & 0x80000000u;
-	u32 v50 = bits_u32(v48) | v49;
-	(*y0) = bits_u64(f32_to_f64(bits_f32(v50)));
-}
-KERNEL void ArgFloat64Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u128, pair32) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachArgFloat64Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachArgFloat64Complex64(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-#endif
 
 #ifndef NO_FLOAT64
 INLINE void eachArgFloat64Complex128(u64 *y0, pair64 x1, u64 s0, u64 s1) {
@@ -1751,312 +338,6 @@ KERNEL void ArgFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 st
 #endif
 
 #ifndef NO_FLOAT64
-INLINE void eachNormFloat8E4M3Complex32(u8 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	f64 v2 = f32_to_f64(v1) * f32_to_f64(v1);
-	f32 v3 = half_to_f32(x1.im);
-	f64 v4 = fma_f64(f32_to_f64(v3), f32_to_f64(v3), v2);
-	u64 v5 = bits_u64(v4) & 0xfffffffffful;
-	u64 v6 = v5 + 0xfffffffffful;
-	u64 v7 = bits_u64(v4) | v6;
-	u64 v8 = ~0xfffffffffful;
-	u64 v9 = v7 & v8;
-	u16 v10 = f32_to_half(f64_to_f32(bits_f64(v9)));
-	f32 v11 = half_to_f32(v10);
-	u32 v12 = bits_u32(v11) & 0x7fffffffu;
-	int v13 = (i32)bits_u32(bits_f32(v12)) < (i32)0x43e00000u;
-	u32 v14 = v13 ? bits_u32(bits_f32(v12)) : 0x43e00000u;
-	u32 v15 = v14 & 0x7f800000u;
-	int v16 = (i32)0x3c800000u < (i32)v15;
-	u32 v17 = v16 ? v15 : 0x3c800000u;
-	u32 v18 = v17 + 0xa000000u;
-	f32 v19 = bits_f32(v14) + bits_f32(v18);
-	u32 v20 = v17 - 0x3c800000u;
-	u32 v21 = shr_i32(v20, 0x14u);
-	u32 v22 = bits_u32(v19) + v21;
-	int v23 = v11 != v11;
-	u32 v24 = v23 ? 0x7fu : v22;
-	u32 v25 = shr_u32(bits_u32(v11), 0x18u);
-	u32 v26 = v25 & 0x80u;
-	u32 v27 = v24 | v26;
-	(*y0) = (u8)v27;
-}
-KERNEL void NormFloat8E4M3Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u32, u8) y0;
-		TILE(u128, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachNormFloat8E4M3Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachNormFloat8E4M3Complex32(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat8E4M3Complex64(u8 *y0, pair32 x1, u64 s0, u64 s1) {
-	f64 v1 = f32_to_f64(bits_f32(x1.re)) * f32_to_f64(bits_f32(x1.re));
-	f64 v2 = fma_f64(f32_to_f64(bits_f32(x1.im)), f32_to_f64(bits_f32(x1.im)), v1);
-	u32 v3 = bits_u32(f64_to_f32(v2)) & 0x7fffffffu;
-	int v4 = (i32)bits_u32(bits_f32(v3)) < (i32)0x43e00000u;
-	u32 v5 = v4 ? bits_u32(bits_f32(v3)) : 0x43e00000u;
-	u32 v6 = v5 & 0x7f800000u;
-	int v7 = (i32)0x3c800000u < (i32)v6;
-	u32 v8 = v7 ? v6 : 0x3c800000u;
-	u32 v9 = v8 + 0xa000000u;
-	f32 v10 = bits_f32(v5) + bits_f32(v9);
-	u32 v11 = v8 - 0x3c800000u;
-	u32 v12 = shr_i32(v11, 0x14u);
-	u32 v13 = bits_u32(v10) + v12;
-	int v14 = f64_to_f32(v2) != f64_to_f32(v2);
-	u32 v15 = v14 ? 0x7fu : v13;
-	u32 v16 = shr_u32(bits_u32(f64_to_f32(v2)), 0x18u);
-	u32 v17 = v16 & 0x80u;
-	u32 v18 = v15 | v17;
-	(*y0) = (u8)v18;
-}
-KERNEL void NormFloat8E4M3Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, pair32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachNormFloat8E4M3Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachNormFloat8E4M3Complex64(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat8E4M3Complex128(u8 *y0, pair64 x1, u64 s0, u64 s1) {
-	f64 v1 = bits_f64(x1.re) * bits_f64(x1.re);
-	f64 v2 = bits_f64(x1.im) * bits_f64(x1.im);
-	f64 v3 = v1 + v2;
-	u64 v4 = bits_u64(v3) & 0x7ffffffffffful;
-	u64 v5 = v4 + 0x7ffffffffffful;
-	u64 v6 = bits_u64(v3) | v5;
-	u64 v7 = ~0x7ffffffffffful;
-	u64 v8 = v6 & v7;
-	u32 v9 = bits_u32(f64_to_f32(bits_f64(v8))) & 0x7fffffffu;
-	int v10 = (i32)bits_u32(bits_f32(v9)) < (i32)0x43e00000u;
-	u32 v11 = v10 ? bits_u32(bits_f32(v9)) : 0x43e00000u;
-	u32 v12 = v11 & 0x7f800000u;
-	int v13 = (i32)0x3c800000u < (i32)v12;
-	u32 v14 = v13 ? v12 : 0x3c800000u;
-	u32 v15 = v14 + 0xa000000u;
-	f32 v16 = bits_f32(v11) + bits_f32(v15);
-	u32 v17 = v14 - 0x3c800000u;
-	u32 v18 = shr_i32(v17, 0x14u);
-	u32 v19 = bits_u32(v16) + v18;
-	int v20 = f64_to_f32(bits_f64(v8)) != f64_to_f32(bits_f64(v8));
-	u32 v21 = v20 ? 0x7fu : v19;
-	u32 v22 = shr_u32(bits_u32(f64_to_f32(bits_f64(v8))), 0x18u);
-	u32 v23 = v22 & 0x80u;
-	u32 v24 = v21 | v23;
-	(*y0) = (u8)v24;
-}
-KERNEL void NormFloat8E4M3Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u8, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u8, u8) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachNormFloat8E4M3Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u8, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachNormFloat8E4M3Complex128(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat8E5M2Complex32(u8 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	f64 v2 = f32_to_f64(v1) * f32_to_f64(v1);
-	f32 v3 = half_to_f32(x1.im);
-	f64 v4 = fma_f64(f32_to_f64(v3), f32_to_f64(v3), v2);
-	u64 v5 = bits_u64(v4) & 0xfffffffffful;
-	u64 v6 = v5 + 0xfffffffffful;
-	u64 v7 = bits_u64(v4) | v6;
-	u64 v8 = ~0xfffffffffful;
-	u64 v9 = v7 & v8;
-	u16 v10 = f32_to_half(f64_to_f32(bits_f64(v9)));
-	f32 v11 = half_to_f32(v10);
-	u32 v12 = bits_u32(v11) & 0x7fffffffu;
-	int v13 = (i32)bits_u32(bits_f32(v12)) < (i32)0x47800000u;
-	u32 v14 = v13 ? bits_u32(bits_f32(v12)) : 0x47800000u;
-	u32 v15 = v14 & 0x7f800000u;
-	int v16 = (i32)0x38800000u < (i32)v15;
-	u32 v17 = v16 ? v15 : 0x38800000u;
-	u32 v18 = v17 + 0xa800000u;
-	f32 v19 = bits_f32(v14) + bits_f32(v18);
-	u32 v20 = v17 - 0x38800000u;
-	u32 v21 = shr_i32(v20, 0x15u);
-	u32 v22 = bits_u32(v19) + v21;
-	int v23 = v11 != v11;
-	u32 v24 = v23 ? 0x7fu : v22;
-	u32 v25 = shr_u32(bits_u32(v11), 0x18u);
-	u32 v26 = v25 & 0x80u;
-	u32 v27 = v24 | v26;
-	(*y0) = (u8)v27;
-}
-KERNEL void NormFloat8E5M2Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u32, u8) y0;
-		TILE(u128, pair16) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachNormFloat8E5M2Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachNormFloat8E5M2Complex32(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat8E5M2Complex64(u8 *y0, pair32 x1, u64 s0, u64 s1) {
-	f64 v1 = f32_to_f64(bits_f32(x1.re)) * f32_to_f64(bits_f32(x1.re));
-	f64 v2 = fma_f64(f32_to_f64(bits_f32(x1.im)), f32_to_f64(bits_f32(x1.im)), v1);
-	u32 v3 = bits_u32(f64_to_f32(v2)) & 0x7fffffffu;
-	int v4 = (i32)bits_u32(bits_f32(v3)) < (i32)0x47800000u;
-	u32 v5 = v4 ? bits_u32(bits_f32(v3)) : 0x47800000u;
-	u32 v6 = v5 & 0x7f800000u;
-	int v7 = (i32)0x38800000u < (i32)v6;
-	u32 v8 = v7 ? v6 : 0x38800000u;
-	u32 v9 = v8 + 0xa800000u;
-	f32 v10 = bits_f32(v5) + bits_f32(v9);
-	u32 v11 = v8 - 0x38800000u;
-	u32 v12 = shr_i32(v11, 0x15u);
-	u32 v13 = bits_u32(v10) + v12;
-	int v14 = f64_to_f32(v2) != f64_to_f32(v2);
-	u32 v15 = v14 ? 0x7fu : v13;
-	u32 v16 = shr_u32(bits_u32(f64_to_f32(v2)), 0x18u);
-	u32 v17 = v16 & 0x80u;
-	u32 v18 = v15 | v17;
-	(*y0) = (u8)v18;
-}
-KERNEL void NormFloat8E5M2Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, pair32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachNormFloat8E5M2Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachNormFloat8E5M2Complex64(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat8E5M2Complex128(u8 *y0, pair64 x1, u64 s0, u64 s1) {
-	f64 v1 = bits_f64(x1.re) * bits_f64(x1.re);
-	f64 v2 = bits_f64(x1.im) * bits_f64(x1.im);
-	f64 v3 = v1 + v2;
-	u64 v4 = bits_u64(v3) & 0xfffffffffffful;
-	u64 v5 = v4 + 0xfffffffffffful;
-	u64 v6 = bits_u64(v3) | v5;
-	u64 v7 = ~0xfffffffffffful;
-	u64 v8 = v6 & v7;
-	u32 v9 = bits_u32(f64_to_f32(bits_f64(v8))) & 0x7fffffffu;
-	int v10 = (i32)bits_u32(bits_f32(v9)) < (i32)0x47800000u;
-	u32 v11 = v10 ? bits_u32(bits_f32(v9)) : 0x47800000u;
-	u32 v12 = v11 & 0x7f800000u;
-	int v13 = (i32)0x38800000u < (i32)v12;
-	u32 v14 = v13 ? v12 : 0x38800000u;
-	u32 v15 = v14 + 0xa800000u;
-	f32 v16 = bits_f32(v11) + bits_f32(v15);
-	u32 v17 = v14 - 0x38800000u;
-	u32 v18 = shr_i32(v17, 0x15u);
-	u32 v19 = bits_u32(v16) + v18;
-	int v20 = f64_to_f32(bits_f64(v8)) != f64_to_f32(bits_f64(v8));
-	u32 v21 = v20 ? 0x7fu : v19;
-	u32 v22 = shr_u32(bits_u32(f64_to_f32(bits_f64(v8))), 0x18u);
-	u32 v23 = v22 & 0x80u;
-	u32 v24 = v21 | v23;
-	(*y0) = (u8)v24;
-}
-KERNEL void NormFloat8E5M2Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u8, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u8, u8) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachNormFloat8E5M2Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u8, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachNormFloat8E5M2Complex128(&y0, x1, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
 INLINE void eachNormFloat16Complex32(u16 *y0, pair16 x1, u64 s0, u64 s1) {
 	f32 v1 = half_to_f32(x1.re);
 	f64 v2 = f32_to_f64(v1) * f32_to_f64(v1);
@@ -2095,239 +376,6 @@ KERNEL void NormFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 st
 #endif
 
 #ifndef NO_FLOAT64
-INLINE void eachNormFloat16Complex64(u16 *y0, pair32 x1, u64 s0, u64 s1) {
-	f64 v1 = f32_to_f64(bits_f32(x1.re)) * f32_to_f64(bits_f32(x1.re));
-	f64 v2 = fma_f64(f32_to_f64(bits_f32(x1.im)), f32_to_f64(bits_f32(x1.im)), v1);
-	u16 v3 = f32_to_half(f64_to_f32(v2));
-	(*y0) = v3;
-}
-KERNEL void NormFloat16Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u128, pair32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachNormFloat16Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachNormFloat16Complex64(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat16Complex128(u16 *y0, pair64 x1, u64 s0, u64 s1) {
-	f64 v1 = bits_f64(x1.re) * bits_f64(x1.re);
-	f64 v2 = bits_f64(x1.im) * bits_f64(x1.im);
-	f64 v3 = v1 + v2;
-	u64 v4 = bits_u64(v3) & 0xfffffffffful;
-	u64 v5 = v4 + 0xfffffffffful;
-	u64 v6 = bits_u64(v3) | v5;
-	u64 v7 = ~0xfffffffffful;
-	u64 v8 = v6 & v7;
-	u16 v9 = f32_to_half(f64_to_f32(bits_f64(v8)));
-	(*y0) = v9;
-}
-KERNEL void NormFloat16Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u16, u16) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachNormFloat16Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachNormFloat16Complex128(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormBFloat16Complex32(u16 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	f64 v2 = f32_to_f64(v1) * f32_to_f64(v1);
-	f32 v3 = half_to_f32(x1.im);
-	f64 v4 = fma_f64(f32_to_f64(v3), f32_to_f64(v3), v2);
-	u64 v5 = bits_u64(v4) & 0xfffffffffful;
-	u64 v6 = v5 + 0xfffffffffful;
-	u64 v7 = bits_u64(v4) | v6;
-	u64 v8 = ~0xfffffffffful;
-	u64 v9 = v7 & v8;
-	u16 v10 = f32_to_half(f64_to_f32(bits_f64(v9)));
-	f32 v11 = half_to_f32(v10);
-	u32 v12 = shr_u32(bits_u32(v11), 0x10u);
-	u32 v13 = v12 & 0x1u;
-	u32 v14 = bits_u32(v11) + 0x7fffu;
-	u32 v15 = v14 + v13;
-	int v16 = v11 != v11;
-	u32 v17 = v16 ? 0x7fc00000u : v15;
-	u32 v18 = shr_u32(v17, 0x10u);
-	(*y0) = (u16)v18;
-}
-KERNEL void NormBFloat16Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u64, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u64, u16) y0;
-		TILE(u128, pair16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachNormBFloat16Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachNormBFloat16Complex32(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormBFloat16Complex64(u16 *y0, pair32 x1, u64 s0, u64 s1) {
-	f64 v1 = f32_to_f64(bits_f32(x1.re)) * f32_to_f64(bits_f32(x1.re));
-	f64 v2 = fma_f64(f32_to_f64(bits_f32(x1.im)), f32_to_f64(bits_f32(x1.im)), v1);
-	u32 v3 = shr_u32(bits_u32(f64_to_f32(v2)), 0x10u);
-	u32 v4 = v3 & 0x1u;
-	u32 v5 = bits_u32(f64_to_f32(v2)) + 0x7fffu;
-	u32 v6 = v5 + v4;
-	int v7 = f64_to_f32(v2) != f64_to_f32(v2);
-	u32 v8 = v7 ? 0x7fc00000u : v6;
-	u32 v9 = shr_u32(v8, 0x10u);
-	(*y0) = (u16)v9;
-}
-KERNEL void NormBFloat16Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u32, u16) y0;
-		TILE(u128, pair32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachNormBFloat16Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachNormBFloat16Complex64(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormBFloat16Complex128(u16 *y0, pair64 x1, u64 s0, u64 s1) {
-	f64 v1 = bits_f64(x1.re) * bits_f64(x1.re);
-	f64 v2 = bits_f64(x1.im) * bits_f64(x1.im);
-	f64 v3 = v1 + v2;
-	u64 v4 = bits_u64(v3) & 0x7fffffffffful;
-	u64 v5 = v4 + 0x7fffffffffful;
-	u64 v6 = bits_u64(v3) | v5;
-	u64 v7 = ~0x7fffffffffful;
-	u64 v8 = v6 & v7;
-	u32 v9 = shr_u32(bits_u32(f64_to_f32(bits_f64(v8))), 0x10u);
-	u32 v10 = v9 & 0x1u;
-	u32 v11 = bits_u32(f64_to_f32(bits_f64(v8))) + 0x7fffu;
-	u32 v12 = v11 + v10;
-	int v13 = f64_to_f32(bits_f64(v8)) != f64_to_f32(bits_f64(v8));
-	u32 v14 = v13 ? 0x7fc00000u : v12;
-	u32 v15 = shr_u32(v14, 0x10u);
-	(*y0) = (u16)v15;
-}
-KERNEL void NormBFloat16Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u16, u16) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachNormBFloat16Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachNormBFloat16Complex128(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat32Complex32(u32 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	f64 v2 = f32_to_f64(v1) * f32_to_f64(v1);
-	f32 v3 = half_to_f32(x1.im);
-	f64 v4 = fma_f64(f32_to_f64(v3), f32_to_f64(v3), v2);
-	u64 v5 = bits_u64(v4) & 0xfffffffffful;
-	u64 v6 = v5 + 0xfffffffffful;
-	u64 v7 = bits_u64(v4) | v6;
-	u64 v8 = ~0xfffffffffful;
-	u64 v9 = v7 & v8;
-	u16 v10 = f32_to_half(f64_to_f32(bits_f64(v9)));
-	f32 v11 = half_to_f32(v10);
-	(*y0) = bits_u32(v11);
-}
-KERNEL void NormFloat32Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 4 + member;
-		TILE(u128, u32) y0;
-		TILE(u128, pair16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachNormFloat32Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachNormFloat32Complex32(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
 INLINE void eachNormFloat32Complex64(u32 *y0, pair32 x1, u64 s0, u64 s1) {
 	f64 v1 = f32_to_f64(bits_f32(x1.re)) * f32_to_f64(bits_f32(x1.re));
 	f64 v2 = fma_f64(f32_to_f64(bits_f32(x1.im)), f32_to_f64(bits_f32(x1.im)), v1);
@@ -2353,106 +401,6 @@ KERNEL void NormFloat32Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 st
 		pair32 x1 = AT(pair32, p1, i);
 		eachNormFloat32Complex64(&y0, x1, s0, s1);
 		AT(u32, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat32Complex128(u32 *y0, pair64 x1, u64 s0, u64 s1) {
-	f64 v1 = bits_f64(x1.re) * bits_f64(x1.re);
-	f64 v2 = bits_f64(x1.im) * bits_f64(x1.im);
-	f64 v3 = v1 + v2;
-	(*y0) = bits_u32(f64_to_f32(v3));
-}
-KERNEL void NormFloat32Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 512 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 1 + member;
-		TILE(u32, u32) y0;
-		TILE(u128, pair64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 1; k++) eachNormFloat32Complex128(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 512;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u32 y0;
-		pair64 x1 = AT(pair64, p1, i);
-		eachNormFloat32Complex128(&y0, x1, s0, s1);
-		AT(u32, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat64Complex32(u64 *y0, pair16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1.re);
-	f64 v2 = f32_to_f64(v1) * f32_to_f64(v1);
-	f32 v3 = half_to_f32(x1.im);
-	f64 v4 = fma_f64(f32_to_f64(v3), f32_to_f64(v3), v2);
-	u64 v5 = bits_u64(v4) & 0xfffffffffful;
-	u64 v6 = v5 + 0xfffffffffful;
-	u64 v7 = bits_u64(v4) | v6;
-	u64 v8 = ~0xfffffffffful;
-	u64 v9 = v7 & v8;
-	u16 v10 = f32_to_half(f64_to_f32(bits_f64(v9)));
-	f32 v11 = half_to_f32(v10);
-	(*y0) = bits_u64(f32_to_f64(v11));
-}
-KERNEL void NormFloat64Complex32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u64, pair16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachNormFloat64Complex32(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		pair16 x1 = AT(pair16, p1, i);
-		eachNormFloat64Complex32(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
-	}
-}
-#endif
-
-#ifndef NO_FLOAT64
-INLINE void eachNormFloat64Complex64(u64 *y0, pair32 x1, u64 s0, u64 s1) {
-	f64 v1 = f32_to_f64(bits_f32(x1.re)) * f32_to_f64(bits_f32(x1.re));
-	f64 v2 = fma_f64(f32_to_f64(bits_f32(x1.im)), f32_to_f64(bits_f32(x1.im)), v1);
-	(*y0) = bits_u64(f32_to_f64(f64_to_f32(v2)));
-}
-KERNEL void NormFloat64Complex64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 2 + member;
-		TILE(u128, u64) y0;
-		TILE(u128, pair32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachNormFloat64Complex64(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u64 y0;
-		pair32 x1 = AT(pair32, p1, i);
-		eachNormFloat64Complex64(&y0, x1, s0, s1);
-		AT(u64, p0, i) = y0;
 	}
 }
 #endif
@@ -2489,7 +437,149 @@ KERNEL void NormFloat64Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 s
 #endif
 
 #ifndef NO_FLOAT64
-INLINE void eachPolarComplex32Float8E4M3(pair16 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
+INLINE void eachPolarComplex32Float16(pair16 *y0, u16 x1, u16 x2, u64 s0, u64 s1) {
+	f32 v1 = half_to_f32(x2);
+	u64 v2 = bits_u64(f32_to_f64(v1)) & 0x7ffffffffffffffful;
+	f64 v3 = fma_f64(bits_f64(v2), bits_f64(0x3fe45f306dc9c883ul), bits_f64(0x4338000000000000ul));
+	f64 v4 = v3 - bits_f64(0x4338000000000000ul);
+	f64 v5 = -v4;
+	f64 v6 = fma_f64(v5, bits_f64(0x3ff921fb54442d18ul), bits_f64(v2));
+	f64 v7 = fma_f64(v5, bits_f64(0x3c91a62633145c07ul), v6);
+	int v8 = bits_f64(0x41d0000000000000ul) <= bits_f64(v2);
+	int v9 = bits_f64(v2) < bits_f64(0x7ff0000000000000ul);
+	int v10 = v8 & v9;
+	u64 v11 = bits_u64(v3);
+	f64 v12 = v7;
+	if (v10) {
+		u64 v13 = shr_u64(bits_u64(bits_f64(v2)), 0x34ul);
+		u64 v14 = v13 + 0xfffffffffffffc0bul;
+		u64 v15 = shr_u64(v14, 0x6ul);
+		u64 v16 = v15 + 0x1ul;
+		int v17 = v16 == 0x2ul;
+		u64 v18 = v17 ? 0xfc2757d1f534ddc0ul : 0xa2f9836e4e441529ul;
+		int v19 = v16 == 0x3ul;
+		u64 v20 = v19 ? 0xdb6295993c439041ul : v18;
+		u64 v21 = v14 & 0x3ful;
+		u64 v22 = shl_u64(v20, v21);
+		u64 v23 = v15 + 0x2ul;
+		int v24 = v23 == 0x3ul;
+		u64 v25 = v24 ? 0xdb6295993c439041ul : 0xfc2757d1f534ddc0ul;
+		int v26 = v23 == 0x4ul;
+		u64 v27 = v26 ? 0xfe5163abdebbc561ul : v25;
+		u64 v28 = 0x40ul - v21;
+		u64 v29 = shr_u64(v27, v28);
+		u64 v30 = v22 | v29;
+		u64 v31 = bits_u64(bits_f64(v2)) & 0xffffffffffffful;
+		u64 v32 = v31 | 0x10000000000000ul;
+		u64 v33 = v32 * v30;
+		u64 v34 = shl_u64(v27, v21);
+		u64 v35 = v15 + 0x3ul;
+		int v36 = v35 == 0x4ul;
+		u64 v37 = v36 ? 0xfe5163abdebbc561ul : 0xdb6295993c439041ul;
+		int v38 = v35 == 0x5ul;
+		u64 v39 = v38 ? 0xb7246e3a424dd2e0ul : v37;
+		u64 v40 = shr_u64(v39, v28);
+		u64 v41 = v34 | v40;
+		u64 v42 = mulhigh_u64(v32, v41);
+		u64 v43 = v33 + v42;
+		int v44 = v43 < v33;
+		u64 v45 = v15 + 0x0ul;
+		int v46 = v45 == 0x1ul;
+		u64 v47 = v46 ? 0xa2f9836e4e441529ul : 0x0ul;
+		int v48 = v45 == 0x2ul;
+		u64 v49 = v48 ? 0xfc2757d1f534ddc0ul : v47;
+		u64 v50 = shl_u64(v49, v21);
+		u64 v51 = shr_u64(v20, v28);
+		u64 v52 = v50 | v51;
+		u64 v53 = v32 * v52;
+		u64 v54 = mulhigh_u64(v32, v30);
+		u64 v55 = v53 + v54;
+		u64 v56 = v55 + 0x1ul;
+		u64 v57 = v44 ? v56 : v55;
+		u64 v58 = v57 + 0x2000000000000000ul;
+		u64 v59 = shr_u64(v58, 0x3eul);
+		v11 = v59;
+		u64 v60 = shl_u64(v57, 0x2cul);
+		u64 v61 = shr_u64(v60, 0x16ul);
+		u64 v62 = shr_u64(v43, 0x2aul);
+		u64 v63 = v61 | v62;
+		f64 v64 = (f64)(i64)v63;
+		f64 v65 = v64 * bits_f64(0x3ab0000000000000ul);
+		u64 v66 = shl_u64(v57, 0x2ul);
+		u64 v67 = shr_i64(v66, 0x16ul);
+		f64 v68 = (f64)(i64)v67;
+		f64 v69 = v68 * bits_f64(0x3d50000000000000ul);
+		f64 v70 = v69 + v65;
+		f64 v71 = v70 - v69;
+		f64 v72 = v70 - v71;
+		f64 v73 = v69 - v72;
+		f64 v74 = v65 - v71;
+		f64 v75 = v73 + v74;
+		u64 v76 = v43 & 0x3fffffffffful;
+		f64 v77 = (f64)(i64)v76;
+		f64 v78 = v77 * bits_f64(0x3810000000000000ul);
+		f64 v79 = v75 + v78;
+		f64 v80 = v70 * bits_f64(0x3ff921fb54442d18ul);
+		f64 v81 = -v80;
+		f64 v82 = fma_f64(v70, bits_f64(0x3ff921fb54442d18ul), v81);
+		f64 v83 = fma_f64(v70, bits_f64(0x3c91a62633145c07ul), v82);
+		f64 v84 = fma_f64(v79, bits_f64(0x3ff921fb54442d18ul), v83);
+		f64 v85 = v80 + v84;
+		v12 = v85;
+	}
+	f64 v86 = v12 * v12;
+	f64 v87 = fma_f64(bits_f64(0x3ec6db049c0ac0d6ul), v86, bits_f64(0xbf2a0137cfc134bdul));
+	f64 v88 = fma_f64(v87, v86, bits_f64(0x3f811110dcf87ce0ul));
+	f64 v89 = fma_f64(v88, v86, bits_f64(0xbfc5555555451001ul));
+	f64 v90 = v12 * v86;
+	f64 v91 = fma_f64(v90, v89, v12);
+	f64 v92 = fma_f64(bits_f64(0x3ef9bca8252373d0ul), v86, bits_f64(0xbf56c12b8cc6623aul));
+	f64 v93 = fma_f64(v92, v86, bits_f64(0x3fa55555436c1f6cul));
+	f64 v94 = fma_f64(v93, v86, bits_f64(0xbfe0000000000000ul));
+	f64 v95 = fma_f64(v94, v86, bits_f64(0x3ff0000000000000ul));
+	u64 v96 = shl_u64(v11, 0x3ful);
+	int v97 = (i64)v96 < (i64)0x0ul;
+	f64 v98 = v97 ? v91 : v95;
+	u64 v99 = shl_u64(v11, 0x3eul);
+	u64 v100 = v99 ^ v96;
+	u64 v101 = v100 & 0x8000000000000000ul;
+	u64 v102 = bits_u64(v98) ^ v101;
+	f32 v103 = half_to_f32(x1);
+	f64 v104 = f32_to_f64(v103) * bits_f64(v102);
+	u64 v105 = bits_u64(v104) & 0xfffffffffful;
+	u64 v106 = v105 + 0xfffffffffful;
+	u64 v107 = bits_u64(v104) | v106;
+	u64 v108 = ~0xfffffffffful;
+	u64 v109 = v107 & v108;
+	u16 v110 = f32_to_half(f64_to_f32(bits_f64(v109)));
+	f64 v111 = v97 ? v95 : v91;
+	u64 v112 = v99 ^ bits_u64(f32_to_f64(v1));
+	u64 v113 = v112 & 0x8000000000000000ul;
+	u64 v114 = bits_u64(v111) ^ v113;
+	f64 v115 = f32_to_f64(v103) * bits_f64(v114);
+	u64 v116 = bits_u64(v115) & 0xfffffffffful;
+	u64 v117 = v116 + 0xfffffffffful;
+	u64 v118 = bits_u64(v115) | v117;
+	u64 v119 = v118 & v108;
+	u16 v120 = f32_to_half(f64_to_f32(bits_f64(v119)));
+	(*y0).re = v110;
+	(*y0).im = v120;
+}
+KERNEL void PolarComplex32Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair16 y0;
+		u16 x1 = AT(u16, p1, i);
+		u16 x2 = AT(u16, p2, i);
+		eachPolarComplex32Float16(&y0, x1, x2, s0, s1);
+		AT(pair16, p0, i) = y0;
+	}
+}
+#endif
+
+#ifndef NO_FLOAT64
+INLINE void eachPolarComplex64Float8E4M3(pair32 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
 	u32 v1 = shl_u32((u32)(u16)(i8)x2, 0x7u);
 	u32 v2 = (u32)(u16)v1 & 0x3f80u;
 	int v3 = (u32)(u16)v2 == 0x3f80u;
@@ -2642,59 +732,57 @@ INLINE void eachPolarComplex32Float8E4M3(pair16 *y0, u8 x1, u8 x2, u64 s0, u64 s
 	u16 v146 = v143 ? (u16)v144 : (u16)v145;
 	f32 v147 = half_to_f32(v146);
 	f32 v148 = v147 * bits_f32(0x43800000u);
-	u16 v149 = f32_to_half(v148);
-	f64 v150 = v105 ? v103 : v99;
-	u64 v151 = v107 ^ bits_u64(f32_to_f64(v9));
-	u64 v152 = v151 & 0x8000000000000000ul;
-	u64 v153 = bits_u64(v150) ^ v152;
-	f64 v154 = f32_to_f64(v118) * bits_f64(v153);
-	u64 v155 = bits_u64(v154) & 0x7ffffffffffful;
-	u64 v156 = v155 + 0x7ffffffffffful;
-	u64 v157 = bits_u64(v154) | v156;
-	u64 v158 = v157 & v123;
-	u32 v159 = bits_u32(f64_to_f32(bits_f64(v158))) & 0x7fffffffu;
-	int v160 = (i32)bits_u32(bits_f32(v159)) < (i32)0x43e00000u;
-	u32 v161 = v160 ? bits_u32(bits_f32(v159)) : 0x43e00000u;
-	u32 v162 = v161 & 0x7f800000u;
-	int v163 = (i32)0x3c800000u < (i32)v162;
-	u32 v164 = v163 ? v162 : 0x3c800000u;
-	u32 v165 = v164 + 0xa000000u;
-	f32 v166 = bits_f32(v161) + bits_f32(v165);
-	u32 v167 = v164 - 0x3c800000u;
-	u32 v168 = shr_i32(v167, 0x14u);
-	u32 v169 = bits_u32(v166) + v168;
-	int v170 = f64_to_f32(bits_f64(v158)) != f64_to_f32(bits_f64(v158));
-	u32 v171 = v170 ? 0x7fu : v169;
-	u32 v172 = shr_u32(bits_u32(f64_to_f32(bits_f64(v158))), 0x18u);
-	u32 v173 = v172 & 0x80u;
-	u32 v174 = v171 | v173;
-	u32 v175 = shl_u32((u32)(u16)(i8)(u8)v174, 0x7u);
-	u32 v176 = (u32)(u16)v175 & 0x3f80u;
-	int v177 = (u32)(u16)v176 == 0x3f80u;
-	u32 v178 = (u32)(u16)v175 | 0x4000u;
-	u32 v179 = (u32)(u16)v175 & v5;
-	u16 v180 = v177 ? (u16)v178 : (u16)v179;
-	f32 v181 = half_to_f32(v180);
-	f32 v182 = v181 * bits_f32(0x43800000u);
-	u16 v183 = f32_to_half(v182);
-	(*y0).re = v149;
-	(*y0).im = v183;
+	f64 v149 = v105 ? v103 : v99;
+	u64 v150 = v107 ^ bits_u64(f32_to_f64(v9));
+	u64 v151 = v150 & 0x8000000000000000ul;
+	u64 v152 = bits_u64(v149) ^ v151;
+	f64 v153 = f32_to_f64(v118) * bits_f64(v152);
+	u64 v154 = bits_u64(v153) & 0x7ffffffffffful;
+	u64 v155 = v154 + 0x7ffffffffffful;
+	u64 v156 = bits_u64(v153) | v155;
+	u64 v157 = v156 & v123;
+	u32 v158 = bits_u32(f64_to_f32(bits_f64(v157))) & 0x7fffffffu;
+	int v159 = (i32)bits_u32(bits_f32(v158)) < (i32)0x43e00000u;
+	u32 v160 = v159 ? bits_u32(bits_f32(v158)) : 0x43e00000u;
+	u32 v161 = v160 & 0x7f800000u;
+	int v162 = (i32)0x3c800000u < (i32)v161;
+	u32 v163 = v162 ? v161 : 0x3c800000u;
+	u32 v164 = v163 + 0xa000000u;
+	f32 v165 = bits_f32(v160) + bits_f32(v164);
+	u32 v166 = v163 - 0x3c800000u;
+	u32 v167 = shr_i32(v166, 0x14u);
+	u32 v168 = bits_u32(v165) + v167;
+	int v169 = f64_to_f32(bits_f64(v157)) != f64_to_f32(bits_f64(v157));
+	u32 v170 = v169 ? 0x7fu : v168;
+	u32 v171 = shr_u32(bits_u32(f64_to_f32(bits_f64(v157))), 0x18u);
+	u32 v172 = v171 & 0x80u;
+	u32 v173 = v170 | v172;
+	u32 v174 = shl_u32((u32)(u16)(i8)(u8)v173, 0x7u);
+	u32 v175 = (u32)(u16)v174 & 0x3f80u;
+	int v176 = (u32)(u16)v175 == 0x3f80u;
+	u32 v177 = (u32)(u16)v174 | 0x4000u;
+	u32 v178 = (u32)(u16)v174 & v5;
+	u16 v179 = v176 ? (u16)v177 : (u16)v178;
+	f32 v180 = half_to_f32(v179);
+	f32 v181 = v180 * bits_f32(0x43800000u);
+	(*y0).re = bits_u32(v148);
+	(*y0).im = bits_u32(v181);
 }
-KERNEL void PolarComplex32Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void PolarComplex64Float8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		pair16 y0;
+		pair32 y0;
 		u8 x1 = AT(u8, p1, i);
 		u8 x2 = AT(u8, p2, i);
-		eachPolarComplex32Float8E4M3(&y0, x1, x2, s0, s1);
-		AT(pair16, p0, i) = y0;
+		eachPolarComplex64Float8E4M3(&y0, x1, x2, s0, s1);
+		AT(pair32, p0, i) = y0;
 	}
 }
 #endif
 
 #ifndef NO_FLOAT64
-INLINE void eachPolarComplex32Float8E5M2(pair16 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
+INLINE void eachPolarComplex64Float8E5M2(pair32 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
 	u32 v1 = shl_u32((u32)(u16)x2, 0x8u);
 	f32 v2 = half_to_f32((u16)v1);
 	u64 v3 = bits_u64(f32_to_f64(v2)) & 0x7ffffffffffffffful;
@@ -2828,55 +916,53 @@ INLINE void eachPolarComplex32Float8E5M2(pair16 *y0, u8 x1, u8 x2, u64 s0, u64 s
 	u32 v127 = v124 | v126;
 	u32 v128 = shl_u32((u32)(u16)(u8)v127, 0x8u);
 	f32 v129 = half_to_f32((u16)v128);
-	u16 v130 = f32_to_half(v129);
-	f64 v131 = v98 ? v96 : v92;
-	u64 v132 = v100 ^ bits_u64(f32_to_f64(v2));
-	u64 v133 = v132 & 0x8000000000000000ul;
-	u64 v134 = bits_u64(v131) ^ v133;
-	f64 v135 = f32_to_f64(v105) * bits_f64(v134);
-	u64 v136 = bits_u64(v135) & 0xfffffffffffful;
-	u64 v137 = v136 + 0xfffffffffffful;
-	u64 v138 = bits_u64(v135) | v137;
-	u64 v139 = v138 & v110;
-	u32 v140 = bits_u32(f64_to_f32(bits_f64(v139))) & 0x7fffffffu;
-	int v141 = (i32)bits_u32(bits_f32(v140)) < (i32)0x47800000u;
-	u32 v142 = v141 ? bits_u32(bits_f32(v140)) : 0x47800000u;
-	u32 v143 = v142 & 0x7f800000u;
-	int v144 = (i32)0x38800000u < (i32)v143;
-	u32 v145 = v144 ? v143 : 0x38800000u;
-	u32 v146 = v145 + 0xa800000u;
-	f32 v147 = bits_f32(v142) + bits_f32(v146);
-	u32 v148 = v145 - 0x38800000u;
-	u32 v149 = shr_i32(v148, 0x15u);
-	u32 v150 = bits_u32(v147) + v149;
-	int v151 = f64_to_f32(bits_f64(v139)) != f64_to_f32(bits_f64(v139));
-	u32 v152 = v151 ? 0x7fu : v150;
-	u32 v153 = shr_u32(bits_u32(f64_to_f32(bits_f64(v139))), 0x18u);
-	u32 v154 = v153 & 0x80u;
-	u32 v155 = v152 | v154;
-	u32 v156 = shl_u32((u32)(u16)(u8)v155, 0x8u);
-	f32 v157 = half_to_f32((u16)v156);
-	u16 v158 = f32_to_half(v157);
-	(*y0).re = v130;
-	(*y0).im = v158;
+	f64 v130 = v98 ? v96 : v92;
+	u64 v131 = v100 ^ bits_u64(f32_to_f64(v2));
+	u64 v132 = v131 & 0x8000000000000000ul;
+	u64 v133 = bits_u64(v130) ^ v132;
+	f64 v134 = f32_to_f64(v105) * bits_f64(v133);
+	u64 v135 = bits_u64(v134) & 0xfffffffffffful;
+	u64 v136 = v135 + 0xfffffffffffful;
+	u64 v137 = bits_u64(v134) | v136;
+	u64 v138 = v137 & v110;
+	u32 v139 = bits_u32(f64_to_f32(bits_f64(v138))) & 0x7fffffffu;
+	int v140 = (i32)bits_u32(bits_f32(v139)) < (i32)0x47800000u;
+	u32 v141 = v140 ? bits_u32(bits_f32(v139)) : 0x47800000u;
+	u32 v142 = v141 & 0x7f800000u;
+	int v143 = (i32)0x38800000u < (i32)v142;
+	u32 v144 = v143 ? v142 : 0x38800000u;
+	u32 v145 = v144 + 0xa800000u;
+	f32 v146 = bits_f32(v141) + bits_f32(v145);
+	u32 v147 = v144 - 0x38800000u;
+	u32 v148 = shr_i32(v147, 0x15u);
+	u32 v149 = bits_u32(v146) + v148;
+	int v150 = f64_to_f32(bits_f64(v138)) != f64_to_f32(bits_f64(v138));
+	u32 v151 = v150 ? 0x7fu : v149;
+	u32 v152 = shr_u32(bits_u32(f64_to_f32(bits_f64(v138))), 0x18u);
+	u32 v153 = v152 & 0x80u;
+	u32 v154 = v151 | v153;
+	u32 v155 = shl_u32((u32)(u16)(u8)v154, 0x8u);
+	f32 v156 = half_to_f32((u16)v155);
+	(*y0).re = bits_u32(v129);
+	(*y0).im = bits_u32(v156);
 }
-KERNEL void PolarComplex32Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void PolarComplex64Float8E5M2(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		pair16 y0;
+		pair32 y0;
 		u8 x1 = AT(u8, p1, i);
 		u8 x2 = AT(u8, p2, i);
-		eachPolarComplex32Float8E5M2(&y0, x1, x2, s0, s1);
-		AT(pair16, p0, i) = y0;
+		eachPolarComplex64Float8E5M2(&y0, x1, x2, s0, s1);
+		AT(pair32, p0, i) = y0;
 	}
 }
 #endif
 
 #ifndef NO_FLOAT64
-INLINE void eachPolarComplex32Float16(pair16 *y0, u16 x1, u16 x2, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x2);
-	u64 v2 = bits_u64(f32_to_f64(v1)) & 0x7ffffffffffffffful;
+INLINE void eachPolarComplex64BFloat16(pair32 *y0, u16 x1, u16 x2, u64 s0, u64 s1) {
+	u32 v1 = shl_u32((u32)x2, 0x10u);
+	u64 v2 = bits_u64(f32_to_f64(bits_f32(v1))) & 0x7ffffffffffffffful;
 	f64 v3 = fma_f64(bits_f64(v2), bits_f64(0x3fe45f306dc9c883ul), bits_f64(0x4338000000000000ul));
 	f64 v4 = v3 - bits_f64(0x4338000000000000ul);
 	f64 v5 = -v4;
@@ -2981,36 +1067,628 @@ INLINE void eachPolarComplex32Float16(pair16 *y0, u16 x1, u16 x2, u64 s0, u64 s1
 	u64 v100 = v99 ^ v96;
 	u64 v101 = v100 & 0x8000000000000000ul;
 	u64 v102 = bits_u64(v98) ^ v101;
-	f32 v103 = half_to_f32(x1);
-	f64 v104 = f32_to_f64(v103) * bits_f64(v102);
-	u64 v105 = bits_u64(v104) & 0xfffffffffful;
-	u64 v106 = v105 + 0xfffffffffful;
+	u32 v103 = shl_u32((u32)x1, 0x10u);
+	f64 v104 = f32_to_f64(bits_f32(v103)) * bits_f64(v102);
+	u64 v105 = bits_u64(v104) & 0x7fffffffffful;
+	u64 v106 = v105 + 0x7fffffffffful;
 	u64 v107 = bits_u64(v104) | v106;
-	u64 v108 = ~0xfffffffffful;
+	u64 v108 = ~0x7fffffffffful;
 	u64 v109 = v107 & v108;
-	u16 v110 = f32_to_half(f64_to_f32(bits_f64(v109)));
-	f64 v111 = v97 ? v95 : v91;
-	u64 v112 = v99 ^ bits_u64(f32_to_f64(v1));
-	u64 v113 = v112 & 0x8000000000000000ul;
-	u64 v114 = bits_u64(v111) ^ v113;
-	f64 v115 = f32_to_f64(v103) * bits_f64(v114);
-	u64 v116 = bits_u64(v115) & 0xfffffffffful;
-	u64 v117 = v116 + 0xfffffffffful;
-	u64 v118 = bits_u64(v115) | v117;
-	u64 v119 = v118 & v108;
-	u16 v120 = f32_to_half(f64_to_f32(bits_f64(v119)));
-	(*y0).re = v110;
-	(*y0).im = v120;
+	u32 v110 = shr_u32(bits_u32(f64_to_f32(bits_f64(v109))), 0x10u);
+	u32 v111 = v110 & 0x1u;
+	u32 v112 = bits_u32(f64_to_f32(bits_f64(v109))) + 0x7fffu;
+	u32 v113 = v112 + v111;
+	int v114 = f64_to_f32(bits_f64(v109)) != f64_to_f32(bits_f64(v109));
+	u32 v115 = v114 ? 0x7fc00000u : v113;
+	u32 v116 = shr_u32(v115, 0x10u);
+	u32 v117 = shl_u32((u32)(u16)v116, 0x10u);
+	f64 v118 = v97 ? v95 : v91;
+	u64 v119 = v99 ^ bits_u64(f32_to_f64(bits_f32(v1)));
+	u64 v120 = v119 & 0x8000000000000000ul;
+	u64 v121 = bits_u64(v118) ^ v120;
+	f64 v122 = f32_to_f64(bits_f32(v103)) * bits_f64(v121);
+	u64 v123 = bits_u64(v122) & 0x7fffffffffful;
+	u64 v124 = v123 + 0x7fffffffffful;
+	u64 v125 = bits_u64(v122) | v124;
+	u64 v126 = v125 & v108;
+	u32 v127 = shr_u32(bits_u32(f64_to_f32(bits_f64(v126))), 0x10u);
+	u32 v128 = v127 & 0x1u;
+	u32 v129 = bits_u32(f64_to_f32(bits_f64(v126))) + 0x7fffu;
+	u32 v130 = v129 + v128;
+	int v131 = f64_to_f32(bits_f64(v126)) != f64_to_f32(bits_f64(v126));
+	u32 v132 = v131 ? 0x7fc00000u : v130;
+	u32 v133 = shr_u32(v132, 0x10u);
+	u32 v134 = shl_u32((u32)(u16)v133, 0x10u);
+	(*y0).re = v117;
+	(*y0).im = v134;
 }
-KERNEL void PolarComplex32Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void PolarComplex64BFloat16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair32 y0;
+		u16 x1 = AT(u16, p1, i);
+		u16 x2 = AT(u16, p2, i);
+		eachPolarComplex64BFloat16(&y0, x1, x2, s0, s1);
+		AT(pair32, p0, i) = y0;
+	}
+}
+#endif
+
+#ifndef NO_FLOAT64
+INLINE void eachPolarComplex64Float32(pair32 *y0, u32 x1, u32 x2, u64 s0, u64 s1) {
+	u64 v1 = bits_u64(f32_to_f64(bits_f32(x2))) & 0x7ffffffffffffffful;
+	f64 v2 = fma_f64(bits_f64(v1), bits_f64(0x3fe45f306dc9c883ul), bits_f64(0x4338000000000000ul));
+	f64 v3 = v2 - bits_f64(0x4338000000000000ul);
+	f64 v4 = -v3;
+	f64 v5 = fma_f64(v4, bits_f64(0x3ff921fb54442d18ul), bits_f64(v1));
+	f64 v6 = fma_f64(v4, bits_f64(0x3c91a62633145c07ul), v5);
+	int v7 = bits_f64(0x41d0000000000000ul) <= bits_f64(v1);
+	int v8 = bits_f64(v1) < bits_f64(0x7ff0000000000000ul);
+	int v9 = v7 & v8;
+	u64 v10 = bits_u64(v2);
+	f64 v11 = v6;
+	if (v9) {
+		u64 v12 = shr_u64(bits_u64(bits_f64(v1)), 0x34ul);
+		u64 v13 = v12 + 0xfffffffffffffc0bul;
+		u64 v14 = shr_u64(v13, 0x6ul);
+		u64 v15 = v14 + 0x1ul;
+		int v16 = v15 == 0x2ul;
+		u64 v17 = v16 ? 0xfc2757d1f534ddc0ul : 0xa2f9836e4e441529ul;
+		int v18 = v15 == 0x3ul;
+		u64 v19 = v18 ? 0xdb6295993c439041ul : v17;
+		u64 v20 = v13 & 0x3ful;
+		u64 v21 = shl_u64(v19, v20);
+		u64 v22 = v14 + 0x2ul;
+		int v23 = v22 == 0x3ul;
+		u64 v24 = v23 ? 0xdb6295993c439041ul : 0xfc2757d1f534ddc0ul;
+		int v25 = v22 == 0x4ul;
+		u64 v26 = v25 ? 0xfe5163abdebbc561ul : v24;
+		u64 v27 = 0x40ul - v20;
+		u64 v28 = shr_u64(v26, v27);
+		u64 v29 = v21 | v28;
+		u64 v30 = bits_u64(bits_f64(v1)) & 0xffffffffffffful;
+		u64 v31 = v30 | 0x10000000000000ul;
+		u64 v32 = v31 * v29;
+		u64 v33 = shl_u64(v26, v20);
+		u64 v34 = v14 + 0x3ul;
+		int v35 = v34 == 0x4ul;
+		u64 v36 = v35 ? 0xfe5163abdebbc561ul : 0xdb6295993c439041ul;
+		int v37 = v34 == 0x5ul;
+		u64 v38 = v37 ? 0xb7246e3a424dd2e0ul : v36;
+		u64 v39 = shr_u64(v38, v27);
+		u64 v40 = v33 | v39;
+		u64 v41 = mulhigh_u64(v31, v40);
+		u64 v42 = v32 + v41;
+		int v43 = v42 < v32;
+		u64 v44 = v14 + 0x0ul;
+		int v45 = v44 == 0x1ul;
+		u64 v46 = v45 ? 0xa2f9836e4e441529ul : 0x0ul;
+		int v47 = v44 == 0x2ul;
+		u64 v48 = v47 ? 0xfc2757d1f534ddc0ul : v46;
+		u64 v49 = shl_u64(v48, v20);
+		u64 v50 = shr_u64(v19, v27);
+		u64 v51 = v49 | v50;
+		u64 v52 = v31 * v51;
+		u64 v53 = mulhigh_u64(v31, v29);
+		u64 v54 = v52 + v53;
+		u64 v55 = v54 + 0x1ul;
+		u64 v56 = v43 ? v55 : v54;
+		u64 v57 = v56 + 0x2000000000000000ul;
+		u64 v58 = shr_u64(v57, 0x3eul);
+		v10 = v58;
+		u64 v59 = shl_u64(v56, 0x2cul);
+		u64 v60 = shr_u64(v59, 0x16ul);
+		u64 v61 = shr_u64(v42, 0x2aul);
+		u64 v62 = v60 | v61;
+		f64 v63 = (f64)(i64)v62;
+		f64 v64 = v63 * bits_f64(0x3ab0000000000000ul);
+		u64 v65 = shl_u64(v56, 0x2ul);
+		u64 v66 = shr_i64(v65, 0x16ul);
+		f64 v67 = (f64)(i64)v66;
+		f64 v68 = v67 * bits_f64(0x3d50000000000000ul);
+		f64 v69 = v68 + v64;
+		f64 v70 = v69 - v68;
+		f64 v71 = v69 - v70;
+		f64 v72 = v68 - v71;
+		f64 v73 = v64 - v70;
+		f64 v74 = v72 + v73;
+		u64 v75 = v42 & 0x3fffffffffful;
+		f64 v76 = (f64)(i64)v75;
+		f64 v77 = v76 * bits_f64(0x3810000000000000ul);
+		f64 v78 = v74 + v77;
+		f64 v79 = v69 * bits_f64(0x3ff921fb54442d18ul);
+		f64 v80 = -v79;
+		f64 v81 = fma_f64(v69, bits_f64(0x3ff921fb54442d18ul), v80);
+		f64 v82 = fma_f64(v69, bits_f64(0x3c91a62633145c07ul), v81);
+		f64 v83 = fma_f64(v78, bits_f64(0x3ff921fb54442d18ul), v82);
+		f64 v84 = v79 + v83;
+		v11 = v84;
+	}
+	f64 v85 = v11 * v11;
+	f64 v86 = fma_f64(bits_f64(0x3ec6db049c0ac0d6ul), v85, bits_f64(0xbf2a0137cfc134bdul));
+	f64 v87 = fma_f64(v86, v85, bits_f64(0x3f811110dcf87ce0ul));
+	f64 v88 = fma_f64(v87, v85, bits_f64(0xbfc5555555451001ul));
+	f64 v89 = v11 * v85;
+	f64 v90 = fma_f64(v89, v88, v11);
+	f64 v91 = fma_f64(bits_f64(0x3ef9bca8252373d0ul), v85, bits_f64(0xbf56c12b8cc6623aul));
+	f64 v92 = fma_f64(v91, v85, bits_f64(0x3fa55555436c1f6cul));
+	f64 v93 = fma_f64(v92, v85, bits_f64(0xbfe0000000000000ul));
+	f64 v94 = fma_f64(v93, v85, bits_f64(0x3ff0000000000000ul));
+	u64 v95 = shl_u64(v10, 0x3ful);
+	int v96 = (i64)v95 < (i64)0x0ul;
+	f64 v97 = v96 ? v90 : v94;
+	u64 v98 = shl_u64(v10, 0x3eul);
+	u64 v99 = v98 ^ v95;
+	u64 v100 = v99 & 0x8000000000000000ul;
+	u64 v101 = bits_u64(v97) ^ v100;
+	f64 v102 = f32_to_f64(bits_f32(x1)) * bits_f64(v101);
+	f64 v103 = v96 ? v94 : v90;
+	u64 v104 = v98 ^ bits_u64(f32_to_f64(bits_f32(x2)));
+	u64 v105 = v104 & 0x8000000000000000ul;
+	u64 v106 = bits_u64(v103) ^ v105;
+	f64 v107 = f32_to_f64(bits_f32(x1)) * bits_f64(v106);
+	(*y0).re = bits_u32(f64_to_f32(v102));
+	(*y0).im = bits_u32(f64_to_f32(v107));
+}
+KERNEL void PolarComplex64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair32 y0;
+		u32 x1 = AT(u32, p1, i);
+		u32 x2 = AT(u32, p2, i);
+		eachPolarComplex64Float32(&y0, x1, x2, s0, s1);
+		AT(pair32, p0, i) = y0;
+	}
+}
+#endif
+
+#ifndef NO_FLOAT64
+INLINE void eachPolarComplex128Float64(pair64 *y0, u64 x1, u64 x2, u64 s0, u64 s1) {
+	u64 v1 = x2 & 0x7ffffffffffffffful;
+	f64 v2 = fma_f64(bits_f64(v1), bits_f64(0x3fe45f306dc9c883ul), bits_f64(0x4338000000000000ul));
+	f64 v3 = v2 - bits_f64(0x4338000000000000ul);
+	f64 v4 = -v3;
+	f64 v5 = fma_f64(v4, bits_f64(0x3ff921fb54442d18ul), bits_f64(v1));
+	f64 v6 = v3 * bits_f64(0xbc91a62633145c07ul);
+	f64 v7 = v5 + v6;
+	f64 v8 = v7 - v5;
+	f64 v9 = v7 - v8;
+	f64 v10 = v5 - v9;
+	f64 v11 = v6 - v8;
+	f64 v12 = v10 + v11;
+	f64 v13 = fma_f64(v3, bits_f64(0x3c91a62633145c07ul), v6);
+	f64 v14 = v12 - v13;
+	f64 v15 = fma_f64(v4, bits_f64(0xb91f1976b7ed8fbcul), v14);
+	int v16 = bits_f64(0x41d0000000000000ul) <= bits_f64(v1);
+	int v17 = bits_f64(v1) < bits_f64(0x7ff0000000000000ul);
+	int v18 = v16 & v17;
+	u64 v19 = bits_u64(v2);
+	f64 v20 = v7;
+	f64 v21 = v15;
+	if (v18) {
+		u64 v22 = shr_u64(bits_u64(bits_f64(v1)), 0x34ul);
+		u64 v23 = v22 + 0xfffffffffffffc0bul;
+		u64 v24 = shr_u64(v23, 0x6ul);
+		u64 v25 = v24 + 0x1ul;
+		int v26 = v25 == 0x2ul;
+		u64 v27 = v26 ? 0xfc2757d1f534ddc0ul : 0xa2f9836e4e441529ul;
+		int v28 = v25 == 0x3ul;
+		u64 v29 = v28 ? 0xdb6295993c439041ul : v27;
+		int v30 = v25 == 0x4ul;
+		u64 v31 = v30 ? 0xfe5163abdebbc561ul : v29;
+		int v32 = v25 == 0x5ul;
+		u64 v33 = v32 ? 0xb7246e3a424dd2e0ul : v31;
+		int v34 = v25 == 0x6ul;
+		u64 v35 = v34 ? 0x6492eea09d1921cul : v33;
+		int v36 = v25 == 0x7ul;
+		u64 v37 = v36 ? 0xfe1deb1cb129a73eul : v35;
+		int v38 = v25 == 0x8ul;
+		u64 v39 = v38 ? 0xe88235f52ebb4484ul : v37;
+		int v40 = v25 == 0x9ul;
+		u64 v41 = v40 ? 0xe99c7026b45f7e41ul : v39;
+		int v42 = v25 == 0xaul;
+		u64 v43 = v42 ? 0x3991d639835339f4ul : v41;
+		int v44 = v25 == 0xbul;
+		u64 v45 = v44 ? 0x9c845f8bbdf9283bul : v43;
+		int v46 = v25 == 0xcul;
+		u64 v47 = v46 ? 0x1ff897ffde05980ful : v45;
+		int v48 = v25 == 0xdul;
+		u64 v49 = v48 ? 0xef2f118b5a0a6d1ful : v47;
+		int v50 = v25 == 0xeul;
+		u64 v51 = v50 ? 0x6d367ecf27cb09b7ul : v49;
+		int v52 = v25 == 0xful;
+		u64 v53 = v52 ? 0x4f463f669e5fea2dul : v51;
+		int v54 = v25 == 0x10ul;
+		u64 v55 = v54 ? 0x7527bac7ebe5f17bul : v53;
+		int v56 = v25 == 0x11ul;
+		u64 v57 = v56 ? 0x3d0739f78a5292eaul : v55;
+		u64 v58 = v23 & 0x3ful;
+		u64 v59 = shl_u64(v57, v58);
+		u64 v60 = v24 + 0x2ul;
+		int v61 = v60 == 0x3ul;
+		u64 v62 = v61 ? 0xdb6295993c439041ul : 0xfc2757d1f534ddc0ul;
+		int v63 = v60 == 0x4ul;
+		u64 v64 = v63 ? 0xfe5163abdebbc561ul : v62;
+		int v65 = v60 == 0x5ul;
+		u64 v66 = v65 ? 0xb7246e3a424dd2e0ul : v64;
+		int v67 = v60 == 0x6ul;
+		u64 v68 = v67 ? 0x6492eea09d1921cul : v66;
+		int v69 = v60 == 0x7ul;
+		u64 v70 = v69 ? 0xfe1deb1cb129a73eul : v68;
+		int v71 = v60 == 0x8ul;
+		u64 v72 = v71 ? 0xe88235f52ebb4484ul : v70;
+		int v73 = v60 == 0x9ul;
+		u64 v74 = v73 ? 0xe99c7026b45f7e41ul : v72;
+		int v75 = v60 == 0xaul;
+		u64 v76 = v75 ? 0x3991d639835339f4ul : v74;
+		int v77 = v60 == 0xbul;
+		u64 v78 = v77 ? 0x9c845f8bbdf9283bul : v76;
+		int v79 = v60 == 0xcul;
+		u64 v80 = v79 ? 0x1ff897ffde05980ful : v78;
+		int v81 = v60 == 0xdul;
+		u64 v82 = v81 ? 0xef2f118b5a0a6d1ful : v80;
+		int v83 = v60 == 0xeul;
+		u64 v84 = v83 ? 0x6d367ecf27cb09b7ul : v82;
+		int v85 = v60 == 0xful;
+		u64 v86 = v85 ? 0x4f463f669e5fea2dul : v84;
+		int v87 = v60 == 0x10ul;
+		u64 v88 = v87 ? 0x7527bac7ebe5f17bul : v86;
+		int v89 = v60 == 0x11ul;
+		u64 v90 = v89 ? 0x3d0739f78a5292eaul : v88;
+		int v91 = v60 == 0x12ul;
+		u64 v92 = v91 ? 0x6bfb5fb11f8d5d08ul : v90;
+		u64 v93 = 0x40ul - v58;
+		u64 v94 = shr_u64(v92, v93);
+		u64 v95 = v59 | v94;
+		u64 v96 = bits_u64(bits_f64(v1)) & 0xffffffffffffful;
+		u64 v97 = v96 | 0x10000000000000ul;
+		u64 v98 = v97 * v95;
+		u64 v99 = shl_u64(v92, v58);
+		u64 v100 = v24 + 0x3ul;
+		int v101 = v100 == 0x4ul;
+		u64 v102 = v101 ? 0xfe5163abdebbc561ul : 0xdb6295993c439041ul;
+		int v103 = v100 == 0x5ul;
+		u64 v104 = v103 ? 0xb7246e3a424dd2e0ul : v102;
+		int v105 = v100 == 0x6ul;
+		u64 v106 = v105 ? 0x6492eea09d1921cul : v104;
+		int v107 = v100 == 0x7ul;
+		u64 v108 = v107 ? 0xfe1deb1cb129a73eul : v106;
+		int v109 = v100 == 0x8ul;
+		u64 v110 = v109 ? 0xe88235f52ebb4484ul : v108;
+		int v111 = v100 == 0x9ul;
+		u64 v112 = v111 ? 0xe99c7026b45f7e41ul : v110;
+		int v113 = v100 == 0xaul;
+		u64 v114 = v113 ? 0x3991d639835339f4ul : v112;
+		int v115 = v100 == 0xbul;
+		u64 v116 = v115 ? 0x9c845f8bbdf9283bul : v114;
+		int v117 = v100 == 0xcul;
+		u64 v118 = v117 ? 0x1ff897ffde05980ful : v116;
+		int v119 = v100 == 0xdul;
+		u64 v120 = v119 ? 0xef2f118b5a0a6d1ful : v118;
+		int v121 = v100 == 0xeul;
+		u64 v122 = v121 ? 0x6d367ecf27cb09b7ul : v120;
+		int v123 = v100 == 0xful;
+		u64 v124 = v123 ? 0x4f463f669e5fea2dul : v122;
+		int v125 = v100 == 0x10ul;
+		u64 v126 = v125 ? 0x7527bac7ebe5f17bul : v124;
+		int v127 = v100 == 0x11ul;
+		u64 v128 = v127 ? 0x3d0739f78a5292eaul : v126;
+		int v129 = v100 == 0x12ul;
+		u64 v130 = v129 ? 0x6bfb5fb11f8d5d08ul : v128;
+		int v131 = v100 == 0x13ul;
+		u64 v132 = v131 ? 0x56033046fc7b6babul : v130;
+		u64 v133 = shr_u64(v132, v93);
+		u64 v134 = v99 | v133;
+		u64 v135 = mulhigh_u64(v97, v134);
+		u64 v136 = v98 + v135;
+		int v137 = v136 < v98;
+		u64 v138 = v24 + 0x0ul;
+		int v139 = v138 == 0x1ul;
+		u64 v140 = v139 ? 0xa2f9836e4e441529ul : 0x0ul;
+		int v141 = v138 == 0x2ul;
+		u64 v142 = v141 ? 0xfc2757d1f534ddc0ul : v140;
+		int v143 = v138 == 0x3ul;
+		u64 v144 = v143 ? 0xdb6295993c439041ul : v142;
+		int v145 = v138 == 0x4ul;
+		u64 v146 = v145 ? 0xfe5163abdebbc561ul : v144;
+		int v147 = v138 == 0x5ul;
+		u64 v148 = v147 ? 0xb7246e3a424dd2e0ul : v146;
+		int v149 = v138 == 0x6ul;
+		u64 v150 = v149 ? 0x6492eea09d1921cul : v148;
+		int v151 = v138 == 0x7ul;
+		u64 v152 = v151 ? 0xfe1deb1cb129a73eul : v150;
+		int v153 = v138 == 0x8ul;
+		u64 v154 = v153 ? 0xe88235f52ebb4484ul : v152;
+		int v155 = v138 == 0x9ul;
+		u64 v156 = v155 ? 0xe99c7026b45f7e41ul : v154;
+		int v157 = v138 == 0xaul;
+		u64 v158 = v157 ? 0x3991d639835339f4ul : v156;
+		int v159 = v138 == 0xbul;
+		u64 v160 = v159 ? 0x9c845f8bbdf9283bul : v158;
+		int v161 = v138 == 0xcul;
+		u64 v162 = v161 ? 0x1ff897ffde05980ful : v160;
+		int v163 = v138 == 0xdul;
+		u64 v164 = v163 ? 0xef2f118b5a0a6d1ful : v162;
+		int v165 = v138 == 0xeul;
+		u64 v166 = v165 ? 0x6d367ecf27cb09b7ul : v164;
+		int v167 = v138 == 0xful;
+		u64 v168 = v167 ? 0x4f463f669e5fea2dul : v166;
+		int v169 = v138 == 0x10ul;
+		u64 v170 = v169 ? 0x7527bac7ebe5f17bul : v168;
+		u64 v171 = shl_u64(v170, v58);
+		u64 v172 = shr_u64(v57, v93);
+		u64 v173 = v171 | v172;
+		u64 v174 = v97 * v173;
+		u64 v175 = mulhigh_u64(v97, v95);
+		u64 v176 = v174 + v175;
+		u64 v177 = v176 + 0x1ul;
+		u64 v178 = v137 ? v177 : v176;
+		u64 v179 = v178 + 0x2000000000000000ul;
+		u64 v180 = shr_u64(v179, 0x3eul);
+		v19 = v180;
+		u64 v181 = shl_u64(v178, 0x2cul);
+		u64 v182 = shr_u64(v181, 0x16ul);
+		u64 v183 = shr_u64(v136, 0x2aul);
+		u64 v184 = v182 | v183;
+		f64 v185 = (f64)(i64)v184;
+		f64 v186 = v185 * bits_f64(0x3ab0000000000000ul);
+		u64 v187 = shl_u64(v178, 0x2ul);
+		u64 v188 = shr_i64(v187, 0x16ul);
+		f64 v189 = (f64)(i64)v188;
+		f64 v190 = v189 * bits_f64(0x3d50000000000000ul);
+		f64 v191 = v190 + v186;
+		f64 v192 = v191 * bits_f64(0x3ff921fb54442d18ul);
+		v20 = v192;
+		f64 v193 = v191 - v190;
+		f64 v194 = v191 - v193;
+		f64 v195 = v190 - v194;
+		f64 v196 = v186 - v193;
+		f64 v197 = v195 + v196;
+		u64 v198 = v136 & 0x3fffffffffful;
+		f64 v199 = (f64)(i64)v198;
+		f64 v200 = v199 * bits_f64(0x3810000000000000ul);
+		f64 v201 = v197 + v200;
+		f64 v202 = -v192;
+		f64 v203 = fma_f64(v191, bits_f64(0x3ff921fb54442d18ul), v202);
+		f64 v204 = fma_f64(v191, bits_f64(0x3c91a62633145c07ul), v203);
+		f64 v205 = fma_f64(v201, bits_f64(0x3ff921fb54442d18ul), v204);
+		v21 = v205;
+	}
+	f64 v206 = v20 * v20;
+	f64 v207 = fma_f64(bits_f64(0xbd6ab0c637a71d36ul), v206, bits_f64(0x3de61216b83e9cf8ul));
+	f64 v208 = fma_f64(v207, v206, bits_f64(0xbe5ae6453f9f9012ul));
+	f64 v209 = fma_f64(v208, v206, bits_f64(0x3ec71de3a545237aul));
+	f64 v210 = fma_f64(v209, v206, bits_f64(0xbf2a01a01a0198c1ul));
+	f64 v211 = fma_f64(v210, v206, bits_f64(0x3f81111111111110ul));
+	f64 v212 = fma_f64(v211, v206, bits_f64(0xbfc5555555555555ul));
+	f64 v213 = v20 * bits_f64(0xbfe0000000000000ul);
+	f64 v214 = fma_f64(v213, v20, bits_f64(0x3ff0000000000000ul));
+	f64 v215 = v21 * v214;
+	f64 v216 = v20 * v206;
+	f64 v217 = fma_f64(v216, v212, v215);
+	f64 v218 = v20 + v217;
+	f64 v219 = fma_f64(bits_f64(0xbda90733a17639a1ul), v206, bits_f64(0x3e21eeb5a5ece91bul));
+	f64 v220 = fma_f64(v219, v206, bits_f64(0xbe927e4fa09d00cbul));
+	f64 v221 = fma_f64(v220, v206, bits_f64(0x3efa01a019f43cbful));
+	f64 v222 = fma_f64(v221, v206, bits_f64(0xbf56c16c16c16939ul));
+	f64 v223 = fma_f64(v222, v206, bits_f64(0x3fa5555555555555ul));
+	f64 v224 = bits_f64(0x3ff0000000000000ul) - v214;
+	f64 v225 = fma_f64(v213, v20, v224);
+	f64 v226 = -v20;
+	f64 v227 = fma_f64(v226, v21, v225);
+	f64 v228 = v206 * v206;
+	f64 v229 = fma_f64(v228, v223, v227);
+	f64 v230 = v214 + v229;
+	u64 v231 = shl_u64(v19, 0x3ful);
+	int v232 = (i64)v231 < (i64)0x0ul;
+	f64 v233 = v232 ? v218 : v230;
+	u64 v234 = shl_u64(v19, 0x3eul);
+	u64 v235 = v234 ^ v231;
+	u64 v236 = v235 & 0x8000000000000000ul;
+	u64 v237 = bits_u64(v233) ^ v236;
+	f64 v238 = bits_f64(x1) * bits_f64(v237);
+	f64 v239 = v232 ? v230 : v218;
+	u64 v240 = v234 ^ x2;
+	u64 v241 = v240 & 0x8000000000000000ul;
+	u64 v242 = bits_u64(v239) ^ v241;
+	f64 v243 = bits_f64(x1) * bits_f64(v242);
+	(*y0).re = bits_u64(v238);
+	(*y0).im = bits_u64(v243);
+}
+KERNEL void PolarComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair64 y0;
+		u64 x1 = AT(u64, p1, i);
+		u64 x2 = AT(u64, p2, i);
+		eachPolarComplex128Float64(&y0, x1, x2, s0, s1);
+		AT(pair64, p0, i) = y0;
+	}
+}
+#endif
+
+INLINE void eachJoinComplex32Float16(pair16 *y0, u16 x1, u16 x2, u64 s0, u64 s1) {
+	(*y0).re = x1;
+	(*y0).im = x2;
+}
+KERNEL void JoinComplex32Float16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1) && ALIGNED(u64, p2)) {
+		u64 first = start / 4 + member;
+		TILE(u128, pair16) y0;
+		TILE(u64, u16) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
+		TILE(u64, u16) x2[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u64, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 4; k++) eachJoinComplex32Float16(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 2048;
+	}
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
 		pair16 y0;
 		u16 x1 = AT(u16, p1, i);
 		u16 x2 = AT(u16, p2, i);
-		eachPolarComplex32Float16(&y0, x1, x2, s0, s1);
+		eachJoinComplex32Float16(&y0, x1, x2, s0, s1);
 		AT(pair16, p0, i) = y0;
 	}
 }
-#endif
+
+INLINE void eachJoinComplex64Float32(pair32 *y0, u32 x1, u32 x2, u64 s0, u64 s1) {
+	(*y0).re = x1;
+	(*y0).im = x2;
+}
+KERNEL void JoinComplex64Float32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1) && ALIGNED(u64, p2)) {
+		u64 first = start / 2 + member;
+		TILE(u128, pair32) y0;
+		TILE(u64, u32) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
+		TILE(u64, u32) x2[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u64, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 2; k++) eachJoinComplex64Float32(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 1024;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair32 y0;
+		u32 x1 = AT(u32, p1, i);
+		u32 x2 = AT(u32, p2, i);
+		eachJoinComplex64Float32(&y0, x1, x2, s0, s1);
+		AT(pair32, p0, i) = y0;
+	}
+}
+
+INLINE void eachJoinComplex128Float64(pair64 *y0, u64 x1, u64 x2, u64 s0, u64 s1) {
+	(*y0).re = x1;
+	(*y0).im = x2;
+}
+KERNEL void JoinComplex128Float64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 512 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1) && ALIGNED(u64, p2)) {
+		u64 first = start / 1 + member;
+		TILE(u128, pair64) y0;
+		TILE(u64, u64) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
+		TILE(u64, u64) x2[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u64, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 1; k++) eachJoinComplex128Float64(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 512;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		pair64 y0;
+		u64 x1 = AT(u64, p1, i);
+		u64 x2 = AT(u64, p2, i);
+		eachJoinComplex128Float64(&y0, x1, x2, s0, s1);
+		AT(pair64, p0, i) = y0;
+	}
+}
+
+INLINE void eachSplitFloat16Complex32(u16 *y0, u16 *y1, pair16 x2, u64 s0, u64 s1) {
+	(*y0) = x2.re;
+	(*y1) = x2.im;
+}
+KERNEL void SplitFloat16Complex32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 2048 <= end && ALIGNED(u64, p0) && ALIGNED(u64, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 4 + member;
+		TILE(u64, u16) y0;
+		TILE(u64, u16) y1;
+		TILE(u128, pair16) x2[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 4; k++) eachSplitFloat16Complex32(&y0.part[k], &y1.part[k], x2[d].part[k], s0, s1);
+			AT(u64, p0, at) = y0.whole;
+			AT(u64, p1, at) = y1.whole;
+		}
+		start += 2048;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u16 y0;
+		u16 y1;
+		pair16 x2 = AT(pair16, p2, i);
+		eachSplitFloat16Complex32(&y0, &y1, x2, s0, s1);
+		AT(u16, p0, i) = y0;
+		AT(u16, p1, i) = y1;
+	}
+}
+
+INLINE void eachSplitFloat32Complex64(u32 *y0, u32 *y1, pair32 x2, u64 s0, u64 s1) {
+	(*y0) = x2.re;
+	(*y1) = x2.im;
+}
+KERNEL void SplitFloat32Complex64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 1024 <= end && ALIGNED(u64, p0) && ALIGNED(u64, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 2 + member;
+		TILE(u64, u32) y0;
+		TILE(u64, u32) y1;
+		TILE(u128, pair32) x2[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 2; k++) eachSplitFloat32Complex64(&y0.part[k], &y1.part[k], x2[d].part[k], s0, s1);
+			AT(u64, p0, at) = y0.whole;
+			AT(u64, p1, at) = y1.whole;
+		}
+		start += 1024;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u32 y0;
+		u32 y1;
+		pair32 x2 = AT(pair32, p2, i);
+		eachSplitFloat32Complex64(&y0, &y1, x2, s0, s1);
+		AT(u32, p0, i) = y0;
+		AT(u32, p1, i) = y1;
+	}
+}
+
+INLINE void eachSplitFloat64Complex128(u64 *y0, u64 *y1, pair64 x2, u64 s0, u64 s1) {
+	(*y0) = x2.re;
+	(*y1) = x2.im;
+}
+KERNEL void SplitFloat64Complex128(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 512 <= end && ALIGNED(u64, p0) && ALIGNED(u64, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 1 + member;
+		TILE(u64, u64) y0;
+		TILE(u64, u64) y1;
+		TILE(u128, pair64) x2[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 1; k++) eachSplitFloat64Complex128(&y0.part[k], &y1.part[k], x2[d].part[k], s0, s1);
+			AT(u64, p0, at) = y0.whole;
+			AT(u64, p1, at) = y1.whole;
+		}
+		start += 512;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u64 y0;
+		u64 y1;
+		pair64 x2 = AT(pair64, p2, i);
+		eachSplitFloat64Complex128(&y0, &y1, x2, s0, s1);
+		AT(u64, p0, i) = y0;
+		AT(u64, p1, i) = y1;
+	}
+}

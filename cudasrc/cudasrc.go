@@ -42,9 +42,12 @@ type Entry struct {
 	Combine string
 }
 
-// Find returns the entry of a kernel, which must exist.
+// Find returns the entry of a kernel, or nil if it is composed and so has no code here.
 func Find(kernel string) *Entry {
-	i, _ := slices.BinarySearchFunc(entries[:], kernel, func(e Entry, name string) int { return strings.Compare(e.Kernel, name) })
+	i, found := slices.BinarySearchFunc(entries[:], kernel, func(e Entry, name string) int { return strings.Compare(e.Kernel, name) })
+	if !found {
+		return nil
+	}
 	return &entries[i]
 }
 

@@ -45,6 +45,10 @@ type Signature struct {
 	TypeParams []TypeParam
 	Operands   []Operand
 	Also       [][]*Type // choices of types that have kernels, beyond those in the sets
+
+	// Core, if set, gives for each choice of types the one whose kernel does the work.
+	// Where the two differ, the kernel is composed of that one and conversions.
+	Core func(types []*Type) []*Type
 }
 
 // Meaning builds an operation's program, less the layouts. It gets the first
@@ -120,7 +124,7 @@ func (k Kernel) Program() lane.Program {
 			in = append(in, Leaf(lane.Load, k.TypeOf(o), i))
 		}
 	}
-	p := k.Meaning(k.TypeArgs[0], in)
+	p := k.apply(in)
 	for i, o := range p.Operands {
 		operands[i].Store, operands[i].Streams = o.Store, i == 0
 	}

@@ -24,11 +24,13 @@ func Tables(architectures []simd.Architecture) emit.Emitter {
 		errs := []error{
 			files.Go("internal/kernel/type_gen.go", "", writeTypes),
 			files.Go("generated/catalogue.go", "", writeCatalogue),
+			files.Go("generated/composed.go", "", writeComposed(nil)),
 		}
 		var names []string
 		for _, a := range architectures {
 			names = append(names, a.Name)
-			errs = append(errs, files.Go("generated/dispatch_"+a.Name+".go", "!purego", writeDispatch(a.Targets)))
+			errs = append(errs, files.Go("generated/dispatch_"+a.Name+".go", "!purego", writeDispatch(a.Targets)),
+				files.Go("generated/composed_"+a.Name+".go", "!purego", writeComposed(a.Targets...)))
 		}
 		others := "purego || !(" + strings.Join(names, " || ") + ")"
 		return files, errors.Join(append(errs, files.Go("generated/dispatch_portable.go", others, writeDispatch(nil)))...)
@@ -140,15 +142,22 @@ func writeDispatch(targets []*simd.Target) func(*jen.File) {
 	}
 }
 
+// funcOf returns a body's kernel.Func for a target, or its portable one for nil.
+func funcOf(body *plan.Body, target *simd.Target) jen.Code {
+	switch {
+	case body.Composed:
+		return jen.Id(composedName(body, target))
+	case target != nil && target.WhyScalar(body) == "":
+		return jen.Qual(emit.Asm, target.Symbol(body))
+	}
+	return jen.Id(emit.Private(body.Name))
+}
+
 func describeKernel(k templates.Kernel, targets []*simd.Target) jen.Code {
 	body := plan.Get().BodyOf(k)
-	funcs := []jen.Code{jen.Id(emit.Private(body.Name))}
+	funcs := []jen.Code{funcOf(body, nil)}
 	for _, target := range targets {
-		if target.WhyScalar(body) == "" {
-			funcs = append(funcs, jen.Qual(emit.Asm, target.Symbol(body)))
-		} else {
-			funcs = append(funcs, funcs[0])
-		}
+		funcs = append(funcs, funcOf(body, target))
 	}
 	var types []jen.Code
 	for _, o := range k.Operands {

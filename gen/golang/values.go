@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/lanewise-go/lanewise/gen/emit"
+	"github.com/lanewise-go/lanewise/gen/plan"
 	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
@@ -13,21 +14,29 @@ import (
 // Casts emits each conversion as a function of one value, which unlike a kernel
 // needs no pointer to it.
 func Casts() (emit.Files, error) {
-	operations := templates.Operations()
-	convert := operations[slices.IndexFunc(operations, func(op *templates.Operation) bool { return op.Name == "Convert" })]
+	convert := templates.Conversion(nil, nil).Operation
 	files := emit.Files{}
 	return files, files.Go("generated/cast.go", "", func(f *jen.File) {
-		names := map[cast]string{}
-		name := func(k templates.Kernel) jen.Code { return jen.Id(names[castOf(k)]) }
+		written := map[string]bool{}
 		for _, k := range convert.Kernels() {
-			if c := castOf(k); names[c] == "" {
-				names[c] = "cast" + k.TypeArgs[0].Name + k.TypeArgs[1].Name
-				valueFunc(f, names[c], []string{"x"}, c.result.Map(lower.Rewriter()), c.from)
+			if c, name := castOf(k), castName(k); !written[name] {
+				written[name] = true
+				valueFunc(f, name, []string{"x"}, c.result.Map(lower.Rewriter()), c.from)
 			}
 		}
+		name := func(k templates.Kernel) jen.Code { return jen.Id(castName(k)) }
 		f.Comment("Cast converts one value. It is indexed by the result's type, then the operand's.")
 		f.Var().Id("Cast").Op("=").Add(table(convert, jen.Func().Params(emit.Words()).Add(emit.Words()), name))
 	})
+}
+
+// castName names the function for a conversion, after the first one that is the same.
+func castName(k templates.Kernel) string {
+	same := plan.Get().BodyOf(k).Kernels
+	first := same[slices.IndexFunc(same, func(other templates.Kernel) bool {
+		return other.Operation == k.Operation && castOf(other) == castOf(k)
+	})]
+	return "cast" + first.TypeArgs[0].Name + first.TypeArgs[1].Name
 }
 
 // cast is what makes two conversions the same.

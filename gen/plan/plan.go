@@ -16,6 +16,9 @@ type Body struct {
 	Family  string
 	Program lane.Program
 	Kernels []templates.Kernel
+
+	// Composed is set if the body has no code of its own, but calls that of others.
+	Composed bool
 }
 
 // Family is the bodies that are emitted together.
@@ -27,6 +30,7 @@ type Family struct {
 // Plan is every body, in the order of the operation table.
 type Plan struct {
 	Families []Family
+	Composed []*Body // these are in no family
 	byKernel map[string]*Body
 }
 
@@ -34,22 +38,35 @@ type Plan struct {
 var Get = sync.OnceValue(func() *Plan {
 	p := &Plan{byKernel: map[string]*Body{}}
 	var bodies []*Body
+	// place gives k the body that has its program, which it adds to a list if it is new.
+	place := func(k templates.Kernel, family string, list *[]*Body) {
+		program := k.Program().Flatten()
+		at := slices.IndexFunc(bodies, func(b *Body) bool { return b.Program.Equal(program) })
+		if at < 0 {
+			_, composed := k.CoreKernel()
+			at, bodies = len(bodies), append(bodies, &Body{Name: k.Ident(), Family: family, Program: program, Composed: composed})
+			*list = append(*list, bodies[at])
+		}
+		bodies[at].Kernels = append(bodies[at].Kernels, k)
+		p.byKernel[k.Ident()] = bodies[at]
+	}
+	// Composed kernels come last, since one may equal a body that is there anyway.
+	var later []templates.Kernel
 	for _, source := range templates.Families {
 		family := Family{Name: source.Name}
 		for _, op := range source.Operations {
 			for _, k := range op.Kernels() {
-				program := k.Program().Flatten()
-				at := slices.IndexFunc(bodies, func(b *Body) bool { return b.Program.Equal(program) })
-				if at < 0 {
-					at, bodies = len(bodies), append(bodies, &Body{Name: k.Ident(), Family: source.Name, Program: program})
-					family.Bodies = append(family.Bodies, bodies[at])
+				if _, composed := k.CoreKernel(); composed {
+					later = append(later, k)
+				} else {
+					place(k, source.Name, &family.Bodies)
 				}
-				body := bodies[at]
-				body.Kernels = append(body.Kernels, k)
-				p.byKernel[k.Ident()] = body
 			}
 		}
 		p.Families = append(p.Families, family)
+	}
+	for _, k := range later {
+		place(k, "", &p.Composed)
 	}
 	return p
 })
@@ -57,7 +74,7 @@ var Get = sync.OnceValue(func() *Plan {
 // BodyOf returns the body that runs k.
 func (p *Plan) BodyOf(k templates.Kernel) *Body { return p.byKernel[k.Ident()] }
 
-// Bodies returns the bodies of every family.
+// Bodies returns the bodies of every family, which are those that have code of their own.
 func (p *Plan) Bodies() []*Body {
 	var bodies []*Body
 	for _, family := range p.Families {

@@ -16,7 +16,9 @@ import (
 const introduction = `
 # Kernels
 
-There are %d kernels, in %d distinct bodies. Each runs as portable Go, on CUDA and on OpenCL. The last columns
+There are %d kernels, in %d distinct bodies. Each runs as portable Go, on CUDA and on OpenCL. A composed kernel has no body:
+on the CPU it runs Convert before or after another kernel of its operation, through tiles in the first-level cache,
+and on a GPU it is one loop, compiled at its first use. The last columns
 say how many of an operation's kernels are vector code on each instruction set. ` + "`int` and `uint`" + ` use the
 kernels of their size. Sum and Dot take any Number as their result, through four kernels for each element type,
 and a fifth for a narrow integer summed in its own type. Equal runs Mismatch; ArgMin and ArgMax run MinOf or MaxOf, then Find.
@@ -65,11 +67,11 @@ func writeSets(page *strings.Builder) {
 // writeOperations returns the kernels that have no assembly, by target and reason.
 func writeOperations(page *strings.Builder, targets []*simd.Target) map[string][]string {
 	scalar := map[string][]string{}
-	page.WriteString("\n| operation | types | for each i | kernels |")
+	page.WriteString("\n| operation | types | for each i | kernels | composed |")
 	for _, t := range targets {
 		fmt.Fprintf(page, " %s |", t.Name)
 	}
-	page.WriteString("\n" + strings.Repeat("|---", 4+len(targets)) + "|\n")
+	page.WriteString("\n" + strings.Repeat("|---", 5+len(targets)) + "|\n")
 	for _, op := range templates.Operations() {
 		var params []string
 		for _, param := range op.TypeParams {
@@ -79,11 +81,13 @@ func writeOperations(page *strings.Builder, targets []*simd.Target) map[string][
 		if op.Loop != "" {
 			loop = "`" + strings.ReplaceAll(op.Loop, "|", `\|`) + "`"
 		}
-		fmt.Fprintf(page, "| %s | %s | %s | %d |", op.Name, strings.Join(params, ", "), loop, len(op.Kernels()))
+		composed := slices.DeleteFunc(op.Kernels(), func(k templates.Kernel) bool { return !plan.Get().BodyOf(k).Composed })
+		fmt.Fprintf(page, "| %s | %s | %s | %d | %d |", op.Name, strings.Join(params, ", "), loop, len(op.Kernels()), len(composed))
 		for _, t := range targets {
 			count := 0
 			for _, k := range op.Kernels() {
-				if why := t.WhyScalar(plan.Get().BodyOf(k)); why != "" {
+				core, _ := k.CoreKernel()
+				if why := t.WhyScalar(plan.Get().BodyOf(core)); why != "" {
 					why = t.Name + " | " + why
 					scalar[why] = append(scalar[why], fmt.Sprintf("`%s[%s]`", op.Name, typeNames(k.TypeArgs)))
 				} else {

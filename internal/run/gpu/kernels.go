@@ -14,7 +14,8 @@ import (
 // entry is a kernel of the catalogue that this device can run.
 type entry struct {
 	*cudasrc.Entry
-	function Function // once loaded
+	program  *gpucode.Program // of a composed kernel, which is compiled at its first use
+	function Function         // once loaded
 }
 
 // Template returns the row of the operation table that k was made from.
@@ -30,13 +31,29 @@ func Template(k *kernel.Kernel) templates.Kernel {
 func (d *Device) entryOf(k *kernel.Kernel) (*entry, error) {
 	e := d.kernels[k]
 	if e == nil {
-		e = &entry{Entry: cudasrc.Find(Template(k).Ident())}
+		t := Template(k)
+		if e = (&entry{Entry: cudasrc.Find(t.Ident())}); e.Entry == nil {
+			e.program = gpucode.New(t.Ident(), t.Program().Flatten())
+			e.Entry = &cudasrc.Entry{Traits: e.program.Traits}
+		}
 		if err := d.supports(e.Traits.Needs); err != nil {
 			return nil, fmt.Errorf("%v: %w", k, err)
 		}
 		d.kernels[k] = e
 	}
 	return e, nil
+}
+
+// load returns the function of an entry.
+func (d *Device) load(e *entry) (Function, error) {
+	if e.program == nil {
+		return d.function(e.Module, e.Body)
+	}
+	m, err := d.driver.Compile(e.program)
+	if err != nil {
+		return 0, fmt.Errorf("compiling %s: %w", e.program.Name, err)
+	}
+	return d.driver.Function(m, e.program.Name)
 }
 
 func (d *Device) supports(needs gpucode.Features) error {

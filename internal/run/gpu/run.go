@@ -73,7 +73,7 @@ func byScalarZero(k *kernel.Kernel, scalars kernel.Words) bool {
 
 func (d *Device) run(c *backend.Call, e *entry) (result kernel.Words, err error) {
 	if e.function == 0 {
-		if e.function, err = d.function(e.Module, e.Body); err != nil {
+		if e.function, err = d.load(e); err != nil {
 			return result, err
 		}
 	}
