@@ -5,15 +5,11 @@ package asm
 import (
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
+	"github.com/klauspost/cpuid/v2"
 )
 
 // Names lists this architecture's instruction sets, oldest first.
 var Names = [...]string{"portable", "avx2", "avx512"}
-
-// cpuid is for the two things that package cpu does not tell. A library that does
-// would add over 300 KB to every program.
-func cpuid(leaf, subleaf uint32) (eax, ebx, ecx, edx uint32)
 
 // Fence orders streamed stores before any later ones.
 func Fence()
@@ -24,12 +20,10 @@ func Fence()
 func Prefetch(p unsafe.Pointer, bytes int)
 
 func detect() int {
-	_, _, features, _ := cpuid(1, 0)
-	const f16c = 1 << 29
-	switch x := &cpu.X86; {
-	case !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT || features&f16c == 0:
+	switch cpu := &cpuid.CPU; {
+	case !cpu.Supports(cpuid.AVX2, cpuid.FMA3, cpuid.F16C, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT):
 		return 0
-	case !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512DQ || !x.HasAVX512VL:
+	case !cpu.Supports(cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512DQ, cpuid.AVX512VL) || !systemKeepsMasks():
 		return 1
 	}
 	return 2
@@ -37,16 +31,6 @@ func detect() int {
 
 // CacheSize returns the bytes in one data cache of a level from 1 to 3, or 0 if that is unknown.
 func CacheSize(level int) int {
-	// Intel and AMD list their caches alike, under different leaves.
-	for _, leaf := range []uint32{4, 0x8000001d} {
-		highest, _, _, _ := cpuid(leaf&0x80000000, 0)
-		for i := uint32(0); leaf <= highest && i < 8; i++ {
-			const data, unified = 1, 3
-			kind, shape, sets, _ := cpuid(leaf, i)
-			if (kind&31 == data || kind&31 == unified) && int(kind>>5&7) == level {
-				return int(shape>>22+1) * int(shape>>12&1023+1) * int(shape&4095+1) * int(sets+1)
-			}
-		}
-	}
-	return 0
+	cache := &cpuid.CPU.Cache
+	return max([]int{cache.L1D, cache.L2, cache.L3}[level-1], 0)
 }

@@ -36,3 +36,9 @@ func TestUnknownCapIsReported(t *testing.T) {
 	require.NoError(t, err, "%s", output)
 	require.True(t, strings.HasPrefix(string(output), `lanewise: LANEWISE_ISA="AVX3" is not one of portable, neon, avx2, avx512`), "%s", output)
 }
+
+func TestOldMacOSGetsNoAVX512(t *testing.T) {
+	for release, want := range map[string]bool{"19.6.0": false, "21.2.0": false, "21.3.0": true, "21.10.0": true, "22.0.0": true, "": false} {
+		require.Equal(t, want, darwinKeepsMasks(release), release)
+	}
+}

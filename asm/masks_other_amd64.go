@@ -1,0 +1,5 @@
+//go:build !purego && !darwin
+
+package asm
+
+func systemKeepsMasks() bool { return true }
