@@ -8,6 +8,7 @@ import (
 	"github.com/lanewise-go/lanewise/device/num"
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
+	"github.com/lanewise-go/lanewise/internal/run/host"
 	"github.com/lanewise-go/lanewise/internal/run/store"
 )
 
@@ -128,7 +129,7 @@ func (v *Vector[T]) ToSlice() ([]T, error) {
 	r, n, err := v.view().Open()
 	var memory []byte
 	if err == nil && !r.Meta {
-		memory, err = store.HostMemory(n * v.view().Type.Size())
+		memory, err = host.Memory(n * v.view().Type.Size())
 	}
 	if err == nil {
 		err = r.Read(memory)

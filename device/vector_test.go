@@ -112,3 +112,20 @@ func TestCallsDoNotAllocate(t *testing.T) {
 		require.NoError(t, err)
 	}
 }
+
+func TestResizeByOneSeldomMoves(t *testing.T) {
+	v, err := device.Full[int32](device.CPU(), 1, 7)
+	require.NoError(t, err)
+	moves := 0
+	for n := 2; n <= 10_000; n++ {
+		before := v.Ptr(0).Addr()
+		require.NoError(t, v.Resize(n))
+		if v.Ptr(0).Addr() != before {
+			moves++
+		}
+	}
+	require.Less(t, moves, 30)
+	total, err := device.Sum[int](v)
+	require.NoError(t, err)
+	require.Equal(t, 7, total)
+}

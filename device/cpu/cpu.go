@@ -30,6 +30,9 @@ var (
 	ErrLength = fault.ErrLength
 	// ErrOverlap is wrapped by the panic for two outputs that overlap in part.
 	ErrOverlap = fault.ErrOverlap
+	// ErrOutOfMemory is wrapped by the panic for an operand that overlaps the destination
+	// in part, when there is no room for a copy of it.
+	ErrOutOfMemory = fault.ErrOutOfMemory
 )
 
 // ISA returns the instruction set in use: "portable", "avx2", "avx512" or "neon".

@@ -42,7 +42,9 @@ func (c *Call) Filter(room int) (kept int, err error) {
 		case to == from && c.size(i) == c.size(output):
 			workers = 1 // in order, the writes stay behind the reads
 		default:
-			work.Vectors[i] = Clone(new([]byte), c.Vectors[i], c.N*c.size(i))
+			if work.Vectors[i], err = Clone(new([]byte), c.Vectors[i], c.N*c.size(i)); err != nil {
+				return 0, err
+			}
 		}
 	}
 	if workers > 1 {

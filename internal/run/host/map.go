@@ -1,14 +1,15 @@
 package host
 
 import (
+	"cmp"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
 )
 
-// Map runs an elementwise kernel. Its error is ErrOverlap, with nothing written,
-// or ErrDivideByZero.
+// Map runs an elementwise kernel. Its error is ErrOverlap or ErrOutOfMemory, with
+// nothing written, or ErrDivideByZero.
 func (c *Call) Map() error {
 	if c.N == 0 {
 		return nil
@@ -19,7 +20,8 @@ func (c *Call) Map() error {
 	case err != nil:
 		return err
 	case overlap.Any():
-		return Fault(c.mapStaged(overlap))
+		result, err := c.mapStaged(overlap)
+		return cmp.Or(err, Fault(result))
 	}
 	return Fault(c.mapApart())
 }

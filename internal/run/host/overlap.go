@@ -1,7 +1,6 @@
 package host
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
@@ -18,7 +17,7 @@ func (c *Call) Overlap() (kernel.Overlap, error) {
 
 // mapStaged runs a map on copies of the inputs that it would overwrite. Where one
 // direction keeps writes behind reads, it copies only a piece at a time.
-func (c *Call) mapStaged(overlap kernel.Overlap) (result kernel.Words) {
+func (c *Call) mapStaged(overlap kernel.Overlap) (result kernel.Words, err error) {
 	step := c.N
 	if overlap.Forward || overlap.Backward {
 		widest, _ := c.sizes()
@@ -34,32 +33,32 @@ func (c *Call) mapStaged(overlap kernel.Overlap) (result kernel.Words) {
 			c.from(c.N-done-part.N, &part.Vectors)
 		}
 		for i, staged := range overlap.Inputs {
-			if staged {
-				part.Vectors[i] = Clone(&copies[i], part.Vectors[i], part.N*c.size(i))
+			if !staged {
+				continue
+			}
+			// Only the first step allocates, so an error comes before any write.
+			if part.Vectors[i], err = Clone(&copies[i], part.Vectors[i], part.N*c.size(i)); err != nil {
+				return result, err
 			}
 		}
 		result.Lo |= part.mapApart().Lo
 	}
-	return result
+	return result, nil
 }
 
 // Clone copies some bytes into a buffer, which it allocates if nil, and returns the copy.
-func Clone(buffer *[]byte, p unsafe.Pointer, bytes int) unsafe.Pointer {
+// Its error is that of [Memory].
+func Clone(buffer *[]byte, p unsafe.Pointer, bytes int) (clone unsafe.Pointer, err error) {
 	if *buffer == nil {
-		*buffer = Allocate(bytes)
+		if *buffer, err = Memory(bytes); err != nil {
+			return nil, err
+		}
 	}
 	src := unsafe.Slice((*byte)(p), bytes)
 	for done := 0; done < bytes; done += PieceBytes {
 		copyPiece((*buffer)[done:], src[done:min(done+PieceBytes, bytes)])
 	}
-	return unsafe.Pointer(unsafe.SliceData(*buffer))
-}
-
-// Allocate returns zeroed memory that starts on a cache line.
-func Allocate(bytes int) []byte {
-	memory := make([]byte, bytes+63)
-	skip := int(-uintptr(unsafe.Pointer(&memory[0])) % 64)
-	return slices.Clip(memory[skip : skip+bytes])
+	return unsafe.Pointer(unsafe.SliceData(*buffer)), nil
 }
 
 // copyPiece is a call, so that the goroutine can be stopped between pieces.

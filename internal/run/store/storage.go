@@ -63,18 +63,6 @@ func Bytes(n, size int) (int, error) {
 	return n * size, nil
 }
 
-// HostMemory returns zeroed bytes that start on a cache line, or ErrOutOfMemory
-// where make would end the program.
-func HostMemory(bytes int) ([]byte, error) {
-	const worthAsking = 64 << 20
-	if bytes >= worthAsking {
-		if err := probe(bytes); err != nil {
-			return nil, fmt.Errorf("%w: the system refuses %d bytes: %w", fault.ErrOutOfMemory, bytes, err)
-		}
-	}
-	return host.Allocate(bytes), nil
-}
-
 // allocate returns a block, which on the host is zeroed.
 func (s *Site) allocate(bytes int) (b *block, err error) {
 	b = &block{capacity: bytes}
@@ -87,12 +75,12 @@ func (s *Site) allocate(bytes int) (b *block, err error) {
 		// Pages are locked whole, so these must hold nothing else.
 		page := os.Getpagesize()
 		whole := (bytes + page - 1) / page * page
-		if memory, err = HostMemory(whole + page); err == nil {
+		if memory, err = host.Memory(whole + page); err == nil {
 			memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%uintptr(page):][:whole]
 			b.buffer, err = s.Pinner.Pin(memory)
 		}
 	default:
-		memory, err = HostMemory(bytes)
+		memory, err = host.Memory(bytes)
 	}
 	b.host = unsafe.Pointer(unsafe.SliceData(memory))
 	return b, err
@@ -112,7 +100,7 @@ func newStorage(site Site, b *block) *Storage {
 }
 
 // resize keeps the prefix. It reports whether any bytes gained are known to be zero.
-func (s *Storage) resize(bytes int, amortize bool) (zeroed bool, err error) {
+func (s *Storage) resize(bytes int) (zeroed bool, err error) {
 	old := s.block.Load()
 	if old == nil {
 		return false, fault.ErrClosed
@@ -121,14 +109,14 @@ func (s *Storage) resize(bytes int, amortize bool) (zeroed bool, err error) {
 		s.Bytes = bytes
 		return false, nil
 	}
-	var grown *block
-	if amortize {
-		grown, err = s.allocate(max(bytes, min(old.capacity+old.capacity/2+64, maxBytes)))
+	// Room to spare makes a run of small steps take linear time.
+	ample := max(bytes, min(old.capacity+old.capacity/2+64, maxBytes))
+	grown, err := s.allocate(ample)
+	if err != nil && ample > bytes {
+		grown, err = s.allocate(bytes)
 	}
-	if !amortize || err != nil {
-		if grown, err = s.allocate(bytes); err != nil {
-			return false, err
-		}
+	if err != nil {
+		return false, err
 	}
 	if err = (Region{s, grown, 0}).CopyFrom(Region{s, old, 0}, s.Bytes); err == nil && !s.block.CompareAndSwap(old, grown) {
 		err = fault.ErrClosed

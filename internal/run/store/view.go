@@ -101,7 +101,7 @@ func (v *View) Open() (r Region, n int, err error) {
 
 // Resize sets the length, keeping the prefix and zeroing what is added.
 func (v *View) Resize(n int) error {
-	added, count, zeroed, err := v.grow(n, false)
+	added, count, zeroed, err := v.grow(n)
 	if err != nil || count <= 0 || zeroed {
 		return err
 	}
@@ -114,7 +114,7 @@ func (v *View) Append(elements []byte) error {
 	if err != nil {
 		return err
 	}
-	added, _, _, err := v.grow(n+kernel.Count(v.Type, len(elements)), true)
+	added, _, _, err := v.grow(n + kernel.Count(v.Type, len(elements)))
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (v *View) Append(elements []byte) error {
 }
 
 // grow sets the length, and returns where the elements that it added are.
-func (v *View) grow(n int, amortize bool) (added Region, count int, zeroed bool, err error) {
+func (v *View) grow(n int) (added Region, count int, zeroed bool, err error) {
 	_, old, err := v.Open()
 	if err == nil && !v.Resizable {
 		err = fmt.Errorf("%w: a view, or memory that the vector did not allocate, cannot change length", errors.ErrUnsupported)
@@ -132,7 +132,7 @@ func (v *View) grow(n int, amortize bool) (added Region, count int, zeroed bool,
 	}
 	bytes, err := Bytes(n, v.Type.Size())
 	if err == nil {
-		zeroed, err = v.Storage.resize(bytes, amortize)
+		zeroed, err = v.Storage.resize(bytes)
 	}
 	if err == nil {
 		added, _, err = v.Open()

@@ -1,4 +1,4 @@
-package store
+package host
 
 import "golang.org/x/sys/windows"
 
