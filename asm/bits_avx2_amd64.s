@@ -3355,6 +3355,156 @@ done:
 
 // func AndBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AndBoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VMOVUPS 64(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (BX), Y5
+	VMOVUPS 32(BX), Y6
+	VMOVUPS 64(BX), Y7
+	VMOVUPS 96(BX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
+	VPAND   Y5, Y1, Y1
+	VPAND   Y6, Y2, Y2
+	VPAND   Y7, Y3, Y3
+	VPAND   Y8, Y4, Y4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS Y4, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	ADDQ    $+128, BX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (BX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPAND   Y2, Y1, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	ADDQ    $+32, BX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (BX), X2
+	VPMINUB X0, X2, X2
+	VPAND   X2, X1, X1
+	VMOVUPS X1, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	ADDQ    $+16, BX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD  (BX), X2
+	VPMINUB X0, X2, X2
+	VPAND   X2, X1, X1
+	VMOVSD  X1, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	ADDQ    $+8, BX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS  (BX), X2
+	VPMINUB X0, X2, X2
+	VPAND   X2, X1, X1
+	VMOVSS  X1, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTW (BX), X2
+	VPMINUB      X0, X2, X2
+	VPAND        X2, X1, X1
+	VPEXTRW      $0x00, X1, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	ADDQ         $+2, BX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTB (BX), X2
+	VPMINUB      X0, X2, X0
+	VPAND        X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndInt8AVX2(SB), NOSPLIT, $0-80
 	MOVQ    n+0(FP), AX
 	MOVQ    p0+8(FP), CX
 	MOVQ    p1+16(FP), DX
@@ -3782,6 +3932,133 @@ TEXT ·AndScalarBoolAVX2(SB), NOSPLIT, $0-80
 	MOVQ         scalars_Lo+40(FP), SI
 	VMOVQ        SI, X0
 	VPBROADCASTB X0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	VPMINUB      Y1, Y0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPMINUB Y1, Y2, Y2
+	VPMINUB Y1, Y3, Y3
+	VPMINUB Y1, Y4, Y4
+	VPMINUB Y1, Y5, Y5
+	VPAND   Y0, Y2, Y2
+	VPAND   Y0, Y3, Y3
+	VPAND   Y0, Y4, Y4
+	VPAND   Y0, Y5, Y5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	VMOVUPS Y4, 64(CX)
+	VMOVUPS Y5, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	VMOVNTPS Y4, 64(CX)
+	VMOVNTPS Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y2
+	VPMINUB Y1, Y2, Y2
+	VPAND   Y0, Y2, Y2
+	VMOVUPS Y2, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X2
+	VPMINUB X1, X2, X2
+	VPAND   X0, X2, X2
+	VMOVUPS X2, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X2
+	VPMINUB X1, X2, X2
+	VPAND   X0, X2, X2
+	VMOVSD  X2, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X2
+	VPMINUB X1, X2, X2
+	VPAND   X0, X2, X2
+	VMOVSS  X2, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X2
+	VPMINUB      X1, X2, X2
+	VPAND        X0, X2, X2
+	VPEXTRW      $0x00, X2, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X2
+	VPMINUB      X1, X2, X1
+	VPAND        X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
 	CMPQ         AX, $+128
 	JLT          main_done
 
@@ -4171,6 +4448,156 @@ done:
 
 // func OrBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·OrBoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VMOVUPS 64(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (BX), Y5
+	VMOVUPS 32(BX), Y6
+	VMOVUPS 64(BX), Y7
+	VMOVUPS 96(BX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
+	VPOR    Y5, Y1, Y1
+	VPOR    Y6, Y2, Y2
+	VPOR    Y7, Y3, Y3
+	VPOR    Y8, Y4, Y4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS Y4, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	ADDQ    $+128, BX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (BX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPOR    Y2, Y1, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	ADDQ    $+32, BX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (BX), X2
+	VPMINUB X0, X2, X2
+	VPOR    X2, X1, X1
+	VMOVUPS X1, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	ADDQ    $+16, BX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD  (BX), X2
+	VPMINUB X0, X2, X2
+	VPOR    X2, X1, X1
+	VMOVSD  X1, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	ADDQ    $+8, BX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS  (BX), X2
+	VPMINUB X0, X2, X2
+	VPOR    X2, X1, X1
+	VMOVSS  X1, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTW (BX), X2
+	VPMINUB      X0, X2, X2
+	VPOR         X2, X1, X1
+	VPEXTRW      $0x00, X1, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	ADDQ         $+2, BX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTB (BX), X2
+	VPMINUB      X0, X2, X0
+	VPOR         X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func OrInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·OrInt8AVX2(SB), NOSPLIT, $0-80
 	MOVQ    n+0(FP), AX
 	MOVQ    p0+8(FP), CX
 	MOVQ    p1+16(FP), DX
@@ -4598,6 +5025,133 @@ TEXT ·OrScalarBoolAVX2(SB), NOSPLIT, $0-80
 	MOVQ         scalars_Lo+40(FP), SI
 	VMOVQ        SI, X0
 	VPBROADCASTB X0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	VPMINUB      Y1, Y0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPMINUB Y1, Y2, Y2
+	VPMINUB Y1, Y3, Y3
+	VPMINUB Y1, Y4, Y4
+	VPMINUB Y1, Y5, Y5
+	VPOR    Y0, Y2, Y2
+	VPOR    Y0, Y3, Y3
+	VPOR    Y0, Y4, Y4
+	VPOR    Y0, Y5, Y5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	VMOVUPS Y4, 64(CX)
+	VMOVUPS Y5, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	VMOVNTPS Y4, 64(CX)
+	VMOVNTPS Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y2
+	VPMINUB Y1, Y2, Y2
+	VPOR    Y0, Y2, Y2
+	VMOVUPS Y2, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X2
+	VPMINUB X1, X2, X2
+	VPOR    X0, X2, X2
+	VMOVUPS X2, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X2
+	VPMINUB X1, X2, X2
+	VPOR    X0, X2, X2
+	VMOVSD  X2, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X2
+	VPMINUB X1, X2, X2
+	VPOR    X0, X2, X2
+	VMOVSS  X2, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X2
+	VPMINUB      X1, X2, X2
+	VPOR         X0, X2, X2
+	VPEXTRW      $0x00, X2, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X2
+	VPMINUB      X1, X2, X1
+	VPOR         X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func OrScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·OrScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
 	CMPQ         AX, $+128
 	JLT          main_done
 
@@ -4987,6 +5541,156 @@ done:
 
 // func XorBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·XorBoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VMOVUPS 64(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (BX), Y5
+	VMOVUPS 32(BX), Y6
+	VMOVUPS 64(BX), Y7
+	VMOVUPS 96(BX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
+	VPXOR   Y5, Y1, Y1
+	VPXOR   Y6, Y2, Y2
+	VPXOR   Y7, Y3, Y3
+	VPXOR   Y8, Y4, Y4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS Y4, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	ADDQ    $+128, BX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (BX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPXOR   Y2, Y1, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	ADDQ    $+32, BX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (BX), X2
+	VPMINUB X0, X2, X2
+	VPXOR   X2, X1, X1
+	VMOVUPS X1, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	ADDQ    $+16, BX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD  (BX), X2
+	VPMINUB X0, X2, X2
+	VPXOR   X2, X1, X1
+	VMOVSD  X1, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	ADDQ    $+8, BX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS  (BX), X2
+	VPMINUB X0, X2, X2
+	VPXOR   X2, X1, X1
+	VMOVSS  X1, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTW (BX), X2
+	VPMINUB      X0, X2, X2
+	VPXOR        X2, X1, X1
+	VPEXTRW      $0x00, X1, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	ADDQ         $+2, BX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTB (BX), X2
+	VPMINUB      X0, X2, X0
+	VPXOR        X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func XorInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·XorInt8AVX2(SB), NOSPLIT, $0-80
 	MOVQ    n+0(FP), AX
 	MOVQ    p0+8(FP), CX
 	MOVQ    p1+16(FP), DX
@@ -5414,6 +6118,133 @@ TEXT ·XorScalarBoolAVX2(SB), NOSPLIT, $0-80
 	MOVQ         scalars_Lo+40(FP), SI
 	VMOVQ        SI, X0
 	VPBROADCASTB X0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	VPMINUB      Y1, Y0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPMINUB Y1, Y2, Y2
+	VPMINUB Y1, Y3, Y3
+	VPMINUB Y1, Y4, Y4
+	VPMINUB Y1, Y5, Y5
+	VPXOR   Y0, Y2, Y2
+	VPXOR   Y0, Y3, Y3
+	VPXOR   Y0, Y4, Y4
+	VPXOR   Y0, Y5, Y5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	VMOVUPS Y4, 64(CX)
+	VMOVUPS Y5, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	VMOVNTPS Y4, 64(CX)
+	VMOVNTPS Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y2
+	VPMINUB Y1, Y2, Y2
+	VPXOR   Y0, Y2, Y2
+	VMOVUPS Y2, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X2
+	VPMINUB X1, X2, X2
+	VPXOR   X0, X2, X2
+	VMOVUPS X2, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X2
+	VPMINUB X1, X2, X2
+	VPXOR   X0, X2, X2
+	VMOVSD  X2, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X2
+	VPMINUB X1, X2, X2
+	VPXOR   X0, X2, X2
+	VMOVSS  X2, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X2
+	VPMINUB      X1, X2, X2
+	VPXOR        X0, X2, X2
+	VPEXTRW      $0x00, X2, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X2
+	VPMINUB      X1, X2, X1
+	VPXOR        X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func XorScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·XorScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
 	CMPQ         AX, $+128
 	JLT          main_done
 
@@ -5803,6 +6634,156 @@ done:
 
 // func AndNotBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AndNotBoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (BX), Y1
+	VMOVUPS 32(BX), Y2
+	VMOVUPS 64(BX), Y3
+	VMOVUPS 96(BX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
+	VPANDN  Y5, Y1, Y1
+	VPANDN  Y6, Y2, Y2
+	VPANDN  Y7, Y3, Y3
+	VPANDN  Y8, Y4, Y4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS Y4, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	ADDQ    $+128, BX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (BX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (DX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPANDN  Y2, Y1, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	ADDQ    $+32, BX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (BX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (DX), X2
+	VPMINUB X0, X2, X2
+	VPANDN  X2, X1, X1
+	VMOVUPS X1, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	ADDQ    $+16, BX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (BX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD  (DX), X2
+	VPMINUB X0, X2, X2
+	VPANDN  X2, X1, X1
+	VMOVSD  X1, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	ADDQ    $+8, BX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (BX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS  (DX), X2
+	VPMINUB X0, X2, X2
+	VPANDN  X2, X1, X1
+	VMOVSS  X1, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	ADDQ    $+4, BX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (BX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTW (DX), X2
+	VPMINUB      X0, X2, X2
+	VPANDN       X2, X1, X1
+	VPEXTRW      $0x00, X1, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	ADDQ         $+2, BX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (BX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTB (DX), X2
+	VPMINUB      X0, X2, X0
+	VPANDN       X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndNotInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndNotInt8AVX2(SB), NOSPLIT, $0-80
 	MOVQ    n+0(FP), AX
 	MOVQ    p0+8(FP), CX
 	MOVQ    p1+16(FP), DX
@@ -6230,6 +7211,133 @@ TEXT ·AndNotScalarBoolAVX2(SB), NOSPLIT, $0-80
 	MOVQ         scalars_Lo+40(FP), SI
 	VMOVQ        SI, X0
 	VPBROADCASTB X0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	VPMINUB      Y1, Y0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPMINUB Y1, Y2, Y2
+	VPMINUB Y1, Y3, Y3
+	VPMINUB Y1, Y4, Y4
+	VPMINUB Y1, Y5, Y5
+	VPANDN  Y2, Y0, Y2
+	VPANDN  Y3, Y0, Y3
+	VPANDN  Y4, Y0, Y4
+	VPANDN  Y5, Y0, Y5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, 32(CX)
+	VMOVUPS Y4, 64(CX)
+	VMOVUPS Y5, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	VMOVNTPS Y4, 64(CX)
+	VMOVNTPS Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y2
+	VPMINUB Y1, Y2, Y2
+	VPANDN  Y2, Y0, Y2
+	VMOVUPS Y2, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X2
+	VPMINUB X1, X2, X2
+	VPANDN  X2, X0, X2
+	VMOVUPS X2, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X2
+	VPMINUB X1, X2, X2
+	VPANDN  X2, X0, X2
+	VMOVSD  X2, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X2
+	VPMINUB X1, X2, X2
+	VPANDN  X2, X0, X2
+	VMOVSS  X2, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X2
+	VPMINUB      X1, X2, X2
+	VPANDN       X2, X0, X2
+	VPEXTRW      $0x00, X2, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X2
+	VPMINUB      X1, X2, X1
+	VPANDN       X1, X0, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndNotScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndNotScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
 	CMPQ         AX, $+128
 	JLT          main_done
 
@@ -6608,6 +7716,10 @@ main:
 	VMOVUPS 32(DX), Y2
 	VMOVUPS 64(DX), Y3
 	VMOVUPS 96(DX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
 	VPXOR   Y0, Y1, Y1
 	VPXOR   Y0, Y2, Y2
 	VPXOR   Y0, Y3, Y3
@@ -6642,6 +7754,7 @@ main_done:
 
 single:
 	VMOVUPS (DX), Y1
+	VPMINUB Y0, Y1, Y1
 	VPXOR   Y0, Y1, Y1
 	VMOVUPS Y1, (CX)
 	ADDQ    $+32, CX
@@ -6656,6 +7769,7 @@ single_done:
 	CMPQ    AX, $+16
 	JLT     under16
 	VMOVUPS (DX), X1
+	VPMINUB X0, X1, X1
 	VPXOR   X0, X1, X1
 	VMOVUPS X1, (CX)
 	ADDQ    $+16, CX
@@ -6663,29 +7777,32 @@ single_done:
 	SUBQ    $+16, AX
 
 under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X1
+	VPMINUB X0, X1, X1
+	VPXOR   X0, X1, X1
+	VMOVSD  X1, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	SUBQ    $+8, AX
 
 under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X1
+	VPMINUB X0, X1, X1
+	VPXOR   X0, X1, X1
+	VMOVSS  X1, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	SUBQ    $+4, AX
 
 under4:
 	CMPQ         AX, $+2
 	JLT          under2
 	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
 	VPXOR        X0, X1, X1
 	VPEXTRW      $0x00, X1, (CX)
 	ADDQ         $+2, CX
@@ -6696,6 +7813,7 @@ under2:
 	CMPQ         AX, $+1
 	JLT          done
 	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X1
 	VPXOR        X0, X1, X0
 	VPEXTRB      $0x00, X0, (CX)
 

@@ -2444,6 +2444,121 @@ done:
 
 // func AndBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AndBoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	JEQ          main
+	SHRQ         $0x00, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   (DX), K1, Z1
+	VPMINUB      Z0, Z1, Z1
+	VMOVDQU8.Z   (BX), K1, Z2
+	VPMINUB      Z0, Z2, Z2
+	VPANDQ       Z2, Z1, Z1
+	VMOVDQU8     Z1, K1, (CX)
+	LEAQ         (CX)(DI*1), CX
+	LEAQ         (DX)(DI*1), DX
+	LEAQ         (BX)(DI*1), BX
+	SUBQ         DI, AX
+
+main:
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS 128(BX), Z7
+	VMOVUPS 192(BX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPANDQ  Z5, Z1, Z1
+	VPANDQ  Z6, Z2, Z2
+	VPANDQ  Z7, Z3, Z3
+	VPANDQ  Z8, Z4, Z4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	ADDQ    $+256, BX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	ADDQ     $+256, BX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (BX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPANDQ  Z2, Z1, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $+64, BX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, SI
+	BZHIQ      AX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB    Z0, Z1, Z1
+	VMOVDQU8.Z (BX), K1, Z2
+	VPMINUB    Z0, Z2, Z0
+	VPANDQ     Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ       n+0(FP), AX
 	MOVQ       p0+8(FP), CX
 	MOVQ       p1+16(FP), DX
@@ -2830,6 +2945,106 @@ TEXT ·AndScalarBoolAVX512(SB), NOSPLIT, $0-80
 	MOVBQZX      stream+56(FP), BX
 	MOVQ         scalars_Lo+40(FP), SI
 	VPBROADCASTB SI, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPMINUB      Z1, Z0, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	JEQ          main
+	SHRQ         $0x00, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Z2
+	VPMINUB      Z1, Z2, Z2
+	VPANDQ       Z0, Z2, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	LEAQ         (CX)(SI*1), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
+
+main:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPMINUB Z1, Z2, Z2
+	VPMINUB Z1, Z3, Z3
+	VPMINUB Z1, Z4, Z4
+	VPMINUB Z1, Z5, Z5
+	VPANDQ  Z0, Z2, Z2
+	VPANDQ  Z0, Z3, Z3
+	VPANDQ  Z0, Z4, Z4
+	VPANDQ  Z0, Z5, Z5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	VMOVUPS Z4, 128(CX)
+	VMOVUPS Z5, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	VMOVNTPS Z4, 128(CX)
+	VMOVNTPS Z5, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z2
+	VPMINUB Z1, Z2, Z2
+	VPANDQ  Z0, Z2, Z2
+	VMOVUPS Z2, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z1, Z2, Z1
+	VPANDQ     Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VPBROADCASTB SI, Z0
 	CMPQ         AX, $+256
 	JLT          main_done
 	CMPQ         AX, $+768
@@ -3184,6 +3399,121 @@ done:
 
 // func OrBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·OrBoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	JEQ          main
+	SHRQ         $0x00, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   (DX), K1, Z1
+	VPMINUB      Z0, Z1, Z1
+	VMOVDQU8.Z   (BX), K1, Z2
+	VPMINUB      Z0, Z2, Z2
+	VPORQ        Z2, Z1, Z1
+	VMOVDQU8     Z1, K1, (CX)
+	LEAQ         (CX)(DI*1), CX
+	LEAQ         (DX)(DI*1), DX
+	LEAQ         (BX)(DI*1), BX
+	SUBQ         DI, AX
+
+main:
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS 128(BX), Z7
+	VMOVUPS 192(BX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPORQ   Z5, Z1, Z1
+	VPORQ   Z6, Z2, Z2
+	VPORQ   Z7, Z3, Z3
+	VPORQ   Z8, Z4, Z4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	ADDQ    $+256, BX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	ADDQ     $+256, BX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (BX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPORQ   Z2, Z1, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $+64, BX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, SI
+	BZHIQ      AX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB    Z0, Z1, Z1
+	VMOVDQU8.Z (BX), K1, Z2
+	VPMINUB    Z0, Z2, Z0
+	VPORQ      Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func OrInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·OrInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ       n+0(FP), AX
 	MOVQ       p0+8(FP), CX
 	MOVQ       p1+16(FP), DX
@@ -3570,6 +3900,106 @@ TEXT ·OrScalarBoolAVX512(SB), NOSPLIT, $0-80
 	MOVBQZX      stream+56(FP), BX
 	MOVQ         scalars_Lo+40(FP), SI
 	VPBROADCASTB SI, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPMINUB      Z1, Z0, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	JEQ          main
+	SHRQ         $0x00, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Z2
+	VPMINUB      Z1, Z2, Z2
+	VPORQ        Z0, Z2, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	LEAQ         (CX)(SI*1), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
+
+main:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPMINUB Z1, Z2, Z2
+	VPMINUB Z1, Z3, Z3
+	VPMINUB Z1, Z4, Z4
+	VPMINUB Z1, Z5, Z5
+	VPORQ   Z0, Z2, Z2
+	VPORQ   Z0, Z3, Z3
+	VPORQ   Z0, Z4, Z4
+	VPORQ   Z0, Z5, Z5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	VMOVUPS Z4, 128(CX)
+	VMOVUPS Z5, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	VMOVNTPS Z4, 128(CX)
+	VMOVNTPS Z5, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z2
+	VPMINUB Z1, Z2, Z2
+	VPORQ   Z0, Z2, Z2
+	VMOVUPS Z2, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z1, Z2, Z1
+	VPORQ      Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func OrScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·OrScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VPBROADCASTB SI, Z0
 	CMPQ         AX, $+256
 	JLT          main_done
 	CMPQ         AX, $+768
@@ -3924,6 +4354,121 @@ done:
 
 // func XorBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·XorBoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	JEQ          main
+	SHRQ         $0x00, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   (DX), K1, Z1
+	VPMINUB      Z0, Z1, Z1
+	VMOVDQU8.Z   (BX), K1, Z2
+	VPMINUB      Z0, Z2, Z2
+	VPXORQ       Z2, Z1, Z1
+	VMOVDQU8     Z1, K1, (CX)
+	LEAQ         (CX)(DI*1), CX
+	LEAQ         (DX)(DI*1), DX
+	LEAQ         (BX)(DI*1), BX
+	SUBQ         DI, AX
+
+main:
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS 128(BX), Z7
+	VMOVUPS 192(BX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPXORQ  Z5, Z1, Z1
+	VPXORQ  Z6, Z2, Z2
+	VPXORQ  Z7, Z3, Z3
+	VPXORQ  Z8, Z4, Z4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	ADDQ    $+256, BX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	ADDQ     $+256, BX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (BX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPXORQ  Z2, Z1, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $+64, BX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, SI
+	BZHIQ      AX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB    Z0, Z1, Z1
+	VMOVDQU8.Z (BX), K1, Z2
+	VPMINUB    Z0, Z2, Z0
+	VPXORQ     Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func XorInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·XorInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ       n+0(FP), AX
 	MOVQ       p0+8(FP), CX
 	MOVQ       p1+16(FP), DX
@@ -4310,6 +4855,106 @@ TEXT ·XorScalarBoolAVX512(SB), NOSPLIT, $0-80
 	MOVBQZX      stream+56(FP), BX
 	MOVQ         scalars_Lo+40(FP), SI
 	VPBROADCASTB SI, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPMINUB      Z1, Z0, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	JEQ          main
+	SHRQ         $0x00, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Z2
+	VPMINUB      Z1, Z2, Z2
+	VPXORQ       Z0, Z2, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	LEAQ         (CX)(SI*1), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
+
+main:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPMINUB Z1, Z2, Z2
+	VPMINUB Z1, Z3, Z3
+	VPMINUB Z1, Z4, Z4
+	VPMINUB Z1, Z5, Z5
+	VPXORQ  Z0, Z2, Z2
+	VPXORQ  Z0, Z3, Z3
+	VPXORQ  Z0, Z4, Z4
+	VPXORQ  Z0, Z5, Z5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	VMOVUPS Z4, 128(CX)
+	VMOVUPS Z5, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	VMOVNTPS Z4, 128(CX)
+	VMOVNTPS Z5, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z2
+	VPMINUB Z1, Z2, Z2
+	VPXORQ  Z0, Z2, Z2
+	VMOVUPS Z2, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z1, Z2, Z1
+	VPXORQ     Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func XorScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·XorScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VPBROADCASTB SI, Z0
 	CMPQ         AX, $+256
 	JLT          main_done
 	CMPQ         AX, $+768
@@ -4664,6 +5309,121 @@ done:
 
 // func AndNotBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AndNotBoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	JEQ          main
+	SHRQ         $0x00, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   (BX), K1, Z1
+	VPMINUB      Z0, Z1, Z1
+	VMOVDQU8.Z   (DX), K1, Z2
+	VPMINUB      Z0, Z2, Z2
+	VPANDNQ      Z2, Z1, Z1
+	VMOVDQU8     Z1, K1, (CX)
+	LEAQ         (CX)(DI*1), CX
+	LEAQ         (DX)(DI*1), DX
+	LEAQ         (BX)(DI*1), BX
+	SUBQ         DI, AX
+
+main:
+	VMOVUPS (BX), Z1
+	VMOVUPS 64(BX), Z2
+	VMOVUPS 128(BX), Z3
+	VMOVUPS 192(BX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS 128(DX), Z7
+	VMOVUPS 192(DX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPANDNQ Z5, Z1, Z1
+	VPANDNQ Z6, Z2, Z2
+	VPANDNQ Z7, Z3, Z3
+	VPANDNQ Z8, Z4, Z4
+	TESTQ   SI, SI
+	JNE     stream
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	ADDQ    $+256, BX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	ADDQ     $+256, BX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (BX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (DX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPANDNQ Z2, Z1, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	ADDQ    $+64, BX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, SI
+	BZHIQ      AX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (BX), K1, Z1
+	VPMINUB    Z0, Z1, Z1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z0, Z2, Z0
+	VPANDNQ    Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndNotInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndNotInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ       n+0(FP), AX
 	MOVQ       p0+8(FP), CX
 	MOVQ       p1+16(FP), DX
@@ -5050,6 +5810,106 @@ TEXT ·AndNotScalarBoolAVX512(SB), NOSPLIT, $0-80
 	MOVBQZX      stream+56(FP), BX
 	MOVQ         scalars_Lo+40(FP), SI
 	VPBROADCASTB SI, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPMINUB      Z1, Z0, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	JEQ          main
+	SHRQ         $0x00, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Z2
+	VPMINUB      Z1, Z2, Z2
+	VPANDNQ      Z2, Z0, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	LEAQ         (CX)(SI*1), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
+
+main:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPMINUB Z1, Z2, Z2
+	VPMINUB Z1, Z3, Z3
+	VPMINUB Z1, Z4, Z4
+	VPMINUB Z1, Z5, Z5
+	VPANDNQ Z2, Z0, Z2
+	VPANDNQ Z3, Z0, Z3
+	VPANDNQ Z4, Z0, Z4
+	VPANDNQ Z5, Z0, Z5
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, 64(CX)
+	VMOVUPS Z4, 128(CX)
+	VMOVUPS Z5, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	VMOVNTPS Z4, 128(CX)
+	VMOVNTPS Z5, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z2
+	VPMINUB Z1, Z2, Z2
+	VPANDNQ Z2, Z0, Z2
+	VMOVUPS Z2, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z1, Z2, Z1
+	VPANDNQ    Z1, Z0, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func AndNotScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndNotScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VPBROADCASTB SI, Z0
 	CMPQ         AX, $+256
 	JLT          main_done
 	CMPQ         AX, $+768
@@ -5402,6 +6262,7 @@ TEXT ·NotBoolAVX512(SB), NOSPLIT, $0-80
 	BZHIQ        SI, DI, DI
 	KMOVQ        DI, K1
 	VMOVDQU8.Z   (DX), K1, Z1
+	VPMINUB      Z0, Z1, Z1
 	VPXORQ       Z0, Z1, Z1
 	VMOVDQU8     Z1, K1, (CX)
 	LEAQ         (CX)(SI*1), CX
@@ -5413,6 +6274,10 @@ main:
 	VMOVUPS 64(DX), Z2
 	VMOVUPS 128(DX), Z3
 	VMOVUPS 192(DX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
 	VPXORQ  Z0, Z1, Z1
 	VPXORQ  Z0, Z2, Z2
 	VPXORQ  Z0, Z3, Z3
@@ -5447,6 +6312,7 @@ main_done:
 
 single:
 	VMOVUPS (DX), Z1
+	VPMINUB Z0, Z1, Z1
 	VPXORQ  Z0, Z1, Z1
 	VMOVUPS Z1, (CX)
 	ADDQ    $+64, CX
@@ -5462,6 +6328,7 @@ single_done:
 	BZHIQ      AX, BX, BX
 	KMOVQ      BX, K1
 	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB    Z0, Z1, Z1
 	VPXORQ     Z0, Z1, Z0
 	VMOVDQU8   Z0, K1, (CX)
 

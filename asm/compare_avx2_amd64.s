@@ -15208,6 +15208,166 @@ main:
 	VMOVUPS  32(DX), Y2
 	VMOVUPS  64(DX), Y3
 	VMOVUPS  96(DX), Y4
+	VPMINUB  Y0, Y1, Y1
+	VPMINUB  Y0, Y2, Y2
+	VPMINUB  Y0, Y3, Y3
+	VPMINUB  Y0, Y4, Y4
+	VMOVUPS  (BX), Y5
+	VMOVUPS  32(BX), Y6
+	VMOVUPS  64(BX), Y7
+	VMOVUPS  96(BX), Y8
+	VPMINUB  Y0, Y5, Y5
+	VPMINUB  Y0, Y6, Y6
+	VPMINUB  Y0, Y7, Y7
+	VPMINUB  Y0, Y8, Y8
+	VPCMPEQB Y5, Y1, Y1
+	VPCMPEQB Y6, Y2, Y2
+	VPCMPEQB Y7, Y3, Y3
+	VPCMPEQB Y8, Y4, Y4
+	VPAND    Y0, Y1, Y1
+	VPAND    Y0, Y2, Y2
+	VPAND    Y0, Y3, Y3
+	VPAND    Y0, Y4, Y4
+	TESTQ    SI, SI
+	JNE      stream
+	VMOVUPS  Y1, (CX)
+	VMOVUPS  Y2, 32(CX)
+	VMOVUPS  Y3, 64(CX)
+	VMOVUPS  Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+	JMP      main_done
+
+stream:
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS  (DX), Y1
+	VPMINUB  Y0, Y1, Y1
+	VMOVUPS  (BX), Y2
+	VPMINUB  Y0, Y2, Y2
+	VPCMPEQB Y2, Y1, Y1
+	VPAND    Y0, Y1, Y1
+	VMOVUPS  Y1, (CX)
+	ADDQ     $+32, CX
+	ADDQ     $+32, DX
+	ADDQ     $+32, BX
+	SUBQ     $+32, AX
+	CMPQ     AX, $+32
+	JGE      single
+
+single_done:
+	CMPQ     AX, $+1
+	JLT      done
+	CMPQ     AX, $+16
+	JLT      under16
+	VMOVUPS  (DX), X1
+	VPMINUB  X0, X1, X1
+	VMOVUPS  (BX), X2
+	VPMINUB  X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPAND    X0, X1, X1
+	VMOVUPS  X1, (CX)
+	ADDQ     $+16, CX
+	ADDQ     $+16, DX
+	ADDQ     $+16, BX
+	SUBQ     $+16, AX
+
+under16:
+	CMPQ     AX, $+8
+	JLT      under8
+	VMOVSD   (DX), X1
+	VPMINUB  X0, X1, X1
+	VMOVSD   (BX), X2
+	VPMINUB  X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPAND    X0, X1, X1
+	VMOVSD   X1, (CX)
+	ADDQ     $+8, CX
+	ADDQ     $+8, DX
+	ADDQ     $+8, BX
+	SUBQ     $+8, AX
+
+under8:
+	CMPQ     AX, $+4
+	JLT      under4
+	VMOVSS   (DX), X1
+	VPMINUB  X0, X1, X1
+	VMOVSS   (BX), X2
+	VPMINUB  X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPAND    X0, X1, X1
+	VMOVSS   X1, (CX)
+	ADDQ     $+4, CX
+	ADDQ     $+4, DX
+	ADDQ     $+4, BX
+	SUBQ     $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTW (BX), X2
+	VPMINUB      X0, X2, X2
+	VPCMPEQB     X2, X1, X1
+	VPAND        X0, X1, X1
+	VPEXTRW      $0x00, X1, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	ADDQ         $+2, BX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTB (BX), X2
+	VPMINUB      X0, X2, X2
+	VPCMPEQB     X2, X1, X1
+	VPAND        X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func EqInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·EqInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS  (DX), Y1
+	VMOVUPS  32(DX), Y2
+	VMOVUPS  64(DX), Y3
+	VMOVUPS  96(DX), Y4
 	VPCMPEQB (BX), Y1, Y1
 	VPCMPEQB 32(BX), Y2, Y2
 	VPCMPEQB 64(BX), Y3, Y3
@@ -17077,6 +17237,143 @@ TEXT ·EqScalarBoolAVX2(SB), NOSPLIT, $0-80
 	VMOVQ        SI, X0
 	VPBROADCASTB X0, Y0
 	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	VPMINUB      Y1, Y0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS  (DX), Y2
+	VMOVUPS  32(DX), Y3
+	VMOVUPS  64(DX), Y4
+	VMOVUPS  96(DX), Y5
+	VPMINUB  Y1, Y2, Y2
+	VPMINUB  Y1, Y3, Y3
+	VPMINUB  Y1, Y4, Y4
+	VPMINUB  Y1, Y5, Y5
+	VPCMPEQB Y0, Y2, Y2
+	VPCMPEQB Y0, Y3, Y3
+	VPCMPEQB Y0, Y4, Y4
+	VPCMPEQB Y0, Y5, Y5
+	VPAND    Y1, Y2, Y2
+	VPAND    Y1, Y3, Y3
+	VPAND    Y1, Y4, Y4
+	VPAND    Y1, Y5, Y5
+	TESTQ    BX, BX
+	JNE      stream
+	VMOVUPS  Y2, (CX)
+	VMOVUPS  Y3, 32(CX)
+	VMOVUPS  Y4, 64(CX)
+	VMOVUPS  Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+	JMP      main_done
+
+stream:
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	VMOVNTPS Y4, 64(CX)
+	VMOVNTPS Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS  (DX), Y2
+	VPMINUB  Y1, Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVUPS  Y2, (CX)
+	ADDQ     $+32, CX
+	ADDQ     $+32, DX
+	SUBQ     $+32, AX
+	CMPQ     AX, $+32
+	JGE      single
+
+single_done:
+	CMPQ     AX, $+1
+	JLT      done
+	CMPQ     AX, $+16
+	JLT      under16
+	VMOVUPS  (DX), X2
+	VPMINUB  X1, X2, X2
+	VPCMPEQB X0, X2, X2
+	VPAND    X1, X2, X2
+	VMOVUPS  X2, (CX)
+	ADDQ     $+16, CX
+	ADDQ     $+16, DX
+	SUBQ     $+16, AX
+
+under16:
+	CMPQ     AX, $+8
+	JLT      under8
+	VMOVSD   (DX), X2
+	VPMINUB  X1, X2, X2
+	VPCMPEQB X0, X2, X2
+	VPAND    X1, X2, X2
+	VMOVSD   X2, (CX)
+	ADDQ     $+8, CX
+	ADDQ     $+8, DX
+	SUBQ     $+8, AX
+
+under8:
+	CMPQ     AX, $+4
+	JLT      under4
+	VMOVSS   (DX), X2
+	VPMINUB  X1, X2, X2
+	VPCMPEQB X0, X2, X2
+	VPAND    X1, X2, X2
+	VMOVSS   X2, (CX)
+	ADDQ     $+4, CX
+	ADDQ     $+4, DX
+	SUBQ     $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X2
+	VPMINUB      X1, X2, X2
+	VPCMPEQB     X0, X2, X2
+	VPAND        X1, X2, X2
+	VPEXTRW      $0x00, X2, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X2
+	VPMINUB      X1, X2, X2
+	VPCMPEQB     X0, X2, X0
+	VPAND        X1, X0, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func EqScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·EqScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
 	CMPQ         AX, $+128
 	JLT          main_done
 
@@ -18915,6 +19212,166 @@ done:
 
 // func NeBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeBoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS  (DX), Y1
+	VMOVUPS  32(DX), Y2
+	VMOVUPS  64(DX), Y3
+	VMOVUPS  96(DX), Y4
+	VPMINUB  Y0, Y1, Y1
+	VPMINUB  Y0, Y2, Y2
+	VPMINUB  Y0, Y3, Y3
+	VPMINUB  Y0, Y4, Y4
+	VMOVUPS  (BX), Y5
+	VMOVUPS  32(BX), Y6
+	VMOVUPS  64(BX), Y7
+	VMOVUPS  96(BX), Y8
+	VPMINUB  Y0, Y5, Y5
+	VPMINUB  Y0, Y6, Y6
+	VPMINUB  Y0, Y7, Y7
+	VPMINUB  Y0, Y8, Y8
+	VPCMPEQB Y5, Y1, Y1
+	VPCMPEQB Y6, Y2, Y2
+	VPCMPEQB Y7, Y3, Y3
+	VPCMPEQB Y8, Y4, Y4
+	VPANDN   Y0, Y1, Y1
+	VPANDN   Y0, Y2, Y2
+	VPANDN   Y0, Y3, Y3
+	VPANDN   Y0, Y4, Y4
+	TESTQ    SI, SI
+	JNE      stream
+	VMOVUPS  Y1, (CX)
+	VMOVUPS  Y2, 32(CX)
+	VMOVUPS  Y3, 64(CX)
+	VMOVUPS  Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+	JMP      main_done
+
+stream:
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	ADDQ     $+128, BX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS  (DX), Y1
+	VPMINUB  Y0, Y1, Y1
+	VMOVUPS  (BX), Y2
+	VPMINUB  Y0, Y2, Y2
+	VPCMPEQB Y2, Y1, Y1
+	VPANDN   Y0, Y1, Y1
+	VMOVUPS  Y1, (CX)
+	ADDQ     $+32, CX
+	ADDQ     $+32, DX
+	ADDQ     $+32, BX
+	SUBQ     $+32, AX
+	CMPQ     AX, $+32
+	JGE      single
+
+single_done:
+	CMPQ     AX, $+1
+	JLT      done
+	CMPQ     AX, $+16
+	JLT      under16
+	VMOVUPS  (DX), X1
+	VPMINUB  X0, X1, X1
+	VMOVUPS  (BX), X2
+	VPMINUB  X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPANDN   X0, X1, X1
+	VMOVUPS  X1, (CX)
+	ADDQ     $+16, CX
+	ADDQ     $+16, DX
+	ADDQ     $+16, BX
+	SUBQ     $+16, AX
+
+under16:
+	CMPQ     AX, $+8
+	JLT      under8
+	VMOVSD   (DX), X1
+	VPMINUB  X0, X1, X1
+	VMOVSD   (BX), X2
+	VPMINUB  X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPANDN   X0, X1, X1
+	VMOVSD   X1, (CX)
+	ADDQ     $+8, CX
+	ADDQ     $+8, DX
+	ADDQ     $+8, BX
+	SUBQ     $+8, AX
+
+under8:
+	CMPQ     AX, $+4
+	JLT      under4
+	VMOVSS   (DX), X1
+	VPMINUB  X0, X1, X1
+	VMOVSS   (BX), X2
+	VPMINUB  X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPANDN   X0, X1, X1
+	VMOVSS   X1, (CX)
+	ADDQ     $+4, CX
+	ADDQ     $+4, DX
+	ADDQ     $+4, BX
+	SUBQ     $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTW (BX), X2
+	VPMINUB      X0, X2, X2
+	VPCMPEQB     X2, X1, X1
+	VPANDN       X0, X1, X1
+	VPEXTRW      $0x00, X1, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	ADDQ         $+2, BX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X1
+	VPBROADCASTB (BX), X2
+	VPMINUB      X0, X2, X2
+	VPCMPEQB     X2, X1, X1
+	VPANDN       X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func NeInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·NeInt8AVX2(SB), NOSPLIT, $0-80
 	MOVQ         n+0(FP), AX
 	MOVQ         p0+8(FP), CX
 	MOVQ         p1+16(FP), DX
@@ -20790,6 +21247,143 @@ done:
 
 // func NeScalarBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarBoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTB X0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	VPMINUB      Y1, Y0, Y0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS  (DX), Y2
+	VMOVUPS  32(DX), Y3
+	VMOVUPS  64(DX), Y4
+	VMOVUPS  96(DX), Y5
+	VPMINUB  Y1, Y2, Y2
+	VPMINUB  Y1, Y3, Y3
+	VPMINUB  Y1, Y4, Y4
+	VPMINUB  Y1, Y5, Y5
+	VPCMPEQB Y0, Y2, Y2
+	VPCMPEQB Y0, Y3, Y3
+	VPCMPEQB Y0, Y4, Y4
+	VPCMPEQB Y0, Y5, Y5
+	VPANDN   Y1, Y2, Y2
+	VPANDN   Y1, Y3, Y3
+	VPANDN   Y1, Y4, Y4
+	VPANDN   Y1, Y5, Y5
+	TESTQ    BX, BX
+	JNE      stream
+	VMOVUPS  Y2, (CX)
+	VMOVUPS  Y3, 32(CX)
+	VMOVUPS  Y4, 64(CX)
+	VMOVUPS  Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+	JMP      main_done
+
+stream:
+	VMOVNTPS Y2, (CX)
+	VMOVNTPS Y3, 32(CX)
+	VMOVNTPS Y4, 64(CX)
+	VMOVNTPS Y5, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS  (DX), Y2
+	VPMINUB  Y1, Y2, Y2
+	VPCMPEQB Y0, Y2, Y2
+	VPANDN   Y1, Y2, Y2
+	VMOVUPS  Y2, (CX)
+	ADDQ     $+32, CX
+	ADDQ     $+32, DX
+	SUBQ     $+32, AX
+	CMPQ     AX, $+32
+	JGE      single
+
+single_done:
+	CMPQ     AX, $+1
+	JLT      done
+	CMPQ     AX, $+16
+	JLT      under16
+	VMOVUPS  (DX), X2
+	VPMINUB  X1, X2, X2
+	VPCMPEQB X0, X2, X2
+	VPANDN   X1, X2, X2
+	VMOVUPS  X2, (CX)
+	ADDQ     $+16, CX
+	ADDQ     $+16, DX
+	SUBQ     $+16, AX
+
+under16:
+	CMPQ     AX, $+8
+	JLT      under8
+	VMOVSD   (DX), X2
+	VPMINUB  X1, X2, X2
+	VPCMPEQB X0, X2, X2
+	VPANDN   X1, X2, X2
+	VMOVSD   X2, (CX)
+	ADDQ     $+8, CX
+	ADDQ     $+8, DX
+	SUBQ     $+8, AX
+
+under8:
+	CMPQ     AX, $+4
+	JLT      under4
+	VMOVSS   (DX), X2
+	VPMINUB  X1, X2, X2
+	VPCMPEQB X0, X2, X2
+	VPANDN   X1, X2, X2
+	VMOVSS   X2, (CX)
+	ADDQ     $+4, CX
+	ADDQ     $+4, DX
+	SUBQ     $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X2
+	VPMINUB      X1, X2, X2
+	VPCMPEQB     X0, X2, X2
+	VPANDN       X1, X2, X2
+	VPEXTRW      $0x00, X2, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X2
+	VPMINUB      X1, X2, X2
+	VPCMPEQB     X0, X2, X0
+	VPANDN       X1, X0, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func NeScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·NeScalarInt8AVX2(SB), NOSPLIT, $0-80
 	MOVQ         n+0(FP), AX
 	MOVQ         p0+8(FP), CX
 	MOVQ         p1+16(FP), DX

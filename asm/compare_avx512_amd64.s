@@ -10299,6 +10299,129 @@ TEXT ·EqBoolAVX512(SB), NOSPLIT, $0-80
 	MOVQ         p1+16(FP), DX
 	MOVQ         p2+24(FP), BX
 	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	JEQ          main
+	SHRQ         $0x00, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   (DX), K1, Z2
+	VPMINUB      Z0, Z2, Z2
+	VMOVDQU8.Z   (BX), K1, Z3
+	VPMINUB      Z0, Z3, Z3
+	VPCMPUB      $0x00, Z3, Z2, K2
+	VPBLENDMB    Z0, Z1, K2, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	LEAQ         (CX)(DI*1), CX
+	LEAQ         (DX)(DI*1), DX
+	LEAQ         (BX)(DI*1), BX
+	SUBQ         DI, AX
+
+main:
+	VMOVUPS   (DX), Z2
+	VMOVUPS   64(DX), Z3
+	VMOVUPS   128(DX), Z4
+	VMOVUPS   192(DX), Z5
+	VPMINUB   Z0, Z2, Z2
+	VPMINUB   Z0, Z3, Z3
+	VPMINUB   Z0, Z4, Z4
+	VPMINUB   Z0, Z5, Z5
+	VMOVUPS   (BX), Z6
+	VMOVUPS   64(BX), Z7
+	VMOVUPS   128(BX), Z8
+	VMOVUPS   192(BX), Z9
+	VPMINUB   Z0, Z6, Z6
+	VPMINUB   Z0, Z7, Z7
+	VPMINUB   Z0, Z8, Z8
+	VPMINUB   Z0, Z9, Z9
+	VPCMPUB   $0x00, Z6, Z2, K1
+	VPCMPUB   $0x00, Z7, Z3, K2
+	VPCMPUB   $0x00, Z8, Z4, K3
+	VPCMPUB   $0x00, Z9, Z5, K4
+	VPBLENDMB Z0, Z1, K1, Z2
+	VPBLENDMB Z0, Z1, K2, Z3
+	VPBLENDMB Z0, Z1, K3, Z4
+	VPBLENDMB Z0, Z1, K4, Z5
+	TESTQ     SI, SI
+	JNE       stream
+	VMOVUPS   Z2, (CX)
+	VMOVUPS   Z3, 64(CX)
+	VMOVUPS   Z4, 128(CX)
+	VMOVUPS   Z5, 192(CX)
+	ADDQ      $+256, CX
+	ADDQ      $+256, DX
+	ADDQ      $+256, BX
+	SUBQ      $+256, AX
+	CMPQ      AX, $+256
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	VMOVNTPS Z4, 128(CX)
+	VMOVNTPS Z5, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	ADDQ     $+256, BX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS   (DX), Z2
+	VPMINUB   Z0, Z2, Z2
+	VMOVUPS   (BX), Z3
+	VPMINUB   Z0, Z3, Z3
+	VPCMPUB   $0x00, Z3, Z2, K1
+	VPBLENDMB Z0, Z1, K1, Z2
+	VMOVUPS   Z2, (CX)
+	ADDQ      $+64, CX
+	ADDQ      $+64, DX
+	ADDQ      $+64, BX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, SI
+	BZHIQ      AX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z0, Z2, Z2
+	VMOVDQU8.Z (BX), K1, Z3
+	VPMINUB    Z0, Z3, Z3
+	VPCMPUB    $0x00, Z3, Z2, K2
+	VPBLENDMB  Z0, Z1, K2, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func EqInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·EqInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
 	VPXORQ       X0, X0, X0
 	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
 	CMPQ         AX, $+256
@@ -11670,6 +11793,114 @@ TEXT ·EqScalarBoolAVX512(SB), NOSPLIT, $0-80
 	MOVBQZX      stream+56(FP), BX
 	MOVQ         scalars_Lo+40(FP), SI
 	VPBROADCASTB SI, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPMINUB      Z1, Z0, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPXORQ       X2, X2, X2
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	JEQ          main
+	SHRQ         $0x00, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Z3
+	VPMINUB      Z1, Z3, Z3
+	VPCMPUB      $0x00, Z0, Z3, K2
+	VPBLENDMB    Z1, Z2, K2, Z3
+	VMOVDQU8     Z3, K1, (CX)
+	LEAQ         (CX)(SI*1), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
+
+main:
+	VMOVUPS   (DX), Z3
+	VMOVUPS   64(DX), Z4
+	VMOVUPS   128(DX), Z5
+	VMOVUPS   192(DX), Z6
+	VPMINUB   Z1, Z3, Z3
+	VPMINUB   Z1, Z4, Z4
+	VPMINUB   Z1, Z5, Z5
+	VPMINUB   Z1, Z6, Z6
+	VPCMPUB   $0x00, Z0, Z3, K1
+	VPCMPUB   $0x00, Z0, Z4, K2
+	VPCMPUB   $0x00, Z0, Z5, K3
+	VPCMPUB   $0x00, Z0, Z6, K4
+	VPBLENDMB Z1, Z2, K1, Z3
+	VPBLENDMB Z1, Z2, K2, Z4
+	VPBLENDMB Z1, Z2, K3, Z5
+	VPBLENDMB Z1, Z2, K4, Z6
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Z3, (CX)
+	VMOVUPS   Z4, 64(CX)
+	VMOVUPS   Z5, 128(CX)
+	VMOVUPS   Z6, 192(CX)
+	ADDQ      $+256, CX
+	ADDQ      $+256, DX
+	SUBQ      $+256, AX
+	CMPQ      AX, $+256
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Z3, (CX)
+	VMOVNTPS Z4, 64(CX)
+	VMOVNTPS Z5, 128(CX)
+	VMOVNTPS Z6, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS   (DX), Z3
+	VPMINUB   Z1, Z3, Z3
+	VPCMPUB   $0x00, Z0, Z3, K1
+	VPBLENDMB Z1, Z2, K1, Z3
+	VMOVUPS   Z3, (CX)
+	ADDQ      $+64, CX
+	ADDQ      $+64, DX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Z3
+	VPMINUB    Z1, Z3, Z3
+	VPCMPUB    $0x00, Z0, Z3, K2
+	VPBLENDMB  Z1, Z2, K2, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func EqScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·EqScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VPBROADCASTB SI, Z0
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
 	CMPQ         AX, $+256
@@ -12920,6 +13151,129 @@ done:
 
 // func NeBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeBoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         p2+24(FP), BX
+	MOVBQZX      stream+56(FP), SI
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, DI
+	NEGQ         DI
+	ANDQ         $+63, DI
+	JEQ          main
+	SHRQ         $0x00, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVQ        R8, K1
+	VMOVDQU8.Z   (DX), K1, Z2
+	VPMINUB      Z0, Z2, Z2
+	VMOVDQU8.Z   (BX), K1, Z3
+	VPMINUB      Z0, Z3, Z3
+	VPCMPUB      $0x04, Z3, Z2, K2
+	VPBLENDMB    Z0, Z1, K2, Z2
+	VMOVDQU8     Z2, K1, (CX)
+	LEAQ         (CX)(DI*1), CX
+	LEAQ         (DX)(DI*1), DX
+	LEAQ         (BX)(DI*1), BX
+	SUBQ         DI, AX
+
+main:
+	VMOVUPS   (DX), Z2
+	VMOVUPS   64(DX), Z3
+	VMOVUPS   128(DX), Z4
+	VMOVUPS   192(DX), Z5
+	VPMINUB   Z0, Z2, Z2
+	VPMINUB   Z0, Z3, Z3
+	VPMINUB   Z0, Z4, Z4
+	VPMINUB   Z0, Z5, Z5
+	VMOVUPS   (BX), Z6
+	VMOVUPS   64(BX), Z7
+	VMOVUPS   128(BX), Z8
+	VMOVUPS   192(BX), Z9
+	VPMINUB   Z0, Z6, Z6
+	VPMINUB   Z0, Z7, Z7
+	VPMINUB   Z0, Z8, Z8
+	VPMINUB   Z0, Z9, Z9
+	VPCMPUB   $0x04, Z6, Z2, K1
+	VPCMPUB   $0x04, Z7, Z3, K2
+	VPCMPUB   $0x04, Z8, Z4, K3
+	VPCMPUB   $0x04, Z9, Z5, K4
+	VPBLENDMB Z0, Z1, K1, Z2
+	VPBLENDMB Z0, Z1, K2, Z3
+	VPBLENDMB Z0, Z1, K3, Z4
+	VPBLENDMB Z0, Z1, K4, Z5
+	TESTQ     SI, SI
+	JNE       stream
+	VMOVUPS   Z2, (CX)
+	VMOVUPS   Z3, 64(CX)
+	VMOVUPS   Z4, 128(CX)
+	VMOVUPS   Z5, 192(CX)
+	ADDQ      $+256, CX
+	ADDQ      $+256, DX
+	ADDQ      $+256, BX
+	SUBQ      $+256, AX
+	CMPQ      AX, $+256
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Z2, (CX)
+	VMOVNTPS Z3, 64(CX)
+	VMOVNTPS Z4, 128(CX)
+	VMOVNTPS Z5, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	ADDQ     $+256, BX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS   (DX), Z2
+	VPMINUB   Z0, Z2, Z2
+	VMOVUPS   (BX), Z3
+	VPMINUB   Z0, Z3, Z3
+	VPCMPUB   $0x04, Z3, Z2, K1
+	VPBLENDMB Z0, Z1, K1, Z2
+	VMOVUPS   Z2, (CX)
+	ADDQ      $+64, CX
+	ADDQ      $+64, DX
+	ADDQ      $+64, BX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, SI
+	BZHIQ      AX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z0, Z2, Z2
+	VMOVDQU8.Z (BX), K1, Z3
+	VPMINUB    Z0, Z3, Z3
+	VPCMPUB    $0x04, Z3, Z2, K2
+	VPBLENDMB  Z0, Z1, K2, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func NeInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·NeInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ         n+0(FP), AX
 	MOVQ         p0+8(FP), CX
 	MOVQ         p1+16(FP), DX
@@ -14290,6 +14644,114 @@ done:
 
 // func NeScalarBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarBoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	MOVQ         scalars_Lo+40(FP), SI
+	VPBROADCASTB SI, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPMINUB      Z1, Z0, Z0
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
+	VPXORQ       X2, X2, X2
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	JEQ          main
+	SHRQ         $0x00, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Z3
+	VPMINUB      Z1, Z3, Z3
+	VPCMPUB      $0x04, Z0, Z3, K2
+	VPBLENDMB    Z1, Z2, K2, Z3
+	VMOVDQU8     Z3, K1, (CX)
+	LEAQ         (CX)(SI*1), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
+
+main:
+	VMOVUPS   (DX), Z3
+	VMOVUPS   64(DX), Z4
+	VMOVUPS   128(DX), Z5
+	VMOVUPS   192(DX), Z6
+	VPMINUB   Z1, Z3, Z3
+	VPMINUB   Z1, Z4, Z4
+	VPMINUB   Z1, Z5, Z5
+	VPMINUB   Z1, Z6, Z6
+	VPCMPUB   $0x04, Z0, Z3, K1
+	VPCMPUB   $0x04, Z0, Z4, K2
+	VPCMPUB   $0x04, Z0, Z5, K3
+	VPCMPUB   $0x04, Z0, Z6, K4
+	VPBLENDMB Z1, Z2, K1, Z3
+	VPBLENDMB Z1, Z2, K2, Z4
+	VPBLENDMB Z1, Z2, K3, Z5
+	VPBLENDMB Z1, Z2, K4, Z6
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Z3, (CX)
+	VMOVUPS   Z4, 64(CX)
+	VMOVUPS   Z5, 128(CX)
+	VMOVUPS   Z6, 192(CX)
+	ADDQ      $+256, CX
+	ADDQ      $+256, DX
+	SUBQ      $+256, AX
+	CMPQ      AX, $+256
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Z3, (CX)
+	VMOVNTPS Z4, 64(CX)
+	VMOVNTPS Z5, 128(CX)
+	VMOVNTPS Z6, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS   (DX), Z3
+	VPMINUB   Z1, Z3, Z3
+	VPCMPUB   $0x04, Z0, Z3, K1
+	VPBLENDMB Z1, Z2, K1, Z3
+	VMOVUPS   Z3, (CX)
+	ADDQ      $+64, CX
+	ADDQ      $+64, DX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Z3
+	VPMINUB    Z1, Z3, Z3
+	VPCMPUB    $0x04, Z0, Z3, K2
+	VPBLENDMB  Z1, Z2, K2, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func NeScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·NeScalarInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ         n+0(FP), AX
 	MOVQ         p0+8(FP), CX
 	MOVQ         p1+16(FP), DX

@@ -12069,6 +12069,138 @@ main:
 	WORD $0x3dc00442 // ldr q2, [x2,#16]
 	WORD $0x3dc00843 // ldr q3, [x2,#32]
 	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
+	WORD $0x3dc00867 // ldr q7, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
+	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
+	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
+	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c24 // str q4, [x1,#48]
+	ADD $64, R1
+	ADD $64, R2
+	ADD $64, R3
+	SUB $64, R0
+	CMP $64, R0
+	BGE main
+
+main_done:
+	CMP $16, R0
+	BLT single_done
+
+single:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x3d800021 // str q1, [x1]
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUB $16, R0
+	CMP $16, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $8, R0
+	BLT under8
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xfd000021 // str d1, [x1]
+	ADD $8, R1
+	ADD $8, R2
+	ADD $8, R3
+	SUB $8, R0
+
+under8:
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000021 // str s1, [x1]
+	ADD $4, R1
+	ADD $4, R2
+	ADD $4, R3
+	SUB $4, R0
+
+under4:
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000021 // str h1, [x1]
+	ADD $2, R1
+	ADD $2, R2
+	ADD $2, R3
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x3d000021 // str b1, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·EqInt8NEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD p2+24(FP), R3
+	MOVD ZR, R5
+
+start:
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	CMP $64, R0
+	BLT main_done
+
+main:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x3dc00065 // ldr q5, [x3]
 	WORD $0x3dc00466 // ldr q6, [x3,#16]
 	WORD $0x3dc00867 // ldr q7, [x3,#32]
@@ -13686,6 +13818,118 @@ start:
 	MOVD scalars_Lo+40(FP), R6
 	VDUP R6, V0.B16
 	VMOVQ $0x101010101010101, $0x101010101010101, V1
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V1
+	CMP $64, R0
+	BLT main_done
+
+main:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
+	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
+	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
+	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	WORD $0x3d800022 // str q2, [x1]
+	WORD $0x3d800423 // str q3, [x1,#16]
+	WORD $0x3d800824 // str q4, [x1,#32]
+	WORD $0x3d800c25 // str q5, [x1,#48]
+	ADD $64, R1
+	ADD $64, R2
+	SUB $64, R0
+	CMP $64, R0
+	BGE main
+
+main_done:
+	CMP $16, R0
+	BLT single_done
+
+single:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x3d800022 // str q2, [x1]
+	ADD $16, R1
+	ADD $16, R2
+	SUB $16, R0
+	CMP $16, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $8, R0
+	BLT under8
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0xfd000022 // str d2, [x1]
+	ADD $8, R1
+	ADD $8, R2
+	SUB $8, R0
+
+under8:
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0xbd000022 // str s2, [x1]
+	ADD $4, R1
+	ADD $4, R2
+	SUB $4, R0
+
+under4:
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x7d000022 // str h2, [x1]
+	ADD $2, R1
+	ADD $2, R2
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	WORD $0x3d000022 // str b2, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt8NEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD ZR, R5
+
+start:
+	MOVD scalars_Lo+40(FP), R6
+	VDUP R6, V0.B16
+	VMOVQ $0x101010101010101, $0x101010101010101, V1
 	CMP $64, R0
 	BLT main_done
 
@@ -15120,6 +15364,138 @@ done:
 	RET
 
 TEXT ·NeBoolNEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD p2+24(FP), R3
+	MOVD ZR, R5
+
+start:
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	CMP $64, R0
+	BLT main_done
+
+main:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
+	WORD $0x3dc00867 // ldr q7, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
+	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
+	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
+	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c24 // str q4, [x1,#48]
+	ADD $64, R1
+	ADD $64, R2
+	ADD $64, R3
+	SUB $64, R0
+	CMP $64, R0
+	BGE main
+
+main_done:
+	CMP $16, R0
+	BLT single_done
+
+single:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x3d800021 // str q1, [x1]
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUB $16, R0
+	CMP $16, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $8, R0
+	BLT under8
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xfd000021 // str d1, [x1]
+	ADD $8, R1
+	ADD $8, R2
+	ADD $8, R3
+	SUB $8, R0
+
+under8:
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0xbd000021 // str s1, [x1]
+	ADD $4, R1
+	ADD $4, R2
+	ADD $4, R3
+	SUB $4, R0
+
+under4:
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x7d000021 // str h1, [x1]
+	ADD $2, R1
+	ADD $2, R2
+	ADD $2, R3
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
+	WORD $0x3d000021 // str b1, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·NeInt8NEON(SB), NOSPLIT, $0-80
 	MOVD n+0(FP), R0
 	MOVD p0+8(FP), R1
 	MOVD p1+16(FP), R2
@@ -16843,6 +17219,118 @@ done:
 	RET
 
 TEXT ·NeScalarBoolNEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD ZR, R5
+
+start:
+	MOVD scalars_Lo+40(FP), R6
+	VDUP R6, V0.B16
+	VMOVQ $0x101010101010101, $0x101010101010101, V1
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	VMOVQ $0x101010101010101, $0x101010101010101, V1
+	CMP $64, R0
+	BLT main_done
+
+main:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00443 // ldr q3, [x2,#16]
+	WORD $0x3dc00844 // ldr q4, [x2,#32]
+	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
+	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
+	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
+	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
+	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x4e631c23 // bic v3.16b, v1.16b, v3.16b
+	WORD $0x4e641c24 // bic v4.16b, v1.16b, v4.16b
+	WORD $0x4e651c25 // bic v5.16b, v1.16b, v5.16b
+	WORD $0x3d800022 // str q2, [x1]
+	WORD $0x3d800423 // str q3, [x1,#16]
+	WORD $0x3d800824 // str q4, [x1,#32]
+	WORD $0x3d800c25 // str q5, [x1,#48]
+	ADD $64, R1
+	ADD $64, R2
+	SUB $64, R0
+	CMP $64, R0
+	BGE main
+
+main_done:
+	CMP $16, R0
+	BLT single_done
+
+single:
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x3d800022 // str q2, [x1]
+	ADD $16, R1
+	ADD $16, R2
+	SUB $16, R0
+	CMP $16, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $8, R0
+	BLT under8
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0xfd000022 // str d2, [x1]
+	ADD $8, R1
+	ADD $8, R2
+	SUB $8, R0
+
+under8:
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0xbd000022 // str s2, [x1]
+	ADD $4, R1
+	ADD $4, R2
+	SUB $4, R0
+
+under4:
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x7d000022 // str h2, [x1]
+	ADD $2, R1
+	ADD $2, R2
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
+	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
+	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
+	WORD $0x3d000022 // str b2, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt8NEON(SB), NOSPLIT, $0-80
 	MOVD n+0(FP), R0
 	MOVD p0+8(FP), R1
 	MOVD p1+16(FP), R2

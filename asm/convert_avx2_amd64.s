@@ -1586,6 +1586,118 @@ done:
 	VZEROUPPER
 	RET
 
+// func ConvertInt8BoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt8BoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VMOVUPS 64(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y2, 32(CX)
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS Y4, 96(CX)
+	ADDQ    $+128, CX
+	ADDQ    $+128, DX
+	SUBQ    $+128, AX
+	CMPQ    AX, $+128
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS Y1, (CX)
+	ADDQ    $+32, CX
+	ADDQ    $+32, DX
+	SUBQ    $+32, AX
+	CMPQ    AX, $+32
+	JGE     single
+
+single_done:
+	CMPQ    AX, $+1
+	JLT     done
+	CMPQ    AX, $+16
+	JLT     under16
+	VMOVUPS (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS X1, (CX)
+	ADDQ    $+16, CX
+	ADDQ    $+16, DX
+	SUBQ    $+16, AX
+
+under16:
+	CMPQ    AX, $+8
+	JLT     under8
+	VMOVSD  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD  X1, (CX)
+	ADDQ    $+8, CX
+	ADDQ    $+8, DX
+	SUBQ    $+8, AX
+
+under8:
+	CMPQ    AX, $+4
+	JLT     under4
+	VMOVSS  (DX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS  X1, (CX)
+	ADDQ    $+4, CX
+	ADDQ    $+4, DX
+	SUBQ    $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPEXTRW      $0x00, X1, (CX)
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X0
+	VPEXTRB      $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 // func ConvertInt8Int16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt8Int16AVX2(SB), NOSPLIT, $0-80
 	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y4
@@ -3147,24 +3259,33 @@ done:
 
 // func ConvertInt16BoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt16BoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+64
+	JLT          main_done
 
 main:
-	VPMOVZXBW (DX), Y0
-	VPMOVZXBW 16(DX), Y1
-	VPMOVZXBW 32(DX), Y2
-	VPMOVZXBW 48(DX), Y3
+	VMOVUPS   (DX), X1
+	VMOVUPS   16(DX), X2
+	VMOVUPS   32(DX), X3
+	VMOVUPS   48(DX), X4
+	VPMINUB   X0, X1, X1
+	VPMINUB   X0, X2, X2
+	VPMINUB   X0, X3, X3
+	VPMINUB   X0, X4, X4
+	VPMOVZXBW X1, Y1
+	VPMOVZXBW X2, Y2
+	VPMOVZXBW X3, Y3
+	VPMOVZXBW X4, Y4
 	TESTQ     BX, BX
 	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
+	VMOVUPS   Y1, (CX)
+	VMOVUPS   Y2, 32(CX)
+	VMOVUPS   Y3, 64(CX)
+	VMOVUPS   Y4, 96(CX)
 	ADDQ      $+128, CX
 	ADDQ      $+64, DX
 	SUBQ      $+64, AX
@@ -3173,10 +3294,10 @@ main:
 	JMP       main_done
 
 stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
 	ADDQ     $+128, CX
 	ADDQ     $+64, DX
 	SUBQ     $+64, AX
@@ -3188,8 +3309,10 @@ main_done:
 	JLT  single_done
 
 single:
-	VPMOVZXBW (DX), Y0
-	VMOVUPS   Y0, (CX)
+	VMOVUPS   (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBW X1, Y1
+	VMOVUPS   Y1, (CX)
 	ADDQ      $+32, CX
 	ADDQ      $+16, DX
 	SUBQ      $+16, AX
@@ -3201,8 +3324,10 @@ single_done:
 	JLT       done
 	CMPQ      AX, $+8
 	JLT       under8
-	VPMOVZXBW (DX), X0
-	VMOVUPS   X0, (CX)
+	VMOVSD    (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBW X1, X1
+	VMOVUPS   X1, (CX)
 	ADDQ      $+16, CX
 	ADDQ      $+8, DX
 	SUBQ      $+8, AX
@@ -3210,9 +3335,10 @@ single_done:
 under8:
 	CMPQ      AX, $+4
 	JLT       under4
-	VMOVSS    (DX), X0
-	VPMOVZXBW X0, X0
-	VMOVSD    X0, (CX)
+	VMOVSS    (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBW X1, X1
+	VMOVSD    X1, (CX)
 	ADDQ      $+8, CX
 	ADDQ      $+4, DX
 	SUBQ      $+4, AX
@@ -3220,9 +3346,10 @@ under8:
 under4:
 	CMPQ         AX, $+2
 	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPMOVZXBW    X0, X0
-	VMOVSS       X0, (CX)
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBW    X1, X1
+	VMOVSS       X1, (CX)
 	ADDQ         $+4, CX
 	ADDQ         $+2, DX
 	SUBQ         $+2, AX
@@ -3230,7 +3357,8 @@ under4:
 under2:
 	CMPQ         AX, $+1
 	JLT          done
-	VPBROADCASTB (DX), X0
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X0
 	VPMOVZXBW    X0, X0
 	VPEXTRW      $0x00, X0, (CX)
 
@@ -3609,6 +3737,101 @@ under2:
 	VMOVSD  (DX), X0
 	VPSHUFB ·table2a3597bfdcf46b3d+0(SB), X0, X0
 	VPEXTRW $0x00, X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func ConvertInt16Uint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt16Uint8AVX2(SB), NOSPLIT, $0-80
+	MOVQ    n+0(FP), AX
+	MOVQ    p0+8(FP), CX
+	MOVQ    p1+16(FP), DX
+	MOVBQZX stream+56(FP), BX
+	CMPQ    AX, $+64
+	JLT     main_done
+
+main:
+	VPMOVZXBW (DX), Y0
+	VPMOVZXBW 16(DX), Y1
+	VPMOVZXBW 32(DX), Y2
+	VPMOVZXBW 48(DX), Y3
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Y0, (CX)
+	VMOVUPS   Y1, 32(CX)
+	VMOVUPS   Y2, 64(CX)
+	VMOVUPS   Y3, 96(CX)
+	ADDQ      $+128, CX
+	ADDQ      $+64, DX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	VMOVNTPS Y2, 64(CX)
+	VMOVNTPS Y3, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+64, DX
+	SUBQ     $+64, AX
+	CMPQ     AX, $+64
+	JGE      main
+
+main_done:
+	CMPQ AX, $+16
+	JLT  single_done
+
+single:
+	VPMOVZXBW (DX), Y0
+	VMOVUPS   Y0, (CX)
+	ADDQ      $+32, CX
+	ADDQ      $+16, DX
+	SUBQ      $+16, AX
+	CMPQ      AX, $+16
+	JGE       single
+
+single_done:
+	CMPQ      AX, $+1
+	JLT       done
+	CMPQ      AX, $+8
+	JLT       under8
+	VPMOVZXBW (DX), X0
+	VMOVUPS   X0, (CX)
+	ADDQ      $+16, CX
+	ADDQ      $+8, DX
+	SUBQ      $+8, AX
+
+under8:
+	CMPQ      AX, $+4
+	JLT       under4
+	VMOVSS    (DX), X0
+	VPMOVZXBW X0, X0
+	VMOVSD    X0, (CX)
+	ADDQ      $+8, CX
+	ADDQ      $+4, DX
+	SUBQ      $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X0
+	VPMOVZXBW    X0, X0
+	VMOVSS       X0, (CX)
+	ADDQ         $+4, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X0
+	VPMOVZXBW    X0, X0
+	VPEXTRW      $0x00, X0, (CX)
 
 done:
 	MOVQ $0x00000000, result_Lo+64(FP)
@@ -4841,24 +5064,33 @@ done:
 
 // func ConvertInt32BoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt32BoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+32
+	JLT          main_done
 
 main:
-	VPMOVZXBD (DX), Y0
-	VPMOVZXBD 8(DX), Y1
-	VPMOVZXBD 16(DX), Y2
-	VPMOVZXBD 24(DX), Y3
+	VMOVSD    (DX), X1
+	VMOVSD    8(DX), X2
+	VMOVSD    16(DX), X3
+	VMOVSD    24(DX), X4
+	VPMINUB   X0, X1, X1
+	VPMINUB   X0, X2, X2
+	VPMINUB   X0, X3, X3
+	VPMINUB   X0, X4, X4
+	VPMOVZXBD X1, Y1
+	VPMOVZXBD X2, Y2
+	VPMOVZXBD X3, Y3
+	VPMOVZXBD X4, Y4
 	TESTQ     BX, BX
 	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
+	VMOVUPS   Y1, (CX)
+	VMOVUPS   Y2, 32(CX)
+	VMOVUPS   Y3, 64(CX)
+	VMOVUPS   Y4, 96(CX)
 	ADDQ      $+128, CX
 	ADDQ      $+32, DX
 	SUBQ      $+32, AX
@@ -4867,10 +5099,10 @@ main:
 	JMP       main_done
 
 stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
 	ADDQ     $+128, CX
 	ADDQ     $+32, DX
 	SUBQ     $+32, AX
@@ -4882,8 +5114,10 @@ main_done:
 	JLT  single_done
 
 single:
-	VPMOVZXBD (DX), Y0
-	VMOVUPS   Y0, (CX)
+	VMOVSD    (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Y1
+	VMOVUPS   Y1, (CX)
 	ADDQ      $+32, CX
 	ADDQ      $+8, DX
 	SUBQ      $+8, AX
@@ -4895,8 +5129,10 @@ single_done:
 	JLT       done
 	CMPQ      AX, $+4
 	JLT       under4
-	VPMOVZXBD (DX), X0
-	VMOVUPS   X0, (CX)
+	VMOVSS    (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, X1
+	VMOVUPS   X1, (CX)
 	ADDQ      $+16, CX
 	ADDQ      $+4, DX
 	SUBQ      $+4, AX
@@ -4904,9 +5140,10 @@ single_done:
 under4:
 	CMPQ         AX, $+2
 	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPMOVZXBD    X0, X0
-	VMOVSD       X0, (CX)
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VMOVSD       X1, (CX)
 	ADDQ         $+8, CX
 	ADDQ         $+2, DX
 	SUBQ         $+2, AX
@@ -4914,7 +5151,8 @@ under4:
 under2:
 	CMPQ         AX, $+1
 	JLT          done
-	VPBROADCASTB (DX), X0
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X0
 	VPMOVZXBD    X0, X0
 	VMOVSS       X0, (CX)
 
@@ -5256,6 +5494,91 @@ under2:
 	VMOVSD  (DX), X0
 	VPSHUFB ·table7cb746017a5ac76d+0(SB), X0, X0
 	VMOVSS  X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func ConvertInt32Uint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt32Uint8AVX2(SB), NOSPLIT, $0-80
+	MOVQ    n+0(FP), AX
+	MOVQ    p0+8(FP), CX
+	MOVQ    p1+16(FP), DX
+	MOVBQZX stream+56(FP), BX
+	CMPQ    AX, $+32
+	JLT     main_done
+
+main:
+	VPMOVZXBD (DX), Y0
+	VPMOVZXBD 8(DX), Y1
+	VPMOVZXBD 16(DX), Y2
+	VPMOVZXBD 24(DX), Y3
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Y0, (CX)
+	VMOVUPS   Y1, 32(CX)
+	VMOVUPS   Y2, 64(CX)
+	VMOVUPS   Y3, 96(CX)
+	ADDQ      $+128, CX
+	ADDQ      $+32, DX
+	SUBQ      $+32, AX
+	CMPQ      AX, $+32
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	VMOVNTPS Y2, 64(CX)
+	VMOVNTPS Y3, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+32, DX
+	SUBQ     $+32, AX
+	CMPQ     AX, $+32
+	JGE      main
+
+main_done:
+	CMPQ AX, $+8
+	JLT  single_done
+
+single:
+	VPMOVZXBD (DX), Y0
+	VMOVUPS   Y0, (CX)
+	ADDQ      $+32, CX
+	ADDQ      $+8, DX
+	SUBQ      $+8, AX
+	CMPQ      AX, $+8
+	JGE       single
+
+single_done:
+	CMPQ      AX, $+1
+	JLT       done
+	CMPQ      AX, $+4
+	JLT       under4
+	VPMOVZXBD (DX), X0
+	VMOVUPS   X0, (CX)
+	ADDQ      $+16, CX
+	ADDQ      $+4, DX
+	SUBQ      $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X0
+	VPMOVZXBD    X0, X0
+	VMOVSD       X0, (CX)
+	ADDQ         $+8, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X0
+	VPMOVZXBD    X0, X0
+	VMOVSS       X0, (CX)
 
 done:
 	MOVQ $0x00000000, result_Lo+64(FP)
@@ -6597,24 +6920,33 @@ done:
 
 // func ConvertInt64BoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt64BoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	CMPQ         AX, $+16
+	JLT          main_done
 
 main:
-	VPMOVZXBQ (DX), Y0
-	VPMOVZXBQ 4(DX), Y1
-	VPMOVZXBQ 8(DX), Y2
-	VPMOVZXBQ 12(DX), Y3
+	VMOVSS    (DX), X1
+	VMOVSS    4(DX), X2
+	VMOVSS    8(DX), X3
+	VMOVSS    12(DX), X4
+	VPMINUB   X0, X1, X1
+	VPMINUB   X0, X2, X2
+	VPMINUB   X0, X3, X3
+	VPMINUB   X0, X4, X4
+	VPMOVZXBQ X1, Y1
+	VPMOVZXBQ X2, Y2
+	VPMOVZXBQ X3, Y3
+	VPMOVZXBQ X4, Y4
 	TESTQ     BX, BX
 	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
+	VMOVUPS   Y1, (CX)
+	VMOVUPS   Y2, 32(CX)
+	VMOVUPS   Y3, 64(CX)
+	VMOVUPS   Y4, 96(CX)
 	ADDQ      $+128, CX
 	ADDQ      $+16, DX
 	SUBQ      $+16, AX
@@ -6623,10 +6955,10 @@ main:
 	JMP       main_done
 
 stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
+	VMOVNTPS Y1, (CX)
+	VMOVNTPS Y2, 32(CX)
+	VMOVNTPS Y3, 64(CX)
+	VMOVNTPS Y4, 96(CX)
 	ADDQ     $+128, CX
 	ADDQ     $+16, DX
 	SUBQ     $+16, AX
@@ -6638,8 +6970,10 @@ main_done:
 	JLT  single_done
 
 single:
-	VPMOVZXBQ (DX), Y0
-	VMOVUPS   Y0, (CX)
+	VMOVSS    (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBQ X1, Y1
+	VMOVUPS   Y1, (CX)
 	ADDQ      $+32, CX
 	ADDQ      $+4, DX
 	SUBQ      $+4, AX
@@ -6647,20 +6981,23 @@ single:
 	JGE       single
 
 single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VPMOVZXBQ (DX), X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+2, DX
-	SUBQ      $+2, AX
+	CMPQ         AX, $+1
+	JLT          done
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (DX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBQ    X1, X1
+	VMOVUPS      X1, (CX)
+	ADDQ         $+16, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
 
 under2:
 	CMPQ         AX, $+1
 	JLT          done
-	VPBROADCASTB (DX), X0
+	VPBROADCASTB (DX), X1
+	VPMINUB      X0, X1, X0
 	VPMOVZXBQ    X0, X0
 	VMOVSD       X0, (CX)
 
@@ -6962,6 +7299,81 @@ under2:
 	JLT    done
 	VMOVSD (DX), X0
 	VMOVSD X0, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func ConvertInt64Uint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt64Uint8AVX2(SB), NOSPLIT, $0-80
+	MOVQ    n+0(FP), AX
+	MOVQ    p0+8(FP), CX
+	MOVQ    p1+16(FP), DX
+	MOVBQZX stream+56(FP), BX
+	CMPQ    AX, $+16
+	JLT     main_done
+
+main:
+	VPMOVZXBQ (DX), Y0
+	VPMOVZXBQ 4(DX), Y1
+	VPMOVZXBQ 8(DX), Y2
+	VPMOVZXBQ 12(DX), Y3
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Y0, (CX)
+	VMOVUPS   Y1, 32(CX)
+	VMOVUPS   Y2, 64(CX)
+	VMOVUPS   Y3, 96(CX)
+	ADDQ      $+128, CX
+	ADDQ      $+16, DX
+	SUBQ      $+16, AX
+	CMPQ      AX, $+16
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Y0, (CX)
+	VMOVNTPS Y1, 32(CX)
+	VMOVNTPS Y2, 64(CX)
+	VMOVNTPS Y3, 96(CX)
+	ADDQ     $+128, CX
+	ADDQ     $+16, DX
+	SUBQ     $+16, AX
+	CMPQ     AX, $+16
+	JGE      main
+
+main_done:
+	CMPQ AX, $+4
+	JLT  single_done
+
+single:
+	VPMOVZXBQ (DX), Y0
+	VMOVUPS   Y0, (CX)
+	ADDQ      $+32, CX
+	ADDQ      $+4, DX
+	SUBQ      $+4, AX
+	CMPQ      AX, $+4
+	JGE       single
+
+single_done:
+	CMPQ      AX, $+1
+	JLT       done
+	CMPQ      AX, $+2
+	JLT       under2
+	VPMOVZXBQ (DX), X0
+	VMOVUPS   X0, (CX)
+	ADDQ      $+16, CX
+	ADDQ      $+2, DX
+	SUBQ      $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (DX), X0
+	VPMOVZXBQ    X0, X0
+	VMOVSD       X0, (CX)
 
 done:
 	MOVQ $0x00000000, result_Lo+64(FP)

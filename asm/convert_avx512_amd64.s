@@ -1149,6 +1149,95 @@ done:
 	VZEROUPPER
 	RET
 
+// func ConvertInt8BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt8BoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+256
+	JLT          main_done
+	CMPQ         AX, $+768
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+63, SI
+	JEQ          main
+	SHRQ         $0x00, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Z1
+	VPMINUB      Z0, Z1, Z1
+	VMOVDQU8     Z1, K1, (CX)
+	LEAQ         (CX)(SI*1), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
+
+main:
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	TESTQ   BX, BX
+	JNE     stream
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, 64(CX)
+	VMOVUPS Z3, 128(CX)
+	VMOVUPS Z4, 192(CX)
+	ADDQ    $+256, CX
+	ADDQ    $+256, DX
+	SUBQ    $+256, AX
+	CMPQ    AX, $+256
+	JGE     main
+	JMP     main_done
+
+stream:
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (DX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS Z1, (CX)
+	ADDQ    $+64, CX
+	ADDQ    $+64, DX
+	SUBQ    $+64, AX
+	CMPQ    AX, $+64
+	JGE     single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB    Z0, Z1, Z0
+	VMOVDQU8   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 // func ConvertInt8Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt8Int16AVX512(SB), NOSPLIT, $0-80
 	MOVQ    n+0(FP), AX
@@ -2323,40 +2412,50 @@ done:
 
 // func ConvertInt16BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt16BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVBQZX    stream+56(FP), BX
-	CMPQ       AX, $+128
-	JLT        main_done
-	CMPQ       AX, $+384
-	JLT        main
-	MOVQ       CX, SI
-	NEGQ       SI
-	ANDQ       $+62, SI
-	JEQ        main
-	SHRQ       $0x01, SI
-	MOVQ       $-1, DI
-	BZHIQ      SI, DI, DI
-	KMOVQ      DI, K1
-	VMOVDQU8.Z (DX), K1, Y0
-	VPMOVZXBW  Y0, Z0
-	VMOVDQU16  Z0, K1, (CX)
-	LEAQ       (CX)(SI*2), CX
-	LEAQ       (DX)(SI*1), DX
-	SUBQ       SI, AX
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+128
+	JLT          main_done
+	CMPQ         AX, $+384
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+62, SI
+	JEQ          main
+	SHRQ         $0x01, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, Y1
+	VPMINUB      Y0, Y1, Y1
+	VPMOVZXBW    Y1, Z1
+	VMOVDQU16    Z1, K1, (CX)
+	LEAQ         (CX)(SI*2), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
 
 main:
-	VPMOVZXBW (DX), Z0
-	VPMOVZXBW 32(DX), Z1
-	VPMOVZXBW 64(DX), Z2
-	VPMOVZXBW 96(DX), Z3
+	VMOVUPS   (DX), Y1
+	VMOVUPS   32(DX), Y2
+	VMOVUPS   64(DX), Y3
+	VMOVUPS   96(DX), Y4
+	VPMINUB   Y0, Y1, Y1
+	VPMINUB   Y0, Y2, Y2
+	VPMINUB   Y0, Y3, Y3
+	VPMINUB   Y0, Y4, Y4
+	VPMOVZXBW Y1, Z1
+	VPMOVZXBW Y2, Z2
+	VPMOVZXBW Y3, Z3
+	VPMOVZXBW Y4, Z4
 	TESTQ     BX, BX
 	JNE       stream
-	VMOVUPS   Z0, (CX)
-	VMOVUPS   Z1, 64(CX)
-	VMOVUPS   Z2, 128(CX)
-	VMOVUPS   Z3, 192(CX)
+	VMOVUPS   Z1, (CX)
+	VMOVUPS   Z2, 64(CX)
+	VMOVUPS   Z3, 128(CX)
+	VMOVUPS   Z4, 192(CX)
 	ADDQ      $+256, CX
 	ADDQ      $+128, DX
 	SUBQ      $+128, AX
@@ -2365,10 +2464,10 @@ main:
 	JMP       main_done
 
 stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
 	ADDQ     $+256, CX
 	ADDQ     $+128, DX
 	SUBQ     $+128, AX
@@ -2380,8 +2479,10 @@ main_done:
 	JLT  single_done
 
 single:
-	VPMOVZXBW (DX), Z0
-	VMOVUPS   Z0, (CX)
+	VMOVUPS   (DX), Y1
+	VPMINUB   Y0, Y1, Y1
+	VPMOVZXBW Y1, Z1
+	VMOVUPS   Z1, (CX)
 	ADDQ      $+64, CX
 	ADDQ      $+32, DX
 	SUBQ      $+32, AX
@@ -2394,7 +2495,8 @@ single_done:
 	MOVQ       $-1, BX
 	BZHIQ      AX, BX, BX
 	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Y0
+	VMOVDQU8.Z (DX), K1, Y1
+	VPMINUB    Y0, Y1, Y0
 	VPMOVZXBW  Y0, Z0
 	VMOVDQU16  Z0, K1, (CX)
 
@@ -2705,6 +2807,89 @@ single_done:
 	VMOVDQU64.Z (DX), K1, Z0
 	VPMOVQW     Z0, X0
 	VMOVDQU16   X0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func ConvertInt16Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt16Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ       n+0(FP), AX
+	MOVQ       p0+8(FP), CX
+	MOVQ       p1+16(FP), DX
+	MOVBQZX    stream+56(FP), BX
+	CMPQ       AX, $+128
+	JLT        main_done
+	CMPQ       AX, $+384
+	JLT        main
+	MOVQ       CX, SI
+	NEGQ       SI
+	ANDQ       $+62, SI
+	JEQ        main
+	SHRQ       $0x01, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (DX), K1, Y0
+	VPMOVZXBW  Y0, Z0
+	VMOVDQU16  Z0, K1, (CX)
+	LEAQ       (CX)(SI*2), CX
+	LEAQ       (DX)(SI*1), DX
+	SUBQ       SI, AX
+
+main:
+	VPMOVZXBW (DX), Z0
+	VPMOVZXBW 32(DX), Z1
+	VPMOVZXBW 64(DX), Z2
+	VPMOVZXBW 96(DX), Z3
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Z0, (CX)
+	VMOVUPS   Z1, 64(CX)
+	VMOVUPS   Z2, 128(CX)
+	VMOVUPS   Z3, 192(CX)
+	ADDQ      $+256, CX
+	ADDQ      $+128, DX
+	SUBQ      $+128, AX
+	CMPQ      AX, $+128
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Z0, (CX)
+	VMOVNTPS Z1, 64(CX)
+	VMOVNTPS Z2, 128(CX)
+	VMOVNTPS Z3, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VPMOVZXBW (DX), Z0
+	VMOVUPS   Z0, (CX)
+	ADDQ      $+64, CX
+	ADDQ      $+32, DX
+	SUBQ      $+32, AX
+	CMPQ      AX, $+32
+	JGE       single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, Y0
+	VPMOVZXBW  Y0, Z0
+	VMOVDQU16  Z0, K1, (CX)
 
 done:
 	MOVQ $0x00000000, result_Lo+64(FP)
@@ -3670,40 +3855,50 @@ done:
 
 // func ConvertInt32BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt32BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVBQZX    stream+56(FP), BX
-	CMPQ       AX, $+64
-	JLT        main_done
-	CMPQ       AX, $+192
-	JLT        main
-	MOVQ       CX, SI
-	NEGQ       SI
-	ANDQ       $+60, SI
-	JEQ        main
-	SHRQ       $0x02, SI
-	MOVQ       $-1, DI
-	BZHIQ      SI, DI, DI
-	KMOVQ      DI, K1
-	VMOVDQU8.Z (DX), K1, X0
-	VPMOVZXBD  X0, Z0
-	VMOVDQU32  Z0, K1, (CX)
-	LEAQ       (CX)(SI*4), CX
-	LEAQ       (DX)(SI*1), DX
-	SUBQ       SI, AX
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+64
+	JLT          main_done
+	CMPQ         AX, $+192
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+60, SI
+	JEQ          main
+	SHRQ         $0x02, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, Z1
+	VMOVDQU32    Z1, K1, (CX)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
 
 main:
-	VPMOVZXBD (DX), Z0
-	VPMOVZXBD 16(DX), Z1
-	VPMOVZXBD 32(DX), Z2
-	VPMOVZXBD 48(DX), Z3
+	VMOVUPS   (DX), X1
+	VMOVUPS   16(DX), X2
+	VMOVUPS   32(DX), X3
+	VMOVUPS   48(DX), X4
+	VPMINUB   X0, X1, X1
+	VPMINUB   X0, X2, X2
+	VPMINUB   X0, X3, X3
+	VPMINUB   X0, X4, X4
+	VPMOVZXBD X1, Z1
+	VPMOVZXBD X2, Z2
+	VPMOVZXBD X3, Z3
+	VPMOVZXBD X4, Z4
 	TESTQ     BX, BX
 	JNE       stream
-	VMOVUPS   Z0, (CX)
-	VMOVUPS   Z1, 64(CX)
-	VMOVUPS   Z2, 128(CX)
-	VMOVUPS   Z3, 192(CX)
+	VMOVUPS   Z1, (CX)
+	VMOVUPS   Z2, 64(CX)
+	VMOVUPS   Z3, 128(CX)
+	VMOVUPS   Z4, 192(CX)
 	ADDQ      $+256, CX
 	ADDQ      $+64, DX
 	SUBQ      $+64, AX
@@ -3712,10 +3907,10 @@ main:
 	JMP       main_done
 
 stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
 	ADDQ     $+256, CX
 	ADDQ     $+64, DX
 	SUBQ     $+64, AX
@@ -3727,8 +3922,10 @@ main_done:
 	JLT  single_done
 
 single:
-	VPMOVZXBD (DX), Z0
-	VMOVUPS   Z0, (CX)
+	VMOVUPS   (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Z1
+	VMOVUPS   Z1, (CX)
 	ADDQ      $+64, CX
 	ADDQ      $+16, DX
 	SUBQ      $+16, AX
@@ -3741,7 +3938,8 @@ single_done:
 	MOVQ       $-1, BX
 	BZHIQ      AX, BX, BX
 	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X0
+	VMOVDQU8.Z (DX), K1, X1
+	VPMINUB    X0, X1, X0
 	VPMOVZXBD  X0, Z0
 	VMOVDQU32  Z0, K1, (CX)
 
@@ -4063,6 +4261,89 @@ single_done:
 	VMOVDQU64.Z (DX), K1, Z0
 	VPMOVQD     Z0, Y0
 	VMOVDQU32   Y0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func ConvertInt32Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt32Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ       n+0(FP), AX
+	MOVQ       p0+8(FP), CX
+	MOVQ       p1+16(FP), DX
+	MOVBQZX    stream+56(FP), BX
+	CMPQ       AX, $+64
+	JLT        main_done
+	CMPQ       AX, $+192
+	JLT        main
+	MOVQ       CX, SI
+	NEGQ       SI
+	ANDQ       $+60, SI
+	JEQ        main
+	SHRQ       $0x02, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (DX), K1, X0
+	VPMOVZXBD  X0, Z0
+	VMOVDQU32  Z0, K1, (CX)
+	LEAQ       (CX)(SI*4), CX
+	LEAQ       (DX)(SI*1), DX
+	SUBQ       SI, AX
+
+main:
+	VPMOVZXBD (DX), Z0
+	VPMOVZXBD 16(DX), Z1
+	VPMOVZXBD 32(DX), Z2
+	VPMOVZXBD 48(DX), Z3
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Z0, (CX)
+	VMOVUPS   Z1, 64(CX)
+	VMOVUPS   Z2, 128(CX)
+	VMOVUPS   Z3, 192(CX)
+	ADDQ      $+256, CX
+	ADDQ      $+64, DX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Z0, (CX)
+	VMOVNTPS Z1, 64(CX)
+	VMOVNTPS Z2, 128(CX)
+	VMOVNTPS Z3, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+64, DX
+	SUBQ     $+64, AX
+	CMPQ     AX, $+64
+	JGE      main
+
+main_done:
+	CMPQ AX, $+16
+	JLT  single_done
+
+single:
+	VPMOVZXBD (DX), Z0
+	VMOVUPS   Z0, (CX)
+	ADDQ      $+64, CX
+	ADDQ      $+16, DX
+	SUBQ      $+16, AX
+	CMPQ      AX, $+16
+	JGE       single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, X0
+	VPMOVZXBD  X0, Z0
+	VMOVDQU32  Z0, K1, (CX)
 
 done:
 	MOVQ $0x00000000, result_Lo+64(FP)
@@ -5341,40 +5622,50 @@ done:
 
 // func ConvertInt64BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ConvertInt64BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVBQZX    stream+56(FP), BX
-	CMPQ       AX, $+32
-	JLT        main_done
-	CMPQ       AX, $+96
-	JLT        main
-	MOVQ       CX, SI
-	NEGQ       SI
-	ANDQ       $+56, SI
-	JEQ        main
-	SHRQ       $0x03, SI
-	MOVQ       $-1, DI
-	BZHIQ      SI, DI, DI
-	KMOVQ      DI, K1
-	VMOVDQU8.Z (DX), K1, X0
-	VPMOVZXBQ  X0, Z0
-	VMOVDQU64  Z0, K1, (CX)
-	LEAQ       (CX)(SI*8), CX
-	LEAQ       (DX)(SI*1), DX
-	SUBQ       SI, AX
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVBQZX      stream+56(FP), BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+32
+	JLT          main_done
+	CMPQ         AX, $+96
+	JLT          main
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+56, SI
+	JEQ          main
+	SHRQ         $0x03, SI
+	MOVQ         $-1, DI
+	BZHIQ        SI, DI, DI
+	KMOVQ        DI, K1
+	VMOVDQU8.Z   (DX), K1, X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBQ    X1, Z1
+	VMOVDQU64    Z1, K1, (CX)
+	LEAQ         (CX)(SI*8), CX
+	LEAQ         (DX)(SI*1), DX
+	SUBQ         SI, AX
 
 main:
-	VPMOVZXBQ (DX), Z0
-	VPMOVZXBQ 8(DX), Z1
-	VPMOVZXBQ 16(DX), Z2
-	VPMOVZXBQ 24(DX), Z3
+	VMOVSD    (DX), X1
+	VMOVSD    8(DX), X2
+	VMOVSD    16(DX), X3
+	VMOVSD    24(DX), X4
+	VPMINUB   X0, X1, X1
+	VPMINUB   X0, X2, X2
+	VPMINUB   X0, X3, X3
+	VPMINUB   X0, X4, X4
+	VPMOVZXBQ X1, Z1
+	VPMOVZXBQ X2, Z2
+	VPMOVZXBQ X3, Z3
+	VPMOVZXBQ X4, Z4
 	TESTQ     BX, BX
 	JNE       stream
-	VMOVUPS   Z0, (CX)
-	VMOVUPS   Z1, 64(CX)
-	VMOVUPS   Z2, 128(CX)
-	VMOVUPS   Z3, 192(CX)
+	VMOVUPS   Z1, (CX)
+	VMOVUPS   Z2, 64(CX)
+	VMOVUPS   Z3, 128(CX)
+	VMOVUPS   Z4, 192(CX)
 	ADDQ      $+256, CX
 	ADDQ      $+32, DX
 	SUBQ      $+32, AX
@@ -5383,10 +5674,10 @@ main:
 	JMP       main_done
 
 stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
+	VMOVNTPS Z1, (CX)
+	VMOVNTPS Z2, 64(CX)
+	VMOVNTPS Z3, 128(CX)
+	VMOVNTPS Z4, 192(CX)
 	ADDQ     $+256, CX
 	ADDQ     $+32, DX
 	SUBQ     $+32, AX
@@ -5398,8 +5689,10 @@ main_done:
 	JLT  single_done
 
 single:
-	VPMOVZXBQ (DX), Z0
-	VMOVUPS   Z0, (CX)
+	VMOVSD    (DX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBQ X1, Z1
+	VMOVUPS   Z1, (CX)
 	ADDQ      $+64, CX
 	ADDQ      $+8, DX
 	SUBQ      $+8, AX
@@ -5412,7 +5705,8 @@ single_done:
 	MOVQ       $-1, BX
 	BZHIQ      AX, BX, BX
 	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X0
+	VMOVDQU8.Z (DX), K1, X1
+	VPMINUB    X0, X1, X0
 	VPMOVZXBQ  X0, Z0
 	VMOVDQU64  Z0, K1, (CX)
 
@@ -5745,6 +6039,89 @@ single_done:
 	KMOVQ       BX, K1
 	VMOVDQU64.Z (DX), K1, Z0
 	VMOVDQU64   Z0, K1, (CX)
+
+done:
+	MOVQ $0x00000000, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func ConvertInt64Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ConvertInt64Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ       n+0(FP), AX
+	MOVQ       p0+8(FP), CX
+	MOVQ       p1+16(FP), DX
+	MOVBQZX    stream+56(FP), BX
+	CMPQ       AX, $+32
+	JLT        main_done
+	CMPQ       AX, $+96
+	JLT        main
+	MOVQ       CX, SI
+	NEGQ       SI
+	ANDQ       $+56, SI
+	JEQ        main
+	SHRQ       $0x03, SI
+	MOVQ       $-1, DI
+	BZHIQ      SI, DI, DI
+	KMOVQ      DI, K1
+	VMOVDQU8.Z (DX), K1, X0
+	VPMOVZXBQ  X0, Z0
+	VMOVDQU64  Z0, K1, (CX)
+	LEAQ       (CX)(SI*8), CX
+	LEAQ       (DX)(SI*1), DX
+	SUBQ       SI, AX
+
+main:
+	VPMOVZXBQ (DX), Z0
+	VPMOVZXBQ 8(DX), Z1
+	VPMOVZXBQ 16(DX), Z2
+	VPMOVZXBQ 24(DX), Z3
+	TESTQ     BX, BX
+	JNE       stream
+	VMOVUPS   Z0, (CX)
+	VMOVUPS   Z1, 64(CX)
+	VMOVUPS   Z2, 128(CX)
+	VMOVUPS   Z3, 192(CX)
+	ADDQ      $+256, CX
+	ADDQ      $+32, DX
+	SUBQ      $+32, AX
+	CMPQ      AX, $+32
+	JGE       main
+	JMP       main_done
+
+stream:
+	VMOVNTPS Z0, (CX)
+	VMOVNTPS Z1, 64(CX)
+	VMOVNTPS Z2, 128(CX)
+	VMOVNTPS Z3, 192(CX)
+	ADDQ     $+256, CX
+	ADDQ     $+32, DX
+	SUBQ     $+32, AX
+	CMPQ     AX, $+32
+	JGE      main
+
+main_done:
+	CMPQ AX, $+8
+	JLT  single_done
+
+single:
+	VPMOVZXBQ (DX), Z0
+	VMOVUPS   Z0, (CX)
+	ADDQ      $+64, CX
+	ADDQ      $+8, DX
+	SUBQ      $+8, AX
+	CMPQ      AX, $+8
+	JGE       single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, BX
+	BZHIQ      AX, BX, BX
+	KMOVQ      BX, K1
+	VMOVDQU8.Z (DX), K1, X0
+	VPMOVZXBQ  X0, Z0
+	VMOVDQU64  Z0, K1, (CX)
 
 done:
 	MOVQ $0x00000000, result_Lo+64(FP)

@@ -1305,6 +1305,96 @@ done:
 	MOVD ZR, result_Hi+72(FP)
 	RET
 
+TEXT ·ConvertInt8BoolNEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD ZR, R5
+
+start:
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	CMP $64, R0
+	BLT main_done
+
+main:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c24 // str q4, [x1,#48]
+	ADD $64, R1
+	ADD $64, R2
+	SUB $64, R0
+	CMP $64, R0
+	BGE main
+
+main_done:
+	CMP $16, R0
+	BLT single_done
+
+single:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d800021 // str q1, [x1]
+	ADD $16, R1
+	ADD $16, R2
+	SUB $16, R0
+	CMP $16, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $8, R0
+	BLT under8
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd000021 // str d1, [x1]
+	ADD $8, R1
+	ADD $8, R2
+	SUB $8, R0
+
+under8:
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd000021 // str s1, [x1]
+	ADD $4, R1
+	ADD $4, R2
+	SUB $4, R0
+
+under4:
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d000021 // str h1, [x1]
+	ADD $2, R1
+	ADD $2, R2
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d000021 // str b1, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
 TEXT ·ConvertInt8Int16NEON(SB), NOSPLIT, $0-80
 	MOVD n+0(FP), R0
 	MOVD p0+8(FP), R1
@@ -2418,22 +2508,27 @@ TEXT ·ConvertInt16BoolNEON(SB), NOSPLIT, $0-80
 	MOVD ZR, R5
 
 start:
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	CMP $32, R0
 	BLT main_done
 
 main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400442 // ldr d2, [x2,#8]
+	WORD $0xfd400843 // ldr d3, [x2,#16]
+	WORD $0xfd400c44 // ldr d4, [x2,#24]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c24 // str q4, [x1,#48]
 	ADD $64, R1
 	ADD $32, R2
 	SUB $32, R0
@@ -2445,9 +2540,10 @@ main_done:
 	BLT single_done
 
 single:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x3d800020 // str q0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x3d800021 // str q1, [x1]
 	ADD $16, R1
 	ADD $8, R2
 	SUB $8, R0
@@ -2459,9 +2555,10 @@ single_done:
 	BLT done
 	CMP $4, R0
 	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0xfd000021 // str d1, [x1]
 	ADD $8, R1
 	ADD $4, R2
 	SUB $4, R0
@@ -2469,9 +2566,10 @@ single_done:
 under4:
 	CMP $2, R0
 	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0xbd000021 // str s1, [x1]
 	ADD $4, R1
 	ADD $2, R2
 	SUB $2, R0
@@ -2479,9 +2577,10 @@ under4:
 under2:
 	CMP $1, R0
 	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x7d000021 // str h1, [x1]
 
 under1:
 
@@ -2765,6 +2864,85 @@ single_done:
 	WORD $0xfd400040 // ldr d0, [x2]
 	WORD $0x0ea12800 // xtn v0.2s, v0.2d
 	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000020 // str h0, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·ConvertInt16Uint8NEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD ZR, R5
+
+start:
+	CMP $32, R0
+	BLT main_done
+
+main:
+	WORD $0xfd400040 // ldr d0, [x2]
+	WORD $0xfd400441 // ldr d1, [x2,#8]
+	WORD $0xfd400842 // ldr d2, [x2,#16]
+	WORD $0xfd400c43 // ldr d3, [x2,#24]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800822 // str q2, [x1,#32]
+	WORD $0x3d800c23 // str q3, [x1,#48]
+	ADD $64, R1
+	ADD $32, R2
+	SUB $32, R0
+	CMP $32, R0
+	BGE main
+
+main_done:
+	CMP $8, R0
+	BLT single_done
+
+single:
+	WORD $0xfd400040 // ldr d0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x3d800020 // str q0, [x1]
+	ADD $16, R1
+	ADD $8, R2
+	SUB $8, R0
+	CMP $8, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400040 // ldr s0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0xfd000020 // str d0, [x1]
+	ADD $8, R1
+	ADD $4, R2
+	SUB $4, R0
+
+under4:
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400040 // ldr h0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0xbd000020 // str s0, [x1]
+	ADD $4, R1
+	ADD $2, R2
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400040 // ldr b0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
 	WORD $0x7d000020 // str h0, [x1]
 
 under1:
@@ -3600,26 +3778,31 @@ TEXT ·ConvertInt32BoolNEON(SB), NOSPLIT, $0-80
 	MOVD ZR, R5
 
 start:
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	CMP $16, R0
 	BLT main_done
 
 main:
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400441 // ldr s1, [x2,#4]
-	WORD $0xbd400842 // ldr s2, [x2,#8]
-	WORD $0xbd400c43 // ldr s3, [x2,#12]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400442 // ldr s2, [x2,#4]
+	WORD $0xbd400843 // ldr s3, [x2,#8]
+	WORD $0xbd400c44 // ldr s4, [x2,#12]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c24 // str q4, [x1,#48]
 	ADD $64, R1
 	ADD $16, R2
 	SUB $16, R0
@@ -3631,10 +3814,11 @@ main_done:
 	BLT single_done
 
 single:
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x3d800020 // str q0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x3d800021 // str q1, [x1]
 	ADD $16, R1
 	ADD $4, R2
 	SUB $4, R0
@@ -3646,10 +3830,11 @@ single_done:
 	BLT done
 	CMP $2, R0
 	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0xfd000021 // str d1, [x1]
 	ADD $8, R1
 	ADD $2, R2
 	SUB $2, R0
@@ -3657,10 +3842,11 @@ single_done:
 under2:
 	CMP $1, R0
 	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0xbd000021 // str s1, [x1]
 
 under1:
 
@@ -3926,6 +4112,82 @@ single_done:
 	BLT under1
 	WORD $0xfd400040 // ldr d0, [x2]
 	WORD $0x0ea12800 // xtn v0.2s, v0.2d
+	WORD $0xbd000020 // str s0, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·ConvertInt32Uint8NEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD ZR, R5
+
+start:
+	CMP $16, R0
+	BLT main_done
+
+main:
+	WORD $0xbd400040 // ldr s0, [x2]
+	WORD $0xbd400441 // ldr s1, [x2,#4]
+	WORD $0xbd400842 // ldr s2, [x2,#8]
+	WORD $0xbd400c43 // ldr s3, [x2,#12]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800822 // str q2, [x1,#32]
+	WORD $0x3d800c23 // str q3, [x1,#48]
+	ADD $64, R1
+	ADD $16, R2
+	SUB $16, R0
+	CMP $16, R0
+	BGE main
+
+main_done:
+	CMP $4, R0
+	BLT single_done
+
+single:
+	WORD $0xbd400040 // ldr s0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x3d800020 // str q0, [x1]
+	ADD $16, R1
+	ADD $4, R2
+	SUB $4, R0
+	CMP $4, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400040 // ldr h0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0xfd000020 // str d0, [x1]
+	ADD $8, R1
+	ADD $2, R2
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400040 // ldr b0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
 	WORD $0xbd000020 // str s0, [x1]
 
 under1:
@@ -4769,30 +5031,35 @@ TEXT ·ConvertInt64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD ZR, R5
 
 start:
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
 	CMP $8, R0
 	BLT main_done
 
 main:
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400441 // ldr h1, [x2,#2]
-	WORD $0x7d400842 // ldr h2, [x2,#4]
-	WORD $0x7d400c43 // ldr h3, [x2,#6]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400442 // ldr h2, [x2,#2]
+	WORD $0x7d400843 // ldr h3, [x2,#4]
+	WORD $0x7d400c44 // ldr h4, [x2,#6]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
 	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
 	WORD $0x2f20a463 // uxtl v3.2d, v3.2s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
+	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c24 // str q4, [x1,#48]
 	ADD $64, R1
 	ADD $8, R2
 	SUB $8, R0
@@ -4804,11 +5071,12 @@ main_done:
 	BLT single_done
 
 single:
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
-	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
+	WORD $0x3d800021 // str q1, [x1]
 	ADD $16, R1
 	ADD $2, R2
 	SUB $2, R0
@@ -4820,11 +5088,12 @@ single_done:
 	BLT done
 	CMP $1, R0
 	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
+	WORD $0xfd000021 // str d1, [x1]
 
 under1:
 
@@ -5072,6 +5341,77 @@ single_done:
 	CMP $1, R0
 	BLT under1
 	WORD $0xfd400040 // ldr d0, [x2]
+	WORD $0xfd000020 // str d0, [x1]
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·ConvertInt64Uint8NEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD ZR, R5
+
+start:
+	CMP $8, R0
+	BLT main_done
+
+main:
+	WORD $0x7d400040 // ldr h0, [x2]
+	WORD $0x7d400441 // ldr h1, [x2,#2]
+	WORD $0x7d400842 // ldr h2, [x2,#4]
+	WORD $0x7d400c43 // ldr h3, [x2,#6]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
+	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
+	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
+	WORD $0x2f20a463 // uxtl v3.2d, v3.2s
+	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800822 // str q2, [x1,#32]
+	WORD $0x3d800c23 // str q3, [x1,#48]
+	ADD $64, R1
+	ADD $8, R2
+	SUB $8, R0
+	CMP $8, R0
+	BGE main
+
+main_done:
+	CMP $2, R0
+	BLT single_done
+
+single:
+	WORD $0x7d400040 // ldr h0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
+	WORD $0x3d800020 // str q0, [x1]
+	ADD $16, R1
+	ADD $2, R2
+	SUB $2, R0
+	CMP $2, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400040 // ldr b0, [x2]
+	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
+	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
+	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
 	WORD $0xfd000020 // str d0, [x1]
 
 under1:

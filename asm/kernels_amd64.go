@@ -518,6 +518,9 @@ func ShrScalarUint64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 // AndBoolAVX2 is a kernel.Func.
 func AndBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// AndInt8AVX2 is a kernel.Func.
+func AndInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // AndInt16AVX2 is a kernel.Func.
 func AndInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -529,6 +532,9 @@ func AndInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 
 // AndScalarBoolAVX2 is a kernel.Func.
 func AndScalarBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AndScalarInt8AVX2 is a kernel.Func.
+func AndScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AndScalarInt16AVX2 is a kernel.Func.
 func AndScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -542,6 +548,9 @@ func AndScalarInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 // OrBoolAVX2 is a kernel.Func.
 func OrBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// OrInt8AVX2 is a kernel.Func.
+func OrInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // OrInt16AVX2 is a kernel.Func.
 func OrInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -553,6 +562,9 @@ func OrInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 
 // OrScalarBoolAVX2 is a kernel.Func.
 func OrScalarBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OrScalarInt8AVX2 is a kernel.Func.
+func OrScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // OrScalarInt16AVX2 is a kernel.Func.
 func OrScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -566,6 +578,9 @@ func OrScalarInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 // XorBoolAVX2 is a kernel.Func.
 func XorBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// XorInt8AVX2 is a kernel.Func.
+func XorInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // XorInt16AVX2 is a kernel.Func.
 func XorInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -577,6 +592,9 @@ func XorInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 
 // XorScalarBoolAVX2 is a kernel.Func.
 func XorScalarBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// XorScalarInt8AVX2 is a kernel.Func.
+func XorScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // XorScalarInt16AVX2 is a kernel.Func.
 func XorScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -590,6 +608,9 @@ func XorScalarInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 // AndNotBoolAVX2 is a kernel.Func.
 func AndNotBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// AndNotInt8AVX2 is a kernel.Func.
+func AndNotInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // AndNotInt16AVX2 is a kernel.Func.
 func AndNotInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -601,6 +622,9 @@ func AndNotInt64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 
 // AndNotScalarBoolAVX2 is a kernel.Func.
 func AndNotScalarBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AndNotScalarInt8AVX2 is a kernel.Func.
+func AndNotScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AndNotScalarInt16AVX2 is a kernel.Func.
 func AndNotScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1247,6 +1271,9 @@ func GeScalarFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 // EqBoolAVX2 is a kernel.Func.
 func EqBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// EqInt8AVX2 is a kernel.Func.
+func EqInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // EqInt16AVX2 is a kernel.Func.
 func EqInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1285,6 +1312,9 @@ func EqComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // EqScalarBoolAVX2 is a kernel.Func.
 func EqScalarBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// EqScalarInt8AVX2 is a kernel.Func.
+func EqScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // EqScalarInt16AVX2 is a kernel.Func.
 func EqScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1325,6 +1355,9 @@ func EqScalarComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 // NeBoolAVX2 is a kernel.Func.
 func NeBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// NeInt8AVX2 is a kernel.Func.
+func NeInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // NeInt16AVX2 is a kernel.Func.
 func NeInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1363,6 +1396,9 @@ func NeComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // NeScalarBoolAVX2 is a kernel.Func.
 func NeScalarBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// NeScalarInt8AVX2 is a kernel.Func.
+func NeScalarInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NeScalarInt16AVX2 is a kernel.Func.
 func NeScalarInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1520,6 +1556,9 @@ func ConvertBoolComplex64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 // ConvertBoolComplex128AVX2 is a kernel.Func.
 func ConvertBoolComplex128AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// ConvertInt8BoolAVX2 is a kernel.Func.
+func ConvertInt8BoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // ConvertInt8Int16AVX2 is a kernel.Func.
 func ConvertInt8Int16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1571,6 +1610,9 @@ func ConvertInt16Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 // ConvertInt16Int64AVX2 is a kernel.Func.
 func ConvertInt16Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// ConvertInt16Uint8AVX2 is a kernel.Func.
+func ConvertInt16Uint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // ConvertInt16Float8E4M3AVX2 is a kernel.Func.
 func ConvertInt16Float8E4M3AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1612,6 +1654,9 @@ func ConvertInt32Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 
 // ConvertInt32Int64AVX2 is a kernel.Func.
 func ConvertInt32Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ConvertInt32Uint8AVX2 is a kernel.Func.
+func ConvertInt32Uint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ConvertInt32Uint16AVX2 is a kernel.Func.
 func ConvertInt32Uint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1657,6 +1702,9 @@ func ConvertInt64Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 
 // ConvertInt64Int64AVX2 is a kernel.Func.
 func ConvertInt64Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ConvertInt64Uint8AVX2 is a kernel.Func.
+func ConvertInt64Uint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ConvertInt64Uint16AVX2 is a kernel.Func.
 func ConvertInt64Uint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2378,6 +2426,9 @@ func SumInt64Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 // SumInt64Int64AVX2 is a kernel.Func.
 func SumInt64Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// SumInt64Uint8AVX2 is a kernel.Func.
+func SumInt64Uint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // SumInt64Uint16AVX2 is a kernel.Func.
 func SumInt64Uint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -2569,6 +2620,9 @@ func DotInt64Int32AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 
 // DotInt64Int64AVX2 is a kernel.Func.
 func DotInt64Int64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// DotInt64Uint8AVX2 is a kernel.Func.
+func DotInt64Uint8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // DotInt64Uint16AVX2 is a kernel.Func.
 func DotInt64Uint16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2833,6 +2887,9 @@ func MaxOfFloat64AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // MismatchBoolAVX2 is a kernel.Func.
 func MismatchBoolAVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// MismatchInt8AVX2 is a kernel.Func.
+func MismatchInt8AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // MismatchInt16AVX2 is a kernel.Func.
 func MismatchInt16AVX2(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -3410,6 +3467,9 @@ func ShrScalarUint64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 // AndBoolAVX512 is a kernel.Func.
 func AndBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// AndInt8AVX512 is a kernel.Func.
+func AndInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // AndInt16AVX512 is a kernel.Func.
 func AndInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -3421,6 +3481,9 @@ func AndInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 
 // AndScalarBoolAVX512 is a kernel.Func.
 func AndScalarBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AndScalarInt8AVX512 is a kernel.Func.
+func AndScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AndScalarInt16AVX512 is a kernel.Func.
 func AndScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -3434,6 +3497,9 @@ func AndScalarInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 // OrBoolAVX512 is a kernel.Func.
 func OrBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// OrInt8AVX512 is a kernel.Func.
+func OrInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // OrInt16AVX512 is a kernel.Func.
 func OrInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -3445,6 +3511,9 @@ func OrInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 
 // OrScalarBoolAVX512 is a kernel.Func.
 func OrScalarBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OrScalarInt8AVX512 is a kernel.Func.
+func OrScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // OrScalarInt16AVX512 is a kernel.Func.
 func OrScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -3458,6 +3527,9 @@ func OrScalarInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 // XorBoolAVX512 is a kernel.Func.
 func XorBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// XorInt8AVX512 is a kernel.Func.
+func XorInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // XorInt16AVX512 is a kernel.Func.
 func XorInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -3469,6 +3541,9 @@ func XorInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 
 // XorScalarBoolAVX512 is a kernel.Func.
 func XorScalarBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// XorScalarInt8AVX512 is a kernel.Func.
+func XorScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // XorScalarInt16AVX512 is a kernel.Func.
 func XorScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -3482,6 +3557,9 @@ func XorScalarInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.W
 // AndNotBoolAVX512 is a kernel.Func.
 func AndNotBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// AndNotInt8AVX512 is a kernel.Func.
+func AndNotInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // AndNotInt16AVX512 is a kernel.Func.
 func AndNotInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -3493,6 +3571,9 @@ func AndNotInt64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 
 // AndNotScalarBoolAVX512 is a kernel.Func.
 func AndNotScalarBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AndNotScalarInt8AVX512 is a kernel.Func.
+func AndNotScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AndNotScalarInt16AVX512 is a kernel.Func.
 func AndNotScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -4139,6 +4220,9 @@ func GeScalarFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 // EqBoolAVX512 is a kernel.Func.
 func EqBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// EqInt8AVX512 is a kernel.Func.
+func EqInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // EqInt16AVX512 is a kernel.Func.
 func EqInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -4177,6 +4261,9 @@ func EqComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 
 // EqScalarBoolAVX512 is a kernel.Func.
 func EqScalarBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// EqScalarInt8AVX512 is a kernel.Func.
+func EqScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // EqScalarInt16AVX512 is a kernel.Func.
 func EqScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -4217,6 +4304,9 @@ func EqScalarComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 // NeBoolAVX512 is a kernel.Func.
 func NeBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// NeInt8AVX512 is a kernel.Func.
+func NeInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // NeInt16AVX512 is a kernel.Func.
 func NeInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -4255,6 +4345,9 @@ func NeComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 
 // NeScalarBoolAVX512 is a kernel.Func.
 func NeScalarBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// NeScalarInt8AVX512 is a kernel.Func.
+func NeScalarInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NeScalarInt16AVX512 is a kernel.Func.
 func NeScalarInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -4412,6 +4505,9 @@ func ConvertBoolComplex64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ke
 // ConvertBoolComplex128AVX512 is a kernel.Func.
 func ConvertBoolComplex128AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// ConvertInt8BoolAVX512 is a kernel.Func.
+func ConvertInt8BoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // ConvertInt8Int16AVX512 is a kernel.Func.
 func ConvertInt8Int16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -4463,6 +4559,9 @@ func ConvertInt16Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 // ConvertInt16Int64AVX512 is a kernel.Func.
 func ConvertInt16Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// ConvertInt16Uint8AVX512 is a kernel.Func.
+func ConvertInt16Uint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // ConvertInt16Float8E4M3AVX512 is a kernel.Func.
 func ConvertInt16Float8E4M3AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -4504,6 +4603,9 @@ func ConvertInt32Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 
 // ConvertInt32Int64AVX512 is a kernel.Func.
 func ConvertInt32Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ConvertInt32Uint8AVX512 is a kernel.Func.
+func ConvertInt32Uint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ConvertInt32Uint16AVX512 is a kernel.Func.
 func ConvertInt32Uint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -4549,6 +4651,9 @@ func ConvertInt64Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kerne
 
 // ConvertInt64Int64AVX512 is a kernel.Func.
 func ConvertInt64Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ConvertInt64Uint8AVX512 is a kernel.Func.
+func ConvertInt64Uint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ConvertInt64Uint16AVX512 is a kernel.Func.
 func ConvertInt64Uint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -5270,6 +5375,9 @@ func SumInt64Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 // SumInt64Int64AVX512 is a kernel.Func.
 func SumInt64Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// SumInt64Uint8AVX512 is a kernel.Func.
+func SumInt64Uint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // SumInt64Uint16AVX512 is a kernel.Func.
 func SumInt64Uint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -5461,6 +5569,9 @@ func DotInt64Int32AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 
 // DotInt64Int64AVX512 is a kernel.Func.
 func DotInt64Int64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// DotInt64Uint8AVX512 is a kernel.Func.
+func DotInt64Uint8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // DotInt64Uint16AVX512 is a kernel.Func.
 func DotInt64Uint16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -5725,6 +5836,9 @@ func MaxOfFloat64AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 
 // MismatchBoolAVX512 is a kernel.Func.
 func MismatchBoolAVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// MismatchInt8AVX512 is a kernel.Func.
+func MismatchInt8AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // MismatchInt16AVX512 is a kernel.Func.
 func MismatchInt16AVX512(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)

@@ -488,6 +488,9 @@ func ShrScalarUint64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 // AndBoolNEON is a kernel.Func.
 func AndBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// AndInt8NEON is a kernel.Func.
+func AndInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // AndInt16NEON is a kernel.Func.
 func AndInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -499,6 +502,9 @@ func AndInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 
 // AndScalarBoolNEON is a kernel.Func.
 func AndScalarBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AndScalarInt8NEON is a kernel.Func.
+func AndScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AndScalarInt16NEON is a kernel.Func.
 func AndScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -512,6 +518,9 @@ func AndScalarInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 // OrBoolNEON is a kernel.Func.
 func OrBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// OrInt8NEON is a kernel.Func.
+func OrInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // OrInt16NEON is a kernel.Func.
 func OrInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -523,6 +532,9 @@ func OrInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 
 // OrScalarBoolNEON is a kernel.Func.
 func OrScalarBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// OrScalarInt8NEON is a kernel.Func.
+func OrScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // OrScalarInt16NEON is a kernel.Func.
 func OrScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -536,6 +548,9 @@ func OrScalarInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 // XorBoolNEON is a kernel.Func.
 func XorBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// XorInt8NEON is a kernel.Func.
+func XorInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // XorInt16NEON is a kernel.Func.
 func XorInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -547,6 +562,9 @@ func XorInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 
 // XorScalarBoolNEON is a kernel.Func.
 func XorScalarBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// XorScalarInt8NEON is a kernel.Func.
+func XorScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // XorScalarInt16NEON is a kernel.Func.
 func XorScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -560,6 +578,9 @@ func XorScalarInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 // AndNotBoolNEON is a kernel.Func.
 func AndNotBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// AndNotInt8NEON is a kernel.Func.
+func AndNotInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // AndNotInt16NEON is a kernel.Func.
 func AndNotInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -571,6 +592,9 @@ func AndNotInt64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 
 // AndNotScalarBoolNEON is a kernel.Func.
 func AndNotScalarBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// AndNotScalarInt8NEON is a kernel.Func.
+func AndNotScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // AndNotScalarInt16NEON is a kernel.Func.
 func AndNotScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1217,6 +1241,9 @@ func GeScalarFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wo
 // EqBoolNEON is a kernel.Func.
 func EqBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// EqInt8NEON is a kernel.Func.
+func EqInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // EqInt16NEON is a kernel.Func.
 func EqInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1255,6 +1282,9 @@ func EqComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // EqScalarBoolNEON is a kernel.Func.
 func EqScalarBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// EqScalarInt8NEON is a kernel.Func.
+func EqScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // EqScalarInt16NEON is a kernel.Func.
 func EqScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1295,6 +1325,9 @@ func EqScalarComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel
 // NeBoolNEON is a kernel.Func.
 func NeBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// NeInt8NEON is a kernel.Func.
+func NeInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // NeInt16NEON is a kernel.Func.
 func NeInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1333,6 +1366,9 @@ func NeComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // NeScalarBoolNEON is a kernel.Func.
 func NeScalarBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// NeScalarInt8NEON is a kernel.Func.
+func NeScalarInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // NeScalarInt16NEON is a kernel.Func.
 func NeScalarInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1487,6 +1523,9 @@ func ConvertBoolComplex64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kern
 // ConvertBoolComplex128NEON is a kernel.Func.
 func ConvertBoolComplex128NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// ConvertInt8BoolNEON is a kernel.Func.
+func ConvertInt8BoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // ConvertInt8Int16NEON is a kernel.Func.
 func ConvertInt8Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1538,6 +1577,9 @@ func ConvertInt16Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 // ConvertInt16Int64NEON is a kernel.Func.
 func ConvertInt16Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// ConvertInt16Uint8NEON is a kernel.Func.
+func ConvertInt16Uint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // ConvertInt16Float8E4M3NEON is a kernel.Func.
 func ConvertInt16Float8E4M3NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -1579,6 +1621,9 @@ func ConvertInt32Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 
 // ConvertInt32Int64NEON is a kernel.Func.
 func ConvertInt32Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ConvertInt32Uint8NEON is a kernel.Func.
+func ConvertInt32Uint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ConvertInt32Uint16NEON is a kernel.Func.
 func ConvertInt32Uint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -1624,6 +1669,9 @@ func ConvertInt64Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 
 // ConvertInt64Int64NEON is a kernel.Func.
 func ConvertInt64Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// ConvertInt64Uint8NEON is a kernel.Func.
+func ConvertInt64Uint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // ConvertInt64Uint16NEON is a kernel.Func.
 func ConvertInt64Uint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2345,6 +2393,9 @@ func SumInt64Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 // SumInt64Int64NEON is a kernel.Func.
 func SumInt64Int64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
+// SumInt64Uint8NEON is a kernel.Func.
+func SumInt64Uint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
 // SumInt64Uint16NEON is a kernel.Func.
 func SumInt64Uint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
@@ -2533,6 +2584,9 @@ func DotInt64Int16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 
 // DotInt64Int32NEON is a kernel.Func.
 func DotInt64Int32NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// DotInt64Uint8NEON is a kernel.Func.
+func DotInt64Uint8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // DotInt64Uint16NEON is a kernel.Func.
 func DotInt64Uint16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
@@ -2797,6 +2851,9 @@ func MaxOfFloat64NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 
 // MismatchBoolNEON is a kernel.Func.
 func MismatchBoolNEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
+
+// MismatchInt8NEON is a kernel.Func.
+func MismatchInt8NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)
 
 // MismatchInt16NEON is a kernel.Func.
 func MismatchInt16NEON(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words)

@@ -6,83 +6,102 @@
 
 // func SumInt64BoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SumInt64BoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXOR   X0, X0, X0
-	VMOVAPS Y0, Y1
-	VMOVAPS Y0, Y2
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y0
-	CMPQ    AX, $+32
-	JLT     main_done
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	VPXOR        X1, X1, X1
+	VMOVAPS      Y1, Y2
+	VMOVAPS      Y1, Y3
+	VMOVAPS      Y1, Y4
+	VMOVAPS      Y1, Y1
+	CMPQ         AX, $+32
+	JLT          main_done
 
 main:
-	VPMOVZXBD (CX), Y4
-	VPADDD    Y4, Y1, Y1
-	VPMOVZXBD 8(CX), Y4
-	VPADDD    Y4, Y2, Y2
-	VPMOVZXBD 16(CX), Y4
-	VPADDD    Y4, Y3, Y3
-	VPMOVZXBD 24(CX), Y4
-	VPADDD    Y4, Y0, Y0
+	VMOVSD    (CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VPADDD    Y5, Y2, Y2
+	VMOVSD    8(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VPADDD    Y5, Y3, Y3
+	VMOVSD    16(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VPADDD    Y5, Y4, Y4
+	VMOVSD    24(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VPADDD    Y5, Y1, Y1
 	ADDQ      $+32, CX
 	SUBQ      $+32, AX
 	CMPQ      AX, $+32
 	JGE       main
 
 main_done:
-	VPADDD    Y3, Y1, Y1
-	VPADDD    Y0, Y2, Y2
+	VPADDD    Y4, Y2, Y2
+	VPADDD    Y1, Y3, Y3
 	CMPQ      AX, $+16
 	JLT       under16
-	VPMOVZXBD (CX), Y0
-	VPADDD    Y0, Y1, Y1
-	VPMOVZXBD 8(CX), Y0
-	VPADDD    Y0, Y2, Y2
+	VMOVSD    (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Y1
+	VPADDD    Y1, Y2, Y2
+	VMOVSD    8(CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Y1
+	VPADDD    Y1, Y3, Y3
 	ADDQ      $+16, CX
 	SUBQ      $+16, AX
 
 under16:
-	VPADDD    Y2, Y1, Y1
+	VPADDD    Y3, Y2, Y2
 	CMPQ      AX, $+8
 	JLT       under8
-	VPMOVZXBD (CX), Y0
-	VPADDD    Y0, Y1, Y1
+	VMOVSD    (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Y1
+	VPADDD    Y1, Y2, Y2
 	ADDQ      $+8, CX
 	SUBQ      $+8, AX
 
 under8:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       X0, X1, X1
+	VEXTRACTI128 $0x01, Y2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+4
 	JLT          under4
-	VPMOVZXBD    (CX), X0
-	VPADDD       X0, X1, X1
+	VMOVSS       (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VPADDD       X1, X2, X2
 	ADDQ         $+4, CX
 	SUBQ         $+4, AX
 
 under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x08, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+2
 	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVZXBD    X0, X0
-	VPADDD       X0, X1, X1
+	VPBROADCASTW (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VPADDD       X1, X2, X2
 	ADDQ         $+2, CX
 	SUBQ         $+2, AX
 
 under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x04, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+1
 	JLT          under1
-	VPBROADCASTB (CX), X0
+	VPBROADCASTB (CX), X1
+	VPMINUB      X0, X1, X0
 	VPMOVZXBD    X0, X0
-	VPADDD       X0, X1, X1
+	VPADDD       X0, X2, X2
 
 under1:
-	VPMOVZXDQ X1, X0
+	VPMOVZXDQ X2, X0
 	VMOVQ     X0, AX
 	MOVQ      AX, result_Lo+64(FP)
 	MOVQ      $0x00000000, result_Hi+72(FP)
@@ -393,6 +412,91 @@ under1:
 	VMOVQ X1, AX
 	MOVQ  AX, result_Lo+64(FP)
 	MOVQ  $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func SumInt64Uint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·SumInt64Uint8AVX2(SB), NOSPLIT, $0-80
+	MOVQ    n+0(FP), AX
+	MOVQ    p0+8(FP), CX
+	VPXOR   X0, X0, X0
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y2
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y0
+	CMPQ    AX, $+32
+	JLT     main_done
+
+main:
+	VPMOVZXBD (CX), Y4
+	VPADDD    Y4, Y1, Y1
+	VPMOVZXBD 8(CX), Y4
+	VPADDD    Y4, Y2, Y2
+	VPMOVZXBD 16(CX), Y4
+	VPADDD    Y4, Y3, Y3
+	VPMOVZXBD 24(CX), Y4
+	VPADDD    Y4, Y0, Y0
+	ADDQ      $+32, CX
+	SUBQ      $+32, AX
+	CMPQ      AX, $+32
+	JGE       main
+
+main_done:
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y0, Y2, Y2
+	CMPQ      AX, $+16
+	JLT       under16
+	VPMOVZXBD (CX), Y0
+	VPADDD    Y0, Y1, Y1
+	VPMOVZXBD 8(CX), Y0
+	VPADDD    Y0, Y2, Y2
+	ADDQ      $+16, CX
+	SUBQ      $+16, AX
+
+under16:
+	VPADDD    Y2, Y1, Y1
+	CMPQ      AX, $+8
+	JLT       under8
+	VPMOVZXBD (CX), Y0
+	VPADDD    Y0, Y1, Y1
+	ADDQ      $+8, CX
+	SUBQ      $+8, AX
+
+under8:
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+4
+	JLT          under4
+	VPMOVZXBD    (CX), X0
+	VPADDD       X0, X1, X1
+	ADDQ         $+4, CX
+	SUBQ         $+4, AX
+
+under4:
+	VPSRLDQ      $0x08, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (CX), X0
+	VPMOVZXBD    X0, X0
+	VPADDD       X0, X1, X1
+	ADDQ         $+2, CX
+	SUBQ         $+2, AX
+
+under2:
+	VPSRLDQ      $0x04, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+1
+	JLT          under1
+	VPBROADCASTB (CX), X0
+	VPMOVZXBD    X0, X0
+	VPADDD       X0, X1, X1
+
+under1:
+	VPMOVZXDQ X1, X0
+	VMOVQ     X0, AX
+	MOVQ      AX, result_Lo+64(FP)
+	MOVQ      $0x00000000, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
@@ -9887,34 +9991,51 @@ under1:
 
 // func DotInt64BoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·DotInt64BoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXOR   X0, X0, X0
-	VMOVAPS Y0, Y1
-	VMOVAPS Y0, Y2
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y0
-	CMPQ    AX, $+32
-	JLT     main_done
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	VPXOR        X1, X1, X1
+	VMOVAPS      Y1, Y2
+	VMOVAPS      Y1, Y3
+	VMOVAPS      Y1, Y4
+	VMOVAPS      Y1, Y1
+	CMPQ         AX, $+32
+	JLT          main_done
 
 main:
-	VPMOVZXBD (CX), Y4
-	VPMOVZXBD (DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPADDD    Y4, Y1, Y1
-	VPMOVZXBD 8(CX), Y4
-	VPMOVZXBD 8(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPADDD    Y4, Y2, Y2
-	VPMOVZXBD 16(CX), Y4
-	VPMOVZXBD 16(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPADDD    Y4, Y3, Y3
-	VPMOVZXBD 24(CX), Y4
-	VPMOVZXBD 24(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPADDD    Y4, Y0, Y0
+	VMOVSD    (CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VMOVSD    (DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Y6
+	VPMULLD   Y6, Y5, Y5
+	VPADDD    Y5, Y2, Y2
+	VMOVSD    8(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VMOVSD    8(DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Y6
+	VPMULLD   Y6, Y5, Y5
+	VPADDD    Y5, Y3, Y3
+	VMOVSD    16(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VMOVSD    16(DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Y6
+	VPMULLD   Y6, Y5, Y5
+	VPADDD    Y5, Y4, Y4
+	VMOVSD    24(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Y5
+	VMOVSD    24(DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Y6
+	VPMULLD   Y6, Y5, Y5
+	VPADDD    Y5, Y1, Y1
 	ADDQ      $+32, CX
 	ADDQ      $+32, DX
 	SUBQ      $+32, AX
@@ -9922,76 +10043,96 @@ main:
 	JGE       main
 
 main_done:
-	VPADDD    Y3, Y1, Y1
-	VPADDD    Y0, Y2, Y2
+	VPADDD    Y4, Y2, Y2
+	VPADDD    Y1, Y3, Y3
 	CMPQ      AX, $+16
 	JLT       under16
-	VPMOVZXBD (CX), Y0
-	VPMOVZXBD (DX), Y3
-	VPMULLD   Y3, Y0, Y0
-	VPADDD    Y0, Y1, Y1
-	VPMOVZXBD 8(CX), Y0
-	VPMOVZXBD 8(DX), Y3
-	VPMULLD   Y3, Y0, Y0
-	VPADDD    Y0, Y2, Y2
+	VMOVSD    (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Y1
+	VMOVSD    (DX), X4
+	VPMINUB   X0, X4, X4
+	VPMOVZXBD X4, Y4
+	VPMULLD   Y4, Y1, Y1
+	VPADDD    Y1, Y2, Y2
+	VMOVSD    8(CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Y1
+	VMOVSD    8(DX), X4
+	VPMINUB   X0, X4, X4
+	VPMOVZXBD X4, Y4
+	VPMULLD   Y4, Y1, Y1
+	VPADDD    Y1, Y3, Y3
 	ADDQ      $+16, CX
 	ADDQ      $+16, DX
 	SUBQ      $+16, AX
 
 under16:
-	VPADDD    Y2, Y1, Y1
+	VPADDD    Y3, Y2, Y2
 	CMPQ      AX, $+8
 	JLT       under8
-	VPMOVZXBD (CX), Y0
-	VPMOVZXBD (DX), Y2
-	VPMULLD   Y2, Y0, Y0
-	VPADDD    Y0, Y1, Y1
+	VMOVSD    (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Y1
+	VMOVSD    (DX), X3
+	VPMINUB   X0, X3, X3
+	VPMOVZXBD X3, Y3
+	VPMULLD   Y3, Y1, Y1
+	VPADDD    Y1, Y2, Y2
 	ADDQ      $+8, CX
 	ADDQ      $+8, DX
 	SUBQ      $+8, AX
 
 under8:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       X0, X1, X1
+	VEXTRACTI128 $0x01, Y2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+4
 	JLT          under4
-	VPMOVZXBD    (CX), X0
-	VPMOVZXBD    (DX), X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
+	VMOVSS       (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VMOVSS       (DX), X3
+	VPMINUB      X0, X3, X3
+	VPMOVZXBD    X3, X3
+	VPMULLD      X3, X1, X1
+	VPADDD       X1, X2, X2
 	ADDQ         $+4, CX
 	ADDQ         $+4, DX
 	SUBQ         $+4, AX
 
 under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x08, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+2
 	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVZXBD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVZXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
+	VPBROADCASTW (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VPBROADCASTW (DX), X3
+	VPMINUB      X0, X3, X3
+	VPMOVZXBD    X3, X3
+	VPMULLD      X3, X1, X1
+	VPADDD       X1, X2, X2
 	ADDQ         $+2, CX
 	ADDQ         $+2, DX
 	SUBQ         $+2, AX
 
 under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x04, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+1
 	JLT          under1
-	VPBROADCASTB (CX), X0
+	VPBROADCASTB (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VPBROADCASTB (DX), X3
+	VPMINUB      X0, X3, X0
 	VPMOVZXBD    X0, X0
-	VPBROADCASTB (DX), X2
-	VPMOVZXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
+	VPMULLD      X0, X1, X0
+	VPADDD       X0, X2, X2
 
 under1:
-	VPMOVZXDQ X1, X0
+	VPMOVZXDQ X2, X0
 	VMOVQ     X0, AX
 	MOVQ      AX, result_Lo+64(FP)
 	MOVQ      $0x00000000, result_Hi+72(FP)
@@ -10471,6 +10612,119 @@ under1:
 	VMOVQ X1, AX
 	MOVQ  AX, result_Lo+64(FP)
 	MOVQ  $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func DotInt64Uint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·DotInt64Uint8AVX2(SB), NOSPLIT, $0-80
+	MOVQ    n+0(FP), AX
+	MOVQ    p0+8(FP), CX
+	MOVQ    p1+16(FP), DX
+	VPXOR   X0, X0, X0
+	VMOVAPS Y0, Y1
+	VMOVAPS Y0, Y2
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y0
+	CMPQ    AX, $+32
+	JLT     main_done
+
+main:
+	VPMOVZXBD (CX), Y4
+	VPMOVZXBD (DX), Y5
+	VPMULLD   Y5, Y4, Y4
+	VPADDD    Y4, Y1, Y1
+	VPMOVZXBD 8(CX), Y4
+	VPMOVZXBD 8(DX), Y5
+	VPMULLD   Y5, Y4, Y4
+	VPADDD    Y4, Y2, Y2
+	VPMOVZXBD 16(CX), Y4
+	VPMOVZXBD 16(DX), Y5
+	VPMULLD   Y5, Y4, Y4
+	VPADDD    Y4, Y3, Y3
+	VPMOVZXBD 24(CX), Y4
+	VPMOVZXBD 24(DX), Y5
+	VPMULLD   Y5, Y4, Y4
+	VPADDD    Y4, Y0, Y0
+	ADDQ      $+32, CX
+	ADDQ      $+32, DX
+	SUBQ      $+32, AX
+	CMPQ      AX, $+32
+	JGE       main
+
+main_done:
+	VPADDD    Y3, Y1, Y1
+	VPADDD    Y0, Y2, Y2
+	CMPQ      AX, $+16
+	JLT       under16
+	VPMOVZXBD (CX), Y0
+	VPMOVZXBD (DX), Y3
+	VPMULLD   Y3, Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VPMOVZXBD 8(CX), Y0
+	VPMOVZXBD 8(DX), Y3
+	VPMULLD   Y3, Y0, Y0
+	VPADDD    Y0, Y2, Y2
+	ADDQ      $+16, CX
+	ADDQ      $+16, DX
+	SUBQ      $+16, AX
+
+under16:
+	VPADDD    Y2, Y1, Y1
+	CMPQ      AX, $+8
+	JLT       under8
+	VPMOVZXBD (CX), Y0
+	VPMOVZXBD (DX), Y2
+	VPMULLD   Y2, Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	ADDQ      $+8, CX
+	ADDQ      $+8, DX
+	SUBQ      $+8, AX
+
+under8:
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+4
+	JLT          under4
+	VPMOVZXBD    (CX), X0
+	VPMOVZXBD    (DX), X2
+	VPMULLD      X2, X0, X0
+	VPADDD       X0, X1, X1
+	ADDQ         $+4, CX
+	ADDQ         $+4, DX
+	SUBQ         $+4, AX
+
+under4:
+	VPSRLDQ      $0x08, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (CX), X0
+	VPMOVZXBD    X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXBD    X2, X2
+	VPMULLD      X2, X0, X0
+	VPADDD       X0, X1, X1
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	VPSRLDQ      $0x04, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+1
+	JLT          under1
+	VPBROADCASTB (CX), X0
+	VPMOVZXBD    X0, X0
+	VPBROADCASTB (DX), X2
+	VPMOVZXBD    X2, X2
+	VPMULLD      X2, X0, X0
+	VPADDD       X0, X1, X1
+
+under1:
+	VPMOVZXDQ X1, X0
+	VMOVQ     X0, AX
+	MOVQ      AX, result_Lo+64(FP)
+	MOVQ      $0x00000000, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
@@ -30931,6 +31185,195 @@ under1:
 
 // func MismatchBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchBoolAVX2(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         AX, BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
+	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y1
+	CMPQ         AX, $+128
+	JLT          main_done
+
+main:
+	VMOVUPS  (CX), Y2
+	VMOVUPS  32(CX), Y3
+	VMOVUPS  64(CX), Y4
+	VMOVUPS  96(CX), Y5
+	VPMINUB  Y0, Y2, Y2
+	VPMINUB  Y0, Y3, Y3
+	VPMINUB  Y0, Y4, Y4
+	VPMINUB  Y0, Y5, Y5
+	VMOVUPS  (DX), Y6
+	VMOVUPS  32(DX), Y7
+	VMOVUPS  64(DX), Y8
+	VMOVUPS  96(DX), Y9
+	VPMINUB  Y0, Y6, Y6
+	VPMINUB  Y0, Y7, Y7
+	VPMINUB  Y0, Y8, Y8
+	VPMINUB  Y0, Y9, Y9
+	VPCMPEQB Y6, Y2, Y2
+	VPCMPEQB Y7, Y3, Y3
+	VPCMPEQB Y8, Y4, Y4
+	VPCMPEQB Y9, Y5, Y5
+	VPXOR    Y1, Y2, Y2
+	VPXOR    Y1, Y3, Y3
+	VPXOR    Y1, Y4, Y4
+	VPXOR    Y1, Y5, Y5
+	VPOR     Y2, Y3, Y2
+	VPOR     Y2, Y4, Y2
+	VPOR     Y2, Y5, Y2
+	VPTEST   Y2, Y2
+	JNE      main_done
+	ADDQ     $+128, CX
+	ADDQ     $+128, DX
+	SUBQ     $+128, AX
+	CMPQ     AX, $+128
+	JGE      main
+
+main_done:
+	CMPQ AX, $+32
+	JLT  single_done
+
+single:
+	VMOVUPS   (CX), Y2
+	VPMINUB   Y0, Y2, Y2
+	VMOVUPS   (DX), Y3
+	VPMINUB   Y0, Y3, Y3
+	VPCMPEQB  Y3, Y2, Y2
+	VPXOR     Y1, Y2, Y2
+	VPMOVMSKB Y2, SI
+	TZCNTQ    SI, SI
+	JCS       missed1
+	SHRQ      $0x00, SI
+	SUBQ      AX, BX
+	ADDQ      SI, BX
+	JMP       done
+
+missed1:
+	ADDQ $+32, CX
+	ADDQ $+32, DX
+	SUBQ $+32, AX
+	CMPQ AX, $+32
+	JGE  single
+
+single_done:
+	CMPQ      AX, $+1
+	JLT       done
+	CMPQ      AX, $+16
+	JLT       under16
+	VMOVUPS   (CX), X2
+	VPMINUB   X0, X2, X2
+	VMOVUPS   (DX), X3
+	VPMINUB   X0, X3, X3
+	VPCMPEQB  X3, X2, X2
+	VPXOR     X1, X2, X2
+	VPMOVMSKB X2, SI
+	TZCNTQ    SI, SI
+	JCS       missed2
+	SHRQ      $0x00, SI
+	SUBQ      AX, BX
+	ADDQ      SI, BX
+	JMP       done
+
+missed2:
+	ADDQ $+16, CX
+	ADDQ $+16, DX
+	SUBQ $+16, AX
+
+under16:
+	CMPQ      AX, $+8
+	JLT       under8
+	VMOVSD    (CX), X2
+	VPMINUB   X0, X2, X2
+	VMOVSD    (DX), X3
+	VPMINUB   X0, X3, X3
+	VPCMPEQB  X3, X2, X2
+	VPXOR     X1, X2, X2
+	VPMOVMSKB X2, SI
+	ANDQ      $+255, SI
+	TZCNTQ    SI, SI
+	JCS       missed3
+	SHRQ      $0x00, SI
+	SUBQ      AX, BX
+	ADDQ      SI, BX
+	JMP       done
+
+missed3:
+	ADDQ $+8, CX
+	ADDQ $+8, DX
+	SUBQ $+8, AX
+
+under8:
+	CMPQ      AX, $+4
+	JLT       under4
+	VMOVSS    (CX), X2
+	VPMINUB   X0, X2, X2
+	VMOVSS    (DX), X3
+	VPMINUB   X0, X3, X3
+	VPCMPEQB  X3, X2, X2
+	VPXOR     X1, X2, X2
+	VPMOVMSKB X2, SI
+	ANDQ      $+15, SI
+	TZCNTQ    SI, SI
+	JCS       missed4
+	SHRQ      $0x00, SI
+	SUBQ      AX, BX
+	ADDQ      SI, BX
+	JMP       done
+
+missed4:
+	ADDQ $+4, CX
+	ADDQ $+4, DX
+	SUBQ $+4, AX
+
+under4:
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (CX), X2
+	VPMINUB      X0, X2, X2
+	VPBROADCASTW (DX), X3
+	VPMINUB      X0, X3, X3
+	VPCMPEQB     X3, X2, X2
+	VPXOR        X1, X2, X2
+	VPMOVMSKB    X2, SI
+	ANDQ         $+3, SI
+	TZCNTQ       SI, SI
+	JCS          missed5
+	SHRQ         $0x00, SI
+	SUBQ         AX, BX
+	ADDQ         SI, BX
+	JMP          done
+
+missed5:
+	ADDQ $+2, CX
+	ADDQ $+2, DX
+	SUBQ $+2, AX
+
+under2:
+	CMPQ         AX, $+1
+	JLT          done
+	VPBROADCASTB (CX), X2
+	VPMINUB      X0, X2, X2
+	VPBROADCASTB (DX), X3
+	VPMINUB      X0, X3, X0
+	VPCMPEQB     X0, X2, X0
+	VPXOR        X1, X0, X0
+	VPMOVMSKB    X0, CX
+	ANDQ         $+1, CX
+	TZCNTQ       CX, CX
+	JCS          done
+	SHRQ         $0x00, CX
+	SUBQ         AX, BX
+	ADDQ         CX, BX
+
+done:
+	MOVQ BX, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func MismatchInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·MismatchInt8AVX2(SB), NOSPLIT, $0-80
 	MOVQ         n+0(FP), AX
 	MOVQ         p0+8(FP), CX
 	MOVQ         p1+16(FP), DX

@@ -6,93 +6,114 @@
 
 // func SumInt64BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SumInt64BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	VMOVAPS      Z1, Z2
+	VMOVAPS      Z1, Z3
+	VMOVAPS      Z1, Z4
+	VMOVAPS      Z1, Z1
+	CMPQ         AX, $+64
+	JLT          main_done
 
 main:
-	VPMOVZXBD (CX), Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVZXBD 16(CX), Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVZXBD 32(CX), Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVZXBD 48(CX), Z4
-	VPADDD    Z4, Z0, Z0
+	VMOVUPS   (CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VPADDD    Z5, Z2, Z2
+	VMOVUPS   16(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VPADDD    Z5, Z3, Z3
+	VMOVUPS   32(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VPADDD    Z5, Z4, Z4
+	VMOVUPS   48(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VPADDD    Z5, Z1, Z1
 	ADDQ      $+64, CX
 	SUBQ      $+64, AX
 	CMPQ      AX, $+64
 	JGE       main
 
 main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
+	VPADDD    Z4, Z2, Z2
+	VPADDD    Z1, Z3, Z3
 	CMPQ      AX, $+32
 	JLT       under32
-	VPMOVZXBD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVZXBD 16(CX), Z0
-	VPADDD    Z0, Z2, Z2
+	VMOVUPS   (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Z1
+	VPADDD    Z1, Z2, Z2
+	VMOVUPS   16(CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Z1
+	VPADDD    Z1, Z3, Z3
 	ADDQ      $+32, CX
 	SUBQ      $+32, AX
 
 under32:
-	VPADDD    Z2, Z1, Z1
+	VPADDD    Z3, Z2, Z2
 	CMPQ      AX, $+16
 	JLT       under16
-	VPMOVZXBD (CX), Z0
-	VPADDD    Z0, Z1, Z1
+	VMOVUPS   (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Z1
+	VPADDD    Z1, Z2, Z2
 	ADDQ      $+16, CX
 	SUBQ      $+16, AX
 
 under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VPADDD        Y1, Y2, Y2
 	CMPQ          AX, $+8
 	JLT           under8
-	VPMOVZXBD     (CX), Y0
-	VPADDD        Y0, Y1, Y1
+	VMOVSD        (CX), X1
+	VPMINUB       X0, X1, X1
+	VPMOVZXBD     X1, Y1
+	VPADDD        Y1, Y2, Y2
 	ADDQ          $+8, CX
 	SUBQ          $+8, AX
 
 under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
+	VEXTRACTI32X4 $0x01, Y2, X1
+	VPADDD        X1, X2, X2
 	CMPQ          AX, $+4
 	JLT           under4
-	VPMOVZXBD     (CX), X0
-	VPADDD        X0, X1, X1
+	VMOVSS        (CX), X1
+	VPMINUB       X0, X1, X1
+	VPMOVZXBD     X1, X1
+	VPADDD        X1, X2, X2
 	ADDQ          $+4, CX
 	SUBQ          $+4, AX
 
 under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x08, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+2
 	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVZXBD    X0, X0
-	VPADDD       X0, X1, X1
+	VPBROADCASTW (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VPADDD       X1, X2, X2
 	ADDQ         $+2, CX
 	SUBQ         $+2, AX
 
 under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x04, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+1
 	JLT          under1
-	VPBROADCASTB (CX), X0
+	VPBROADCASTB (CX), X1
+	VPMINUB      X0, X1, X0
 	VPMOVZXBD    X0, X0
-	VPADDD       X0, X1, X1
+	VPADDD       X0, X2, X2
 
 under1:
-	VPMOVZXDQ X1, X0
+	VPMOVZXDQ X2, X0
 	VMOVQ     X0, AX
 	MOVQ      AX, result_Lo+64(FP)
 	MOVQ      $0x00000000, result_Hi+72(FP)
@@ -442,6 +463,101 @@ under1:
 	VMOVQ X1, AX
 	MOVQ  AX, result_Lo+64(FP)
 	MOVQ  $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func SumInt64Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·SumInt64Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ    n+0(FP), AX
+	MOVQ    p0+8(FP), CX
+	VPXORQ  X0, X0, X0
+	VMOVAPS Z0, Z1
+	VMOVAPS Z0, Z2
+	VMOVAPS Z0, Z3
+	VMOVAPS Z0, Z0
+	CMPQ    AX, $+64
+	JLT     main_done
+
+main:
+	VPMOVZXBD (CX), Z4
+	VPADDD    Z4, Z1, Z1
+	VPMOVZXBD 16(CX), Z4
+	VPADDD    Z4, Z2, Z2
+	VPMOVZXBD 32(CX), Z4
+	VPADDD    Z4, Z3, Z3
+	VPMOVZXBD 48(CX), Z4
+	VPADDD    Z4, Z0, Z0
+	ADDQ      $+64, CX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       main
+
+main_done:
+	VPADDD    Z3, Z1, Z1
+	VPADDD    Z0, Z2, Z2
+	CMPQ      AX, $+32
+	JLT       under32
+	VPMOVZXBD (CX), Z0
+	VPADDD    Z0, Z1, Z1
+	VPMOVZXBD 16(CX), Z0
+	VPADDD    Z0, Z2, Z2
+	ADDQ      $+32, CX
+	SUBQ      $+32, AX
+
+under32:
+	VPADDD    Z2, Z1, Z1
+	CMPQ      AX, $+16
+	JLT       under16
+	VPMOVZXBD (CX), Z0
+	VPADDD    Z0, Z1, Z1
+	ADDQ      $+16, CX
+	SUBQ      $+16, AX
+
+under16:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Y0, Y1, Y1
+	CMPQ          AX, $+8
+	JLT           under8
+	VPMOVZXBD     (CX), Y0
+	VPADDD        Y0, Y1, Y1
+	ADDQ          $+8, CX
+	SUBQ          $+8, AX
+
+under8:
+	VEXTRACTI32X4 $0x01, Y1, X0
+	VPADDD        X0, X1, X1
+	CMPQ          AX, $+4
+	JLT           under4
+	VPMOVZXBD     (CX), X0
+	VPADDD        X0, X1, X1
+	ADDQ          $+4, CX
+	SUBQ          $+4, AX
+
+under4:
+	VPSRLDQ      $0x08, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (CX), X0
+	VPMOVZXBD    X0, X0
+	VPADDD       X0, X1, X1
+	ADDQ         $+2, CX
+	SUBQ         $+2, AX
+
+under2:
+	VPSRLDQ      $0x04, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+1
+	JLT          under1
+	VPBROADCASTB (CX), X0
+	VPMOVZXBD    X0, X0
+	VPADDD       X0, X1, X1
+
+under1:
+	VPMOVZXDQ X1, X0
+	VMOVQ     X0, AX
+	MOVQ      AX, result_Lo+64(FP)
+	MOVQ      $0x00000000, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
@@ -6980,34 +7096,51 @@ under1:
 
 // func DotInt64BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·DotInt64BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	VPXORQ       X1, X1, X1
+	VMOVAPS      Z1, Z2
+	VMOVAPS      Z1, Z3
+	VMOVAPS      Z1, Z4
+	VMOVAPS      Z1, Z1
+	CMPQ         AX, $+64
+	JLT          main_done
 
 main:
-	VPMOVZXBD (CX), Z4
-	VPMOVZXBD (DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVZXBD 16(CX), Z4
-	VPMOVZXBD 16(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVZXBD 32(CX), Z4
-	VPMOVZXBD 32(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVZXBD 48(CX), Z4
-	VPMOVZXBD 48(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z0, Z0
+	VMOVUPS   (CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VMOVUPS   (DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Z6
+	VPMULLD   Z6, Z5, Z5
+	VPADDD    Z5, Z2, Z2
+	VMOVUPS   16(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VMOVUPS   16(DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Z6
+	VPMULLD   Z6, Z5, Z5
+	VPADDD    Z5, Z3, Z3
+	VMOVUPS   32(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VMOVUPS   32(DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Z6
+	VPMULLD   Z6, Z5, Z5
+	VPADDD    Z5, Z4, Z4
+	VMOVUPS   48(CX), X5
+	VPMINUB   X0, X5, X5
+	VPMOVZXBD X5, Z5
+	VMOVUPS   48(DX), X6
+	VPMINUB   X0, X6, X6
+	VPMOVZXBD X6, Z6
+	VPMULLD   Z6, Z5, Z5
+	VPADDD    Z5, Z1, Z1
 	ADDQ      $+64, CX
 	ADDQ      $+64, DX
 	SUBQ      $+64, AX
@@ -7015,89 +7148,113 @@ main:
 	JGE       main
 
 main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
+	VPADDD    Z4, Z2, Z2
+	VPADDD    Z1, Z3, Z3
 	CMPQ      AX, $+32
 	JLT       under32
-	VPMOVZXBD (CX), Z0
-	VPMOVZXBD (DX), Z3
-	VPMULLD   Z3, Z0, Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVZXBD 16(CX), Z0
-	VPMOVZXBD 16(DX), Z3
-	VPMULLD   Z3, Z0, Z0
-	VPADDD    Z0, Z2, Z2
+	VMOVUPS   (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Z1
+	VMOVUPS   (DX), X4
+	VPMINUB   X0, X4, X4
+	VPMOVZXBD X4, Z4
+	VPMULLD   Z4, Z1, Z1
+	VPADDD    Z1, Z2, Z2
+	VMOVUPS   16(CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Z1
+	VMOVUPS   16(DX), X4
+	VPMINUB   X0, X4, X4
+	VPMOVZXBD X4, Z4
+	VPMULLD   Z4, Z1, Z1
+	VPADDD    Z1, Z3, Z3
 	ADDQ      $+32, CX
 	ADDQ      $+32, DX
 	SUBQ      $+32, AX
 
 under32:
-	VPADDD    Z2, Z1, Z1
+	VPADDD    Z3, Z2, Z2
 	CMPQ      AX, $+16
 	JLT       under16
-	VPMOVZXBD (CX), Z0
-	VPMOVZXBD (DX), Z2
-	VPMULLD   Z2, Z0, Z0
-	VPADDD    Z0, Z1, Z1
+	VMOVUPS   (CX), X1
+	VPMINUB   X0, X1, X1
+	VPMOVZXBD X1, Z1
+	VMOVUPS   (DX), X3
+	VPMINUB   X0, X3, X3
+	VPMOVZXBD X3, Z3
+	VPMULLD   Z3, Z1, Z1
+	VPADDD    Z1, Z2, Z2
 	ADDQ      $+16, CX
 	ADDQ      $+16, DX
 	SUBQ      $+16, AX
 
 under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VPADDD        Y1, Y2, Y2
 	CMPQ          AX, $+8
 	JLT           under8
-	VPMOVZXBD     (CX), Y0
-	VPMOVZXBD     (DX), Y2
-	VPMULLD       Y2, Y0, Y0
-	VPADDD        Y0, Y1, Y1
+	VMOVSD        (CX), X1
+	VPMINUB       X0, X1, X1
+	VPMOVZXBD     X1, Y1
+	VMOVSD        (DX), X3
+	VPMINUB       X0, X3, X3
+	VPMOVZXBD     X3, Y3
+	VPMULLD       Y3, Y1, Y1
+	VPADDD        Y1, Y2, Y2
 	ADDQ          $+8, CX
 	ADDQ          $+8, DX
 	SUBQ          $+8, AX
 
 under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
+	VEXTRACTI32X4 $0x01, Y2, X1
+	VPADDD        X1, X2, X2
 	CMPQ          AX, $+4
 	JLT           under4
-	VPMOVZXBD     (CX), X0
-	VPMOVZXBD     (DX), X2
-	VPMULLD       X2, X0, X0
-	VPADDD        X0, X1, X1
+	VMOVSS        (CX), X1
+	VPMINUB       X0, X1, X1
+	VPMOVZXBD     X1, X1
+	VMOVSS        (DX), X3
+	VPMINUB       X0, X3, X3
+	VPMOVZXBD     X3, X3
+	VPMULLD       X3, X1, X1
+	VPADDD        X1, X2, X2
 	ADDQ          $+4, CX
 	ADDQ          $+4, DX
 	SUBQ          $+4, AX
 
 under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x08, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+2
 	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVZXBD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVZXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
+	VPBROADCASTW (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VPBROADCASTW (DX), X3
+	VPMINUB      X0, X3, X3
+	VPMOVZXBD    X3, X3
+	VPMULLD      X3, X1, X1
+	VPADDD       X1, X2, X2
 	ADDQ         $+2, CX
 	ADDQ         $+2, DX
 	SUBQ         $+2, AX
 
 under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
+	VPSRLDQ      $0x04, X2, X1
+	VPADDD       X1, X2, X2
 	CMPQ         AX, $+1
 	JLT          under1
-	VPBROADCASTB (CX), X0
+	VPBROADCASTB (CX), X1
+	VPMINUB      X0, X1, X1
+	VPMOVZXBD    X1, X1
+	VPBROADCASTB (DX), X3
+	VPMINUB      X0, X3, X0
 	VPMOVZXBD    X0, X0
-	VPBROADCASTB (DX), X2
-	VPMOVZXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
+	VPMULLD      X0, X1, X0
+	VPADDD       X0, X2, X2
 
 under1:
-	VPMOVZXDQ X1, X0
+	VPMOVZXDQ X2, X0
 	VMOVQ     X0, AX
 	MOVQ      AX, result_Lo+64(FP)
 	MOVQ      $0x00000000, result_Hi+72(FP)
@@ -7558,6 +7715,132 @@ under1:
 	VMOVQ X1, AX
 	MOVQ  AX, result_Lo+64(FP)
 	MOVQ  $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func DotInt64Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·DotInt64Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ    n+0(FP), AX
+	MOVQ    p0+8(FP), CX
+	MOVQ    p1+16(FP), DX
+	VPXORQ  X0, X0, X0
+	VMOVAPS Z0, Z1
+	VMOVAPS Z0, Z2
+	VMOVAPS Z0, Z3
+	VMOVAPS Z0, Z0
+	CMPQ    AX, $+64
+	JLT     main_done
+
+main:
+	VPMOVZXBD (CX), Z4
+	VPMOVZXBD (DX), Z5
+	VPMULLD   Z5, Z4, Z4
+	VPADDD    Z4, Z1, Z1
+	VPMOVZXBD 16(CX), Z4
+	VPMOVZXBD 16(DX), Z5
+	VPMULLD   Z5, Z4, Z4
+	VPADDD    Z4, Z2, Z2
+	VPMOVZXBD 32(CX), Z4
+	VPMOVZXBD 32(DX), Z5
+	VPMULLD   Z5, Z4, Z4
+	VPADDD    Z4, Z3, Z3
+	VPMOVZXBD 48(CX), Z4
+	VPMOVZXBD 48(DX), Z5
+	VPMULLD   Z5, Z4, Z4
+	VPADDD    Z4, Z0, Z0
+	ADDQ      $+64, CX
+	ADDQ      $+64, DX
+	SUBQ      $+64, AX
+	CMPQ      AX, $+64
+	JGE       main
+
+main_done:
+	VPADDD    Z3, Z1, Z1
+	VPADDD    Z0, Z2, Z2
+	CMPQ      AX, $+32
+	JLT       under32
+	VPMOVZXBD (CX), Z0
+	VPMOVZXBD (DX), Z3
+	VPMULLD   Z3, Z0, Z0
+	VPADDD    Z0, Z1, Z1
+	VPMOVZXBD 16(CX), Z0
+	VPMOVZXBD 16(DX), Z3
+	VPMULLD   Z3, Z0, Z0
+	VPADDD    Z0, Z2, Z2
+	ADDQ      $+32, CX
+	ADDQ      $+32, DX
+	SUBQ      $+32, AX
+
+under32:
+	VPADDD    Z2, Z1, Z1
+	CMPQ      AX, $+16
+	JLT       under16
+	VPMOVZXBD (CX), Z0
+	VPMOVZXBD (DX), Z2
+	VPMULLD   Z2, Z0, Z0
+	VPADDD    Z0, Z1, Z1
+	ADDQ      $+16, CX
+	ADDQ      $+16, DX
+	SUBQ      $+16, AX
+
+under16:
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Y0, Y1, Y1
+	CMPQ          AX, $+8
+	JLT           under8
+	VPMOVZXBD     (CX), Y0
+	VPMOVZXBD     (DX), Y2
+	VPMULLD       Y2, Y0, Y0
+	VPADDD        Y0, Y1, Y1
+	ADDQ          $+8, CX
+	ADDQ          $+8, DX
+	SUBQ          $+8, AX
+
+under8:
+	VEXTRACTI32X4 $0x01, Y1, X0
+	VPADDD        X0, X1, X1
+	CMPQ          AX, $+4
+	JLT           under4
+	VPMOVZXBD     (CX), X0
+	VPMOVZXBD     (DX), X2
+	VPMULLD       X2, X0, X0
+	VPADDD        X0, X1, X1
+	ADDQ          $+4, CX
+	ADDQ          $+4, DX
+	SUBQ          $+4, AX
+
+under4:
+	VPSRLDQ      $0x08, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+2
+	JLT          under2
+	VPBROADCASTW (CX), X0
+	VPMOVZXBD    X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXBD    X2, X2
+	VPMULLD      X2, X0, X0
+	VPADDD       X0, X1, X1
+	ADDQ         $+2, CX
+	ADDQ         $+2, DX
+	SUBQ         $+2, AX
+
+under2:
+	VPSRLDQ      $0x04, X1, X0
+	VPADDD       X0, X1, X1
+	CMPQ         AX, $+1
+	JLT          under1
+	VPBROADCASTB (CX), X0
+	VPMOVZXBD    X0, X0
+	VPBROADCASTB (DX), X2
+	VPMOVZXBD    X2, X2
+	VPMULLD      X2, X0, X0
+	VPADDD       X0, X1, X1
+
+under1:
+	VPMOVZXDQ X1, X0
+	VMOVQ     X0, AX
+	MOVQ      AX, result_Lo+64(FP)
+	MOVQ      $0x00000000, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
@@ -20736,6 +21019,98 @@ under1:
 
 // func MismatchBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchBoolAVX512(SB), NOSPLIT, $0-80
+	MOVQ         n+0(FP), AX
+	MOVQ         p0+8(FP), CX
+	MOVQ         p1+16(FP), DX
+	MOVQ         AX, BX
+	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
+	CMPQ         AX, $+256
+	JLT          main_done
+
+main:
+	VMOVUPS  (CX), Z1
+	VMOVUPS  64(CX), Z2
+	VMOVUPS  128(CX), Z3
+	VMOVUPS  192(CX), Z4
+	VPMINUB  Z0, Z1, Z1
+	VPMINUB  Z0, Z2, Z2
+	VPMINUB  Z0, Z3, Z3
+	VPMINUB  Z0, Z4, Z4
+	VMOVUPS  (DX), Z5
+	VMOVUPS  64(DX), Z6
+	VMOVUPS  128(DX), Z7
+	VMOVUPS  192(DX), Z8
+	VPMINUB  Z0, Z5, Z5
+	VPMINUB  Z0, Z6, Z6
+	VPMINUB  Z0, Z7, Z7
+	VPMINUB  Z0, Z8, Z8
+	VPCMPUB  $0x04, Z5, Z1, K1
+	VPCMPUB  $0x04, Z6, Z2, K2
+	VPCMPUB  $0x04, Z7, Z3, K3
+	VPCMPUB  $0x04, Z8, Z4, K4
+	KORQ     K1, K2, K1
+	KORQ     K1, K3, K1
+	KORQ     K1, K4, K1
+	KORTESTQ K1, K1
+	JNE      main_done
+	ADDQ     $+256, CX
+	ADDQ     $+256, DX
+	SUBQ     $+256, AX
+	CMPQ     AX, $+256
+	JGE      main
+
+main_done:
+	CMPQ AX, $+64
+	JLT  single_done
+
+single:
+	VMOVUPS (CX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (DX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPCMPUB $0x04, Z2, Z1, K1
+	KMOVQ   K1, SI
+	TZCNTQ  SI, SI
+	JCS     missed1
+	SHRQ    $0x00, SI
+	SUBQ    AX, BX
+	ADDQ    SI, BX
+	JMP     done
+
+missed1:
+	ADDQ $+64, CX
+	ADDQ $+64, DX
+	SUBQ $+64, AX
+	CMPQ AX, $+64
+	JGE  single
+
+single_done:
+	CMPQ       AX, $+1
+	JLT        done
+	MOVQ       $-1, SI
+	BZHIQ      AX, SI, SI
+	KMOVQ      SI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB    Z0, Z1, Z1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB    Z0, Z2, Z0
+	VPCMPUB    $0x04, Z0, Z1, K1
+	KMOVQ      K1, CX
+	ANDQ       SI, CX
+	TZCNTQ     CX, CX
+	JCS        done
+	SHRQ       $0x00, CX
+	SUBQ       AX, BX
+	ADDQ       CX, BX
+
+done:
+	MOVQ BX, result_Lo+64(FP)
+	MOVQ $0x00000000, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+// func MismatchInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·MismatchInt8AVX512(SB), NOSPLIT, $0-80
 	MOVQ n+0(FP), AX
 	MOVQ p0+8(FP), CX
 	MOVQ p1+16(FP), DX

@@ -9,134 +9,152 @@ TEXT ·SumInt64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p0+8(FP), R1
 
 start:
-	VMOVQ $0x0, $0x0, V0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V0.B16
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V1.B16
 	CMP $32, R0
 	BLT main_done
 
 main:
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0xbd400828 // ldr s8, [x1,#8]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0xbd401028 // ldr s8, [x1,#16]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
-	WORD $0xbd401428 // ldr s8, [x1,#20]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0xbd401828 // ldr s8, [x1,#24]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0xbd401c28 // ldr s8, [x1,#28]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0xbd400829 // ldr s9, [x1,#8]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0xbd401029 // ldr s9, [x1,#16]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0xbd401429 // ldr s9, [x1,#20]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0xbd401829 // ldr s9, [x1,#24]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0xbd401c29 // ldr s9, [x1,#28]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
 	ADD $32, R1
 	SUB $32, R0
 	CMP $32, R0
 	BGE main
 
 main_done:
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	CMP $16, R0
 	BLT under16
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0xbd400828 // ldr s8, [x1,#8]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0xbd400829 // ldr s9, [x1,#8]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	ADD $16, R1
 	SUB $16, R0
 
 under16:
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	CMP $8, R0
 	BLT under8
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
 	ADD $8, R1
 	SUB $8, R0
 
 under8:
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	CMP $4, R0
 	BLT under4
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	ADD $4, R1
 	SUB $4, R0
 
 under4:
-	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x6e024049 // ext v9.16b, v2.16b, v2.16b, #8
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	CMP $2, R0
 	BLT under2
-	WORD $0x7d400028 // ldr h8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x7d400029 // ldr h9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	ADD $2, R1
 	SUB $2, R0
 
 under2:
-	WORD $0x6e012028 // ext v8.16b, v1.16b, v1.16b, #4
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x6e022049 // ext v9.16b, v2.16b, v2.16b, #4
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	CMP $1, R0
 	BLT under1
-	WORD $0x3d400028 // ldr b8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x3d400029 // ldr b9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 
 under1:
-	WORD $0x2f20a428 // uxtl v8.2d, v1.2s
-	VMOV V8.D[0], R6
+	WORD $0x2f20a449 // uxtl v9.2d, v2.2s
+	VMOV V9.D[0], R6
 	MOVD R6, result_Lo+64(FP)
 	MOVD ZR, result_Hi+72(FP)
 	RET
@@ -594,6 +612,143 @@ under2:
 
 under1:
 	VMOV V1.D[0], R6
+	MOVD R6, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·SumInt64Uint8NEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+
+start:
+	VMOVQ $0x0, $0x0, V0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V0.B16
+	CMP $32, R0
+	BLT main_done
+
+main:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0xbd401028 // ldr s8, [x1,#16]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	WORD $0xbd401428 // ldr s8, [x1,#20]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0xbd401828 // ldr s8, [x1,#24]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	WORD $0xbd401c28 // ldr s8, [x1,#28]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	ADD $32, R1
+	SUB $32, R0
+	CMP $32, R0
+	BGE main
+
+main_done:
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	CMP $16, R0
+	BLT under16
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	ADD $16, R1
+	SUB $16, R0
+
+under16:
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	CMP $8, R0
+	BLT under8
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	ADD $8, R1
+	SUB $8, R0
+
+under8:
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	ADD $4, R1
+	SUB $4, R0
+
+under4:
+	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400028 // ldr h8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	ADD $2, R1
+	SUB $2, R0
+
+under2:
+	WORD $0x6e012028 // ext v8.16b, v1.16b, v1.16b, #4
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400028 // ldr b8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+
+under1:
+	WORD $0x2f20a428 // uxtl v8.2d, v1.2s
+	VMOV V8.D[0], R6
 	MOVD R6, result_Lo+64(FP)
 	MOVD ZR, result_Hi+72(FP)
 	RET
@@ -11557,67 +11712,84 @@ TEXT ·DotInt64BoolNEON(SB), NOSPLIT, $0-80
 	MOVD p1+16(FP), R2
 
 start:
-	VMOVQ $0x0, $0x0, V0
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V0.B16
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	VMOVQ $0x0, $0x0, V1
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V1.B16
 	CMP $32, R0
 	BLT main_done
 
 main:
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400449 // ldr s9, [x2,#4]
+	WORD $0xbd40004a // ldr s10, [x2]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0xbd400828 // ldr s8, [x1,#8]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400849 // ldr s9, [x2,#8]
+	WORD $0xbd40044a // ldr s10, [x2,#4]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0xbd400829 // ldr s9, [x1,#8]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0xbd40084a // ldr s10, [x2,#8]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
-	WORD $0xbd401028 // ldr s8, [x1,#16]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd401049 // ldr s9, [x2,#16]
+	WORD $0xbd400c4a // ldr s10, [x2,#12]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0xbd401029 // ldr s9, [x1,#16]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
-	WORD $0xbd401428 // ldr s8, [x1,#20]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd401449 // ldr s9, [x2,#20]
+	WORD $0xbd40104a // ldr s10, [x2,#16]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0xbd401429 // ldr s9, [x1,#20]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0xbd401828 // ldr s8, [x1,#24]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd401849 // ldr s9, [x2,#24]
+	WORD $0xbd40144a // ldr s10, [x2,#20]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0xbd401829 // ldr s9, [x1,#24]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0xbd401c28 // ldr s8, [x1,#28]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd401c49 // ldr s9, [x2,#28]
+	WORD $0xbd40184a // ldr s10, [x2,#24]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0xbd401c29 // ldr s9, [x1,#28]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	WORD $0xbd401c4a // ldr s10, [x2,#28]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
 	ADD $32, R1
 	ADD $32, R2
 	SUB $32, R0
@@ -11625,105 +11797,123 @@ main:
 	BGE main
 
 main_done:
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	CMP $16, R0
 	BLT under16
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400449 // ldr s9, [x2,#4]
+	WORD $0xbd40004a // ldr s10, [x2]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0xbd400828 // ldr s8, [x1,#8]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400849 // ldr s9, [x2,#8]
+	WORD $0xbd40044a // ldr s10, [x2,#4]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0xbd400829 // ldr s9, [x1,#8]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD $0xbd400c28 // ldr s8, [x1,#12]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0xbd40084a // ldr s10, [x2,#8]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
+	WORD $0xbd400c29 // ldr s9, [x1,#12]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0xbd400c4a // ldr s10, [x2,#12]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	ADD $16, R1
 	ADD $16, R2
 	SUB $16, R0
 
 under16:
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	CMP $8, R0
 	BLT under8
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	WORD $0xbd400428 // ldr s8, [x1,#4]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400449 // ldr s9, [x2,#4]
+	WORD $0xbd40004a // ldr s10, [x2]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
+	WORD $0xbd400429 // ldr s9, [x1,#4]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0xbd40044a // ldr s10, [x2,#4]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
 	ADD $8, R1
 	ADD $8, R2
 	SUB $8, R0
 
 under8:
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	CMP $4, R0
 	BLT under4
-	WORD $0xbd400028 // ldr s8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd40004a // ldr s10, [x2]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	ADD $4, R1
 	ADD $4, R2
 	SUB $4, R0
 
 under4:
-	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x6e024049 // ext v9.16b, v2.16b, v2.16b, #8
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	CMP $2, R0
 	BLT under2
-	WORD $0x7d400028 // ldr h8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x7d400049 // ldr h9, [x2]
+	WORD $0x7d400029 // ldr h9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x7d40004a // ldr h10, [x2]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	ADD $2, R1
 	ADD $2, R2
 	SUB $2, R0
 
 under2:
-	WORD $0x6e012028 // ext v8.16b, v1.16b, v1.16b, #4
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x6e022049 // ext v9.16b, v2.16b, v2.16b, #4
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 	CMP $1, R0
 	BLT under1
-	WORD $0x3d400028 // ldr b8, [x1]
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x3d400049 // ldr b9, [x2]
+	WORD $0x3d400029 // ldr b9, [x1]
+	WORD $0x6e206d29 // umin v9.16b, v9.16b, v0.16b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
-	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x3d40004a // ldr b10, [x2]
+	WORD $0x6e206d4a // umin v10.16b, v10.16b, v0.16b
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2e6ac129 // umull v9.4s, v9.4h, v10.4h
+	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
 
 under1:
-	WORD $0x2f20a428 // uxtl v8.2d, v1.2s
-	VMOV V8.D[0], R6
+	WORD $0x2f20a449 // uxtl v9.2d, v2.2s
+	VMOV V9.D[0], R6
 	MOVD R6, result_Lo+64(FP)
 	MOVD ZR, result_Hi+72(FP)
 	RET
@@ -12175,6 +12365,183 @@ under2:
 
 under1:
 	VMOV V1.D[0], R6
+	MOVD R6, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·DotInt64Uint8NEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+
+start:
+	VMOVQ $0x0, $0x0, V0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V0.B16
+	CMP $32, R0
+	BLT main_done
+
+main:
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400449 // ldr s9, [x2,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400849 // ldr s9, [x2,#8]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	WORD $0xbd401028 // ldr s8, [x1,#16]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd401049 // ldr s9, [x2,#16]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	WORD $0xbd401428 // ldr s8, [x1,#20]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd401449 // ldr s9, [x2,#20]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0xbd401828 // ldr s8, [x1,#24]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd401849 // ldr s9, [x2,#24]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	WORD $0xbd401c28 // ldr s8, [x1,#28]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd401c49 // ldr s9, [x2,#28]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	ADD $32, R1
+	ADD $32, R2
+	SUB $32, R0
+	CMP $32, R0
+	BGE main
+
+main_done:
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	CMP $16, R0
+	BLT under16
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400449 // ldr s9, [x2,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0xbd400828 // ldr s8, [x1,#8]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400849 // ldr s9, [x2,#8]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400c49 // ldr s9, [x2,#12]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	ADD $16, R1
+	ADD $16, R2
+	SUB $16, R0
+
+under16:
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	CMP $8, R0
+	BLT under8
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0xbd400428 // ldr s8, [x1,#4]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400449 // ldr s9, [x2,#4]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	ADD $8, R1
+	ADD $8, R2
+	SUB $8, R0
+
+under8:
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400028 // ldr s8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0xbd400049 // ldr s9, [x2]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	ADD $4, R1
+	ADD $4, R2
+	SUB $4, R0
+
+under4:
+	WORD $0x6e014028 // ext v8.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400028 // ldr h8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x7d400049 // ldr h9, [x2]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	ADD $2, R1
+	ADD $2, R2
+	SUB $2, R0
+
+under2:
+	WORD $0x6e012028 // ext v8.16b, v1.16b, v1.16b, #4
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400028 // ldr b8, [x1]
+	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
+	WORD $0x3d400049 // ldr b9, [x2]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x2e69c108 // umull v8.4s, v8.4h, v9.4h
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+
+under1:
+	WORD $0x2f20a428 // uxtl v8.2d, v1.2s
+	VMOV V8.D[0], R6
 	MOVD R6, result_Lo+64(FP)
 	MOVD ZR, result_Hi+72(FP)
 	RET
@@ -32252,6 +32619,183 @@ under1:
 	RET
 
 TEXT ·MismatchBoolNEON(SB), NOSPLIT, $0-80
+	MOVD n+0(FP), R0
+	MOVD p0+8(FP), R1
+	MOVD p1+16(FP), R2
+	MOVD R0, R5
+
+start:
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	CMP $64, R0
+	BLT main_done
+
+main:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
+	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
+	WORD $0x6e206d08 // umin v8.16b, v8.16b, v0.16b
+	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
+	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
+	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
+	WORD $0x6e288c84 // cmeq v4.16b, v4.16b, v8.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	FMOVD F1, R6
+	CBNZ R6, main_done
+	ADD $64, R1
+	ADD $64, R2
+	SUB $64, R0
+	CMP $64, R0
+	BGE main
+
+main_done:
+	CMP $16, R0
+	BLT single_done
+
+single:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	FMOVD F1, R6
+	CBZ R6, missed1
+	RBIT R6, R6
+	CLZ R6, R6
+	SUB R0, R5
+	ADD R6>>2, R5
+	B done
+
+missed1:
+	ADD $16, R1
+	ADD $16, R2
+	SUB $16, R0
+	CMP $16, R0
+	BGE single
+
+single_done:
+	CMP $1, R0
+	BLT done
+	CMP $8, R0
+	BLT under8
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	FMOVD F1, R6
+	AND $0xffffffff, R6
+	CBZ R6, missed2
+	RBIT R6, R6
+	CLZ R6, R6
+	SUB R0, R5
+	ADD R6>>2, R5
+	B done
+
+missed2:
+	ADD $8, R1
+	ADD $8, R2
+	SUB $8, R0
+
+under8:
+	CMP $4, R0
+	BLT under4
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	FMOVD F1, R6
+	AND $0xffff, R6
+	CBZ R6, missed3
+	RBIT R6, R6
+	CLZ R6, R6
+	SUB R0, R5
+	ADD R6>>2, R5
+	B done
+
+missed3:
+	ADD $4, R1
+	ADD $4, R2
+	SUB $4, R0
+
+under4:
+	CMP $2, R0
+	BLT under2
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	FMOVD F1, R6
+	AND $0xff, R6
+	CBZ R6, missed4
+	RBIT R6, R6
+	CLZ R6, R6
+	SUB R0, R5
+	ADD R6>>2, R5
+	B done
+
+missed4:
+	ADD $2, R1
+	ADD $2, R2
+	SUB $2, R0
+
+under2:
+	CMP $1, R0
+	BLT under1
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0f0c8421 // shrn v1.8b, v1.8h, #4
+	FMOVD F1, R6
+	AND $0xf, R6
+	CBZ R6, missed5
+	RBIT R6, R6
+	CLZ R6, R6
+	SUB R0, R5
+	ADD R6>>2, R5
+	B done
+
+missed5:
+
+under1:
+
+done:
+	MOVD R5, result_Lo+64(FP)
+	MOVD ZR, result_Hi+72(FP)
+	RET
+
+TEXT ·MismatchInt8NEON(SB), NOSPLIT, $0-80
 	MOVD n+0(FP), R0
 	MOVD p0+8(FP), R1
 	MOVD p1+16(FP), R2

@@ -685,10 +685,44 @@ KERNEL void ShrScalarUint64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, 
 }
 
 INLINE void eachAndBool(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	int v3 = (u32)x2 < 0x1u;
+	u32 v4 = v3 ? (u32)x2 : 0x1u;
+	u32 v5 = (u32)(u8)v2 & (u32)(u8)v4;
+	(*y0) = (u8)v5;
+}
+KERNEL void AndBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		TILE(u128, u8) x2[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 1; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachAndBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 4096;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		u8 x2 = AT(u8, p2, i);
+		eachAndBool(&y0, x1, x2, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachAndInt8(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
 	u32 v1 = (u32)x1 & (u32)x2;
 	(*y0) = (u8)v1;
 }
-KERNEL void AndBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void AndInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
@@ -700,7 +734,7 @@ KERNEL void AndBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 sta
 		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 16; k++) eachAndBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 16; k++) eachAndInt8(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
 			AT(u128, p0, at) = y0.whole;
 		}
 		start += 8192;
@@ -709,7 +743,7 @@ KERNEL void AndBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 sta
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		u8 x2 = AT(u8, p2, i);
-		eachAndBool(&y0, x1, x2, s0, s1);
+		eachAndInt8(&y0, x1, x2, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -805,8 +839,12 @@ KERNEL void AndInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 st
 }
 
 INLINE void eachAndScalarBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = (u32)x1 & (u32)(u8)s0;
-	(*y0) = (u8)v1;
+	int v1 = (u32)(u8)s0 < 0x1u;
+	u32 v2 = v1 ? (u32)(u8)s0 : 0x1u;
+	int v3 = (u32)x1 < 0x1u;
+	u32 v4 = v3 ? (u32)x1 : 0x1u;
+	u32 v5 = (u32)(u8)v4 & (u32)(u8)v2;
+	(*y0) = (u8)v5;
 }
 KERNEL void AndScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -827,6 +865,33 @@ KERNEL void AndScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		eachAndScalarBool(&y0, x1, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachAndScalarInt8(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	u32 v1 = (u32)x1 & (u32)(u8)s0;
+	(*y0) = (u8)v1;
+}
+KERNEL void AndScalarInt8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachAndScalarInt8(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 8192;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachAndScalarInt8(&y0, x1, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -913,10 +978,44 @@ KERNEL void AndScalarInt64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u
 }
 
 INLINE void eachOrBool(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	int v3 = (u32)x2 < 0x1u;
+	u32 v4 = v3 ? (u32)x2 : 0x1u;
+	u32 v5 = (u32)(u8)v2 | (u32)(u8)v4;
+	(*y0) = (u8)v5;
+}
+KERNEL void OrBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		TILE(u128, u8) x2[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 1; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachOrBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 4096;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		u8 x2 = AT(u8, p2, i);
+		eachOrBool(&y0, x1, x2, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachOrInt8(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
 	u32 v1 = (u32)x1 | (u32)x2;
 	(*y0) = (u8)v1;
 }
-KERNEL void OrBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void OrInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
@@ -928,7 +1027,7 @@ KERNEL void OrBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stam
 		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 16; k++) eachOrBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 16; k++) eachOrInt8(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
 			AT(u128, p0, at) = y0.whole;
 		}
 		start += 8192;
@@ -937,7 +1036,7 @@ KERNEL void OrBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stam
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		u8 x2 = AT(u8, p2, i);
-		eachOrBool(&y0, x1, x2, s0, s1);
+		eachOrInt8(&y0, x1, x2, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -1033,8 +1132,12 @@ KERNEL void OrInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 sta
 }
 
 INLINE void eachOrScalarBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = (u32)x1 | (u32)(u8)s0;
-	(*y0) = (u8)v1;
+	int v1 = (u32)(u8)s0 < 0x1u;
+	u32 v2 = v1 ? (u32)(u8)s0 : 0x1u;
+	int v3 = (u32)x1 < 0x1u;
+	u32 v4 = v3 ? (u32)x1 : 0x1u;
+	u32 v5 = (u32)(u8)v4 | (u32)(u8)v2;
+	(*y0) = (u8)v5;
 }
 KERNEL void OrScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -1055,6 +1158,33 @@ KERNEL void OrScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		eachOrScalarBool(&y0, x1, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachOrScalarInt8(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	u32 v1 = (u32)x1 | (u32)(u8)s0;
+	(*y0) = (u8)v1;
+}
+KERNEL void OrScalarInt8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachOrScalarInt8(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 8192;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachOrScalarInt8(&y0, x1, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -1141,10 +1271,44 @@ KERNEL void OrScalarInt64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 }
 
 INLINE void eachXorBool(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	int v3 = (u32)x2 < 0x1u;
+	u32 v4 = v3 ? (u32)x2 : 0x1u;
+	u32 v5 = (u32)(u8)v2 ^ (u32)(u8)v4;
+	(*y0) = (u8)v5;
+}
+KERNEL void XorBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		TILE(u128, u8) x2[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 1; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachXorBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 4096;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		u8 x2 = AT(u8, p2, i);
+		eachXorBool(&y0, x1, x2, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachXorInt8(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
 	u32 v1 = (u32)x1 ^ (u32)x2;
 	(*y0) = (u8)v1;
 }
-KERNEL void XorBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void XorInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
@@ -1156,7 +1320,7 @@ KERNEL void XorBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 sta
 		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 16; k++) eachXorBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 16; k++) eachXorInt8(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
 			AT(u128, p0, at) = y0.whole;
 		}
 		start += 8192;
@@ -1165,7 +1329,7 @@ KERNEL void XorBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 sta
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		u8 x2 = AT(u8, p2, i);
-		eachXorBool(&y0, x1, x2, s0, s1);
+		eachXorInt8(&y0, x1, x2, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -1261,8 +1425,12 @@ KERNEL void XorInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 st
 }
 
 INLINE void eachXorScalarBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = (u32)x1 ^ (u32)(u8)s0;
-	(*y0) = (u8)v1;
+	int v1 = (u32)(u8)s0 < 0x1u;
+	u32 v2 = v1 ? (u32)(u8)s0 : 0x1u;
+	int v3 = (u32)x1 < 0x1u;
+	u32 v4 = v3 ? (u32)x1 : 0x1u;
+	u32 v5 = (u32)(u8)v4 ^ (u32)(u8)v2;
+	(*y0) = (u8)v5;
 }
 KERNEL void XorScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -1283,6 +1451,33 @@ KERNEL void XorScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		eachXorScalarBool(&y0, x1, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachXorScalarInt8(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	u32 v1 = (u32)x1 ^ (u32)(u8)s0;
+	(*y0) = (u8)v1;
+}
+KERNEL void XorScalarInt8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachXorScalarInt8(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 8192;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachXorScalarInt8(&y0, x1, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -1369,11 +1564,46 @@ KERNEL void XorScalarInt64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u
 }
 
 INLINE void eachAndNotBool(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
+	int v1 = (u32)x2 < 0x1u;
+	u32 v2 = v1 ? (u32)x2 : 0x1u;
+	u32 v3 = ~(u32)(u8)v2;
+	int v4 = (u32)x1 < 0x1u;
+	u32 v5 = v4 ? (u32)x1 : 0x1u;
+	u32 v6 = (u32)(u8)v5 & v3;
+	(*y0) = (u8)v6;
+}
+KERNEL void AndNotBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		TILE(u128, u8) x2[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 1; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachAndNotBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 4096;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		u8 x2 = AT(u8, p2, i);
+		eachAndNotBool(&y0, x1, x2, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachAndNotInt8(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
 	u32 v1 = ~(u32)x2;
 	u32 v2 = (u32)x1 & v1;
 	(*y0) = (u8)v2;
 }
-KERNEL void AndNotBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void AndNotInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
@@ -1385,7 +1615,7 @@ KERNEL void AndNotBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 
 		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 16; k++) eachAndNotBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 16; k++) eachAndNotInt8(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
 			AT(u128, p0, at) = y0.whole;
 		}
 		start += 8192;
@@ -1394,7 +1624,7 @@ KERNEL void AndNotBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		u8 x2 = AT(u8, p2, i);
-		eachAndNotBool(&y0, x1, x2, s0, s1);
+		eachAndNotInt8(&y0, x1, x2, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -1493,9 +1723,13 @@ KERNEL void AndNotInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64
 }
 
 INLINE void eachAndNotScalarBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = ~(u32)(u8)s0;
-	u32 v2 = (u32)x1 & v1;
-	(*y0) = (u8)v2;
+	int v1 = (u32)(u8)s0 < 0x1u;
+	u32 v2 = v1 ? (u32)(u8)s0 : 0x1u;
+	u32 v3 = ~(u32)(u8)v2;
+	int v4 = (u32)x1 < 0x1u;
+	u32 v5 = v4 ? (u32)x1 : 0x1u;
+	u32 v6 = (u32)(u8)v5 & v3;
+	(*y0) = (u8)v6;
 }
 KERNEL void AndNotScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -1516,6 +1750,34 @@ KERNEL void AndNotScalarBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp,
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		eachAndNotScalarBool(&y0, x1, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachAndNotScalarInt8(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	u32 v1 = ~(u32)(u8)s0;
+	u32 v2 = (u32)x1 & v1;
+	(*y0) = (u8)v2;
+}
+KERNEL void AndNotScalarInt8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachAndNotScalarInt8(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 8192;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachAndNotScalarInt8(&y0, x1, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -1605,8 +1867,10 @@ KERNEL void AndNotScalarInt64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp
 }
 
 INLINE void eachNotBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
-	u32 v1 = (u32)x1 ^ 0x1u;
-	(*y0) = (u8)v1;
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	u32 v3 = (u32)(u8)v2 ^ 0x1u;
+	(*y0) = (u8)v3;
 }
 KERNEL void NotBool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);

@@ -1730,11 +1730,46 @@ KERNEL void GeScalarFloat64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, 
 #endif
 
 INLINE void eachEqBool(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	int v3 = (u32)x2 < 0x1u;
+	u32 v4 = v3 ? (u32)x2 : 0x1u;
+	int v5 = (u32)(u8)v2 == (u32)(u8)v4;
+	u8 v6 = v5 ? 0x1u : 0x0u;
+	(*y0) = v6;
+}
+KERNEL void EqBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1), OPEN(p2);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		TILE(u128, u8) x2[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x2[d].whole = AT(u128, p2, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 1; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachEqBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 4096;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		u8 x2 = AT(u8, p2, i);
+		eachEqBool(&y0, x1, x2, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
+INLINE void eachEqInt8(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
 	int v1 = (u32)x1 == (u32)x2;
 	u8 v2 = v1 ? 0x1u : 0x0u;
 	(*y0) = v2;
 }
-KERNEL void EqBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+KERNEL void EqInt8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
@@ -1746,7 +1781,7 @@ KERNEL void EqBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stam
 		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
 		UNROLLED for (u32 d = 0; d != 2; d++) {
 			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 16; k++) eachEqBool(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
+			UNROLLED for (u32 k = 0; k != 16; k++) eachEqInt8(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
 			AT(u128, p0, at) = y0.whole;
 		}
 		start += 8192;
@@ -1755,7 +1790,7 @@ KERNEL void EqBool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stam
 		u8 y0;
 		u8 x1 = AT(u8, p1, i);
 		u8 x2 = AT(u8, p2, i);
-		eachEqBool(&y0, x1, x2, s0, s1);
+		eachEqInt8(&y0, x1, x2, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }
@@ -1787,116 +1822,6 @@ KERNEL void EqInt16(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 sta
 		u16 x1 = AT(u16, p1, i);
 		u16 x2 = AT(u16, p2, i);
 		eachEqInt16(&y0, x1, x2, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachEqInt32(u8 *y0, u32 x1, u32 x2, u64 s0, u64 s1) {
-	int v1 = x1 == x2;
-	u8 v2 = v1 ? 0x1u : 0x0u;
-	(*y0) = v2;
-}
-KERNEL void EqInt32(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1), OPEN(p2);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u32, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
-		u64 first = start / 4 + member;
-		TILE(u32, u8) y0;
-		TILE(u128, u32) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		TILE(u128, u32) x2[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 4; k++) eachEqInt32(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
-			AT(u32, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u32 x1 = AT(u32, p1, i);
-		u32 x2 = AT(u32, p2, i);
-		eachEqInt32(&y0, x1, x2, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachEqInt64(u8 *y0, u64 x1, u64 x2, u64 s0, u64 s1) {
-	int v1 = x1 == x2;
-	u8 v2 = v1 ? 0x1u : 0x0u;
-	(*y0) = v2;
-}
-KERNEL void EqInt64(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1), OPEN(p2);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 1024 <= end && ALIGNED(u16, p0) && ALIGNED(u128, p1) && ALIGNED(u128, p2)) {
-		u64 first = start / 2 + member;
-		TILE(u16, u8) y0;
-		TILE(u128, u64) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		TILE(u128, u64) x2[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x2[d].whole = AT(u128, p2, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 2; k++) eachEqInt64(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
-			AT(u16, p0, at) = y0.whole;
-		}
-		start += 1024;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u64 x1 = AT(u64, p1, i);
-		u64 x2 = AT(u64, p2, i);
-		eachEqInt64(&y0, x1, x2, s0, s1);
-		AT(u8, p0, i) = y0;
-	}
-}
-
-INLINE void eachEqFloat8E4M3(u8 *y0, u8 x1, u8 x2, u64 s0, u64 s1) {
-	u32 v1 = shl_u32((u32)(u16)(i8)x1, 0x7u);
-	u32 v2 = (u32)(u16)v1 & 0x3f80u;
-	int v3 = (u32)(u16)v2 == 0x3f80u;
-	u32 v4 = (u32)(u16)v1 | 0x4000u;
-	u32 v5 = ~0x4000u;
-	u32 v6 = (u32)(u16)v1 & v5;
-	u16 v7 = v3 ? (u16)v4 : (u16)v6;
-	f32 v8 = half_to_f32(v7);
-	f32 v9 = v8 * bits_f32(0x43800000u);
-	u32 v10 = shl_u32((u32)(u16)(i8)x2, 0x7u);
-	u32 v11 = (u32)(u16)v10 & 0x3f80u;
-	int v12 = (u32)(u16)v11 == 0x3f80u;
-	u32 v13 = (u32)(u16)v10 | 0x4000u;
-	u32 v14 = (u32)(u16)v10 & v5;
-	u16 v15 = v12 ? (u16)v13 : (u16)v14;
-	f32 v16 = half_to_f32(v15);
-	f32 v17 = v16 * bits_f32(0x43800000u);
-	int v18 = v9 == v17;
-	u8 v19 = v18 ? 0x1u : 0x0u;
-	(*y0) = v19;
-}
-KERNEL void EqFloat8E4M3(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1), OPEN(p2);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 2048 <= end && ALIGNED(u64, p0) && ALIGNED(u64, p1) && ALIGNED(u64, p2)) {
-		u64 first = start / 8 + member;
-		TILE(u64, u8) y0;
-		TILE(u64, u8) x1[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u64, p1, first + d * 256);
-		TILE(u64, u8) x2[1];
-		UNROLLED for (u32 d = 0; d != 1; d++) x2[d].whole = AT(u64, p2, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 1; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachEqFloat8E4M3(&y0.part[k], x1[d].part[k], x2[d].part[k], s0, s1);
-			AT(u64, p0, at) = y0.whole;
-		}
-		start += 2048;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 y0;
-		u8 x1 = AT(u8, p1, i);
-		u8 x2 = AT(u8, p2, i);
-		eachEqFloat8E4M3(&y0, x1, x2, s0, s1);
 		AT(u8, p0, i) = y0;
 	}
 }

@@ -351,6 +351,34 @@ KERNEL void ConvertBoolComplex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 s
 	}
 }
 
+INLINE void eachConvertInt8Bool(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u8)v2;
+}
+KERNEL void ConvertInt8Bool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) y0;
+		TILE(u128, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachConvertInt8Bool(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 8192;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachConvertInt8Bool(&y0, x1, s0, s1);
+		AT(u8, p0, i) = y0;
+	}
+}
+
 INLINE void eachConvertInt8Int16(u8 *y0, u16 x1, u64 s0, u64 s1) {
 	(*y0) = (u8)x1;
 }
@@ -745,7 +773,9 @@ KERNEL void ConvertInt8Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 s
 #endif
 
 INLINE void eachConvertInt16Bool(u16 *y0, u8 x1, u64 s0, u64 s1) {
-	(*y0) = (u16)x1;
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u16)(u8)v2;
 }
 KERNEL void ConvertInt16Bool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -870,6 +900,32 @@ KERNEL void ConvertInt16Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp
 		u16 y0;
 		u64 x1 = AT(u64, p1, i);
 		eachConvertInt16Int64(&y0, x1, s0, s1);
+		AT(u16, p0, i) = y0;
+	}
+}
+
+INLINE void eachConvertInt16Uint8(u16 *y0, u8 x1, u64 s0, u64 s1) {
+	(*y0) = (u16)x1;
+}
+KERNEL void ConvertInt16Uint8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u64, p1)) {
+		u64 first = start / 8 + member;
+		TILE(u128, u16) y0;
+		TILE(u64, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u64, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 8; k++) eachConvertInt16Uint8(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 4096;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u16 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachConvertInt16Uint8(&y0, x1, s0, s1);
 		AT(u16, p0, i) = y0;
 	}
 }
@@ -1190,7 +1246,9 @@ KERNEL void ConvertInt16Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 
 #endif
 
 INLINE void eachConvertInt32Bool(u32 *y0, u8 x1, u64 s0, u64 s1) {
-	(*y0) = (u32)x1;
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u32)(u8)v2;
 }
 KERNEL void ConvertInt32Bool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -1315,6 +1373,32 @@ KERNEL void ConvertInt32Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp
 		u32 y0;
 		u64 x1 = AT(u64, p1, i);
 		eachConvertInt32Int64(&y0, x1, s0, s1);
+		AT(u32, p0, i) = y0;
+	}
+}
+
+INLINE void eachConvertInt32Uint8(u32 *y0, u8 x1, u64 s0, u64 s1) {
+	(*y0) = (u32)x1;
+}
+KERNEL void ConvertInt32Uint8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 2048 <= end && ALIGNED(u128, p0) && ALIGNED(u32, p1)) {
+		u64 first = start / 4 + member;
+		TILE(u128, u32) y0;
+		TILE(u32, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u32, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 4; k++) eachConvertInt32Uint8(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 2048;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u32 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachConvertInt32Uint8(&y0, x1, s0, s1);
 		AT(u32, p0, i) = y0;
 	}
 }
@@ -1619,7 +1703,9 @@ KERNEL void ConvertInt32Complex128(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 
 #endif
 
 INLINE void eachConvertInt64Bool(u64 *y0, u8 x1, u64 s0, u64 s1) {
-	(*y0) = (u64)x1;
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u64)(u8)v2;
 }
 KERNEL void ConvertInt64Bool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -1744,6 +1830,32 @@ KERNEL void ConvertInt64Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp
 		u64 y0;
 		u64 x1 = AT(u64, p1, i);
 		eachConvertInt64Int64(&y0, x1, s0, s1);
+		AT(u64, p0, i) = y0;
+	}
+}
+
+INLINE void eachConvertInt64Uint8(u64 *y0, u8 x1, u64 s0, u64 s1) {
+	(*y0) = (u64)x1;
+}
+KERNEL void ConvertInt64Uint8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	if (start + 1024 <= end && ALIGNED(u128, p0) && ALIGNED(u16, p1)) {
+		u64 first = start / 2 + member;
+		TILE(u128, u64) y0;
+		TILE(u16, u8) x1[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u16, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 2; k++) eachConvertInt64Uint8(&y0.part[k], x1[d].part[k], s0, s1);
+			AT(u128, p0, at) = y0.whole;
+		}
+		start += 1024;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u64 y0;
+		u8 x1 = AT(u8, p1, i);
+		eachConvertInt64Uint8(&y0, x1, s0, s1);
 		AT(u64, p0, i) = y0;
 	}
 }
@@ -2481,70 +2593,6 @@ KERNEL void ConvertUint16Float8E5M2(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64
 		u16 y0;
 		u8 x1 = AT(u8, p1, i);
 		eachConvertUint16Float8E5M2(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachConvertUint16Float16(u16 *y0, u16 x1, u64 s0, u64 s1) {
-	f32 v1 = half_to_f32(x1);
-	int v2 = bits_f32(0x0u) < v1;
-	f32 v3 = v2 ? v1 : bits_f32(0x0u);
-	int v4 = v3 < bits_f32(0x477fff00u);
-	f32 v5 = v4 ? v3 : bits_f32(0x477fff00u);
-	u32 v6 = f32_to_i32(v5);
-	(*y0) = (u16)v6;
-}
-KERNEL void ConvertUint16Float16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u128, u16) y0;
-		TILE(u128, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachConvertUint16Float16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachConvertUint16Float16(&y0, x1, s0, s1);
-		AT(u16, p0, i) = y0;
-	}
-}
-
-INLINE void eachConvertUint16BFloat16(u16 *y0, u16 x1, u64 s0, u64 s1) {
-	u32 v1 = shl_u32((u32)x1, 0x10u);
-	int v2 = bits_f32(0x0u) < bits_f32(v1);
-	f32 v3 = v2 ? bits_f32(v1) : bits_f32(0x0u);
-	int v4 = v3 < bits_f32(0x477fff00u);
-	f32 v5 = v4 ? v3 : bits_f32(0x477fff00u);
-	u32 v6 = f32_to_i32(v5);
-	(*y0) = (u16)v6;
-}
-KERNEL void ConvertUint16BFloat16(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	if (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 8 + member;
-		TILE(u128, u16) y0;
-		TILE(u128, u16) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 8; k++) eachConvertUint16BFloat16(&y0.part[k], x1[d].part[k], s0, s1);
-			AT(u128, p0, at) = y0.whole;
-		}
-		start += 4096;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u16 y0;
-		u16 x1 = AT(u16, p1, i);
-		eachConvertUint16BFloat16(&y0, x1, s0, s1);
 		AT(u16, p0, i) = y0;
 	}
 }

@@ -2,8 +2,10 @@
 
 INLINE void eachSumInt64Bool(u8 x0, u64 s0, u64 s1, u32 *total, u64 i) {
 	u32 carry = *total;
-	u32 v1 = carry + (u32)x0;
-	(*total) = v1;
+	int v1 = (u32)x0 < 0x1u;
+	u32 v2 = v1 ? (u32)x0 : 0x1u;
+	u32 v3 = carry + (u32)(u8)v2;
+	(*total) = v3;
 }
 KERNEL void SumInt64Bool(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1);
@@ -142,6 +144,35 @@ KERNEL void SumInt64Int64(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 	}
 	u64 result;
 	result = carry;
+	AT(u64, p1, THREAD) = result;
+}
+
+INLINE void eachSumInt64Uint8(u8 x0, u64 s0, u64 s1, u32 *total, u64 i) {
+	u32 carry = *total;
+	u32 v1 = carry + (u32)x0;
+	(*total) = v1;
+}
+KERNEL void SumInt64Uint8(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
+	OPEN(p0), OPEN(p1);
+	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
+	u32 carry;
+	carry = 0x0u;
+	ROLLED while (start + 8192 <= end && ALIGNED(u128, p0)) {
+		u64 first = start / 16 + member;
+		TILE(u128, u8) x0[2];
+		UNROLLED for (u32 d = 0; d != 2; d++) x0[d].whole = AT(u128, p0, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 2; d++) {
+			u64 at = first + d * 256;
+			UNROLLED for (u32 k = 0; k != 16; k++) eachSumInt64Uint8(x0[d].part[k], s0, s1, &carry, at * 16 + k);
+		}
+		start += 8192;
+	}
+	ROLLED for (u64 i = start + member; i < end; i += 256) {
+		u8 x0 = AT(u8, p0, i);
+		eachSumInt64Uint8(x0, s0, s1, &carry, i);
+	}
+	u64 result;
+	result = (u64)carry;
 	AT(u64, p1, THREAD) = result;
 }
 
@@ -2231,26 +2262,30 @@ KERNEL void SumInt32Int32(VECTOR(p0), VECTOR(p1), u64 n, u64 span, u64 stamp, u6
 
 INLINE void eachDotInt64Bool(u8 x0, u8 x1, u64 s0, u64 s1, u32 *total, u64 i) {
 	u32 carry = *total;
-	u32 v1 = (u32)x0 * (u32)x1;
-	u32 v2 = carry + v1;
-	(*total) = v2;
+	int v1 = (u32)x0 < 0x1u;
+	u32 v2 = v1 ? (u32)x0 : 0x1u;
+	int v3 = (u32)x1 < 0x1u;
+	u32 v4 = v3 ? (u32)x1 : 0x1u;
+	u32 v5 = (u32)(u8)v2 * (u32)(u8)v4;
+	u32 v6 = carry + v5;
+	(*total) = v6;
 }
 KERNEL void DotInt64Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
 	OPEN(p0), OPEN(p1), OPEN(p2);
 	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
 	u32 carry;
 	carry = 0x0u;
-	ROLLED while (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
+	ROLLED while (start + 4096 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
 		u64 first = start / 16 + member;
-		TILE(u128, u8) x0[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x0[d].whole = AT(u128, p0, first + d * 256);
-		TILE(u128, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
+		TILE(u128, u8) x0[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x0[d].whole = AT(u128, p0, first + d * 256);
+		TILE(u128, u8) x1[1];
+		UNROLLED for (u32 d = 0; d != 1; d++) x1[d].whole = AT(u128, p1, first + d * 256);
+		UNROLLED for (u32 d = 0; d != 1; d++) {
 			u64 at = first + d * 256;
 			UNROLLED for (u32 k = 0; k != 16; k++) eachDotInt64Bool(x0[d].part[k], x1[d].part[k], s0, s1, &carry, at * 16 + k);
 		}
-		start += 8192;
+		start += 4096;
 	}
 	ROLLED for (u64 i = start + member; i < end; i += 256) {
 		u8 x0 = AT(u8, p0, i);
@@ -2259,38 +2294,5 @@ KERNEL void DotInt64Bool(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u6
 	}
 	u64 result;
 	result = (u64)carry;
-	AT(u64, p2, THREAD) = result;
-}
-
-INLINE void eachDotInt64Int8(u8 x0, u8 x1, u64 s0, u64 s1, u32 *total, u64 i) {
-	u32 carry = *total;
-	u32 v1 = (u32)(i8)x0 * (u32)(i8)x1;
-	u32 v2 = carry + v1;
-	(*total) = v2;
-}
-KERNEL void DotInt64Int8(VECTOR(p0), VECTOR(p1), VECTOR(p2), u64 n, u64 span, u64 stamp, u64 s0, u64 s1) {
-	OPEN(p0), OPEN(p1), OPEN(p2);
-	u64 member = MEMBER, start = GROUP * span, end = least(start + span, n);
-	u32 carry;
-	carry = 0x0u;
-	ROLLED while (start + 8192 <= end && ALIGNED(u128, p0) && ALIGNED(u128, p1)) {
-		u64 first = start / 16 + member;
-		TILE(u128, u8) x0[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x0[d].whole = AT(u128, p0, first + d * 256);
-		TILE(u128, u8) x1[2];
-		UNROLLED for (u32 d = 0; d != 2; d++) x1[d].whole = AT(u128, p1, first + d * 256);
-		UNROLLED for (u32 d = 0; d != 2; d++) {
-			u64 at = first + d * 256;
-			UNROLLED for (u32 k = 0; k != 16; k++) eachDotInt64Int8(x0[d].part[k], x1[d].part[k], s0, s1, &carry, at * 16 + k);
-		}
-		start += 8192;
-	}
-	ROLLED for (u64 i = start + member; i < end; i += 256) {
-		u8 x0 = AT(u8, p0, i);
-		u8 x1 = AT(u8, p1, i);
-		eachDotInt64Int8(x0, x1, s0, s1, &carry, i);
-	}
-	u64 result;
-	result = (u64)(i32)carry;
 	AT(u64, p2, THREAD) = result;
 }

@@ -1205,6 +1205,14 @@ INLINE void eachShrScalarUint64(u64 *y0, u64 x1, u64 s0, u64 s1) {
 	(*y0) = v1;
 }
 INLINE void eachAndScalarBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	int v1 = (u32)(u8)s0 < 0x1u;
+	u32 v2 = v1 ? (u32)(u8)s0 : 0x1u;
+	int v3 = (u32)x1 < 0x1u;
+	u32 v4 = v3 ? (u32)x1 : 0x1u;
+	u32 v5 = (u32)(u8)v4 & (u32)(u8)v2;
+	(*y0) = (u8)v5;
+}
+INLINE void eachAndScalarInt8(u8 *y0, u8 x1, u64 s0, u64 s1) {
 	u32 v1 = (u32)x1 & (u32)(u8)s0;
 	(*y0) = (u8)v1;
 }
@@ -1221,6 +1229,14 @@ INLINE void eachAndScalarInt64(u64 *y0, u64 x1, u64 s0, u64 s1) {
 	(*y0) = v1;
 }
 INLINE void eachOrScalarBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	int v1 = (u32)(u8)s0 < 0x1u;
+	u32 v2 = v1 ? (u32)(u8)s0 : 0x1u;
+	int v3 = (u32)x1 < 0x1u;
+	u32 v4 = v3 ? (u32)x1 : 0x1u;
+	u32 v5 = (u32)(u8)v4 | (u32)(u8)v2;
+	(*y0) = (u8)v5;
+}
+INLINE void eachOrScalarInt8(u8 *y0, u8 x1, u64 s0, u64 s1) {
 	u32 v1 = (u32)x1 | (u32)(u8)s0;
 	(*y0) = (u8)v1;
 }
@@ -1237,6 +1253,14 @@ INLINE void eachOrScalarInt64(u64 *y0, u64 x1, u64 s0, u64 s1) {
 	(*y0) = v1;
 }
 INLINE void eachXorScalarBool(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	int v1 = (u32)(u8)s0 < 0x1u;
+	u32 v2 = v1 ? (u32)(u8)s0 : 0x1u;
+	int v3 = (u32)x1 < 0x1u;
+	u32 v4 = v3 ? (u32)x1 : 0x1u;
+	u32 v5 = (u32)(u8)v4 ^ (u32)(u8)v2;
+	(*y0) = (u8)v5;
+}
+INLINE void eachXorScalarInt8(u8 *y0, u8 x1, u64 s0, u64 s1) {
 	u32 v1 = (u32)x1 ^ (u32)(u8)s0;
 	(*y0) = (u8)v1;
 }
@@ -1381,6 +1405,11 @@ INLINE void eachConvertBoolComplex128(u8 *y0, pair64 x1, u64 s0, u64 s1) {
 	u8 v5 = v4 ? 0x1u : 0x0u;
 	(*y0) = v5;
 }
+INLINE void eachConvertInt8Bool(u8 *y0, u8 x1, u64 s0, u64 s1) {
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u8)v2;
+}
 INLINE void eachConvertInt8Int16(u8 *y0, u16 x1, u64 s0, u64 s1) {
 	(*y0) = (u8)x1;
 }
@@ -1499,7 +1528,9 @@ INLINE void eachConvertInt8Complex128(u8 *y0, pair64 x1, u64 s0, u64 s1) {
 }
 #endif
 INLINE void eachConvertInt16Bool(u16 *y0, u8 x1, u64 s0, u64 s1) {
-	(*y0) = (u16)x1;
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u16)(u8)v2;
 }
 INLINE void eachConvertInt16Int8(u16 *y0, u8 x1, u64 s0, u64 s1) {
 	(*y0) = (u16)(i8)x1;
@@ -1511,6 +1542,9 @@ INLINE void eachConvertInt16Int32(u16 *y0, u32 x1, u64 s0, u64 s1) {
 	(*y0) = (u16)x1;
 }
 INLINE void eachConvertInt16Int64(u16 *y0, u64 x1, u64 s0, u64 s1) {
+	(*y0) = (u16)x1;
+}
+INLINE void eachConvertInt16Uint8(u16 *y0, u8 x1, u64 s0, u64 s1) {
 	(*y0) = (u16)x1;
 }
 INLINE void eachConvertInt16Float8E4M3(u16 *y0, u8 x1, u64 s0, u64 s1) {
@@ -1622,7 +1656,9 @@ INLINE void eachConvertInt16Complex128(u16 *y0, pair64 x1, u64 s0, u64 s1) {
 }
 #endif
 INLINE void eachConvertInt32Bool(u32 *y0, u8 x1, u64 s0, u64 s1) {
-	(*y0) = (u32)x1;
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u32)(u8)v2;
 }
 INLINE void eachConvertInt32Int8(u32 *y0, u8 x1, u64 s0, u64 s1) {
 	(*y0) = (u32)(i8)x1;
@@ -1634,6 +1670,9 @@ INLINE void eachConvertInt32Int32(u32 *y0, u32 x1, u64 s0, u64 s1) {
 	(*y0) = x1;
 }
 INLINE void eachConvertInt32Int64(u32 *y0, u64 x1, u64 s0, u64 s1) {
+	(*y0) = (u32)x1;
+}
+INLINE void eachConvertInt32Uint8(u32 *y0, u8 x1, u64 s0, u64 s1) {
 	(*y0) = (u32)x1;
 }
 INLINE void eachConvertInt32Uint16(u32 *y0, u16 x1, u64 s0, u64 s1) {
@@ -1706,7 +1745,9 @@ INLINE void eachConvertInt32Complex128(u32 *y0, pair64 x1, u64 s0, u64 s1) {
 }
 #endif
 INLINE void eachConvertInt64Bool(u64 *y0, u8 x1, u64 s0, u64 s1) {
-	(*y0) = (u64)x1;
+	int v1 = (u32)x1 < 0x1u;
+	u32 v2 = v1 ? (u32)x1 : 0x1u;
+	(*y0) = (u64)(u8)v2;
 }
 INLINE void eachConvertInt64Int8(u64 *y0, u8 x1, u64 s0, u64 s1) {
 	(*y0) = (u64)(i8)x1;
@@ -1719,6 +1760,9 @@ INLINE void eachConvertInt64Int32(u64 *y0, u32 x1, u64 s0, u64 s1) {
 }
 INLINE void eachConvertInt64Int64(u64 *y0, u64 x1, u64 s0, u64 s1) {
 	(*y0) = x1;
+}
+INLINE void eachConvertInt64Uint8(u64 *y0, u8 x1, u64 s0, u64 s1) {
+	(*y0) = (u64)x1;
 }
 INLINE void eachConvertInt64Uint16(u64 *y0, u16 x1, u64 s0, u64 s1) {
 	(*y0) = (u64)x1;
@@ -4245,83 +4289,104 @@ case 77: {
 	break;
 }
 case 78: {
+	u8 y0;
+	u8 x1 = AT(u8, p1, i);
+	eachAndScalarInt8(&y0, x1, s0, s1);
+	AT(u8, p0, i) = y0;
+	break;
+}
+case 79: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachAndScalarInt16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 79: {
+case 80: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachAndScalarInt32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 80: {
+case 81: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachAndScalarInt64(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 81: {
+case 82: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachOrScalarBool(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 82: {
+case 83: {
+	u8 y0;
+	u8 x1 = AT(u8, p1, i);
+	eachOrScalarInt8(&y0, x1, s0, s1);
+	AT(u8, p0, i) = y0;
+	break;
+}
+case 84: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachOrScalarInt16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 83: {
+case 85: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachOrScalarInt32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 84: {
+case 86: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachOrScalarInt64(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 85: {
+case 87: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachXorScalarBool(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 86: {
+case 88: {
+	u8 y0;
+	u8 x1 = AT(u8, p1, i);
+	eachXorScalarInt8(&y0, x1, s0, s1);
+	AT(u8, p0, i) = y0;
+	break;
+}
+case 89: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachXorScalarInt16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 87: {
+case 90: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachXorScalarInt32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 88: {
+case 91: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachXorScalarInt64(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 89: {
+case 92: {
 	u8 y0;
 	u8 x0 = AT(u8, p0, i);
 	u8 y1;
@@ -4331,7 +4396,7 @@ case 89: {
 	AT(u8, p1, i) = y1;
 	break;
 }
-case 90: {
+case 93: {
 	u16 y0;
 	u16 x0 = AT(u16, p0, i);
 	u16 y1;
@@ -4341,7 +4406,7 @@ case 90: {
 	AT(u16, p1, i) = y1;
 	break;
 }
-case 91: {
+case 94: {
 	u32 y0;
 	u32 x0 = AT(u32, p0, i);
 	u32 y1;
@@ -4351,7 +4416,7 @@ case 91: {
 	AT(u32, p1, i) = y1;
 	break;
 }
-case 92: {
+case 95: {
 	u64 y0;
 	u64 x0 = AT(u64, p0, i);
 	u64 y1;
@@ -4361,7 +4426,7 @@ case 92: {
 	AT(u64, p1, i) = y1;
 	break;
 }
-case 93: {
+case 96: {
 	u16 y0;
 	u16 x0 = AT(u16, p0, i);
 	u16 y1;
@@ -4371,7 +4436,7 @@ case 93: {
 	AT(u16, p1, i) = y1;
 	break;
 }
-case 94: {
+case 97: {
 	u32 y0;
 	u32 x0 = AT(u32, p0, i);
 	u32 y1;
@@ -4381,7 +4446,7 @@ case 94: {
 	AT(u32, p1, i) = y1;
 	break;
 }
-case 95: {
+case 98: {
 	u64 y0;
 	u64 x0 = AT(u64, p0, i);
 	u64 y1;
@@ -4391,182 +4456,189 @@ case 95: {
 	AT(u64, p1, i) = y1;
 	break;
 }
-case 96: {
+case 99: {
 	u8 y0;
 	eachFillBool(&y0, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 97: {
+case 100: {
 	u16 y0;
 	eachFillInt16(&y0, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 98: {
+case 101: {
 	u32 y0;
 	eachFillInt32(&y0, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 99: {
+case 102: {
 	u64 y0;
 	eachFillInt64(&y0, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 100: {
+case 103: {
 	pair16 y0;
 	eachFillComplex32(&y0, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 101: {
+case 104: {
 	pair32 y0;
 	eachFillComplex64(&y0, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 102: {
+case 105: {
 	pair64 y0;
 	eachFillComplex128(&y0, s0, s1);
 	AT(pair64, p0, i) = y0;
 	break;
 }
-case 103: {
+case 106: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBoolBool(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 104: {
+case 107: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBoolInt8(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 105: {
+case 108: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertBoolInt16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 106: {
+case 109: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertBoolInt32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 107: {
+case 110: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertBoolInt64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 108: {
+case 111: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBoolFloat8E4M3(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 109: {
+case 112: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertBoolFloat16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 110: {
+case 113: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertBoolFloat32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 111: {
+case 114: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertBoolFloat64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 112: {
+case 115: {
 	u8 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertBoolComplex32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 113: {
+case 116: {
 	u8 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertBoolComplex64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 114: {
+case 117: {
 	u8 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertBoolComplex128(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 115: {
+case 118: {
+	u8 y0;
+	u8 x1 = AT(u8, p1, i);
+	eachConvertInt8Bool(&y0, x1, s0, s1);
+	AT(u8, p0, i) = y0;
+	break;
+}
+case 119: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt8Int16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 116: {
+case 120: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt8Int32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 117: {
+case 121: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt8Int64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 118: {
+case 122: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt8Float8E4M3(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 119: {
+case 123: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt8Float8E5M2(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 120: {
+case 124: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt8Float16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 121: {
+case 125: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt8BFloat16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 122: {
+case 126: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt8Float32(&y0, x1, s0, s1);
@@ -4574,7 +4646,7 @@ case 122: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 123: {
+case 127: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt8Float64(&y0, x1, s0, s1);
@@ -4582,14 +4654,14 @@ case 123: {
 	break;
 }
 #endif
-case 124: {
+case 128: {
 	u8 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertInt8Complex32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 125: {
+case 129: {
 	u8 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertInt8Complex64(&y0, x1, s0, s1);
@@ -4597,7 +4669,7 @@ case 125: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 126: {
+case 130: {
 	u8 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertInt8Complex128(&y0, x1, s0, s1);
@@ -4605,70 +4677,77 @@ case 126: {
 	break;
 }
 #endif
-case 127: {
+case 131: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt16Bool(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 128: {
+case 132: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt16Int8(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 129: {
+case 133: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt16Int16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 130: {
+case 134: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt16Int32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 131: {
+case 135: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt16Int64(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 132: {
+case 136: {
+	u16 y0;
+	u8 x1 = AT(u8, p1, i);
+	eachConvertInt16Uint8(&y0, x1, s0, s1);
+	AT(u16, p0, i) = y0;
+	break;
+}
+case 137: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt16Float8E4M3(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 133: {
+case 138: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt16Float8E5M2(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 134: {
+case 139: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt16Float16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 135: {
+case 140: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt16BFloat16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 136: {
+case 141: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt16Float32(&y0, x1, s0, s1);
@@ -4676,7 +4755,7 @@ case 136: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 137: {
+case 142: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt16Float64(&y0, x1, s0, s1);
@@ -4684,14 +4763,14 @@ case 137: {
 	break;
 }
 #endif
-case 138: {
+case 143: {
 	u16 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertInt16Complex32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 139: {
+case 144: {
 	u16 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertInt16Complex64(&y0, x1, s0, s1);
@@ -4699,7 +4778,7 @@ case 139: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 140: {
+case 145: {
 	u16 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertInt16Complex128(&y0, x1, s0, s1);
@@ -4707,77 +4786,84 @@ case 140: {
 	break;
 }
 #endif
-case 141: {
+case 146: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt32Bool(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 142: {
+case 147: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt32Int8(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 143: {
+case 148: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt32Int16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 144: {
+case 149: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt32Int32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 145: {
+case 150: {
 	u32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt32Int64(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 146: {
+case 151: {
+	u32 y0;
+	u8 x1 = AT(u8, p1, i);
+	eachConvertInt32Uint8(&y0, x1, s0, s1);
+	AT(u32, p0, i) = y0;
+	break;
+}
+case 152: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt32Uint16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 147: {
+case 153: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt32Float8E4M3(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 148: {
+case 154: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt32Float8E5M2(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 149: {
+case 155: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt32Float16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 150: {
+case 156: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt32BFloat16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 151: {
+case 157: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt32Float32(&y0, x1, s0, s1);
@@ -4785,7 +4871,7 @@ case 151: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 152: {
+case 158: {
 	u32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt32Float64(&y0, x1, s0, s1);
@@ -4793,14 +4879,14 @@ case 152: {
 	break;
 }
 #endif
-case 153: {
+case 159: {
 	u32 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertInt32Complex32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 154: {
+case 160: {
 	u32 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertInt32Complex64(&y0, x1, s0, s1);
@@ -4808,7 +4894,7 @@ case 154: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 155: {
+case 161: {
 	u32 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertInt32Complex128(&y0, x1, s0, s1);
@@ -4816,84 +4902,91 @@ case 155: {
 	break;
 }
 #endif
-case 156: {
+case 162: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt64Bool(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 157: {
+case 163: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt64Int8(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 158: {
+case 164: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt64Int16(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 159: {
+case 165: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt64Int32(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 160: {
+case 166: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt64Int64(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 161: {
+case 167: {
+	u64 y0;
+	u8 x1 = AT(u8, p1, i);
+	eachConvertInt64Uint8(&y0, x1, s0, s1);
+	AT(u64, p0, i) = y0;
+	break;
+}
+case 168: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt64Uint16(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 162: {
+case 169: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt64Uint32(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 163: {
+case 170: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt64Float8E4M3(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 164: {
+case 171: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertInt64Float8E5M2(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 165: {
+case 172: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt64Float16(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 166: {
+case 173: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertInt64BFloat16(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 167: {
+case 174: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertInt64Float32(&y0, x1, s0, s1);
@@ -4901,7 +4994,7 @@ case 167: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 168: {
+case 175: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertInt64Float64(&y0, x1, s0, s1);
@@ -4909,14 +5002,14 @@ case 168: {
 	break;
 }
 #endif
-case 169: {
+case 176: {
 	u64 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertInt64Complex32(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 170: {
+case 177: {
 	u64 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertInt64Complex64(&y0, x1, s0, s1);
@@ -4924,7 +5017,7 @@ case 170: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 171: {
+case 178: {
 	u64 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertInt64Complex128(&y0, x1, s0, s1);
@@ -4932,35 +5025,35 @@ case 171: {
 	break;
 }
 #endif
-case 172: {
+case 179: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint8Float8E4M3(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 173: {
+case 180: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint8Float8E5M2(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 174: {
+case 181: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint8Float16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 175: {
+case 182: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint8BFloat16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 176: {
+case 183: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertUint8Float32(&y0, x1, s0, s1);
@@ -4968,7 +5061,7 @@ case 176: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 177: {
+case 184: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertUint8Float64(&y0, x1, s0, s1);
@@ -4976,14 +5069,14 @@ case 177: {
 	break;
 }
 #endif
-case 178: {
+case 185: {
 	u8 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertUint8Complex32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 179: {
+case 186: {
 	u8 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertUint8Complex64(&y0, x1, s0, s1);
@@ -4991,7 +5084,7 @@ case 179: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 180: {
+case 187: {
 	u8 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertUint8Complex128(&y0, x1, s0, s1);
@@ -4999,35 +5092,35 @@ case 180: {
 	break;
 }
 #endif
-case 181: {
+case 188: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint16Float8E4M3(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 182: {
+case 189: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint16Float8E5M2(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 183: {
+case 190: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint16Float16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 184: {
+case 191: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint16BFloat16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 185: {
+case 192: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertUint16Float32(&y0, x1, s0, s1);
@@ -5035,7 +5128,7 @@ case 185: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 186: {
+case 193: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertUint16Float64(&y0, x1, s0, s1);
@@ -5043,14 +5136,14 @@ case 186: {
 	break;
 }
 #endif
-case 187: {
+case 194: {
 	u16 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertUint16Complex32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 188: {
+case 195: {
 	u16 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertUint16Complex64(&y0, x1, s0, s1);
@@ -5058,7 +5151,7 @@ case 188: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 189: {
+case 196: {
 	u16 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertUint16Complex128(&y0, x1, s0, s1);
@@ -5066,35 +5159,35 @@ case 189: {
 	break;
 }
 #endif
-case 190: {
+case 197: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint32Float8E4M3(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 191: {
+case 198: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint32Float8E5M2(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 192: {
+case 199: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint32Float16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 193: {
+case 200: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint32BFloat16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 194: {
+case 201: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertUint32Float32(&y0, x1, s0, s1);
@@ -5102,7 +5195,7 @@ case 194: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 195: {
+case 202: {
 	u32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertUint32Float64(&y0, x1, s0, s1);
@@ -5110,14 +5203,14 @@ case 195: {
 	break;
 }
 #endif
-case 196: {
+case 203: {
 	u32 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertUint32Complex32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 197: {
+case 204: {
 	u32 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertUint32Complex64(&y0, x1, s0, s1);
@@ -5125,7 +5218,7 @@ case 197: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 198: {
+case 205: {
 	u32 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertUint32Complex128(&y0, x1, s0, s1);
@@ -5133,35 +5226,35 @@ case 198: {
 	break;
 }
 #endif
-case 199: {
+case 206: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint64Float8E4M3(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 200: {
+case 207: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertUint64Float8E5M2(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 201: {
+case 208: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint64Float16(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 202: {
+case 209: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertUint64BFloat16(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 203: {
+case 210: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertUint64Float32(&y0, x1, s0, s1);
@@ -5169,7 +5262,7 @@ case 203: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 204: {
+case 211: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertUint64Float64(&y0, x1, s0, s1);
@@ -5177,14 +5270,14 @@ case 204: {
 	break;
 }
 #endif
-case 205: {
+case 212: {
 	u64 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertUint64Complex32(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 206: {
+case 213: {
 	u64 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertUint64Complex64(&y0, x1, s0, s1);
@@ -5192,7 +5285,7 @@ case 206: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 207: {
+case 214: {
 	u64 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertUint64Complex128(&y0, x1, s0, s1);
@@ -5200,91 +5293,91 @@ case 207: {
 	break;
 }
 #endif
-case 208: {
+case 215: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E4M3Bool(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 209: {
+case 216: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E4M3Int8(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 210: {
+case 217: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E4M3Int16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 211: {
+case 218: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat8E4M3Int32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 212: {
+case 219: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat8E4M3Int64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 213: {
+case 220: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E4M3Uint8(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 214: {
+case 221: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E4M3Uint16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 215: {
+case 222: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat8E4M3Uint32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 216: {
+case 223: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat8E4M3Uint64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 217: {
+case 224: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E4M3Float8E5M2(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 218: {
+case 225: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E4M3Float16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 219: {
+case 226: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E4M3BFloat16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 220: {
+case 227: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat8E4M3Float32(&y0, x1, s0, s1);
@@ -5292,7 +5385,7 @@ case 220: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 221: {
+case 228: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat8E4M3Float64(&y0, x1, s0, s1);
@@ -5300,14 +5393,14 @@ case 221: {
 	break;
 }
 #endif
-case 222: {
+case 229: {
 	u8 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertFloat8E4M3Complex32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 223: {
+case 230: {
 	u8 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertFloat8E4M3Complex64(&y0, x1, s0, s1);
@@ -5315,7 +5408,7 @@ case 223: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 224: {
+case 231: {
 	u8 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertFloat8E4M3Complex128(&y0, x1, s0, s1);
@@ -5323,91 +5416,91 @@ case 224: {
 	break;
 }
 #endif
-case 225: {
+case 232: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E5M2Bool(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 226: {
+case 233: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E5M2Int8(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 227: {
+case 234: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E5M2Int16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 228: {
+case 235: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat8E5M2Int32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 229: {
+case 236: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat8E5M2Int64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 230: {
+case 237: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E5M2Uint8(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 231: {
+case 238: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E5M2Uint16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 232: {
+case 239: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat8E5M2Uint32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 233: {
+case 240: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat8E5M2Uint64(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 234: {
+case 241: {
 	u8 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat8E5M2Float8E4M3(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 235: {
+case 242: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E5M2Float16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 236: {
+case 243: {
 	u8 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat8E5M2BFloat16(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 237: {
+case 244: {
 	u8 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat8E5M2Float32(&y0, x1, s0, s1);
@@ -5415,7 +5508,7 @@ case 237: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 238: {
+case 245: {
 	u8 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat8E5M2Float64(&y0, x1, s0, s1);
@@ -5423,14 +5516,14 @@ case 238: {
 	break;
 }
 #endif
-case 239: {
+case 246: {
 	u8 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertFloat8E5M2Complex32(&y0, x1, s0, s1);
 	AT(u8, p0, i) = y0;
 	break;
 }
-case 240: {
+case 247: {
 	u8 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertFloat8E5M2Complex64(&y0, x1, s0, s1);
@@ -5438,7 +5531,7 @@ case 240: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 241: {
+case 248: {
 	u8 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertFloat8E5M2Complex128(&y0, x1, s0, s1);
@@ -5446,91 +5539,91 @@ case 241: {
 	break;
 }
 #endif
-case 242: {
+case 249: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat16Bool(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 243: {
+case 250: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat16Int8(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 244: {
+case 251: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat16Int16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 245: {
+case 252: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat16Int32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 246: {
+case 253: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat16Int64(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 247: {
+case 254: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat16Uint8(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 248: {
+case 255: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat16Uint16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 249: {
+case 256: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat16Uint32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 250: {
+case 257: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat16Uint64(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 251: {
+case 258: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat16Float8E4M3(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 252: {
+case 259: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat16Float8E5M2(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 253: {
+case 260: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat16BFloat16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 254: {
+case 261: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat16Float32(&y0, x1, s0, s1);
@@ -5538,7 +5631,7 @@ case 254: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 255: {
+case 262: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat16Float64(&y0, x1, s0, s1);
@@ -5546,14 +5639,14 @@ case 255: {
 	break;
 }
 #endif
-case 256: {
+case 263: {
 	u16 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertFloat16Complex32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 257: {
+case 264: {
 	u16 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertFloat16Complex64(&y0, x1, s0, s1);
@@ -5561,7 +5654,7 @@ case 257: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 258: {
+case 265: {
 	u16 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertFloat16Complex128(&y0, x1, s0, s1);
@@ -5569,28 +5662,28 @@ case 258: {
 	break;
 }
 #endif
-case 259: {
+case 266: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBFloat16Bool(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 260: {
+case 267: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBFloat16Int8(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 261: {
+case 268: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertBFloat16Int16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 262: {
+case 269: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertBFloat16Int32(&y0, x1, s0, s1);
@@ -5598,7 +5691,7 @@ case 262: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 263: {
+case 270: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertBFloat16Int64(&y0, x1, s0, s1);
@@ -5606,21 +5699,21 @@ case 263: {
 	break;
 }
 #endif
-case 264: {
+case 271: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBFloat16Uint8(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 265: {
+case 272: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertBFloat16Uint16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 266: {
+case 273: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertBFloat16Uint32(&y0, x1, s0, s1);
@@ -5628,7 +5721,7 @@ case 266: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 267: {
+case 274: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertBFloat16Uint64(&y0, x1, s0, s1);
@@ -5636,28 +5729,28 @@ case 267: {
 	break;
 }
 #endif
-case 268: {
+case 275: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBFloat16Float8E4M3(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 269: {
+case 276: {
 	u16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertBFloat16Float8E5M2(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 270: {
+case 277: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertBFloat16Float16(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 271: {
+case 278: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertBFloat16Float32(&y0, x1, s0, s1);
@@ -5665,7 +5758,7 @@ case 271: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 272: {
+case 279: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertBFloat16Float64(&y0, x1, s0, s1);
@@ -5673,14 +5766,14 @@ case 272: {
 	break;
 }
 #endif
-case 273: {
+case 280: {
 	u16 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertBFloat16Complex32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 274: {
+case 281: {
 	u16 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertBFloat16Complex64(&y0, x1, s0, s1);
@@ -5688,7 +5781,7 @@ case 274: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 275: {
+case 282: {
 	u16 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertBFloat16Complex128(&y0, x1, s0, s1);
@@ -5696,91 +5789,91 @@ case 275: {
 	break;
 }
 #endif
-case 276: {
+case 283: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat32Bool(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 277: {
+case 284: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat32Int8(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 278: {
+case 285: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat32Int16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 279: {
+case 286: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat32Int32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 280: {
+case 287: {
 	u32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat32Int64(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 281: {
+case 288: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat32Uint8(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 282: {
+case 289: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat32Uint16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 283: {
+case 290: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat32Uint32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 284: {
+case 291: {
 	u32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat32Uint64(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 285: {
+case 292: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat32Float8E4M3(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 286: {
+case 293: {
 	u32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat32Float8E5M2(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 287: {
+case 294: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat32Float16(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 288: {
+case 295: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat32BFloat16(&y0, x1, s0, s1);
@@ -5788,7 +5881,7 @@ case 288: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 289: {
+case 296: {
 	u32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat32Float64(&y0, x1, s0, s1);
@@ -5796,14 +5889,14 @@ case 289: {
 	break;
 }
 #endif
-case 290: {
+case 297: {
 	u32 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertFloat32Complex32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 291: {
+case 298: {
 	u32 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertFloat32Complex64(&y0, x1, s0, s1);
@@ -5811,7 +5904,7 @@ case 291: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 292: {
+case 299: {
 	u32 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertFloat32Complex128(&y0, x1, s0, s1);
@@ -5819,7 +5912,7 @@ case 292: {
 	break;
 }
 #endif
-case 293: {
+case 300: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat64Bool(&y0, x1, s0, s1);
@@ -5827,7 +5920,7 @@ case 293: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 294: {
+case 301: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat64Int8(&y0, x1, s0, s1);
@@ -5836,7 +5929,7 @@ case 294: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 295: {
+case 302: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat64Int16(&y0, x1, s0, s1);
@@ -5845,7 +5938,7 @@ case 295: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 296: {
+case 303: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat64Int32(&y0, x1, s0, s1);
@@ -5854,7 +5947,7 @@ case 296: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 297: {
+case 304: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat64Int64(&y0, x1, s0, s1);
@@ -5863,7 +5956,7 @@ case 297: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 298: {
+case 305: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat64Uint8(&y0, x1, s0, s1);
@@ -5872,7 +5965,7 @@ case 298: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 299: {
+case 306: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat64Uint16(&y0, x1, s0, s1);
@@ -5881,7 +5974,7 @@ case 299: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 300: {
+case 307: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat64Uint32(&y0, x1, s0, s1);
@@ -5890,7 +5983,7 @@ case 300: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 301: {
+case 308: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertFloat64Uint64(&y0, x1, s0, s1);
@@ -5899,7 +5992,7 @@ case 301: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 302: {
+case 309: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat64Float8E4M3(&y0, x1, s0, s1);
@@ -5908,7 +6001,7 @@ case 302: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 303: {
+case 310: {
 	u64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertFloat64Float8E5M2(&y0, x1, s0, s1);
@@ -5917,7 +6010,7 @@ case 303: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 304: {
+case 311: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat64Float16(&y0, x1, s0, s1);
@@ -5926,7 +6019,7 @@ case 304: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 305: {
+case 312: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertFloat64BFloat16(&y0, x1, s0, s1);
@@ -5935,7 +6028,7 @@ case 305: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 306: {
+case 313: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertFloat64Float32(&y0, x1, s0, s1);
@@ -5944,7 +6037,7 @@ case 306: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 307: {
+case 314: {
 	u64 y0;
 	pair16 x1 = AT(pair16, p1, i);
 	eachConvertFloat64Complex32(&y0, x1, s0, s1);
@@ -5953,7 +6046,7 @@ case 307: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 308: {
+case 315: {
 	u64 y0;
 	pair32 x1 = AT(pair32, p1, i);
 	eachConvertFloat64Complex64(&y0, x1, s0, s1);
@@ -5961,105 +6054,105 @@ case 308: {
 	break;
 }
 #endif
-case 309: {
+case 316: {
 	u64 y0;
 	pair64 x1 = AT(pair64, p1, i);
 	eachConvertFloat64Complex128(&y0, x1, s0, s1);
 	AT(u64, p0, i) = y0;
 	break;
 }
-case 310: {
+case 317: {
 	pair16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex32Bool(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 311: {
+case 318: {
 	pair16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex32Int8(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 312: {
+case 319: {
 	pair16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex32Int16(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 313: {
+case 320: {
 	pair16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex32Int32(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 314: {
+case 321: {
 	pair16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex32Int64(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 315: {
+case 322: {
 	pair16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex32Uint8(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 316: {
+case 323: {
 	pair16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex32Uint16(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 317: {
+case 324: {
 	pair16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex32Uint32(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 318: {
+case 325: {
 	pair16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex32Uint64(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 319: {
+case 326: {
 	pair16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex32Float8E4M3(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 320: {
+case 327: {
 	pair16 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex32Float8E5M2(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 321: {
+case 328: {
 	pair16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex32Float16(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 322: {
+case 329: {
 	pair16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex32BFloat16(&y0, x1, s0, s1);
 	AT(pair16, p0, i) = y0;
 	break;
 }
-case 323: {
+case 330: {
 	pair16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex32Float32(&y0, x1, s0, s1);
@@ -6067,7 +6160,7 @@ case 323: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 324: {
+case 331: {
 	pair16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex32Float64(&y0, x1, s0, s1);
@@ -6075,14 +6168,14 @@ case 324: {
 	break;
 }
 #endif
-case 325: {
+case 332: {
 	u16 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex32Complex32(&y0, x1, s0, s1);
 	AT(u16, p0, i) = y0;
 	break;
 }
-case 326: {
+case 333: {
 	u16 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex32Complex64(&y0, x1, s0, s1);
@@ -6090,7 +6183,7 @@ case 326: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 327: {
+case 334: {
 	u16 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex32Complex128(&y0, x1, s0, s1);
@@ -6098,98 +6191,98 @@ case 327: {
 	break;
 }
 #endif
-case 328: {
+case 335: {
 	pair32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex64Bool(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 329: {
+case 336: {
 	pair32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex64Int8(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 330: {
+case 337: {
 	pair32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex64Int16(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 331: {
+case 338: {
 	pair32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex64Int32(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 332: {
+case 339: {
 	pair32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex64Int64(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 333: {
+case 340: {
 	pair32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex64Uint8(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 334: {
+case 341: {
 	pair32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex64Uint16(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 335: {
+case 342: {
 	pair32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex64Uint32(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 336: {
+case 343: {
 	pair32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex64Uint64(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 337: {
+case 344: {
 	pair32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex64Float8E4M3(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 338: {
+case 345: {
 	pair32 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex64Float8E5M2(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 339: {
+case 346: {
 	pair32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex64Float16(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 340: {
+case 347: {
 	pair32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex64BFloat16(&y0, x1, s0, s1);
 	AT(pair32, p0, i) = y0;
 	break;
 }
-case 341: {
+case 348: {
 	pair32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex64Float32(&y0, x1, s0, s1);
@@ -6197,7 +6290,7 @@ case 341: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 342: {
+case 349: {
 	pair32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex64Float64(&y0, x1, s0, s1);
@@ -6205,14 +6298,14 @@ case 342: {
 	break;
 }
 #endif
-case 343: {
+case 350: {
 	u32 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex64Complex32(&y0, x1, s0, s1);
 	AT(u32, p0, i) = y0;
 	break;
 }
-case 344: {
+case 351: {
 	u32 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex64Complex64(&y0, x1, s0, s1);
@@ -6220,7 +6313,7 @@ case 344: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 345: {
+case 352: {
 	u32 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex64Complex128(&y0, x1, s0, s1);
@@ -6228,7 +6321,7 @@ case 345: {
 	break;
 }
 #endif
-case 346: {
+case 353: {
 	pair64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex128Bool(&y0, x1, s0, s1);
@@ -6236,7 +6329,7 @@ case 346: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 347: {
+case 354: {
 	pair64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex128Int8(&y0, x1, s0, s1);
@@ -6245,7 +6338,7 @@ case 347: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 348: {
+case 355: {
 	pair64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex128Int16(&y0, x1, s0, s1);
@@ -6254,7 +6347,7 @@ case 348: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 349: {
+case 356: {
 	pair64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex128Int32(&y0, x1, s0, s1);
@@ -6263,7 +6356,7 @@ case 349: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 350: {
+case 357: {
 	pair64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex128Int64(&y0, x1, s0, s1);
@@ -6272,7 +6365,7 @@ case 350: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 351: {
+case 358: {
 	pair64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex128Uint8(&y0, x1, s0, s1);
@@ -6281,7 +6374,7 @@ case 351: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 352: {
+case 359: {
 	pair64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex128Uint16(&y0, x1, s0, s1);
@@ -6290,7 +6383,7 @@ case 352: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 353: {
+case 360: {
 	pair64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex128Uint32(&y0, x1, s0, s1);
@@ -6299,7 +6392,7 @@ case 353: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 354: {
+case 361: {
 	pair64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex128Uint64(&y0, x1, s0, s1);
@@ -6308,7 +6401,7 @@ case 354: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 355: {
+case 362: {
 	pair64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex128Float8E4M3(&y0, x1, s0, s1);
@@ -6317,7 +6410,7 @@ case 355: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 356: {
+case 363: {
 	pair64 y0;
 	u8 x1 = AT(u8, p1, i);
 	eachConvertComplex128Float8E5M2(&y0, x1, s0, s1);
@@ -6326,7 +6419,7 @@ case 356: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 357: {
+case 364: {
 	pair64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex128Float16(&y0, x1, s0, s1);
@@ -6335,7 +6428,7 @@ case 357: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 358: {
+case 365: {
 	pair64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex128BFloat16(&y0, x1, s0, s1);
@@ -6344,7 +6437,7 @@ case 358: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 359: {
+case 366: {
 	pair64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex128Float32(&y0, x1, s0, s1);
@@ -6352,7 +6445,7 @@ case 359: {
 	break;
 }
 #endif
-case 360: {
+case 367: {
 	pair64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex128Float64(&y0, x1, s0, s1);
@@ -6360,7 +6453,7 @@ case 360: {
 	break;
 }
 #ifndef NO_FLOAT64
-case 361: {
+case 368: {
 	u64 y0;
 	u16 x1 = AT(u16, p1, i);
 	eachConvertComplex128Complex32(&y0, x1, s0, s1);
@@ -6369,7 +6462,7 @@ case 361: {
 }
 #endif
 #ifndef NO_FLOAT64
-case 362: {
+case 369: {
 	u64 y0;
 	u32 x1 = AT(u32, p1, i);
 	eachConvertComplex128Complex64(&y0, x1, s0, s1);
@@ -6377,7 +6470,7 @@ case 362: {
 	break;
 }
 #endif
-case 363: {
+case 370: {
 	u64 y0;
 	u64 x1 = AT(u64, p1, i);
 	eachConvertComplex128Complex128(&y0, x1, s0, s1);

@@ -77,12 +77,18 @@ func (e element) beside(other element) bool {
 	return a == nil || b == nil || a.Device == b.Device && a.Meta == b.Meta // apply reports a nil one
 }
 
-func (e element) read(dst []byte) error {
+// load returns the element's bits.
+func (e element) load() (kernel.Words, error) {
+	if p := e.onHost(1); p != nil && e.t == kernel.Bool {
+		return kernel.Pack(*(*uint8)(p)), nil // without the allocation below
+	}
 	r, err := e.open()
 	if err != nil {
-		return err
+		return kernel.Words{}, err
 	}
-	return r.Read(dst)
+	bits := make([]kernel.Words, 1) // every place is little-endian
+	err = r.Read(bytesOf(bits)[:e.t.Size()])
+	return bits[0], err
 }
 
 func (e element) write(x kernel.Words) error { return e.apply(&generated.Fill[e.t], x, e) }

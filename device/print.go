@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lanewise-go/lanewise/device/num"
+	"github.com/lanewise-go/lanewise/internal/kernel"
 )
 
 // String returns the type, length, place and elements, as in
@@ -25,6 +26,7 @@ func (v *Vector[T]) String() string {
 	if err = r.Read(bytesOf(shown[:front])); err == nil {
 		err = r.Plus((n - len(shown[front:])) * t.Size()).Read(bytesOf(shown[front:]))
 	}
+	makeValid(shown)
 	switch {
 	case err != nil:
 		return title + err.Error()
@@ -32,4 +34,14 @@ func (v *Vector[T]) String() string {
 		return title + fmt.Sprint(shown)
 	}
 	return title + strings.TrimSuffix(fmt.Sprint(shown[:front]), "]") + " ... " + fmt.Sprint(shown[front:])[1:]
+}
+
+// makeValid sets bools that are true to the only such byte that Go's own code allows for.
+func makeValid[T num.Element](elements []T) {
+	if num.TypeOf[T]() == kernel.Bool {
+		raw := bytesOf(elements)
+		for i, b := range raw {
+			raw[i] = min(b, 1)
+		}
+	}
 }

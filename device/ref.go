@@ -37,12 +37,14 @@ func (r Ref[T]) Const() ConstRef[T] { return ConstRef[T]{r} }
 
 // Load returns the element.
 func (r Ref[T]) Load() (x T, err error) {
-	if p := r.element.onHost(unsafe.Sizeof(x)); p != nil {
+	if p := r.element.onHost(unsafe.Sizeof(x)); p != nil && (unsafe.Sizeof(x) > 1 || r.element.t != kernel.Bool) {
 		return *(*T)(p), nil
 	}
-	loaded := make([]T, 1)
-	err = r.element.read(bytesOf(loaded))
-	return loaded[0], failed("Ref.Load", err)
+	bits, err := r.element.load()
+	if r.element.t == kernel.Bool {
+		bits.Lo = min(bits.Lo, 1) // Go's own operators are wrong on any other byte
+	}
+	return kernel.Unpack[T](bits), failed("Ref.Load", err)
 }
 
 // Store sets the element to x.
@@ -59,12 +61,12 @@ func (r Ref[T]) Swap(other Ref[T]) error {
 	if r.element.beside(other.element) {
 		return failed("Ref.Swap", r.element.apply(&generated.Swap[r.element.t], kernel.Words{}, other.element))
 	}
-	mine, myErr := r.Load()
-	theirs, theirErr := other.Load()
+	mine, myErr := r.element.load()
+	theirs, theirErr := other.element.load()
 	if err := errors.Join(myErr, theirErr); err != nil {
 		return failed("Ref.Swap", err)
 	}
-	return failed("Ref.Swap", errors.Join(r.Store(theirs), other.Store(mine)))
+	return failed("Ref.Swap", errors.Join(r.element.write(theirs), other.element.write(mine)))
 }
 
 // Assign sets dst to the value of src, converted as by [Convert]. They may be on

@@ -313,6 +313,21 @@ func andBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	b := unsafe.Slice((*uint8)(p2), n)
 	for i := range n {
 		v0 := a[i]
+		v1 := min(v0, uint8(0x1))
+		v2 := b[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v1 & v3
+		dst[i] = v4
+	}
+	return result
+}
+
+func andInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	b := unsafe.Slice((*uint8)(p2), n)
+	for i := range n {
+		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 & v1
 		dst[i] = v2
@@ -363,6 +378,20 @@ func andScalarBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
+	v1 := min(v0, uint8(0x1))
+	for i := range n {
+		v2 := a[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v3 & v1
+		dst[i] = v4
+	}
+	return result
+}
+
+func andScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	v0 := uint8(scalars.Lo)
 	for i := range n {
 		v1 := a[i]
 		v2 := v1 & v0
@@ -408,6 +437,21 @@ func andScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 }
 
 func orBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	b := unsafe.Slice((*uint8)(p2), n)
+	for i := range n {
+		v0 := a[i]
+		v1 := min(v0, uint8(0x1))
+		v2 := b[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v1 | v3
+		dst[i] = v4
+	}
+	return result
+}
+
+func orInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
@@ -463,6 +507,20 @@ func orScalarBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
+	v1 := min(v0, uint8(0x1))
+	for i := range n {
+		v2 := a[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v3 | v1
+		dst[i] = v4
+	}
+	return result
+}
+
+func orScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	v0 := uint8(scalars.Lo)
 	for i := range n {
 		v1 := a[i]
 		v2 := v1 | v0
@@ -508,6 +566,21 @@ func orScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 }
 
 func xorBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	b := unsafe.Slice((*uint8)(p2), n)
+	for i := range n {
+		v0 := a[i]
+		v1 := min(v0, uint8(0x1))
+		v2 := b[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v1 ^ v3
+		dst[i] = v4
+	}
+	return result
+}
+
+func xorInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
@@ -563,6 +636,20 @@ func xorScalarBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
+	v1 := min(v0, uint8(0x1))
+	for i := range n {
+		v2 := a[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v3 ^ v1
+		dst[i] = v4
+	}
+	return result
+}
+
+func xorScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	v0 := uint8(scalars.Lo)
 	for i := range n {
 		v1 := a[i]
 		v2 := v1 ^ v0
@@ -608,6 +695,21 @@ func xorScalarInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 }
 
 func andNotBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	b := unsafe.Slice((*uint8)(p2), n)
+	for i := range n {
+		v0 := a[i]
+		v1 := min(v0, uint8(0x1))
+		v2 := b[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v1 &^ v3
+		dst[i] = v4
+	}
+	return result
+}
+
+func andNotInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
@@ -663,6 +765,20 @@ func andNotScalarBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
+	v1 := min(v0, uint8(0x1))
+	for i := range n {
+		v2 := a[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v3 &^ v1
+		dst[i] = v4
+	}
+	return result
+}
+
+func andNotScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	v0 := uint8(scalars.Lo)
 	for i := range n {
 		v1 := a[i]
 		v2 := v1 &^ v0
@@ -712,8 +828,9 @@ func notBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream 
 	a := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {
 		v0 := a[i]
-		v1 := v0 ^ uint8(0x1)
-		dst[i] = v1
+		v1 := min(v0, uint8(0x1))
+		v2 := v1 ^ uint8(0x1)
+		dst[i] = v2
 	}
 	return result
 }

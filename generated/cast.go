@@ -135,6 +135,12 @@ func castBoolComplex128(x kernel.Words) kernel.Words {
 	return kernel.Words{Lo: uint64(v5)}
 }
 
+func castInt8Bool(x kernel.Words) kernel.Words {
+	v0 := uint8(x.Lo)
+	v1 := min(v0, uint8(0x1))
+	return kernel.Words{Lo: uint64(v1)}
+}
+
 func castInt8Int16(x kernel.Words) kernel.Words {
 	v0 := uint16(x.Lo)
 	v1 := uint8(v0)
@@ -441,8 +447,9 @@ func castInt8Complex128(x kernel.Words) kernel.Words {
 
 func castInt16Bool(x kernel.Words) kernel.Words {
 	v0 := uint8(x.Lo)
-	v1 := uint16(v0)
-	return kernel.Words{Lo: uint64(v1)}
+	v1 := min(v0, uint8(0x1))
+	v2 := uint16(v1)
+	return kernel.Words{Lo: uint64(v2)}
 }
 
 func castInt16Int8(x kernel.Words) kernel.Words {
@@ -464,6 +471,12 @@ func castInt16Int32(x kernel.Words) kernel.Words {
 
 func castInt16Int64(x kernel.Words) kernel.Words {
 	v0 := uint64(x.Lo)
+	v1 := uint16(v0)
+	return kernel.Words{Lo: uint64(v1)}
+}
+
+func castInt16Uint8(x kernel.Words) kernel.Words {
+	v0 := uint8(x.Lo)
 	v1 := uint16(v0)
 	return kernel.Words{Lo: uint64(v1)}
 }
@@ -756,8 +769,9 @@ func castInt16Complex128(x kernel.Words) kernel.Words {
 
 func castInt32Bool(x kernel.Words) kernel.Words {
 	v0 := uint8(x.Lo)
-	v1 := uint32(v0)
-	return kernel.Words{Lo: uint64(v1)}
+	v1 := min(v0, uint8(0x1))
+	v2 := uint32(v1)
+	return kernel.Words{Lo: uint64(v2)}
 }
 
 func castInt32Int8(x kernel.Words) kernel.Words {
@@ -779,6 +793,12 @@ func castInt32Int32(x kernel.Words) kernel.Words {
 
 func castInt32Int64(x kernel.Words) kernel.Words {
 	v0 := uint64(x.Lo)
+	v1 := uint32(v0)
+	return kernel.Words{Lo: uint64(v1)}
+}
+
+func castInt32Uint8(x kernel.Words) kernel.Words {
+	v0 := uint8(x.Lo)
 	v1 := uint32(v0)
 	return kernel.Words{Lo: uint64(v1)}
 }
@@ -1068,8 +1088,9 @@ func castInt32Complex128(x kernel.Words) kernel.Words {
 
 func castInt64Bool(x kernel.Words) kernel.Words {
 	v0 := uint8(x.Lo)
-	v1 := uint64(v0)
-	return kernel.Words{Lo: uint64(v1)}
+	v1 := min(v0, uint8(0x1))
+	v2 := uint64(v1)
+	return kernel.Words{Lo: uint64(v2)}
 }
 
 func castInt64Int8(x kernel.Words) kernel.Words {
@@ -1093,6 +1114,12 @@ func castInt64Int32(x kernel.Words) kernel.Words {
 func castInt64Int64(x kernel.Words) kernel.Words {
 	v0 := uint64(x.Lo)
 	return kernel.Words{Lo: uint64(v0)}
+}
+
+func castInt64Uint8(x kernel.Words) kernel.Words {
+	v0 := uint8(x.Lo)
+	v1 := uint64(v0)
+	return kernel.Words{Lo: uint64(v1)}
 }
 
 func castInt64Uint16(x kernel.Words) kernel.Words {
@@ -5860,7 +5887,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Complex128: castBoolComplex128,
 	},
 	kernel.Int8: {
-		kernel.Bool:       castBoolBool,
+		kernel.Bool:       castInt8Bool,
 		kernel.Int8:       castBoolBool,
 		kernel.Int16:      castInt8Int16,
 		kernel.Int32:      castInt8Int32,
@@ -5885,7 +5912,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Int16:      castInt16Int16,
 		kernel.Int32:      castInt16Int32,
 		kernel.Int64:      castInt16Int64,
-		kernel.Uint8:      castInt16Bool,
+		kernel.Uint8:      castInt16Uint8,
 		kernel.Uint16:     castInt16Int16,
 		kernel.Uint32:     castInt16Int32,
 		kernel.Uint64:     castInt16Int64,
@@ -5905,7 +5932,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Int16:      castInt32Int16,
 		kernel.Int32:      castInt32Int32,
 		kernel.Int64:      castInt32Int64,
-		kernel.Uint8:      castInt32Bool,
+		kernel.Uint8:      castInt32Uint8,
 		kernel.Uint16:     castInt32Uint16,
 		kernel.Uint32:     castInt32Int32,
 		kernel.Uint64:     castInt32Int64,
@@ -5925,7 +5952,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Int16:      castInt64Int16,
 		kernel.Int32:      castInt64Int32,
 		kernel.Int64:      castInt64Int64,
-		kernel.Uint8:      castInt64Bool,
+		kernel.Uint8:      castInt64Uint8,
 		kernel.Uint16:     castInt64Uint16,
 		kernel.Uint32:     castInt64Uint32,
 		kernel.Uint64:     castInt64Int64,
@@ -5940,7 +5967,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Complex128: castInt64Complex128,
 	},
 	kernel.Uint8: {
-		kernel.Bool:       castBoolBool,
+		kernel.Bool:       castInt8Bool,
 		kernel.Int8:       castBoolBool,
 		kernel.Int16:      castInt8Int16,
 		kernel.Int32:      castInt8Int32,
@@ -5965,7 +5992,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Int16:      castInt16Int16,
 		kernel.Int32:      castInt16Int32,
 		kernel.Int64:      castInt16Int64,
-		kernel.Uint8:      castInt16Bool,
+		kernel.Uint8:      castInt16Uint8,
 		kernel.Uint16:     castInt16Int16,
 		kernel.Uint32:     castInt16Int32,
 		kernel.Uint64:     castInt16Int64,
@@ -5985,7 +6012,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Int16:      castInt32Int16,
 		kernel.Int32:      castInt32Int32,
 		kernel.Int64:      castInt32Int64,
-		kernel.Uint8:      castInt32Bool,
+		kernel.Uint8:      castInt32Uint8,
 		kernel.Uint16:     castInt32Uint16,
 		kernel.Uint32:     castInt32Int32,
 		kernel.Uint64:     castInt32Int64,
@@ -6005,7 +6032,7 @@ var Cast = [kernel.NumTypes][kernel.NumTypes]func(kernel.Words) kernel.Words{
 		kernel.Int16:      castInt64Int16,
 		kernel.Int32:      castInt64Int32,
 		kernel.Int64:      castInt64Int64,
-		kernel.Uint8:      castInt64Bool,
+		kernel.Uint8:      castInt64Uint8,
 		kernel.Uint16:     castInt64Uint16,
 		kernel.Uint32:     castInt64Uint32,
 		kernel.Uint64:     castInt64Int64,

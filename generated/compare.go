@@ -2966,6 +2966,25 @@ func eqBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream b
 	b := unsafe.Slice((*uint8)(p2), n)
 	for i := range n {
 		v0 := a[i]
+		v1 := min(v0, uint8(0x1))
+		v2 := b[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v1 == v3
+		v5 := uint8(0x0)
+		if v4 {
+			v5 = uint8(0x1)
+		}
+		dst[i] = v5
+	}
+	return result
+}
+
+func eqInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	b := unsafe.Slice((*uint8)(p2), n)
+	for i := range n {
+		v0 := a[i]
 		v1 := b[i]
 		v2 := v0 == v1
 		v3 := uint8(0x0)
@@ -3411,6 +3430,24 @@ func eqScalarBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)
+	v1 := min(v0, uint8(0x1))
+	for i := range n {
+		v2 := a[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v3 == v1
+		v5 := uint8(0x0)
+		if v4 {
+			v5 = uint8(0x1)
+		}
+		dst[i] = v5
+	}
+	return result
+}
+
+func eqScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	v0 := uint8(scalars.Lo)
 	for i := range n {
 		v1 := a[i]
 		v2 := v1 == v0
@@ -3842,6 +3879,25 @@ func eqScalarComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Wor
 }
 
 func neBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	b := unsafe.Slice((*uint8)(p2), n)
+	for i := range n {
+		v0 := a[i]
+		v1 := min(v0, uint8(0x1))
+		v2 := b[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v1 != v3
+		v5 := uint8(0x0)
+		if v4 {
+			v5 = uint8(0x1)
+		}
+		dst[i] = v5
+	}
+	return result
+}
+
+func neInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	b := unsafe.Slice((*uint8)(p2), n)
@@ -4289,6 +4345,24 @@ func neComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 }
 
 func neScalarBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	a := unsafe.Slice((*uint8)(p1), n)
+	v0 := uint8(scalars.Lo)
+	v1 := min(v0, uint8(0x1))
+	for i := range n {
+		v2 := a[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v3 != v1
+		v5 := uint8(0x0)
+		if v4 {
+			v5 = uint8(0x1)
+		}
+		dst[i] = v5
+	}
+	return result
+}
+
+func neScalarInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	a := unsafe.Slice((*uint8)(p1), n)
 	v0 := uint8(scalars.Lo)

@@ -11,10 +11,7 @@ import (
 func convertBoolBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
 	src := unsafe.Slice((*uint8)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		dst[i] = v0
-	}
+	copy(dst, src)
 	return result
 }
 
@@ -192,6 +189,17 @@ func convertBoolComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.
 			v5 = uint8(0x1)
 		}
 		dst[i] = v5
+	}
+	return result
+}
+
+func convertInt8Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint8)(p0), n)
+	src := unsafe.Slice((*uint8)(p1), n)
+	for i := range n {
+		v0 := src[i]
+		v1 := min(v0, uint8(0x1))
+		dst[i] = v1
 	}
 	return result
 }
@@ -565,8 +573,9 @@ func convertInt16Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	src := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {
 		v0 := src[i]
-		v1 := uint16(v0)
-		dst[i] = v1
+		v1 := min(v0, uint8(0x1))
+		v2 := uint16(v1)
+		dst[i] = v2
 	}
 	return result
 }
@@ -585,10 +594,7 @@ func convertInt16Int8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 func convertInt16Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		dst[i] = v0
-	}
+	copy(dst, src)
 	return result
 }
 
@@ -606,6 +612,17 @@ func convertInt16Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt16Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
+	for i := range n {
+		v0 := src[i]
+		v1 := uint16(v0)
+		dst[i] = v1
+	}
+	return result
+}
+
+func convertInt16Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint16)(p0), n)
+	src := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {
 		v0 := src[i]
 		v1 := uint16(v0)
@@ -950,8 +967,9 @@ func convertInt32Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	src := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {
 		v0 := src[i]
-		v1 := uint32(v0)
-		dst[i] = v1
+		v1 := min(v0, uint8(0x1))
+		v2 := uint32(v1)
+		dst[i] = v2
 	}
 	return result
 }
@@ -981,16 +999,24 @@ func convertInt32Int16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt32Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		dst[i] = v0
-	}
+	copy(dst, src)
 	return result
 }
 
 func convertInt32Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
+	for i := range n {
+		v0 := src[i]
+		v1 := uint32(v0)
+		dst[i] = v1
+	}
+	return result
+}
+
+func convertInt32Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint32)(p0), n)
+	src := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {
 		v0 := src[i]
 		v1 := uint32(v0)
@@ -1337,8 +1363,9 @@ func convertInt64Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	src := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {
 		v0 := src[i]
-		v1 := uint64(v0)
-		dst[i] = v1
+		v1 := min(v0, uint8(0x1))
+		v2 := uint64(v1)
+		dst[i] = v2
 	}
 	return result
 }
@@ -1379,9 +1406,17 @@ func convertInt64Int32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Word
 func convertInt64Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
+	copy(dst, src)
+	return result
+}
+
+func convertInt64Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	dst := unsafe.Slice((*uint64)(p0), n)
+	src := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {
 		v0 := src[i]
-		dst[i] = v0
+		v1 := uint64(v0)
+		dst[i] = v1
 	}
 	return result
 }
@@ -6345,10 +6380,7 @@ func convertComplex32Complex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ker
 	n *= 2
 	dst := unsafe.Slice((*uint16)(p0), n)
 	src := unsafe.Slice((*uint16)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		dst[i] = v0
-	}
+	copy(dst, src)
 	return result
 }
 
@@ -6747,10 +6779,7 @@ func convertComplex64Complex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars ker
 	n *= 2
 	dst := unsafe.Slice((*uint32)(p0), n)
 	src := unsafe.Slice((*uint32)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		dst[i] = v0
-	}
+	copy(dst, src)
 	return result
 }
 
@@ -7084,9 +7113,6 @@ func convertComplex128Complex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars k
 	n *= 2
 	dst := unsafe.Slice((*uint64)(p0), n)
 	src := unsafe.Slice((*uint64)(p1), n)
-	for i := range n {
-		v0 := src[i]
-		dst[i] = v0
-	}
+	copy(dst, src)
 	return result
 }

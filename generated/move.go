@@ -96,70 +96,43 @@ func swapComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, 
 
 func fillBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint8)(p0), n)
-	v0 := uint8(scalars.Lo)
-	for i := range n {
-		dst[i] = v0
-	}
+	kernel.Fill(dst, kernel.Unpack[uint8](scalars))
 	return result
 }
 
 func fillInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint16)(p0), n)
-	v0 := uint16(scalars.Lo)
-	for i := range n {
-		dst[i] = v0
-	}
+	kernel.Fill(dst, kernel.Unpack[uint16](scalars))
 	return result
 }
 
 func fillInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint32)(p0), n)
-	v0 := uint32(scalars.Lo)
-	for i := range n {
-		dst[i] = v0
-	}
+	kernel.Fill(dst, kernel.Unpack[uint32](scalars))
 	return result
 }
 
 func fillInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*uint64)(p0), n)
-	v0 := uint64(scalars.Lo)
-	for i := range n {
-		dst[i] = v0
-	}
+	kernel.Fill(dst, kernel.Unpack[uint64](scalars))
 	return result
 }
 
 func fillComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint16)(p0), n)
-	v0 := kernel.Unpack[[2]uint16](scalars)[0]
-	v1 := kernel.Unpack[[2]uint16](scalars)[1]
-	for i := range n {
-		dst[i][0] = v0
-		dst[i][1] = v1
-	}
+	kernel.Fill(dst, kernel.Unpack[[2]uint16](scalars))
 	return result
 }
 
 func fillComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint32)(p0), n)
-	v0 := kernel.Unpack[[2]uint32](scalars)[0]
-	v1 := kernel.Unpack[[2]uint32](scalars)[1]
-	for i := range n {
-		dst[i][0] = v0
-		dst[i][1] = v1
-	}
+	kernel.Fill(dst, kernel.Unpack[[2]uint32](scalars))
 	return result
 }
 
 func fillComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	dst := unsafe.Slice((*[2]uint64)(p0), n)
-	v0 := uint64(scalars.Lo)
-	v1 := uint64(scalars.Hi)
-	for i := range n {
-		dst[i][0] = v0
-		dst[i][1] = v1
-	}
+	kernel.Fill(dst, kernel.Unpack[[2]uint64](scalars))
 	return result
 }
 
@@ -322,7 +295,7 @@ func filterBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stre
 	mask := unsafe.Slice((*uint8)(p1), n)
 	a := unsafe.Slice((*uint8)(p2), n)
 	for i, kept := 0, 0; kept < int(scalars.Lo); i++ {
-		dst[kept], kept = a[i], kept+int(mask[i])
+		dst[kept], kept = a[i], kept+int(min(mask[i], 1))
 	}
 	return result
 }
@@ -332,7 +305,7 @@ func filterInt16(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	mask := unsafe.Slice((*uint8)(p1), n)
 	a := unsafe.Slice((*uint16)(p2), n)
 	for i, kept := 0, 0; kept < int(scalars.Lo); i++ {
-		dst[kept], kept = a[i], kept+int(mask[i])
+		dst[kept], kept = a[i], kept+int(min(mask[i], 1))
 	}
 	return result
 }
@@ -342,7 +315,7 @@ func filterInt32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	mask := unsafe.Slice((*uint8)(p1), n)
 	a := unsafe.Slice((*uint32)(p2), n)
 	for i, kept := 0, 0; kept < int(scalars.Lo); i++ {
-		dst[kept], kept = a[i], kept+int(mask[i])
+		dst[kept], kept = a[i], kept+int(min(mask[i], 1))
 	}
 	return result
 }
@@ -352,7 +325,7 @@ func filterInt64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, str
 	mask := unsafe.Slice((*uint8)(p1), n)
 	a := unsafe.Slice((*uint64)(p2), n)
 	for i, kept := 0, 0; kept < int(scalars.Lo); i++ {
-		dst[kept], kept = a[i], kept+int(mask[i])
+		dst[kept], kept = a[i], kept+int(min(mask[i], 1))
 	}
 	return result
 }
@@ -362,7 +335,7 @@ func filterComplex32(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	mask := unsafe.Slice((*uint8)(p1), n)
 	a := unsafe.Slice((*[2]uint16)(p2), n)
 	for i, kept := 0, 0; kept < int(scalars.Lo); i++ {
-		dst[kept], kept = a[i], kept+int(mask[i])
+		dst[kept], kept = a[i], kept+int(min(mask[i], 1))
 	}
 	return result
 }
@@ -372,7 +345,7 @@ func filterComplex64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words,
 	mask := unsafe.Slice((*uint8)(p1), n)
 	a := unsafe.Slice((*[2]uint32)(p2), n)
 	for i, kept := 0, 0; kept < int(scalars.Lo); i++ {
-		dst[kept], kept = a[i], kept+int(mask[i])
+		dst[kept], kept = a[i], kept+int(min(mask[i], 1))
 	}
 	return result
 }
@@ -382,7 +355,7 @@ func filterComplex128(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words
 	mask := unsafe.Slice((*uint8)(p1), n)
 	a := unsafe.Slice((*[2]uint64)(p2), n)
 	for i, kept := 0, 0; kept < int(scalars.Lo); i++ {
-		dst[kept], kept = a[i], kept+int(mask[i])
+		dst[kept], kept = a[i], kept+int(min(mask[i], 1))
 	}
 	return result
 }

@@ -13,14 +13,15 @@ func sumInt64Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	total0 := uint32(0x0)
 	for i := range n {
 		v0 := a[i]
-		v1 := uint32(v0)
-		v2 := total0
-		v3 := v2 + v1
-		total0 = v3
+		v1 := min(v0, uint8(0x1))
+		v2 := uint32(v1)
+		v3 := total0
+		v4 := v3 + v2
+		total0 = v4
 	}
-	v4 := total0
-	v5 := uint64(v4)
-	return kernel.Words{Lo: uint64(v5)}
+	v5 := total0
+	v6 := uint64(v5)
+	return kernel.Words{Lo: uint64(v6)}
 }
 
 func combineSumInt64Bool(x, y kernel.Words) kernel.Words {
@@ -109,6 +110,28 @@ func sumInt64Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 }
 
 func combineSumInt64Int64(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := uint64(y.Lo)
+	v2 := v0 + v1
+	return kernel.Words{Lo: uint64(v2)}
+}
+
+func sumInt64Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*uint8)(p0), n)
+	total0 := uint32(0x0)
+	for i := range n {
+		v0 := a[i]
+		v1 := uint32(v0)
+		v2 := total0
+		v3 := v2 + v1
+		total0 = v3
+	}
+	v4 := total0
+	v5 := uint64(v4)
+	return kernel.Words{Lo: uint64(v5)}
+}
+
+func combineSumInt64Uint8(x, y kernel.Words) kernel.Words {
 	v0 := uint64(x.Lo)
 	v1 := uint64(y.Lo)
 	v2 := v0 + v1
@@ -3053,17 +3076,19 @@ func dotInt64Bool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, st
 	total0 := uint32(0x0)
 	for i := range n {
 		v0 := a[i]
-		v1 := uint32(v0)
-		v2 := b[i]
-		v3 := uint32(v2)
-		v4 := v1 * v3
-		v5 := total0
-		v6 := v5 + v4
-		total0 = v6
+		v1 := min(v0, uint8(0x1))
+		v2 := uint32(v1)
+		v3 := b[i]
+		v4 := min(v3, uint8(0x1))
+		v5 := uint32(v4)
+		v6 := v2 * v5
+		v7 := total0
+		v8 := v7 + v6
+		total0 = v8
 	}
-	v7 := total0
-	v8 := uint64(v7)
-	return kernel.Words{Lo: uint64(v8)}
+	v9 := total0
+	v10 := uint64(v9)
+	return kernel.Words{Lo: uint64(v10)}
 }
 
 func combineDotInt64Bool(x, y kernel.Words) kernel.Words {
@@ -3167,6 +3192,32 @@ func dotInt64Int64(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, s
 }
 
 func combineDotInt64Int64(x, y kernel.Words) kernel.Words {
+	v0 := uint64(x.Lo)
+	v1 := uint64(y.Lo)
+	v2 := v0 + v1
+	return kernel.Words{Lo: uint64(v2)}
+}
+
+func dotInt64Uint8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*uint8)(p0), n)
+	b := unsafe.Slice((*uint8)(p1), n)
+	total0 := uint32(0x0)
+	for i := range n {
+		v0 := a[i]
+		v1 := uint32(v0)
+		v2 := b[i]
+		v3 := uint32(v2)
+		v4 := v1 * v3
+		v5 := total0
+		v6 := v5 + v4
+		total0 = v6
+	}
+	v7 := total0
+	v8 := uint64(v7)
+	return kernel.Words{Lo: uint64(v8)}
+}
+
+func combineDotInt64Uint8(x, y kernel.Words) kernel.Words {
 	v0 := uint64(x.Lo)
 	v1 := uint64(y.Lo)
 	v2 := v0 + v1
@@ -7918,6 +7969,22 @@ func combineMaxOfFloat64(x, y kernel.Words) kernel.Words {
 }
 
 func mismatchBool(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	a := unsafe.Slice((*uint8)(p0), n)
+	b := unsafe.Slice((*uint8)(p1), n)
+	for i := range n {
+		v0 := a[i]
+		v1 := min(v0, uint8(0x1))
+		v2 := b[i]
+		v3 := min(v2, uint8(0x1))
+		v4 := v1 != v3
+		if v4 {
+			return kernel.Words{Lo: uint64(i)}
+		}
+	}
+	return kernel.Words{Lo: uint64(n)}
+}
+
+func mismatchInt8(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
 	a := unsafe.Slice((*uint8)(p0), n)
 	b := unsafe.Slice((*uint8)(p1), n)
 	for i := range n {

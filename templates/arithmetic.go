@@ -90,7 +90,7 @@ func neg(a Value) Value {
 
 func not(a Value) Value {
 	if a.Type == Bool {
-		return rounded(Bool, a.Re.Xor(a.Re.Bits(1)))
+		return rounded(Bool, a.number().Xor(a.Re.Bits(1)))
 	}
 	return rounded(a.Type, a.Re.Not())
 }

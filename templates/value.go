@@ -35,8 +35,11 @@ func (v Value) imag() Value {
 }
 
 // number returns a real element as a lane that arithmetic applies to, exactly.
+// A bool is 0 or 1 there, although in memory any byte but 0 is true.
 func (v Value) number() lane.Value {
 	switch {
+	case v.Type == Bool:
+		return v.Re.Unsigned().Min(v.Re.Bits(1))
 	case v.Type.Small():
 		return widenSmall(v.Type, v.Re)
 	case v.Type.Class == Floating:

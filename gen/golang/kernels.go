@@ -82,6 +82,9 @@ func (k function) write(g *jen.Group) {
 		pointer := jen.Parens(jen.Op("*").Add(elementType(o.Layout))).Call(jen.Id(fmt.Sprint("p", i)))
 		g.Add(k.vector(i)).Op(":=").Qual("unsafe", "Slice").Call(pointer, jen.Id("n"))
 	}
+	if k.writeMove(g) {
+		return
+	}
 	s := newScope(k.leaf)
 	s.compute(g, lane.Hoistable(k.Body()))
 	switch k.Shape {
@@ -98,7 +101,7 @@ func (k function) write(g *jen.Group) {
 		// Storing every element, and stepping only past those kept, needs no branch.
 		g.For(jen.Id("i, kept := 0, 0"), jen.Id("kept < int(scalars.Lo)"), jen.Id("i++")).Block(
 			jen.List(k.vector(0).Index(jen.Id("kept")), jen.Id("kept")).Op("=").
-				List(k.vector(2).Index(jen.Id("i")), jen.Id("kept").Op("+").Int().Call(k.part(1, 0))),
+				List(k.vector(2).Index(jen.Id("i")), jen.Id("kept").Op("+").Int().Call(jen.Min(k.part(1, 0), jen.Lit(1)))),
 		)
 		g.Return(jen.Id("result"))
 	}

@@ -25,7 +25,7 @@ func Run(t *testing.T, p device.Place) {
 		{"References", references}, {"Pointers", pointers}, {"Vectors", vectors}, {"Views", views},
 		{"Closing", closing}, {"BadArguments", badArguments}, {"Overlap", overlap},
 		{"Integers", integers}, {"Floats", floats}, {"Conversions", conversions}, {"Complex", complexNumbers},
-		{"Reductions", reductions}, {"Filters", filters}, {"Formulas", formulas},
+		{"Reductions", reductions}, {"Filters", filters}, {"BoolBytes", boolBytes}, {"Formulas", formulas},
 		{"RandomFormulas", func(s suite) { RandomFormulas(s.T, s.place, 12) }},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(suite{t, require.New(t), p}) })

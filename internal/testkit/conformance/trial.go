@@ -135,7 +135,7 @@ func (t *trial) portable(memory []byte) kernel.Words {
 	case kernel.Reduce:
 		return host.Fold(k, 0, t.n, kernel.SumBlock, run).Total
 	case kernel.Filter:
-		scalars.Lo = uint64(bytes.Count(memory[t.offsets[1]:][:t.n], []byte{1}))
+		scalars.Lo = uint64(t.n - bytes.Count(memory[t.offsets[1]:][:t.n], []byte{0}))
 		run(0, t.n)
 		return scalars
 	}

@@ -23,7 +23,7 @@ func relate(t kernel.Type, a, b kernel.Words) relation {
 	case IsFloat(t):
 		return relateOrdered(FormatOf(t).Decode(a.Lo), FormatOf(t).Decode(b.Lo))
 	case !IsComplex(t):
-		return relateOrdered(a.Lo, b.Lo)
+		return relateOrdered(Extend(t, a), Extend(t, b))
 	case Decode(t, a) == Decode(t, b):
 		return equal
 	}

@@ -60,8 +60,12 @@ func Wrap(t kernel.Type, x uint64) kernel.Words {
 	return kernel.Words{Lo: x << spare >> spare}
 }
 
-// Extend widens an integer or bool to 64 bits, with its sign if it has one.
+// Extend widens an integer or bool to 64 bits, with its sign if it has one. As a
+// bool, any byte but 0 is 1.
 func Extend(t kernel.Type, x kernel.Words) uint64 {
+	if t == kernel.Bool {
+		return fromBool(x.Lo != 0).Lo
+	}
 	if !IsSigned(t) {
 		return x.Lo
 	}

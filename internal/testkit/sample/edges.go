@@ -1,8 +1,6 @@
 package sample
 
 import (
-	"math"
-
 	"github.com/lanewise-go/lanewise/internal/kernel"
 	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
 )
@@ -12,7 +10,7 @@ func All(t kernel.Type) []kernel.Words {
 	if t.Size() > 2 {
 		panic("sample: too many values in " + t.String())
 	}
-	values := make([]kernel.Words, oracle.Wrap(t, math.MaxUint64).Lo+1)
+	values := make([]kernel.Words, 1<<(8*t.Size()))
 	for i := range values {
 		values[i].Lo = uint64(i)
 	}
@@ -25,6 +23,8 @@ var edges lists
 // to try in all pairs. The caller must not change the list.
 func Edges(t kernel.Type) []kernel.Words {
 	switch {
+	case t == kernel.Bool: // any byte but 0 is true, and masks from outside Go have them all
+		return []kernel.Words{{Lo: 0}, {Lo: 1}, {Lo: 2}, {Lo: 0x7f}, {Lo: 0x80}, {Lo: 0xfe}, {Lo: 0xff}}
 	case oracle.IsComplex(t):
 		return edges.get(t, complexEdges)
 	case oracle.IsFloat(t):

@@ -18,7 +18,7 @@ func TestValuesAreRepeatableAndFitTheirType(t *testing.T) {
 		values = slices.Concat(values, Edges(typ), Boundaries(typ))
 		memory := Bytes(typ, values)
 		for i, x := range values {
-			if Load(typ, memory, i) != x || typ == kernel.Bool && x.Lo > 1 {
+			if Load(typ, memory, i) != x {
 				t.Fatalf("%#x is no %v", x, typ)
 			}
 		}

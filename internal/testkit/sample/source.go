@@ -23,7 +23,7 @@ func (s *Source) Values(t kernel.Type, n int) []kernel.Words {
 	return values
 }
 
-// Bits returns a value whose bits are all random.
+// Bits returns a value whose bits are all random. A bool has only one.
 func (s *Source) Bits(t kernel.Type) kernel.Words {
 	part := oracle.PartType(t)
 	return oracle.FromParts(t, oracle.Wrap(part, s.random.Uint64()).Lo, oracle.Wrap(part, s.random.Uint64()).Lo)
