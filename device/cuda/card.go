@@ -21,9 +21,10 @@ type card struct {
 // collector from reusing it while it is locked.
 func (c *card) Pin(memory []byte) (backend.Buffer, error) {
 	start := unsafe.Pointer(&memory[0])
+	unlock := func() error { return c.driver.call(cuMemHostUnregister, uintptr(start)) }
 	return c.Own(func() (gpu.Memory, error) {
 		err := c.driver.call(cuMemHostRegister, uintptr(start), uintptr(len(memory)), registerPortable)
-		return gpu.Memory{Addr: uint64(uintptr(start)), Release: func() error { return c.driver.call(cuMemHostUnregister, uintptr(start)) }}, err
+		return gpu.Memory{Addr: uint64(uintptr(start)), Bytes: len(memory), Release: unlock}, err
 	})
 }
 

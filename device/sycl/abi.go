@@ -24,6 +24,7 @@ var (
 	clReleaseMemObject   = functions.Add("clReleaseMemObject", "8")
 	clEnqueueWriteBuffer = functions.Add("clEnqueueWriteBuffer", "884888488")
 	clEnqueueReadBuffer  = functions.Add("clEnqueueReadBuffer", "884888488")
+	clEnqueueFillBuffer  = functions.Add("clEnqueueFillBuffer", "888888488")
 	clEnqueueCopyBuffer  = functions.Add("clEnqueueCopyBuffer", "888888488")
 
 	clCreateProgramWithSource = functions.Add("clCreateProgramWithSource", "84888")
@@ -44,6 +45,7 @@ const (
 	deviceType          = 0x1000
 	deviceGroupSize     = 0x1004
 	deviceAddressBits   = 0x100d
+	deviceLargestBuffer = 0x1010
 	deviceParameterSize = 0x1017
 	deviceFloat32       = 0x101b
 	deviceMemory        = 0x101f
@@ -62,6 +64,7 @@ const (
 	blocking = 1
 
 	errorAllocation = -4
+	errorResources  = -5
 	errorHostMemory = -6
 	errorBufferSize = -61
 )
@@ -69,7 +72,7 @@ const (
 // errorNames has the errors that correct calls can meet.
 var errorNames = map[int32]string{
 	-1: "CL_DEVICE_NOT_FOUND", -2: "CL_DEVICE_NOT_AVAILABLE", -3: "CL_COMPILER_NOT_AVAILABLE",
-	errorAllocation: "CL_MEM_OBJECT_ALLOCATION_FAILURE", -5: "CL_OUT_OF_RESOURCES", errorHostMemory: "CL_OUT_OF_HOST_MEMORY",
+	errorAllocation: "CL_MEM_OBJECT_ALLOCATION_FAILURE", errorResources: "CL_OUT_OF_RESOURCES", errorHostMemory: "CL_OUT_OF_HOST_MEMORY",
 	-11: "CL_BUILD_PROGRAM_FAILURE", -14: "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", -36: "CL_INVALID_COMMAND_QUEUE",
 	-54: "CL_INVALID_WORK_GROUP_SIZE", errorBufferSize: "CL_INVALID_BUFFER_SIZE", -1001: "CL_PLATFORM_NOT_FOUND_KHR",
 }
@@ -79,7 +82,8 @@ func check(f *dynlib.Function, code int32) error {
 	switch {
 	case code == 0:
 		return nil
-	case code == errorAllocation, code == errorHostMemory, code == errorBufferSize:
+	case code == errorAllocation, code == errorHostMemory, code == errorBufferSize,
+		code == errorResources && f == clEnqueueFillBuffer: // how some runtimes refuse a buffer's first use
 		return fmt.Errorf("%w: %s: %s", fault.ErrOutOfMemory, f.Name, name)
 	case known:
 		return fmt.Errorf("%s: %s", f.Name, name)

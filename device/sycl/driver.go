@@ -7,7 +7,6 @@ import (
 
 	"github.com/lanewise-go/lanewise/cudasrc"
 	"github.com/lanewise-go/lanewise/internal/compile/gpucode"
-	"github.com/lanewise-go/lanewise/internal/fault"
 	"github.com/lanewise-go/lanewise/internal/run/backend"
 	"github.com/lanewise-go/lanewise/internal/run/dynlib"
 	"github.com/lanewise-go/lanewise/internal/run/gpu"
@@ -19,8 +18,10 @@ type driver struct {
 	features               gpucode.Features
 	name                   string
 
-	// Runtimes allocate at first use, too late to refuse, so the count is kept here.
+	// Some runtimes hand out more than the device has, so the count is kept here.
 	used, total uint64
+	largest     uint64 // the most bytes in one buffer
+	released    uint64 // bytes given up since the last wait, which queued work may still hold
 	lastAddr    uint64 // OpenCL has no addresses, so buffers get numbers that serve as such
 	queued      int    // commands since the last wait
 
@@ -30,34 +31,8 @@ type driver struct {
 	global, local uintptr
 }
 
-func (d *driver) Alloc(bytes int) (gpu.Memory, error) { return d.buffer(bytes, memoryReadWrite, nil) }
-
-func (d *driver) Stage(contents []byte) (gpu.Memory, error) {
-	return d.buffer(len(contents), memoryReadWrite|memoryCopyHost, &contents[0])
-}
-
-func (d *driver) buffer(bytes int, flags uintptr, contents *byte) (gpu.Memory, error) {
-	size := uint64(bytes)
-	if size > d.total-d.used {
-		return gpu.Memory{}, fmt.Errorf("%w: %d bytes, with %d of %d in use", fault.ErrOutOfMemory, bytes, d.used, d.total)
-	}
-	handle, err := create(clCreateBuffer, d.context, flags, uintptr(bytes), uintptr(unsafe.Pointer(contents)))
-	if err != nil {
-		return gpu.Memory{}, fmt.Errorf("%d bytes: %w", bytes, err)
-	}
-	const alignment = 128 // the least that OpenCL gives
-	addr := d.lastAddr/alignment*alignment + alignment
-	d.used, d.lastAddr = d.used+size, addr+size
-	return gpu.Memory{Handle: uint64(handle), Addr: addr, Release: func() error {
-		d.used -= size
-		return call(clReleaseMemObject, handle)
-	}}, nil
-}
-
-func (d *driver) Trim() error { return d.Synchronize() }
-
 func (d *driver) transfer(f *dynlib.Function, p gpu.Pointer, memory []byte) error {
-	d.queued = 0
+	d.queued, d.released = 0, 0
 	return call(f, d.queue, uintptr(p.Handle), blocking, uintptr(p.Offset), uintptr(len(memory)), uintptr(unsafe.Pointer(&memory[0])), 0, 0, 0)
 }
 
@@ -102,7 +77,6 @@ func (d *driver) Load(module string) (gpu.Module, error) {
 func (d *driver) Compile(p *gpucode.Program) (gpu.Module, error) { return d.build(p.C()) }
 
 func (d *driver) build(kernels string) (gpu.Module, error) {
-	defer keepSignals()()
 	options := "-cl-std=CL1.2 -w"
 	if d.features&gpucode.RoundedDivision != 0 {
 		options += " -cl-fp32-correctly-rounded-divide-sqrt"
@@ -115,7 +89,10 @@ func (d *driver) build(kernels string) (gpu.Module, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := call(clBuildProgram, program, 1, uintptr(unsafe.Pointer(&d.device)), uintptr(unsafe.Pointer(dynlib.CString(options))), 0, 0); err != nil {
+	keepingSignals(func() {
+		err = call(clBuildProgram, program, 1, uintptr(unsafe.Pointer(&d.device)), uintptr(unsafe.Pointer(dynlib.CString(options))), 0, 0)
+	})
+	if err != nil {
 		log := make([]byte, 1<<20)
 		logErr := call(clGetProgramBuildInfo, program, d.device, programBuildLog, uintptr(len(log)), uintptr(unsafe.Pointer(&log[0])), 0)
 		return 0, errors.Join(fmt.Errorf("%w: %.2000s", err, dynlib.GoString(log)), logErr, call(clReleaseProgram, program))
@@ -156,7 +133,7 @@ func (d *driver) Launch(f gpu.Function, groups int, vectors []gpu.Pointer, words
 }
 
 func (d *driver) Synchronize() error {
-	d.queued = 0
+	d.queued, d.released = 0, 0
 	return d.quick(clFinish, d.queue)
 }
 

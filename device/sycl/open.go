@@ -34,8 +34,8 @@ func featuresOf(single, double uint64) (features gpucode.Features) {
 }
 
 func connect(id uintptr, features gpucode.Features) (d *driver, err error) {
-	defer keepSignals()()
 	d = &driver{device: id, features: features, name: textInfo(id, deviceName), total: info[uint64](id, deviceMemory)}
+	d.largest = info[uint64](id, deviceLargestBuffer)
 	for _, need := range []struct {
 		met  bool
 		what string
@@ -49,8 +49,10 @@ func connect(id uintptr, features gpucode.Features) (d *driver, err error) {
 			return nil, fmt.Errorf("%w: %s lacks %s", errors.ErrUnsupported, d.name, need.what)
 		}
 	}
-	if d.context, err = create(clCreateContext, 0, 1, uintptr(unsafe.Pointer(&d.device)), 0, 0); err == nil {
-		d.queue, err = create(clCreateCommandQueue, d.context, id, 0)
-	}
+	keepingSignals(func() {
+		if d.context, err = create(clCreateContext, 0, 1, uintptr(unsafe.Pointer(&d.device)), 0, 0); err == nil {
+			d.queue, err = create(clCreateCommandQueue, d.context, id, 0)
+		}
+	})
 	return d, err
 }

@@ -5,10 +5,12 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanewise-go/lanewise/device"
@@ -63,4 +65,30 @@ func TestSignalsSurvive(t *testing.T) {
 			t.Fatalf("%v was lost", s)
 		}
 	}
+}
+
+func TestFirstBuildAmidSignals(t *testing.T) {
+	if !need.IsChild(t) {
+		needDevice(t)
+	}
+	if !need.OwnProcess(t, 1, "POCL_CACHE_DIR="+t.TempDir()) {
+		return
+	}
+	heard := make(chan os.Signal, 1)
+	signal.Notify(heard, syscall.SIGHUP)
+	var built atomic.Bool
+	var group sync.WaitGroup
+	group.Go(func() {
+		for ; !built.Load(); time.Sleep(200 * time.Microsecond) {
+			assert.Panics(t, func() { *nowhere++ })
+			assert.NoError(t, syscall.Kill(os.Getpid(), syscall.SIGHUP))
+			<-heard
+		}
+	})
+	v, err := device.Full[int32](place, 1000, 7)
+	last, loadErr := v.Back().Load()
+	built.Store(true)
+	require.NoError(t, errors.Join(err, loadErr))
+	require.EqualValues(t, 7, last)
+	group.Wait()
 }

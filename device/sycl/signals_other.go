@@ -2,5 +2,7 @@
 
 package sycl
 
-// keepSignals has nothing to do: on Windows, Go's handlers cannot be displaced.
-func keepSignals() (restore func()) { return func() {} }
+// These have nothing to do: on Windows, Go's handlers cannot be displaced.
+
+func keepingSignals(call func())   { call() }
+func startingRuntimes(call func()) { call() }

@@ -36,8 +36,12 @@ type found struct {
 }
 
 // discover loads OpenCL and returns its devices, GPUs first.
-var discover = sync.OnceValues(func() ([]found, error) {
-	defer keepSignals()()
+var discover = sync.OnceValues(func() (devices []found, err error) {
+	startingRuntimes(func() { devices, err = listDevices() })
+	return devices, err
+})
+
+func listDevices() ([]found, error) {
 	library := "libOpenCL.so.1"
 	if runtime.GOOS == "windows" {
 		library = "OpenCL.dll"
@@ -60,7 +64,7 @@ var discover = sync.OnceValues(func() ([]found, error) {
 		}
 	}
 	return append(gpus, others...), err
-})
+}
 
 // deviceTypes is the backend.Backend for the devices of some types.
 type deviceTypes uint64

@@ -50,6 +50,13 @@ func (f *Function) Call(args ...uintptr) uintptr {
 	return call(f.entry, args)
 }
 
+// Redirect sends calls to another entry point until undo is called, so that a test can
+// make a library fail.
+func (f *Function) Redirect(entry uintptr) (undo func()) {
+	entry, f.entry = f.entry, entry
+	return func() { f.entry = entry }
+}
+
 // CString returns s with a zero after it.
 func CString(s string) *byte { return &append([]byte(s), 0)[0] }
 

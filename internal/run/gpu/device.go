@@ -19,6 +19,7 @@ type Device struct {
 	mutex sync.Mutex
 
 	live map[*allocation]weak.Pointer[buffer]
+	pace pace
 	late error // from freeing a forgotten buffer
 
 	modules   map[string]Module

@@ -45,6 +45,7 @@ type Function uintptr
 type Memory struct {
 	Handle uint64 // what a kernel takes
 	Addr   uint64 // as in backend.Buffer
+	Bytes  int    // how much a forgotten buffer would waste; a Driver need not set it
 	// Release gives the memory back once queued work is done with it.
 	Release func() error
 }

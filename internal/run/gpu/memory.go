@@ -22,6 +22,19 @@ type allocation struct {
 	freed bool
 }
 
+// pace tells when to look for forgotten buffers. The collector sees only a few bytes of
+// each, and might not run before the device is full. So it is run as it would be for
+// Go's own memory: whenever what is held has doubled.
+type pace struct {
+	held  int // bytes in buffers that are not yet freed
+	alive int // bytes that were held after the last collection
+}
+
+func (p pace) due() bool {
+	const least = 128 << 20
+	return p.held > max(2*p.alive, least)
+}
+
 func (b *buffer) Addr() uint64 { return b.Memory.Addr }
 
 func (b *buffer) Free() error {
@@ -38,6 +51,7 @@ func (d *Device) release(a *allocation) error {
 	}
 	a.freed = true
 	delete(d.live, a)
+	d.pace.held -= a.Bytes
 	return a.Release()
 }
 
@@ -59,13 +73,20 @@ func pointerTo(s backend.Span) (Pointer, error) {
 
 // Alloc is as in backend.Device.
 func (d *Device) Alloc(bytes int) (backend.Buffer, error) {
-	return d.Own(func() (Memory, error) { return d.driver.Alloc(bytes) })
+	return d.Own(func() (Memory, error) {
+		memory, err := d.driver.Alloc(bytes)
+		memory.Bytes = bytes
+		return memory, err
+	})
 }
 
 // Own returns a buffer for the memory that acquire gets from the driver.
 func (d *Device) Own(acquire func() (Memory, error)) (backend.Buffer, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
+	if d.pace.due() {
+		d.collect()
+	}
 	memory, err := acquire()
 	if errors.Is(err, fault.ErrOutOfMemory) {
 		if err := d.flush(); err != nil { // so that the batch lets go of its buffers
@@ -78,6 +99,7 @@ func (d *Device) Own(acquire func() (Memory, error)) (backend.Buffer, error) {
 	}
 	b := &buffer{allocation: &allocation{Memory: memory}, device: d}
 	d.live[b.allocation] = weak.Make(b)
+	d.pace.held += memory.Bytes
 	b.cleanup = runtime.AddCleanup(b, func(a *allocation) {
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
@@ -114,11 +136,16 @@ func (d *Device) collectAndRetry(acquire func() (Memory, error)) (Memory, error)
 // Reclaim frees forgotten buffers now, where their cleanups would come at some later
 // time, and trims the driver's pool. It is for use inside [Device.Do].
 func (d *Device) Reclaim() error {
+	d.collect()
+	return d.driver.Trim()
+}
+
+func (d *Device) collect() {
 	runtime.GC()
 	for a, owner := range d.live {
 		if owner.Value() == nil {
 			d.releaseForgotten(a)
 		}
 	}
-	return d.driver.Trim()
+	d.pace.alive = d.pace.held
 }
