@@ -1,17 +1,40 @@
 package results
 
-import "github.com/lanewise-go/lanewise/internal/testkit/workload"
+import (
+	"strings"
+
+	"github.com/lanewise-go/lanewise/internal/testkit/workload"
+)
+
+// The groups that have headlines of their own.
+const (
+	Jobs      = "job"
+	Formulas  = "formula"
+	Functions = "function"
+	Sorts     = "sort"
+)
 
 // Groups names the kinds of case, in the order that reports show them.
-var Groups = []string{"simple", "division", "conversion", "complex", "reduction", "formula", "rest"}
+var Groups = []string{"simple", "division", "conversion", "complex", "reduction", Functions, Sorts, "rest", Formulas, Jobs}
+
+var (
+	functions = strings.Fields("Exp Exp2 Expm1 Log Log2 Log10 Log1p Pow Sin Cos Tan Asin Acos Atan Atan2 Hypot Tanh Sigmoid Erf Erfc")
+	sorts     = strings.Fields("Sort ArgSort TopK CumSum Take Put Histogram")
+)
 
 // GroupOf returns the kind of c.
 func GroupOf(c *workload.Case) string {
 	t := c.Source()
 	shifts := c.Is("Shl", "Shr")
 	switch {
+	case c.Is("Job"):
+		return Jobs
 	case c.Is("Formula"):
-		return "formula"
+		return Formulas
+	case c.Is(functions...):
+		return Functions
+	case c.Is(sorts...):
+		return Sorts
 	case c.Is("Convert"):
 		return "conversion"
 	case c.Is("Sum", "Dot", "MinOf", "MaxOf", "ArgMin", "ArgMax", "Equal"):

@@ -39,6 +39,7 @@ func (o Operand) IsWritten() bool { return o.Role != In && o.Role != Scalar }
 // Args is the memory of a case's operands.
 type Args struct {
 	N        int
+	Width    int // of a row, or 0 for a case that has none
 	Operands [][]byte
 	InPlace  bool
 }

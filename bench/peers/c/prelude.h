@@ -1,7 +1,10 @@
-// What the generated C loops share.
+// What the C loops share.
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 typedef struct { _Float16 re, im; } Complex32;
 typedef struct { float re, im; } complex64;
@@ -19,3 +22,7 @@ static inline uint16_t to_bfloat16(float x) {
 
 #define MIN(x, y) ((y) < (x) ? (y) : (x))
 #define MAX(x, y) ((y) > (x) ? (y) : (x))
+
+// LOOP marks a loop written by hand, so that the compiler cannot merge its repeats.
+#define LOOP static __attribute__((noipa, unused)) void
+#define EACH(i, n) for (long i = 0; i < (n); i++)
