@@ -158,6 +158,12 @@ func (p *Place) UnmarshalText(text []byte) error {
 	return p.Set(string(text))
 }
 
+// GobEncode is MarshalText for package gob, which does not use that.
+func (p Place) GobEncode() ([]byte, error) { return p.MarshalText() }
+
+// GobDecode reads what GobEncode writes.
+func (p *Place) GobDecode(text []byte) error { return p.UnmarshalText(text) }
+
 // Set parses s into p, which makes *Place a [flag.Value]. On an error p is unchanged.
 func (p *Place) Set(s string) error {
 	parsed, err := Parse(s)

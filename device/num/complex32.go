@@ -1,6 +1,7 @@
 package num
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ func (z Complex32) Complex64() complex64 { return Cast[complex64](z) }
 
 // String returns z as in "(1+2.5i)", with the shortest parts that read back.
 func (z Complex32) String() string {
-	return strconv.FormatComplex(complex(shortest(z.Re), shortest(z.Im)), 'g', -1, 128)
+	return strconv.FormatComplex(complex128(complex(shortest(z.Re), shortest(z.Im))), 'g', -1, 64)
 }
 
 // Format prints z as package fmt does a complex128, with each part as [Float16.Format] prints it.
@@ -24,14 +25,22 @@ func (z Complex32) Format(f fmt.State, verb rune) {
 	format(f, verb, z, complex(shown(f, verb, z.Re), shown(f, verb, z.Im)))
 }
 
+// Scan reads z as package fmt does a complex64, and rounds each part as [Parse] does.
+func (z *Complex32) Scan(state fmt.ScanState, verb rune) error {
+	return scan[complex128](z, state, verb)
+}
+
+// AppendText appends the text of String to b.
+func (z Complex32) AppendText(b []byte) ([]byte, error) { return append(b, z.String()...), nil }
+
 // MarshalText returns the text of String.
 func (z Complex32) MarshalText() ([]byte, error) { return []byte(z.String()), nil }
 
 // UnmarshalText reads the syntax of [strconv.ParseComplex], and each part as
 // [Parse] does. On an error z is unchanged.
 func (z *Complex32) UnmarshalText(b []byte) error {
-	if _, err := strconv.ParseComplex(string(b), 128); err != nil {
-		return fmt.Errorf("num: parsing %q as Complex32: %w", b, errors.Unwrap(err))
+	if _, err := strconv.ParseComplex(string(b), 128); errors.Is(err, strconv.ErrSyntax) {
+		return parseError(string(b), TypeOf[Complex32](), strconv.ErrSyntax)
 	}
 	re, im := splitParts(strings.Trim(string(b), "()"))
 	var parsed Complex32
@@ -63,5 +72,10 @@ type complexObject Complex32
 // MarshalJSON returns an object with the numbers Re and Im.
 func (z Complex32) MarshalJSON() ([]byte, error) { return json.Marshal(complexObject(z)) }
 
-// UnmarshalJSON reads what MarshalJSON writes.
-func (z *Complex32) UnmarshalJSON(b []byte) error { return json.Unmarshal(b, (*complexObject)(z)) }
+// UnmarshalJSON reads what MarshalJSON writes, or the text of String in quotes, as map keys have it.
+func (z *Complex32) UnmarshalJSON(b []byte) error {
+	if bytes.HasPrefix(b, []byte(`"`)) {
+		return unmarshalJSON(z, b)
+	}
+	return json.Unmarshal(b, (*complexObject)(z))
+}

@@ -9,7 +9,7 @@ import "fmt"
 // Make one with [Cast]. The == operator compares bits, so it tells -0 from +0
 // and finds a NaN equal to itself.
 type Float8E4M3 struct {
-	float8E4M3Bits uint8
+	Float8E4M3Bits uint8 // exported so that encoding/binary and encoding/gob can set it
 }
 
 // Float8E4M3FromBits returns the value with the given encoding.
@@ -19,7 +19,7 @@ func Float8E4M3FromBits(b uint8) Float8E4M3 {
 
 // Bits returns the encoding of x.
 func (x Float8E4M3) Bits() uint8 {
-	return x.float8E4M3Bits
+	return x.Float8E4M3Bits
 }
 
 // Float32 returns x, exactly.
@@ -38,9 +38,19 @@ func (x Float8E4M3) Format(f fmt.State, verb rune) {
 	format(f, verb, x, shown(f, verb, x))
 }
 
+// Scan reads x as package fmt does a float32, and rounds as [Parse] does.
+func (x *Float8E4M3) Scan(state fmt.ScanState, verb rune) error {
+	return scan[float64](x, state, verb)
+}
+
+// AppendText appends the text of String to b.
+func (x Float8E4M3) AppendText(b []byte) ([]byte, error) {
+	return appendText(b, x), nil
+}
+
 // MarshalText returns the text of String.
 func (x Float8E4M3) MarshalText() ([]byte, error) {
-	return []byte(text(x)), nil
+	return appendText(nil, x), nil
 }
 
 // UnmarshalText reads a number as [Parse] does. On an error x is unchanged.
@@ -54,7 +64,8 @@ func (x Float8E4M3) MarshalJSON() ([]byte, error) {
 	return marshalJSON(x)
 }
 
-// UnmarshalJSON reads a number. A null leaves x unchanged.
+// UnmarshalJSON reads a number, or a string that holds one, as map keys do. A
+// null leaves x unchanged.
 func (x *Float8E4M3) UnmarshalJSON(b []byte) error {
 	return unmarshalJSON(x, b)
 }
@@ -64,7 +75,7 @@ func (x *Float8E4M3) UnmarshalJSON(b []byte) error {
 // The == operator compares bits, so it tells -0 from +0 and finds a NaN equal
 // to itself.
 type Float8E5M2 struct {
-	float8E5M2Bits uint8
+	Float8E5M2Bits uint8 // exported so that encoding/binary and encoding/gob can set it
 }
 
 // Float8E5M2FromBits returns the value with the given encoding.
@@ -74,7 +85,7 @@ func Float8E5M2FromBits(b uint8) Float8E5M2 {
 
 // Bits returns the encoding of x.
 func (x Float8E5M2) Bits() uint8 {
-	return x.float8E5M2Bits
+	return x.Float8E5M2Bits
 }
 
 // Float32 returns x, exactly.
@@ -93,9 +104,19 @@ func (x Float8E5M2) Format(f fmt.State, verb rune) {
 	format(f, verb, x, shown(f, verb, x))
 }
 
+// Scan reads x as package fmt does a float32, and rounds as [Parse] does.
+func (x *Float8E5M2) Scan(state fmt.ScanState, verb rune) error {
+	return scan[float64](x, state, verb)
+}
+
+// AppendText appends the text of String to b.
+func (x Float8E5M2) AppendText(b []byte) ([]byte, error) {
+	return appendText(b, x), nil
+}
+
 // MarshalText returns the text of String.
 func (x Float8E5M2) MarshalText() ([]byte, error) {
-	return []byte(text(x)), nil
+	return appendText(nil, x), nil
 }
 
 // UnmarshalText reads a number as [Parse] does. On an error x is unchanged.
@@ -109,7 +130,8 @@ func (x Float8E5M2) MarshalJSON() ([]byte, error) {
 	return marshalJSON(x)
 }
 
-// UnmarshalJSON reads a number. A null leaves x unchanged.
+// UnmarshalJSON reads a number, or a string that holds one, as map keys do. A
+// null leaves x unchanged.
 func (x *Float8E5M2) UnmarshalJSON(b []byte) error {
 	return unmarshalJSON(x, b)
 }
@@ -119,7 +141,7 @@ func (x *Float8E5M2) UnmarshalJSON(b []byte) error {
 // The == operator compares bits, so it tells -0 from +0 and finds a NaN equal
 // to itself.
 type Float16 struct {
-	float16Bits uint16
+	Float16Bits uint16 // exported so that encoding/binary and encoding/gob can set it
 }
 
 // Float16FromBits returns the value with the given encoding.
@@ -129,7 +151,7 @@ func Float16FromBits(b uint16) Float16 {
 
 // Bits returns the encoding of x.
 func (x Float16) Bits() uint16 {
-	return x.float16Bits
+	return x.Float16Bits
 }
 
 // Float32 returns x, exactly.
@@ -148,9 +170,19 @@ func (x Float16) Format(f fmt.State, verb rune) {
 	format(f, verb, x, shown(f, verb, x))
 }
 
+// Scan reads x as package fmt does a float32, and rounds as [Parse] does.
+func (x *Float16) Scan(state fmt.ScanState, verb rune) error {
+	return scan[float64](x, state, verb)
+}
+
+// AppendText appends the text of String to b.
+func (x Float16) AppendText(b []byte) ([]byte, error) {
+	return appendText(b, x), nil
+}
+
 // MarshalText returns the text of String.
 func (x Float16) MarshalText() ([]byte, error) {
-	return []byte(text(x)), nil
+	return appendText(nil, x), nil
 }
 
 // UnmarshalText reads a number as [Parse] does. On an error x is unchanged.
@@ -164,7 +196,8 @@ func (x Float16) MarshalJSON() ([]byte, error) {
 	return marshalJSON(x)
 }
 
-// UnmarshalJSON reads a number. A null leaves x unchanged.
+// UnmarshalJSON reads a number, or a string that holds one, as map keys do. A
+// null leaves x unchanged.
 func (x *Float16) UnmarshalJSON(b []byte) error {
 	return unmarshalJSON(x, b)
 }
@@ -174,7 +207,7 @@ func (x *Float16) UnmarshalJSON(b []byte) error {
 // The == operator compares bits, so it tells -0 from +0 and finds a NaN equal
 // to itself.
 type BFloat16 struct {
-	bFloat16Bits uint16
+	BFloat16Bits uint16 // exported so that encoding/binary and encoding/gob can set it
 }
 
 // BFloat16FromBits returns the value with the given encoding.
@@ -184,7 +217,7 @@ func BFloat16FromBits(b uint16) BFloat16 {
 
 // Bits returns the encoding of x.
 func (x BFloat16) Bits() uint16 {
-	return x.bFloat16Bits
+	return x.BFloat16Bits
 }
 
 // Float32 returns x, exactly.
@@ -203,9 +236,19 @@ func (x BFloat16) Format(f fmt.State, verb rune) {
 	format(f, verb, x, shown(f, verb, x))
 }
 
+// Scan reads x as package fmt does a float32, and rounds as [Parse] does.
+func (x *BFloat16) Scan(state fmt.ScanState, verb rune) error {
+	return scan[float64](x, state, verb)
+}
+
+// AppendText appends the text of String to b.
+func (x BFloat16) AppendText(b []byte) ([]byte, error) {
+	return appendText(b, x), nil
+}
+
 // MarshalText returns the text of String.
 func (x BFloat16) MarshalText() ([]byte, error) {
-	return []byte(text(x)), nil
+	return appendText(nil, x), nil
 }
 
 // UnmarshalText reads a number as [Parse] does. On an error x is unchanged.
@@ -219,7 +262,8 @@ func (x BFloat16) MarshalJSON() ([]byte, error) {
 	return marshalJSON(x)
 }
 
-// UnmarshalJSON reads a number. A null leaves x unchanged.
+// UnmarshalJSON reads a number, or a string that holds one, as map keys do. A
+// null leaves x unchanged.
 func (x *BFloat16) UnmarshalJSON(b []byte) error {
 	return unmarshalJSON(x, b)
 }

@@ -3,40 +3,69 @@ package num
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lanewise-go/lanewise/generated"
+	"github.com/lanewise-go/lanewise/internal/kernel"
 )
 
-// shortest returns the float64 that prints as the shortest text to read back as
-// x, and of those the nearest. So 448 does not print as 450.
-func shortest[T SmallFloat](x T) float64 {
+// shortest returns the float32 that prints as the shortest text to read back as x,
+// and of those the nearest. So 448 does not print as 450.
+func shortest[T SmallFloat](x T) float32 {
 	const firstWithExponent = 1e6
-	exact := Cast[float64](x)
-	if math.IsNaN(exact) || math.IsInf(exact, 0) || exact == math.Trunc(exact) && math.Abs(exact) < firstWithExponent {
-		return exact
+	toWide, fromWide := generated.Cast[kernel.Float64][TypeOf[T]()], generated.Cast[TypeOf[T]()][kernel.Float64]
+	bits := kernel.Pack(x)
+	exact := kernel.Unpack[float64](toWide(bits))
+	size := math.Abs(exact)
+	if math.IsNaN(size) || math.IsInf(size, 0) || size < firstWithExponent && size == float64(int32(size)) {
+		return float32(exact)
 	}
-	for decimals := 0; ; decimals++ {
-		digits, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(exact), 'e', decimals, 64), "e")
-		nearest, _ := strconv.Atoi(strings.Replace(digits, ".", "", 1))
-		scale, _ := strconv.Atoi(exponent)
+	// No answer has over five digits, so float64 has precision to spare for all of this.
+	for place := leadingPlace(size); ; place-- {
+		nearest := math.RoundToEven(timesPowerOfTen(size, -place))
 		// A power of two has more room above than below, so the next one up may do.
-		for _, candidate := range []int{nearest, nearest + 1} {
-			f, _ := strconv.ParseFloat(fmt.Sprintf("%de%d", candidate, scale-decimals), 64)
-			if f = math.Copysign(f, exact); Cast[T](f) == x {
-				return f
+		for _, digits := range [...]float64{nearest, nearest + 1} {
+			if f := math.Copysign(timesPowerOfTen(digits, place), exact); fromWide(kernel.Pack(f)) == bits {
+				return float32(f)
 			}
 		}
 	}
 }
 
-func text[T SmallFloat](x T) string { return strconv.FormatFloat(shortest(x), 'g', -1, 64) }
+// leadingPlace returns the power of ten of a positive number's first digit.
+func leadingPlace(x float64) int {
+	_, exponent := math.Frexp(x)
+	place := int(math.Floor(float64(exponent) * (math.Ln2 / math.Ln10)))
+	if x < math.Pow10(place) {
+		place--
+	}
+	return place
+}
+
+// timesPowerOfTen divides for a negative power, since only the positive ones are exact.
+func timesPowerOfTen(x float64, power int) float64 {
+	if power < 0 {
+		return x / math.Pow10(-power)
+	}
+	return x * math.Pow10(power)
+}
+
+func appendText[T SmallFloat](b []byte, x T) []byte {
+	const longest = 12
+	return strconv.AppendFloat(slices.Grow(b, longest), float64(shortest(x)), 'g', -1, 32)
+}
+
+func text[T SmallFloat](x T) string { return strconv.FormatFloat(float64(shortest(x)), 'g', -1, 32) }
 
 // shown returns the float64 that a verb should print for x.
 func shown[T SmallFloat](f fmt.State, verb rune, x T) float64 {
 	if _, precise := f.Precision(); precise || !strings.ContainsRune("vsgG", verb) {
 		return Cast[float64](x)
 	}
-	return shortest(x)
+	wide, _ := strconv.ParseFloat(text(x), 64)
+	return wide
 }
 
 // format prints the stand-in for x.
@@ -55,5 +84,5 @@ func marshalJSON[T SmallFloat](x T) ([]byte, error) {
 	if f := Cast[float64](x); math.IsNaN(f) || math.IsInf(f, 0) {
 		return nil, fmt.Errorf("num: JSON has no number for %v", f)
 	}
-	return []byte(text(x)), nil
+	return appendText(nil, x), nil
 }

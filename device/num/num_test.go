@@ -138,7 +138,7 @@ func TestJSON(t *testing.T) {
 	require.NoError(t, json.Unmarshal(text, &got))
 	require.NoError(t, json.Unmarshal([]byte(`{"Z":{"Re":null}}`), &got))
 	require.Equal(t, want, got)
-	require.Error(t, json.Unmarshal([]byte(`{"W":["1"]}`), &got))
+	require.Error(t, json.Unmarshal([]byte(`{"W":["one"]}`), &got))
 	_, err = json.Marshal(num.Cast[num.Float16](math.NaN()))
 	require.ErrorContains(t, err, "NaN")
 }

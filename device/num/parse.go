@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
 )
@@ -14,19 +15,57 @@ import (
 // ties to even. Its error wraps [strconv.ErrSyntax], or [strconv.ErrRange] for a
 // number that would overflow or saturate.
 func Parse[T SmallFloat](s string) (x T, err error) {
+	short := s
 	f, err := strconv.ParseFloat(s, 64)
-	if err == nil {
-		f = offMidpoint(f, s)
-		if overflows[T](f) {
-			err = strconv.ErrRange
-		}
-	} else {
-		err = errors.Unwrap(err)
+	if len(s) > decisiveDigits && !errors.Is(err, strconv.ErrSyntax) {
+		short = shorten(s)
+		f, err = strconv.ParseFloat(short, 64)
 	}
 	if err != nil {
-		return x, fmt.Errorf("num: parsing %q as %v: %w", s, TypeOf[T](), err)
+		return x, parseError(s, TypeOf[T](), errors.Unwrap(err))
+	}
+	if x = Cast[T](f); Cast[float64](x) == f {
+		return x, nil
+	}
+	if f = offMidpoint(f, short); overflows[T](f) {
+		return *new(T), parseError(s, TypeOf[T](), strconv.ErrRange)
 	}
 	return Cast[T](f), nil
+}
+
+func parseError(s string, t Type, cause error) error {
+	const mostShown = 100
+	if len(s) > mostShown {
+		s = s[:mostShown] + "..."
+	}
+	return fmt.Errorf("num: parsing %q as %v: %w", s, t, cause)
+}
+
+// decisiveDigits is more than any midpoint between small floats has. All that matters
+// about later digits is whether they are zero.
+const decisiveDigits = 128
+
+// shorten returns a number that rounds to any small float as the well-formed s does, and has
+// few digits. Exact arithmetic on a long one takes quadratic time, and strconv misreads an
+// exponent that is large enough to make up for a great many zeros.
+func shorten(s string) string {
+	s = strings.ReplaceAll(strings.ToLower(s), "_", "")
+	unsigned := strings.TrimLeft(s, "+-")
+	prefix, marker, perDigit := s[:len(s)-len(unsigned)], "e", int64(1)
+	if rest, hex := strings.CutPrefix(unsigned, "0x"); hex {
+		unsigned, prefix, marker, perDigit = rest, prefix+"0x", "p", 4
+	}
+	mantissa, exponentText, _ := strings.Cut(unsigned, marker)
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	point := int64(len(digits) - len(fraction)) // how many digits come before it
+	if digits = strings.TrimRight(digits, "0"); len(digits) > decisiveDigits {
+		digits = digits[:decisiveDigits] + "1"
+	}
+	exponent, _ := strconv.ParseInt(exponentText, 10, 60) // 0 if absent, and clamped if huge
+	const beyondAnyFloat = 5000
+	exponent = min(max(exponent+point*perDigit, -beyondAnyFloat), beyondAnyFloat)
+	return prefix + "0." + digits + marker + strconv.FormatInt(exponent, 10)
 }
 
 // offMidpoint moves f, the float64 nearest to s, a step towards s if it might lie
@@ -59,11 +98,4 @@ func unmarshalText[T SmallFloat](x *T, b []byte) error {
 		*x = parsed
 	}
 	return err
-}
-
-func unmarshalJSON[T SmallFloat](x *T, b []byte) error {
-	if string(b) == "null" {
-		return nil
-	}
-	return unmarshalText(x, b)
 }
