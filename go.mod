@@ -6,7 +6,6 @@ require (
 	github.com/dave/jennifer v1.7.1
 	github.com/ebitengine/purego v0.11.3
 	github.com/klauspost/cpuid/v2 v2.4.2
-	github.com/mmcloughlin/avo v0.6.0
 	github.com/stretchr/testify v1.12.1
 	golang.org/x/arch v0.34.0
 	golang.org/x/sync v0.25.0

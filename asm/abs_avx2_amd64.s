@@ -4,1541 +4,1512 @@
 
 #include "textflag.h"
 
-// func AbsInt8Int8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt8Int8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VPABSB  (DX), Y0
-	VPABSB  32(DX), Y1
-	VPABSB  64(DX), Y2
-	VPABSB  96(DX), Y3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VPABSB (CX), Y0
+	VPABSB 32(CX), Y1
+	VPABSB 64(CX), Y2
+	VPABSB 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPABSB  (DX), Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VPABSB (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VPABSB  (DX), X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VPABSB (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X0
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
 	VPABSB X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X0
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
 	VPABSB X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPABSB       X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPABSB X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPABSB       X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPABSB X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsInt16Int16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt16Int16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VPABSW  (DX), Y0
-	VPABSW  32(DX), Y1
-	VPABSW  64(DX), Y2
-	VPABSW  96(DX), Y3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VPABSW (CX), Y0
+	VPABSW 32(CX), Y1
+	VPABSW 64(CX), Y2
+	VPABSW 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPABSW  (DX), Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VPABSW (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VPABSW  (DX), X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VPABSW (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
 	VPABSW X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
 	VPABSW X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPABSW       X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPABSW X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsInt32Int32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt32Int32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VPABSD  (DX), Y0
-	VPABSD  32(DX), Y1
-	VPABSD  64(DX), Y2
-	VPABSD  96(DX), Y3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VPABSD (CX), Y0
+	VPABSD 32(CX), Y1
+	VPABSD 64(CX), Y2
+	VPABSD 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPABSD  (DX), Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VPABSD (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VPABSD  (DX), X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPABSD (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
 	VPABSD X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
 	VPABSD X0, X0
-	VMOVSS X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsInt64Int64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt64Int64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS   (DX), Y1
-	VMOVUPS   32(DX), Y2
-	VMOVUPS   64(DX), Y3
-	VMOVUPS   96(DX), Y4
-	VPSUBQ    Y1, Y0, Y5
-	VPSUBQ    Y2, Y0, Y6
-	VPSUBQ    Y3, Y0, Y7
-	VPSUBQ    Y4, Y0, Y8
-	VPCMPGTQ  Y1, Y0, Y9
-	VPCMPGTQ  Y2, Y0, Y10
-	VPCMPGTQ  Y3, Y0, Y11
-	VPCMPGTQ  Y4, Y0, Y12
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSUBQ Y1, Y0, Y5
+	VPSUBQ Y2, Y0, Y6
+	VPSUBQ Y3, Y0, Y7
+	VPSUBQ Y4, Y0, Y8
+	VPCMPGTQ Y1, Y0, Y9
+	VPCMPGTQ Y2, Y0, Y10
+	VPCMPGTQ Y3, Y0, Y11
+	VPCMPGTQ Y4, Y0, Y12
 	VPBLENDVB Y9, Y5, Y1, Y1
 	VPBLENDVB Y10, Y6, Y2, Y2
 	VPBLENDVB Y11, Y7, Y3, Y3
 	VPBLENDVB Y12, Y8, Y4, Y4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y1
-	VPSUBQ    Y1, Y0, Y2
-	VPCMPGTQ  Y1, Y0, Y3
+single4:
+	VMOVUPS (CX), Y1
+	VPSUBQ Y1, Y0, Y2
+	VPCMPGTQ Y1, Y0, Y3
 	VPBLENDVB Y3, Y2, Y1, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X1
-	VPSUBQ    X1, X0, X2
-	VPCMPGTQ  X1, X0, X3
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSUBQ X1, X0, X2
+	VPCMPGTQ X1, X0, X3
 	VPBLENDVB X3, X2, X1, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+2, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X1
-	VPSUBQ    X1, X0, X2
-	VPCMPGTQ  X1, X0, X0
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSUBQ X1, X0, X2
+	VPCMPGTQ X1, X0, X0
 	VPBLENDVB X0, X2, X1, X0
-	VMOVSD    X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat8E4M3Float8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsFloat8E4M3Float8E4M3AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPANDN       X1, X0, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AbsFloat16Float16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AbsFloat16Float16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPANDN       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AbsFloat16Complex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AbsFloat16Complex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y6
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
 
-start:
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y1
-	VPXOR        X2, X2, X2
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Y3
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Y4
-	CMPQ         AX, $+16
-	JLT          seldom
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-main:
-	VMOVUPS      (DX), Y5
-	VPSHUFB      Y6, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VMOVUPS      32(DX), Y8
-	VPSHUFB      Y6, Y8, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X8, Y8
-	VPANDN       Y5, Y0, Y5
-	VPANDN       Y8, Y0, Y8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VPANDN       Y7, Y0, Y7
-	VPANDN       Y9, Y0, Y9
-	VPMINSD      Y7, Y5, Y10
-	VPMINSD      Y9, Y8, Y11
-	VMULPS       Y10, Y10, Y12
-	VMULPS       Y11, Y11, Y13
-	VPMAXSD      Y7, Y5, Y5
-	VPMAXSD      Y9, Y8, Y7
-	VFMADD231PS  Y5, Y5, Y12
-	VFMADD231PS  Y7, Y7, Y13
-	VSQRTPS      Y12, Y8
-	VSQRTPS      Y13, Y9
-	VMULPS       Y8, Y8, Y12
-	VMULPS       Y9, Y9, Y13
-	VMOVAPS      Y5, Y14
-	VFMSUB213PS  Y12, Y5, Y14
-	VMOVAPS      Y7, Y15
-	VFMSUB213PS  Y13, Y7, Y15
-	VFMADD231PS  Y10, Y10, Y14
-	VFMADD231PS  Y11, Y11, Y15
-	VFMSUB231PS  Y8, Y8, Y12
-	VFMSUB231PS  Y9, Y9, Y13
-	VSUBPS       Y12, Y14, Y10
-	VSUBPS       Y13, Y15, Y11
-	VPSUBD       Y8, Y1, Y12
-	VPSUBD       Y9, Y1, Y13
-	VFMADD213PS  Y8, Y12, Y10
-	VFMADD213PS  Y9, Y13, Y11
-	VCVTPS2PH    $0x00, Y10, X8
-	VCVTPS2PH    $0x00, Y11, X9
-	VCMPPS       $0x00, Y2, Y5, Y10
-	VCMPPS       $0x00, Y2, Y7, Y11
-	VCMPPS       $0x01, Y3, Y5, Y12
-	VCMPPS       $0x01, Y3, Y7, Y13
-	VPANDN       Y12, Y10, Y10
-	VPANDN       Y13, Y11, Y11
-	VPCMPGTD     Y4, Y5, Y5
-	VPCMPGTD     Y4, Y7, Y7
-	VPOR         Y10, Y5, Y5
-	VPOR         Y11, Y7, Y7
-	VPOR         Y5, Y7, Y5
-	VPTEST       Y5, Y5
-	JNE          seldom
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      X8, (CX)
-	VMOVUPS      X9, 16(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          seldom
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-stream:
-	VMOVNTPS X8, (CX)
-	VMOVNTPS X9, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+64, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-seldom:
-	CMPQ         AX, $+8
-	JLT          rest
-	VMOVUPS      (DX), Y0
-	VPSHUFB      ·tablea34ecca6fecdfc55+0(SB), Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPANDN       Y0, Y2, Y0
-	VCVTPH2PS    X1, Y1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPANDN       Y1, Y2, Y1
-	VPMINSD      Y1, Y0, Y2
-	VMULPS       Y2, Y2, Y3
-	VPMAXSD      Y1, Y0, Y0
-	VFMADD231PS  Y0, Y0, Y3
-	VSQRTPS      Y3, Y1
-	VMULPS       Y1, Y1, Y3
-	VMOVAPS      Y0, Y4
-	VFMSUB213PS  Y3, Y0, Y4
-	VFMADD231PS  Y2, Y2, Y4
-	VFMSUB231PS  Y1, Y1, Y3
-	VSUBPS       Y3, Y4, Y3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y4
-	VPSUBD       Y1, Y4, Y4
-	VFMADD213PS  Y1, Y4, Y3
-	VPXOR        X1, X1, X1
-	VCMPPS       $0x00, Y1, Y0, Y1
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Y4
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VPANDN       Y4, Y1, Y1
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Y5
-	VPCMPGTD     Y5, Y0, Y5
-	VPOR         Y1, Y5, Y1
-	VMOVAPS      Y3, Y5
-	VPTEST       Y1, Y1
-	JEQ          usual1
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y7
-	VPBLENDVB    Y4, Y7, Y5, Y5
-	VMULPS       Y5, Y2, Y7
-	VMULPS       Y7, Y7, Y8
-	VMULPS       Y5, Y0, Y5
-	VFMADD231PS  Y5, Y5, Y8
-	VSQRTPS      Y8, Y8
-	VMULPS       Y8, Y8, Y9
-	VMOVAPS      Y5, Y10
-	VFMSUB213PS  Y9, Y5, Y10
-	VFMADD231PS  Y7, Y7, Y10
-	VFMSUB231PS  Y8, Y8, Y9
-	VSUBPS       Y9, Y10, Y5
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y7
-	VPSUBD       Y8, Y7, Y7
-	VFMADD213PS  Y8, Y7, Y5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y7
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y8
-	VPBLENDVB    Y4, Y8, Y7, Y4
-	VMULPS       Y4, Y5, Y4
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       Y0, Y5, Y0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, Y5, Y0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       Y2, Y5, Y2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, Y5, Y2, Y2
-	VPOR         Y2, Y0, Y0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBLENDVB    Y0, Y2, Y4, Y0
-	VPBLENDVB    Y1, Y0, Y3, Y0
-	VMOVAPS      Y0, Y5
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-usual1:
-	VCVTPS2PH $0x00, Y5, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-	JMP       start
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-rest:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VMOVSS       (DX), X0
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X0, X0
-	VPSRLDQ      $0x08, X0, X1
-	VCVTPH2PS    X0, X0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPANDN       X0, X2, X0
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPANDN       X1, X2, X1
-	VPMINSD      X1, X0, X2
-	VMULPS       X2, X2, X3
-	VPMAXSD      X1, X0, X0
-	VFMADD231PS  X0, X0, X3
-	VSQRTPS      X3, X1
-	VMULPS       X1, X1, X3
-	VMOVAPS      X0, X4
-	VFMSUB213PS  X3, X0, X4
-	VFMADD231PS  X2, X2, X4
-	VFMSUB231PS  X1, X1, X3
-	VSUBPS       X3, X4, X3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y4
-	VPSUBD       X1, X4, X4
-	VFMADD213PS  X1, X4, X3
-	VPXOR        X1, X1, X1
-	VCMPPS       $0x00, X1, X0, X1
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Y4
-	VCMPPS       $0x01, X4, X0, X4
-	VPANDN       X4, X1, X1
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Y5
-	VPCMPGTD     X5, X0, X5
-	VPOR         X1, X5, X1
-	VMOVAPS      Y3, Y5
-	VPTEST       X1, X1
-	JEQ          usual2
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y6
-	VPBLENDVB    X4, X6, X5, X5
-	VMULPS       X5, X2, X6
-	VMULPS       X6, X6, X7
-	VMULPS       X5, X0, X5
-	VFMADD231PS  X5, X5, X7
-	VSQRTPS      X7, X7
-	VMULPS       X7, X7, X8
-	VMOVAPS      X5, X9
-	VFMSUB213PS  X8, X5, X9
-	VFMADD231PS  X6, X6, X9
-	VFMSUB231PS  X7, X7, X8
-	VSUBPS       X8, X9, X5
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y6
-	VPSUBD       X7, X6, X6
-	VFMADD213PS  X7, X6, X5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y6
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y7
-	VPBLENDVB    X4, X7, X6, X4
-	VMULPS       X4, X5, X4
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       X0, X5, X0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, X5, X0, X0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       X2, X5, X2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, X5, X2, X2
-	VPOR         X2, X0, X0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBLENDVB    X0, X2, X4, X0
-	VPBLENDVB    X1, X0, X3, X0
-	VMOVAPS      Y0, Y5
-
-usual2:
-	VCVTPS2PH $0x00, X5, X0
-	VPEXTRW   $0x00, X0, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+1, AX
-	CMPQ      AX, $+1
-	JGE       tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AbsFloat32Float32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AbsFloat32Float32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPANDN X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPANDN X1, X0, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
 	VPANDN X1, X0, X0
-	VMOVSS X0, (CX)
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat32Complex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AbsFloat32Complex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+TEXT ·AbsFloat16Float16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
 
-start:
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y1
-	VPXOR        X2, X2, X2
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Y3
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Y4
-	CMPQ         AX, $+16
-	JLT          seldom
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-main:
-	VMOVUPS     (DX), Y5
-	VMOVUPS     32(DX), Y6
-	VSHUFPS     $0x88, Y6, Y5, Y7
-	VPERMQ      $0xd8, Y7, Y7
-	VSHUFPS     $0xdd, Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     64(DX), Y6
-	VMOVUPS     96(DX), Y8
-	VSHUFPS     $0x88, Y8, Y6, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VSHUFPS     $0xdd, Y8, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VPANDN      Y7, Y0, Y7
-	VPANDN      Y9, Y0, Y8
-	VPANDN      Y5, Y0, Y5
-	VPANDN      Y6, Y0, Y6
-	VPMINSD     Y5, Y7, Y9
-	VPMINSD     Y6, Y8, Y10
-	VMULPS      Y9, Y9, Y11
-	VMULPS      Y10, Y10, Y12
-	VPMAXSD     Y5, Y7, Y5
-	VPMAXSD     Y6, Y8, Y6
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AbsFloat16Complex32AVX2(SB), 0, $32-80
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y1
+	VMOVUPS ·bits7e70a3d77e70a3d7x4+0(SB), Y2
+	VPXOR X3, X3, X3
+	VMOVUPS ·bits2b8000002b800000x4+0(SB), Y4
+	VMOVUPS ·bits5d8000005d800000x4+0(SB), Y5
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y6
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VMOVUPS 32(CX), Y8
+	VPSHUFB Y0, Y8, Y8
+	VPERMQ $216, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y8
+	VPANDN Y6, Y1, Y6
+	VPANDN Y8, Y1, Y8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VPANDN Y7, Y1, Y7
+	VPANDN Y9, Y1, Y9
+	VPMINSD Y7, Y6, Y10
+	VPMINSD Y9, Y8, Y11
+	VMULPS Y10, Y10, Y12
+	VMULPS Y11, Y11, Y13
+	VPMAXSD Y7, Y6, Y6
+	VPMAXSD Y9, Y8, Y7
+	VFMADD231PS Y6, Y6, Y12
+	VFMADD231PS Y7, Y7, Y13
+	VSQRTPS Y12, Y8
+	VSQRTPS Y13, Y9
+	VMULPS Y8, Y8, Y12
+	VMULPS Y9, Y9, Y13
+	VMOVUPS Y6, Y14
+	VFMSUB213PS Y12, Y6, Y14
+	VMOVUPS Y7, Y15
+	VFMSUB213PS Y13, Y7, Y15
+	VFMADD231PS Y10, Y10, Y14
+	VFMADD231PS Y11, Y11, Y15
+	VFMSUB231PS Y8, Y8, Y12
+	VFMSUB231PS Y9, Y9, Y13
+	VSUBPS Y12, Y14, Y10
+	VSUBPS Y13, Y15, Y11
+	VPSUBD Y8, Y2, Y12
+	VPSUBD Y9, Y2, Y13
+	VFMADD213PS Y8, Y12, Y10
+	VFMADD213PS Y9, Y13, Y11
+	VCVTPS2PH $0, Y10, X8
+	VCVTPS2PH $0, Y11, X9
+	VCMPPS $0, Y3, Y6, Y10
+	VCMPPS $0, Y3, Y7, Y11
+	VCMPPS $1, Y4, Y6, Y12
+	VCMPPS $1, Y4, Y7, Y13
+	VPANDN Y12, Y10, Y10
+	VPANDN Y13, Y11, Y11
+	VPCMPGTD Y5, Y6, Y6
+	VPCMPGTD Y5, Y7, Y7
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
+	VPOR Y7, Y6, Y6
+	VPTEST Y6, Y6
+	JNE after_main3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X8, (AX)
+	VMOVUPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X8, (AX)
+	VMOVNTPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y6
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VCVTPH2PS X6, Y6
+	VPANDN Y6, Y1, Y6
+	VCVTPH2PS X7, Y7
+	VPANDN Y7, Y1, Y7
+	VPMINSD Y7, Y6, Y8
+	VMULPS Y8, Y8, Y9
+	VPMAXSD Y7, Y6, Y6
+	VFMADD231PS Y6, Y6, Y9
+	VSQRTPS Y9, Y7
+	VMULPS Y7, Y7, Y9
+	VMOVUPS Y6, Y10
+	VFMSUB213PS Y9, Y6, Y10
+	VFMADD231PS Y8, Y8, Y10
+	VFMSUB231PS Y7, Y7, Y9
+	VSUBPS Y9, Y10, Y9
+	VPSUBD Y7, Y2, Y10
+	VFMADD213PS Y7, Y10, Y9
+	VCMPPS $0, Y3, Y6, Y7
+	VCMPPS $1, Y4, Y6, Y10
+	VPANDN Y10, Y7, Y7
+	VPCMPGTD Y5, Y6, Y11
+	VPOR Y7, Y11, Y7
+	VMOVUPS Y9, Y11
+	VPTEST Y7, Y7
+	JNE rare7
+
+usual6:
+	VCVTPS2PH $0, Y11, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail8
+
+tail9:
+	VMOVSS (CX), X6
+	VPSHUFB X0, X6, X6
+	VPSRLDQ $8, X6, X7
+	VCVTPH2PS X6, X6
+	VPANDN X6, X1, X6
+	VCVTPH2PS X7, X7
+	VPANDN X7, X1, X7
+	VPMINSD X7, X6, X8
+	VMULPS X8, X8, X9
+	VPMAXSD X7, X6, X6
+	VFMADD231PS X6, X6, X9
+	VSQRTPS X9, X7
+	VMULPS X7, X7, X9
+	VMOVUPS Y6, Y10
+	VFMSUB213PS X9, X6, X10
+	VFMADD231PS X8, X8, X10
+	VFMSUB231PS X7, X7, X9
+	VSUBPS X9, X10, X9
+	VPSUBD X7, X2, X10
+	VFMADD213PS X7, X10, X9
+	VCMPPS $0, X3, X6, X7
+	VCMPPS $1, X4, X6, X10
+	VPANDN X10, X7, X7
+	VPCMPGTD X5, X6, X11
+	VPOR X7, X11, X7
+	VMOVUPS Y9, Y11
+	VPTEST X7, X7
+	JNE rare11
+
+usual10:
+	VCVTPS2PH $0, X11, X6
+	VPEXTRW $0, X6, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail9
+
+after_tail8:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+rare7:
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y12
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y13
+	VPBLENDVB Y10, Y13, Y12, Y12
+	VMULPS Y12, Y8, Y13
+	VMOVUPS Y13, 0(SP)
+	VMOVUPS 0(SP), Y13
+	VMULPS 0(SP), Y13, Y13
+	VMULPS Y12, Y6, Y12
+	VFMADD231PS Y12, Y12, Y13
+	VSQRTPS Y13, Y13
+	VMULPS Y13, Y13, Y14
+	VMOVUPS Y12, Y15
+	VFMSUB213PS Y14, Y12, Y15
+	VMOVUPS 0(SP), Y12
+	VFMADD231PS 0(SP), Y12, Y15
+	VFMSUB231PS Y13, Y13, Y14
+	VSUBPS Y14, Y15, Y12
+	VPSUBD Y13, Y2, Y14
+	VFMADD213PS Y13, Y14, Y12
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y13
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y14
+	VPBLENDVB Y10, Y14, Y13, Y10
+	VMULPS Y10, Y12, Y10
+	VPANDN Y6, Y1, Y6
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), Y6, Y6
+	VPANDN Y8, Y1, Y8
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), Y8, Y8
+	VPOR Y8, Y6, Y6
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y8
+	VPBLENDVB Y6, Y8, Y10, Y6
+	VPBLENDVB Y7, Y6, Y9, Y6
+	VMOVUPS Y6, Y11
+	JMP usual6
+
+rare11:
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y12
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y13
+	VPBLENDVB X10, X13, X12, X12
+	VMULPS X12, X8, X13
+	VMOVUPS Y13, 0(SP)
+	VMOVUPS 0(SP), Y13
+	VMULPS 0(SP), X13, X13
+	VMULPS X12, X6, X12
+	VFMADD231PS X12, X12, X13
+	VSQRTPS X13, X13
+	VMULPS X13, X13, X14
+	VMOVUPS Y12, Y15
+	VFMSUB213PS X14, X12, X15
+	VMOVUPS 0(SP), Y12
+	VFMADD231PS 0(SP), X12, X15
+	VFMSUB231PS X13, X13, X14
+	VSUBPS X14, X15, X12
+	VPSUBD X13, X2, X14
+	VFMADD213PS X13, X14, X12
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y13
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y14
+	VPBLENDVB X10, X14, X13, X10
+	VMULPS X10, X12, X10
+	VPANDN X6, X1, X6
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), X6, X6
+	VPANDN X8, X1, X8
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), X8, X8
+	VPOR X8, X6, X6
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y8
+	VPBLENDVB X6, X8, X10, X6
+	VPBLENDVB X7, X6, X9, X6
+	VMOVUPS Y6, Y11
+	JMP usual10
+
+TEXT ·AbsFloat32Float32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AbsFloat32Complex64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits7e70a3d77e70a3d7x4+0(SB), Y1
+	VPXOR X2, X2, X2
+	VMOVUPS ·bits2b8000002b800000x4+0(SB), Y3
+	VMOVUPS ·bits5d8000005d800000x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
+	VSHUFPS $136, Y6, Y5, Y7
+	VPERMQ $216, Y7, Y7
+	VSHUFPS $221, Y6, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y8
+	VSHUFPS $136, Y8, Y6, Y9
+	VPERMQ $216, Y9, Y9
+	VSHUFPS $221, Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VPANDN Y7, Y0, Y7
+	VPANDN Y9, Y0, Y8
+	VPANDN Y5, Y0, Y5
+	VPANDN Y6, Y0, Y6
+	VPMINSD Y5, Y7, Y9
+	VPMINSD Y6, Y8, Y10
+	VMULPS Y9, Y9, Y11
+	VMULPS Y10, Y10, Y12
+	VPMAXSD Y5, Y7, Y5
+	VPMAXSD Y6, Y8, Y6
 	VFMADD231PS Y5, Y5, Y11
 	VFMADD231PS Y6, Y6, Y12
-	VSQRTPS     Y11, Y7
-	VSQRTPS     Y12, Y8
-	VMULPS      Y7, Y7, Y11
-	VMULPS      Y8, Y8, Y12
-	VMOVAPS     Y5, Y13
+	VSQRTPS Y11, Y7
+	VSQRTPS Y12, Y8
+	VMULPS Y7, Y7, Y11
+	VMULPS Y8, Y8, Y12
+	VMOVUPS Y5, Y13
 	VFMSUB213PS Y11, Y5, Y13
-	VMOVAPS     Y6, Y14
+	VMOVUPS Y6, Y14
 	VFMSUB213PS Y12, Y6, Y14
 	VFMADD231PS Y9, Y9, Y13
 	VFMADD231PS Y10, Y10, Y14
 	VFMSUB231PS Y7, Y7, Y11
 	VFMSUB231PS Y8, Y8, Y12
-	VSUBPS      Y11, Y13, Y9
-	VSUBPS      Y12, Y14, Y10
-	VPSUBD      Y7, Y1, Y11
-	VPSUBD      Y8, Y1, Y12
+	VSUBPS Y11, Y13, Y9
+	VSUBPS Y12, Y14, Y10
+	VPSUBD Y7, Y1, Y11
+	VPSUBD Y8, Y1, Y12
 	VFMADD213PS Y7, Y11, Y9
 	VFMADD213PS Y8, Y12, Y10
-	VCMPPS      $0x00, Y2, Y5, Y7
-	VCMPPS      $0x00, Y2, Y6, Y8
-	VCMPPS      $0x01, Y3, Y5, Y11
-	VCMPPS      $0x01, Y3, Y6, Y12
-	VPANDN      Y11, Y7, Y7
-	VPANDN      Y12, Y8, Y8
-	VPCMPGTD    Y4, Y5, Y5
-	VPCMPGTD    Y4, Y6, Y6
-	VPOR        Y7, Y5, Y5
-	VPOR        Y8, Y6, Y6
-	VPOR        Y5, Y6, Y5
-	VPTEST      Y5, Y5
-	JNE         seldom
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y9, (CX)
-	VMOVUPS     Y10, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+128, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-	JMP         seldom
+	VCMPPS $0, Y2, Y5, Y7
+	VCMPPS $0, Y2, Y6, Y8
+	VCMPPS $1, Y3, Y5, Y11
+	VCMPPS $1, Y3, Y6, Y12
+	VPANDN Y11, Y7, Y7
+	VPANDN Y12, Y8, Y8
+	VPCMPGTD Y4, Y5, Y5
+	VPCMPGTD Y4, Y6, Y6
+	VPOR Y7, Y5, Y5
+	VPOR Y8, Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPTEST Y5, Y5
+	JNE after_main3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y9, (AX)
+	VMOVUPS Y10, 32(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y9, (CX)
-	VMOVNTPS Y10, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y9, (AX)
+	VMOVNTPS Y10, 32(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-seldom:
-	CMPQ         AX, $+8
-	JLT          rest
-	VMOVUPS      (DX), Y0
-	VMOVUPS      32(DX), Y1
-	VSHUFPS      $0x88, Y1, Y0, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VSHUFPS      $0xdd, Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y1
-	VPANDN       Y2, Y1, Y1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPANDN       Y0, Y2, Y0
-	VPMINSD      Y0, Y1, Y2
-	VMULPS       Y2, Y2, Y3
-	VPMAXSD      Y0, Y1, Y0
-	VFMADD231PS  Y0, Y0, Y3
-	VSQRTPS      Y3, Y1
-	VMULPS       Y1, Y1, Y3
-	VMOVAPS      Y0, Y4
-	VFMSUB213PS  Y3, Y0, Y4
-	VFMADD231PS  Y2, Y2, Y4
-	VFMSUB231PS  Y1, Y1, Y3
-	VSUBPS       Y3, Y4, Y3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y4
-	VPSUBD       Y1, Y4, Y4
-	VFMADD213PS  Y1, Y4, Y3
-	VPXOR        X1, X1, X1
-	VCMPPS       $0x00, Y1, Y0, Y1
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Y4
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VPANDN       Y4, Y1, Y1
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Y5
-	VPCMPGTD     Y5, Y0, Y5
-	VPOR         Y1, Y5, Y1
-	VMOVAPS      Y3, Y5
-	VPTEST       Y1, Y1
-	JEQ          usual1
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y6
-	VPBLENDVB    Y4, Y6, Y5, Y5
-	VMULPS       Y5, Y2, Y6
-	VMULPS       Y6, Y6, Y7
-	VMULPS       Y5, Y0, Y5
-	VFMADD231PS  Y5, Y5, Y7
-	VSQRTPS      Y7, Y7
-	VMULPS       Y7, Y7, Y8
-	VMOVAPS      Y5, Y9
-	VFMSUB213PS  Y8, Y5, Y9
-	VFMADD231PS  Y6, Y6, Y9
-	VFMSUB231PS  Y7, Y7, Y8
-	VSUBPS       Y8, Y9, Y5
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y6
-	VPSUBD       Y7, Y6, Y6
-	VFMADD213PS  Y7, Y6, Y5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y6
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y7
-	VPBLENDVB    Y4, Y7, Y6, Y4
-	VMULPS       Y4, Y5, Y4
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       Y0, Y5, Y0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, Y5, Y0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       Y2, Y5, Y2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, Y5, Y2, Y2
-	VPOR         Y2, Y0, Y0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBLENDVB    Y0, Y2, Y4, Y0
-	VPBLENDVB    Y1, Y0, Y3, Y0
-	VMOVAPS      Y0, Y5
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-usual1:
-	VMOVUPS Y5, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	JMP     start
+single4:
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
+	VSHUFPS $136, Y6, Y5, Y7
+	VPERMQ $216, Y7, Y7
+	VSHUFPS $221, Y6, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VPANDN Y7, Y0, Y6
+	VPANDN Y5, Y0, Y5
+	VPMINSD Y5, Y6, Y7
+	VMULPS Y7, Y7, Y8
+	VPMAXSD Y5, Y6, Y5
+	VFMADD231PS Y5, Y5, Y8
+	VSQRTPS Y8, Y6
+	VMULPS Y6, Y6, Y8
+	VMOVUPS Y5, Y9
+	VFMSUB213PS Y8, Y5, Y9
+	VFMADD231PS Y7, Y7, Y9
+	VFMSUB231PS Y6, Y6, Y8
+	VSUBPS Y8, Y9, Y8
+	VPSUBD Y6, Y1, Y9
+	VFMADD213PS Y6, Y9, Y8
+	VCMPPS $0, Y2, Y5, Y6
+	VCMPPS $1, Y3, Y5, Y9
+	VPANDN Y9, Y6, Y6
+	VPCMPGTD Y4, Y5, Y10
+	VPOR Y6, Y10, Y6
+	VMOVUPS Y8, Y10
+	VPTEST Y6, Y6
+	JNE rare7
 
-rest:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+usual6:
+	VMOVUPS Y10, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-tail:
-	VMOVSD       (DX), X0
-	VPSHUFB      ·table803f275417640135+0(SB), X0, X0
-	VPSRLDQ      $0x08, X0, X1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPANDN       X0, X2, X0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPANDN       X1, X2, X1
-	VPMINSD      X1, X0, X2
-	VMULPS       X2, X2, X3
-	VPMAXSD      X1, X0, X0
-	VFMADD231PS  X0, X0, X3
-	VSQRTPS      X3, X1
-	VMULPS       X1, X1, X3
-	VMOVAPS      X0, X4
-	VFMSUB213PS  X3, X0, X4
-	VFMADD231PS  X2, X2, X4
-	VFMSUB231PS  X1, X1, X3
-	VSUBPS       X3, X4, X3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y4
-	VPSUBD       X1, X4, X4
-	VFMADD213PS  X1, X4, X3
-	VPXOR        X1, X1, X1
-	VCMPPS       $0x00, X1, X0, X1
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Y4
-	VCMPPS       $0x01, X4, X0, X4
-	VPANDN       X4, X1, X1
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Y5
-	VPCMPGTD     X5, X0, X5
-	VPOR         X1, X5, X1
-	VMOVAPS      Y3, Y5
-	VPTEST       X1, X1
-	JEQ          usual2
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y6
-	VPBLENDVB    X4, X6, X5, X5
-	VMULPS       X5, X2, X6
-	VMULPS       X6, X6, X7
-	VMULPS       X5, X0, X5
-	VFMADD231PS  X5, X5, X7
-	VSQRTPS      X7, X7
-	VMULPS       X7, X7, X8
-	VMOVAPS      X5, X9
-	VFMSUB213PS  X8, X5, X9
-	VFMADD231PS  X6, X6, X9
-	VFMSUB231PS  X7, X7, X8
-	VSUBPS       X8, X9, X5
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Y6
-	VPSUBD       X7, X6, X6
-	VFMADD213PS  X7, X6, X5
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Y6
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Y7
-	VPBLENDVB    X4, X7, X6, X4
-	VMULPS       X4, X5, X4
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       X0, X5, X0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, X5, X0, X0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPANDN       X2, X5, X2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VCMPPS       $0x00, X5, X2, X2
-	VPOR         X2, X0, X0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBLENDVB    X0, X2, X4, X0
-	VPBLENDVB    X1, X0, X3, X0
-	VMOVAPS      Y0, Y5
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail8
 
-usual2:
-	VMOVSS X5, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+8, DX
-	SUBQ   $+1, AX
-	CMPQ   AX, $+1
-	JGE    tail
+tail9:
+	VMOVSD (CX), X5
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X5, X5
+	VPSRLDQ $8, X5, X6
+	VPANDN X5, X0, X5
+	VPANDN X6, X0, X6
+	VPMINSD X6, X5, X7
+	VMULPS X7, X7, X8
+	VPMAXSD X6, X5, X5
+	VFMADD231PS X5, X5, X8
+	VSQRTPS X8, X6
+	VMULPS X6, X6, X8
+	VMOVUPS Y5, Y9
+	VFMSUB213PS X8, X5, X9
+	VFMADD231PS X7, X7, X9
+	VFMSUB231PS X6, X6, X8
+	VSUBPS X8, X9, X8
+	VPSUBD X6, X1, X9
+	VFMADD213PS X6, X9, X8
+	VCMPPS $0, X2, X5, X6
+	VCMPPS $1, X3, X5, X9
+	VPANDN X9, X6, X6
+	VPCMPGTD X4, X5, X10
+	VPOR X6, X10, X6
+	VMOVUPS Y8, Y10
+	VPTEST X6, X6
+	JNE rare11
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+usual10:
+	VMOVSS X10, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail9
+
+after_tail8:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat64Float64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+rare7:
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y11
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y12
+	VPBLENDVB Y9, Y12, Y11, Y11
+	VMULPS Y11, Y7, Y12
+	VMULPS Y12, Y12, Y13
+	VMULPS Y11, Y5, Y11
+	VFMADD231PS Y11, Y11, Y13
+	VSQRTPS Y13, Y13
+	VMULPS Y13, Y13, Y14
+	VMOVUPS Y11, Y15
+	VFMSUB213PS Y14, Y11, Y15
+	VFMADD231PS Y12, Y12, Y15
+	VFMSUB231PS Y13, Y13, Y14
+	VSUBPS Y14, Y15, Y11
+	VPSUBD Y13, Y1, Y12
+	VFMADD213PS Y13, Y12, Y11
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y12
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y13
+	VPBLENDVB Y9, Y13, Y12, Y9
+	VMULPS Y9, Y11, Y9
+	VPANDN Y5, Y0, Y5
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), Y5, Y5
+	VPANDN Y7, Y0, Y7
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), Y7, Y7
+	VPOR Y7, Y5, Y5
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y7
+	VPBLENDVB Y5, Y7, Y9, Y5
+	VPBLENDVB Y6, Y5, Y8, Y5
+	VMOVUPS Y5, Y10
+	JMP usual6
+
+rare11:
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y11
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y12
+	VPBLENDVB X9, X12, X11, X11
+	VMULPS X11, X7, X12
+	VMULPS X12, X12, X13
+	VMULPS X11, X5, X11
+	VFMADD231PS X11, X11, X13
+	VSQRTPS X13, X13
+	VMULPS X13, X13, X14
+	VMOVUPS Y11, Y15
+	VFMSUB213PS X14, X11, X15
+	VFMADD231PS X12, X12, X15
+	VFMSUB231PS X13, X13, X14
+	VSUBPS X14, X15, X11
+	VPSUBD X13, X1, X12
+	VFMADD213PS X13, X12, X11
+	VMOVUPS ·bits7180000071800000x4+0(SB), Y12
+	VMOVUPS ·bits0d8000000d800000x4+0(SB), Y13
+	VPBLENDVB X9, X13, X12, X9
+	VMULPS X9, X11, X9
+	VPANDN X5, X0, X5
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), X5, X5
+	VPANDN X7, X0, X7
+	VCMPPS $0, ·bits7f8000007f800000x4+0(SB), X7, X7
+	VPOR X7, X5, X5
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y7
+	VPBLENDVB X5, X7, X9, X5
+	VPBLENDVB X6, X5, X8, X5
+	VMOVUPS Y5, Y10
+	JMP usual10
+
 TEXT ·AbsFloat64Float64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AbsFloat64Complex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AbsFloat64Complex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
 
-start:
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Y1
-	VPXOR        X2, X2, X2
-	VPBROADCASTQ ·bits23d0000000000000+0(SB), Y3
-	VPBROADCASTQ ·bits5f30000000000000+0(SB), Y4
-	CMPQ         AX, $+8
-	JLT          seldom
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-main:
-	VMOVUPS     (DX), Y5
-	VMOVUPS     32(DX), Y6
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AbsFloat64Complex128AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·bits7fce147ae147ae14x4+0(SB), Y1
+	VPXOR X2, X2, X2
+	VMOVUPS ·bits23d0000000000000x4+0(SB), Y3
+	VMOVUPS ·bits5f30000000000000x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
 	VPUNPCKLQDQ Y6, Y5, Y7
-	VPERMQ      $0xd8, Y7, Y7
+	VPERMQ $216, Y7, Y7
 	VPUNPCKHQDQ Y6, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     64(DX), Y6
-	VMOVUPS     96(DX), Y8
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y8
 	VPUNPCKLQDQ Y8, Y6, Y9
-	VPERMQ      $0xd8, Y9, Y9
+	VPERMQ $216, Y9, Y9
 	VPUNPCKHQDQ Y8, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VPANDN      Y5, Y0, Y5
-	VPANDN      Y6, Y0, Y6
-	VPANDN      Y7, Y0, Y7
-	VPANDN      Y9, Y0, Y8
-	VPCMPGTQ    Y7, Y5, Y9
-	VPCMPGTQ    Y8, Y6, Y10
-	VPBLENDVB   Y9, Y7, Y5, Y9
-	VPBLENDVB   Y10, Y8, Y6, Y10
-	VMULPD      Y9, Y9, Y11
-	VMULPD      Y10, Y10, Y12
-	VPCMPGTQ    Y5, Y7, Y13
-	VPCMPGTQ    Y6, Y8, Y14
-	VPBLENDVB   Y13, Y7, Y5, Y5
-	VPBLENDVB   Y14, Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VPANDN Y5, Y0, Y5
+	VPANDN Y6, Y0, Y6
+	VPANDN Y7, Y0, Y7
+	VPANDN Y9, Y0, Y8
+	VPCMPGTQ Y7, Y5, Y9
+	VPCMPGTQ Y8, Y6, Y10
+	VPBLENDVB Y9, Y7, Y5, Y9
+	VPBLENDVB Y10, Y8, Y6, Y10
+	VMULPD Y9, Y9, Y11
+	VMULPD Y10, Y10, Y12
+	VPCMPGTQ Y5, Y7, Y13
+	VPCMPGTQ Y6, Y8, Y14
+	VPBLENDVB Y13, Y7, Y5, Y5
+	VPBLENDVB Y14, Y8, Y6, Y6
 	VFMADD231PD Y5, Y5, Y11
 	VFMADD231PD Y6, Y6, Y12
-	VSQRTPD     Y11, Y7
-	VSQRTPD     Y12, Y8
-	VMULPD      Y7, Y7, Y11
-	VMULPD      Y8, Y8, Y12
-	VMOVAPS     Y5, Y13
+	VSQRTPD Y11, Y7
+	VSQRTPD Y12, Y8
+	VMULPD Y7, Y7, Y11
+	VMULPD Y8, Y8, Y12
+	VMOVUPS Y5, Y13
 	VFMSUB213PD Y11, Y5, Y13
-	VMOVAPS     Y6, Y14
+	VMOVUPS Y6, Y14
 	VFMSUB213PD Y12, Y6, Y14
 	VFMADD231PD Y9, Y9, Y13
 	VFMADD231PD Y10, Y10, Y14
 	VFMSUB231PD Y7, Y7, Y11
 	VFMSUB231PD Y8, Y8, Y12
-	VSUBPD      Y11, Y13, Y9
-	VSUBPD      Y12, Y14, Y10
-	VPSUBQ      Y7, Y1, Y11
-	VPSUBQ      Y8, Y1, Y12
+	VSUBPD Y11, Y13, Y9
+	VSUBPD Y12, Y14, Y10
+	VPSUBQ Y7, Y1, Y11
+	VPSUBQ Y8, Y1, Y12
 	VFMADD213PD Y7, Y11, Y9
 	VFMADD213PD Y8, Y12, Y10
-	VCMPPD      $0x00, Y2, Y5, Y7
-	VCMPPD      $0x00, Y2, Y6, Y8
-	VCMPPD      $0x01, Y3, Y5, Y11
-	VCMPPD      $0x01, Y3, Y6, Y12
-	VPANDN      Y11, Y7, Y7
-	VPANDN      Y12, Y8, Y8
-	VPCMPGTQ    Y4, Y5, Y5
-	VPCMPGTQ    Y4, Y6, Y6
-	VPOR        Y7, Y5, Y5
-	VPOR        Y8, Y6, Y6
-	VPOR        Y5, Y6, Y5
-	VPTEST      Y5, Y5
-	JNE         seldom
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y9, (CX)
-	VMOVUPS     Y10, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+128, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
-	JMP         seldom
+	VCMPPD $0, Y2, Y5, Y7
+	VCMPPD $0, Y2, Y6, Y8
+	VCMPPD $1, Y3, Y5, Y11
+	VCMPPD $1, Y3, Y6, Y12
+	VPANDN Y11, Y7, Y7
+	VPANDN Y12, Y8, Y8
+	VPCMPGTQ Y4, Y5, Y5
+	VPCMPGTQ Y4, Y6, Y6
+	VPOR Y7, Y5, Y5
+	VPOR Y8, Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPTEST Y5, Y5
+	JNE after_main3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y9, (AX)
+	VMOVUPS Y10, 32(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y9, (CX)
-	VMOVNTPS Y10, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      main
+stream2:
+	VMOVNTPS Y9, (AX)
+	VMOVNTPS Y10, 32(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE main1
 
-seldom:
-	CMPQ         AX, $+4
-	JLT          rest
-	VMOVUPS      (DX), Y0
-	VMOVUPS      32(DX), Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPANDN       Y0, Y1, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPANDN       Y2, Y1, Y1
-	VPCMPGTQ     Y1, Y0, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y2
-	VMULPD       Y2, Y2, Y3
-	VPCMPGTQ     Y0, Y1, Y4
-	VPBLENDVB    Y4, Y1, Y0, Y0
-	VFMADD231PD  Y0, Y0, Y3
-	VSQRTPD      Y3, Y1
-	VMULPD       Y1, Y1, Y3
-	VMOVAPS      Y0, Y4
-	VFMSUB213PD  Y3, Y0, Y4
-	VFMADD231PD  Y2, Y2, Y4
-	VFMSUB231PD  Y1, Y1, Y3
-	VSUBPD       Y3, Y4, Y3
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Y4
-	VPSUBQ       Y1, Y4, Y4
-	VFMADD213PD  Y1, Y4, Y3
-	VPXOR        X1, X1, X1
-	VCMPPD       $0x00, Y1, Y0, Y1
-	VPBROADCASTQ ·bits23d0000000000000+0(SB), Y4
-	VCMPPD       $0x01, Y4, Y0, Y4
-	VPANDN       Y4, Y1, Y1
-	VPBROADCASTQ ·bits5f30000000000000+0(SB), Y5
-	VPCMPGTQ     Y5, Y0, Y5
-	VPOR         Y1, Y5, Y1
-	VMOVAPS      Y3, Y5
-	VPTEST       Y1, Y1
-	JEQ          usual1
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Y5
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Y6
-	VPBLENDVB    Y4, Y6, Y5, Y5
-	VMULPD       Y5, Y2, Y6
-	VMULPD       Y6, Y6, Y7
-	VMULPD       Y5, Y0, Y5
-	VFMADD231PD  Y5, Y5, Y7
-	VSQRTPD      Y7, Y7
-	VMULPD       Y7, Y7, Y8
-	VMOVAPS      Y5, Y9
-	VFMSUB213PD  Y8, Y5, Y9
-	VFMADD231PD  Y6, Y6, Y9
-	VFMSUB231PD  Y7, Y7, Y8
-	VSUBPD       Y8, Y9, Y5
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Y6
-	VPSUBQ       Y7, Y6, Y6
-	VFMADD213PD  Y7, Y6, Y5
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Y6
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Y7
-	VPBLENDVB    Y4, Y7, Y6, Y4
-	VMULPD       Y4, Y5, Y4
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y5
-	VPANDN       Y0, Y5, Y0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Y5
-	VCMPPD       $0x00, Y5, Y0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y5
-	VPANDN       Y2, Y5, Y2
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Y5
-	VCMPPD       $0x00, Y5, Y2, Y2
-	VPOR         Y2, Y0, Y0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Y2
-	VPBLENDVB    Y0, Y2, Y4, Y0
-	VPBLENDVB    Y1, Y0, Y3, Y0
-	VMOVAPS      Y0, Y5
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-usual1:
-	VMOVUPS Y5, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+64, DX
-	SUBQ    $+4, AX
-	JMP     start
+single4:
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
+	VPUNPCKLQDQ Y6, Y5, Y7
+	VPERMQ $216, Y7, Y7
+	VPUNPCKHQDQ Y6, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VPANDN Y5, Y0, Y5
+	VPANDN Y7, Y0, Y6
+	VPCMPGTQ Y6, Y5, Y7
+	VPBLENDVB Y7, Y6, Y5, Y7
+	VMULPD Y7, Y7, Y8
+	VPCMPGTQ Y5, Y6, Y9
+	VPBLENDVB Y9, Y6, Y5, Y5
+	VFMADD231PD Y5, Y5, Y8
+	VSQRTPD Y8, Y6
+	VMULPD Y6, Y6, Y8
+	VMOVUPS Y5, Y9
+	VFMSUB213PD Y8, Y5, Y9
+	VFMADD231PD Y7, Y7, Y9
+	VFMSUB231PD Y6, Y6, Y8
+	VSUBPD Y8, Y9, Y8
+	VPSUBQ Y6, Y1, Y9
+	VFMADD213PD Y6, Y9, Y8
+	VCMPPD $0, Y2, Y5, Y6
+	VCMPPD $1, Y3, Y5, Y9
+	VPANDN Y9, Y6, Y6
+	VPCMPGTQ Y4, Y5, Y10
+	VPOR Y6, Y10, Y6
+	VMOVUPS Y8, Y10
+	VPTEST Y6, Y6
+	JNE rare7
 
-rest:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+usual6:
+	VMOVUPS Y10, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-tail:
-	VMOVUPS      (DX), X0
-	VPSRLDQ      $0x08, X0, X1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPANDN       X0, X2, X0
-	VPCMPGTQ     X0, X1, X2
-	VPBLENDVB    X2, X0, X1, X2
-	VMULPD       X2, X2, X3
-	VPCMPGTQ     X1, X0, X4
-	VPBLENDVB    X4, X0, X1, X0
-	VFMADD231PD  X0, X0, X3
-	VSQRTPD      X3, X1
-	VMULPD       X1, X1, X3
-	VMOVAPS      X0, X4
-	VFMSUB213PD  X3, X0, X4
-	VFMADD231PD  X2, X2, X4
-	VFMSUB231PD  X1, X1, X3
-	VSUBPD       X3, X4, X3
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Y4
-	VPSUBQ       X1, X4, X4
-	VFMADD213PD  X1, X4, X3
-	VPXOR        X1, X1, X1
-	VCMPPD       $0x00, X1, X0, X1
-	VPBROADCASTQ ·bits23d0000000000000+0(SB), Y4
-	VCMPPD       $0x01, X4, X0, X4
-	VPANDN       X4, X1, X1
-	VPBROADCASTQ ·bits5f30000000000000+0(SB), Y5
-	VPCMPGTQ     X5, X0, X5
-	VPOR         X1, X5, X1
-	VMOVAPS      Y3, Y5
-	VPTEST       X1, X1
-	JEQ          usual2
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Y5
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Y6
-	VPBLENDVB    X4, X6, X5, X5
-	VMULPD       X5, X2, X6
-	VMULPD       X6, X6, X7
-	VMULPD       X5, X0, X5
-	VFMADD231PD  X5, X5, X7
-	VSQRTPD      X7, X7
-	VMULPD       X7, X7, X8
-	VMOVAPS      X5, X9
-	VFMSUB213PD  X8, X5, X9
-	VFMADD231PD  X6, X6, X9
-	VFMSUB231PD  X7, X7, X8
-	VSUBPD       X8, X9, X5
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Y6
-	VPSUBQ       X7, X6, X6
-	VFMADD213PD  X7, X6, X5
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Y6
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Y7
-	VPBLENDVB    X4, X7, X6, X4
-	VMULPD       X4, X5, X4
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y5
-	VPANDN       X0, X5, X0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Y5
-	VCMPPD       $0x00, X5, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y5
-	VPANDN       X2, X5, X2
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Y5
-	VCMPPD       $0x00, X5, X2, X2
-	VPOR         X2, X0, X0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Y2
-	VPBLENDVB    X0, X2, X4, X0
-	VPBLENDVB    X1, X0, X3, X0
-	VMOVAPS      Y0, Y5
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail8
 
-usual2:
-	VMOVSD X5, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+16, DX
-	SUBQ   $+1, AX
-	CMPQ   AX, $+1
-	JGE    tail
+tail9:
+	VMOVUPS (CX), X5
+	VPSRLDQ $8, X5, X6
+	VPANDN X6, X0, X6
+	VPANDN X5, X0, X5
+	VPCMPGTQ X5, X6, X7
+	VPBLENDVB X7, X5, X6, X7
+	VMULPD X7, X7, X8
+	VPCMPGTQ X6, X5, X9
+	VPBLENDVB X9, X5, X6, X5
+	VFMADD231PD X5, X5, X8
+	VSQRTPD X8, X6
+	VMULPD X6, X6, X8
+	VMOVUPS Y5, Y9
+	VFMSUB213PD X8, X5, X9
+	VFMADD231PD X7, X7, X9
+	VFMSUB231PD X6, X6, X8
+	VSUBPD X8, X9, X8
+	VPSUBQ X6, X1, X9
+	VFMADD213PD X6, X9, X8
+	VCMPPD $0, X2, X5, X6
+	VCMPPD $1, X3, X5, X9
+	VPANDN X9, X6, X6
+	VPCMPGTQ X4, X5, X10
+	VPOR X6, X10, X6
+	VMOVUPS Y8, Y10
+	VPTEST X6, X6
+	JNE rare11
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+usual10:
+	VMOVSD X10, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail9
+
+after_tail8:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
+
+rare7:
+	VMOVUPS ·bits1430000000000000x4+0(SB), Y11
+	VMOVUPS ·bits6bb0000000000000x4+0(SB), Y12
+	VPBLENDVB Y9, Y12, Y11, Y11
+	VMULPD Y11, Y7, Y12
+	VMULPD Y12, Y12, Y13
+	VMULPD Y11, Y5, Y11
+	VFMADD231PD Y11, Y11, Y13
+	VSQRTPD Y13, Y13
+	VMULPD Y13, Y13, Y14
+	VMOVUPS Y11, Y15
+	VFMSUB213PD Y14, Y11, Y15
+	VFMADD231PD Y12, Y12, Y15
+	VFMSUB231PD Y13, Y13, Y14
+	VSUBPD Y14, Y15, Y11
+	VPSUBQ Y13, Y1, Y12
+	VFMADD213PD Y13, Y12, Y11
+	VMOVUPS ·bits6bb0000000000000x4+0(SB), Y12
+	VMOVUPS ·bits1430000000000000x4+0(SB), Y13
+	VPBLENDVB Y9, Y13, Y12, Y9
+	VMULPD Y9, Y11, Y9
+	VPANDN Y5, Y0, Y5
+	VCMPPD $0, ·bits7ff0000000000000x4+0(SB), Y5, Y5
+	VPANDN Y7, Y0, Y7
+	VCMPPD $0, ·bits7ff0000000000000x4+0(SB), Y7, Y7
+	VPOR Y7, Y5, Y5
+	VMOVUPS ·bits7ff0000000000000x4+0(SB), Y7
+	VPBLENDVB Y5, Y7, Y9, Y5
+	VPBLENDVB Y6, Y5, Y8, Y5
+	VMOVUPS Y5, Y10
+	JMP usual6
+
+rare11:
+	VMOVUPS ·bits1430000000000000x4+0(SB), Y11
+	VMOVUPS ·bits6bb0000000000000x4+0(SB), Y12
+	VPBLENDVB X9, X12, X11, X11
+	VMULPD X11, X7, X12
+	VMULPD X12, X12, X13
+	VMULPD X11, X5, X11
+	VFMADD231PD X11, X11, X13
+	VSQRTPD X13, X13
+	VMULPD X13, X13, X14
+	VMOVUPS Y11, Y15
+	VFMSUB213PD X14, X11, X15
+	VFMADD231PD X12, X12, X15
+	VFMSUB231PD X13, X13, X14
+	VSUBPD X14, X15, X11
+	VPSUBQ X13, X1, X12
+	VFMADD213PD X13, X12, X11
+	VMOVUPS ·bits6bb0000000000000x4+0(SB), Y12
+	VMOVUPS ·bits1430000000000000x4+0(SB), Y13
+	VPBLENDVB X9, X13, X12, X9
+	VMULPD X9, X11, X9
+	VPANDN X5, X0, X5
+	VCMPPD $0, ·bits7ff0000000000000x4+0(SB), X5, X5
+	VPANDN X7, X0, X7
+	VCMPPD $0, ·bits7ff0000000000000x4+0(SB), X7, X7
+	VPOR X7, X5, X5
+	VMOVUPS ·bits7ff0000000000000x4+0(SB), Y7
+	VPBLENDVB X5, X7, X9, X5
+	VPBLENDVB X6, X5, X8, X5
+	VMOVUPS Y5, Y10
+	JMP usual10

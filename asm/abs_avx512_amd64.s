@@ -4,1465 +4,1430 @@
 
 #include "textflag.h"
 
-// func AbsInt8Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt8Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVBQZX    stream+56(FP), BX
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, SI
-	NEGQ       SI
-	ANDQ       $+63, SI
-	JEQ        main
-	SHRQ       $0x00, SI
-	MOVQ       $-1, DI
-	BZHIQ      SI, DI, DI
-	KMOVQ      DI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VPABSB     Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(SI*1), CX
-	LEAQ       (DX)(SI*1), DX
-	SUBQ       SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VPABSB Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VPABSB  (DX), Z0
-	VPABSB  64(DX), Z1
-	VPABSB  128(DX), Z2
-	VPABSB  192(DX), Z3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VPABSB (CX), Z0
+	VPABSB 64(CX), Z1
+	VPABSB 128(CX), Z2
+	VPABSB 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VPABSB  (DX), Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VPABSB (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VPABSB     Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VPABSB Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsInt16Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt16Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+62, SI
-	JEQ         main
-	SHRQ        $0x01, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VPABSW      Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(SI*2), CX
-	LEAQ        (DX)(SI*2), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VPABSW Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VPABSW  (DX), Z0
-	VPABSW  64(DX), Z1
-	VPABSW  128(DX), Z2
-	VPABSW  192(DX), Z3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VPABSW (CX), Z0
+	VPABSW 64(CX), Z1
+	VPABSW 128(CX), Z2
+	VPABSW 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPABSW  (DX), Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VPABSW (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VPABSW      Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VPABSW Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsInt32Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt32Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VPABSD      Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VPABSD Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VPABSD  (DX), Z0
-	VPABSD  64(DX), Z1
-	VPABSD  128(DX), Z2
-	VPABSD  192(DX), Z3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VPABSD (CX), Z0
+	VPABSD 64(CX), Z1
+	VPABSD 128(CX), Z2
+	VPABSD 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPABSD  (DX), Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VPABSD (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VPABSD      Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VPABSD Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsInt64Int64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsInt64Int64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VPABSQ      Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VPABSQ Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VPABSQ  (DX), Z0
-	VPABSQ  64(DX), Z1
-	VPABSQ  128(DX), Z2
-	VPABSQ  192(DX), Z3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VPABSQ (CX), Z0
+	VPABSQ 64(CX), Z1
+	VPABSQ 128(CX), Z2
+	VPABSQ 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPABSQ  (DX), Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VPABSQ (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VPABSQ      Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VPABSQ Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat8E4M3Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsFloat8E4M3Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPANDNQ    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat16Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsFloat16Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat16Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsFloat16Complex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z8
-	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z6
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7e70a3d77e70a3d7x1+0(SB), Z3
+	VPXORQ X4, X4, X4
+	VPBROADCASTQ ·bits2b8000002b800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits5d8000005d800000x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
 
-start:
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Z3
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          seldom
-
-main:
-	VMOVUPS     (DX), Z5
-	VPERMW      Z5, Z6, Z7
-	VPERMW      Z5, Z8, Z5
-	VMOVUPS     64(DX), Z9
-	VPERMW      Z9, Z6, Z10
-	VPERMW      Z9, Z8, Z9
-	VCVTPH2PS   Y7, Z7
-	VCVTPH2PS   Y10, Z10
-	VPANDNQ     Z7, Z0, Z7
-	VPANDNQ     Z10, Z0, Z10
-	VCVTPH2PS   Y5, Z5
-	VCVTPH2PS   Y9, Z9
-	VPANDNQ     Z5, Z0, Z5
-	VPANDNQ     Z9, Z0, Z9
-	VPMINSD     Z5, Z7, Z11
-	VPMINSD     Z9, Z10, Z12
-	VMULPS      Z11, Z11, Z13
-	VMULPS      Z12, Z12, Z14
-	VPMAXSD     Z5, Z7, Z5
-	VPMAXSD     Z9, Z10, Z7
-	VFMADD231PS Z5, Z5, Z13
-	VFMADD231PS Z7, Z7, Z14
-	VSQRTPS     Z13, Z9
-	VSQRTPS     Z14, Z10
-	VMULPS      Z9, Z9, Z13
-	VMULPS      Z10, Z10, Z14
-	VMOVAPS     Z5, Z15
-	VFMSUB213PS Z13, Z5, Z15
-	VMOVAPS     Z7, Z16
-	VFMSUB213PS Z14, Z7, Z16
+main1:
+	VMOVUPS (CX), Z7
+	VPERMW Z7, Z0, Z8
+	VPERMW Z7, Z1, Z7
+	VMOVUPS 64(CX), Z9
+	VPERMW Z9, Z0, Z10
+	VPERMW Z9, Z1, Z9
+	VCVTPH2PS Y8, Z8
+	VCVTPH2PS Y10, Z10
+	VPANDNQ Z8, Z2, Z8
+	VPANDNQ Z10, Z2, Z10
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y9, Z9
+	VPANDNQ Z7, Z2, Z7
+	VPANDNQ Z9, Z2, Z9
+	VPMINSD Z7, Z8, Z11
+	VPMINSD Z9, Z10, Z12
+	VMULPS Z11, Z11, Z13
+	VMULPS Z12, Z12, Z14
+	VPMAXSD Z7, Z8, Z7
+	VPMAXSD Z9, Z10, Z8
+	VFMADD231PS Z7, Z7, Z13
+	VFMADD231PS Z8, Z8, Z14
+	VSQRTPS Z13, Z9
+	VSQRTPS Z14, Z10
+	VMULPS Z9, Z9, Z13
+	VMULPS Z10, Z10, Z14
+	VMOVUPS Z7, Z15
+	VFMSUB213PS Z13, Z7, Z15
+	VMOVUPS Z8, Z16
+	VFMSUB213PS Z14, Z8, Z16
 	VFMADD231PS Z11, Z11, Z15
 	VFMADD231PS Z12, Z12, Z16
 	VFMSUB231PS Z9, Z9, Z13
 	VFMSUB231PS Z10, Z10, Z14
-	VSUBPS      Z13, Z15, Z11
-	VSUBPS      Z14, Z16, Z12
-	VPSUBD      Z9, Z1, Z13
-	VPSUBD      Z10, Z1, Z14
+	VSUBPS Z13, Z15, Z11
+	VSUBPS Z14, Z16, Z12
+	VPSUBD Z9, Z3, Z13
+	VPSUBD Z10, Z3, Z14
 	VFMADD213PS Z9, Z13, Z11
 	VFMADD213PS Z10, Z14, Z12
-	VCVTPS2PH   $0x00, Z11, Y9
-	VCVTPS2PH   $0x00, Z12, Y10
-	VCMPPS      $0x00, Z2, Z5, K1
-	VCMPPS      $0x00, Z2, Z7, K2
-	VCMPPS      $0x01, Z3, Z5, K3
-	VCMPPS      $0x01, Z3, Z7, K4
-	KANDNQ      K3, K1, K1
-	KANDNQ      K4, K2, K2
-	VPCMPD      $0x01, Z5, Z4, K3
-	VPCMPD      $0x01, Z7, Z4, K4
-	KORQ        K1, K3, K1
-	KORQ        K2, K4, K2
-	KORQ        K1, K2, K1
-	KORTESTW    K1, K1
-	JNE         seldom
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y9, (CX)
-	VMOVUPS     Y10, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+128, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         seldom
+	VCVTPS2PH $0, Z11, Y9
+	VCVTPS2PH $0, Z12, Y10
+	VCMPPS $0, Z4, Z7, K1
+	VCMPPS $0, Z4, Z8, K2
+	VCMPPS $1, Z5, Z7, K3
+	VCMPPS $1, Z5, Z8, K4
+	KANDNQ K3, K1, K1
+	KANDNQ K4, K2, K2
+	VPCMPD $1, Z7, Z6, K3
+	VPCMPD $1, Z8, Z6, K4
+	KORQ K1, K3, K1
+	KORQ K2, K4, K2
+	KORQ K2, K1, K1
+	KORTESTW K1, K1
+	JNE after_main3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y9, (AX)
+	VMOVUPS Y10, 32(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y9, (CX)
-	VMOVNTPS Y10, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y9, (AX)
+	VMOVNTPS Y10, 32(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-seldom:
-	CMPQ         AX, $+16
-	JLT          rest
-	VMOVUPS      (DX), Z0
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z1
-	VPERMI2W     Z0, Z0, Z1
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z2
-	VPERMI2W     Z0, Z0, Z2
-	VCVTPH2PS    Y1, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z0
-	VCVTPH2PS    Y2, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z2
-	VPANDNQ      Z1, Z2, Z1
-	VPMINSD      Z1, Z0, Z2
-	VMULPS       Z2, Z2, Z3
-	VPMAXSD      Z1, Z0, Z0
-	VFMADD231PS  Z0, Z0, Z3
-	VSQRTPS      Z3, Z1
-	VMULPS       Z1, Z1, Z3
-	VMOVAPS      Z0, Z4
-	VFMSUB213PS  Z3, Z0, Z4
-	VFMADD231PS  Z2, Z2, Z4
-	VFMSUB231PS  Z1, Z1, Z3
-	VSUBPS       Z3, Z4, Z3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z1, Z4, Z4
-	VFMADD213PS  Z1, Z4, Z3
-	VPXORQ       X1, X1, X1
-	VCMPPS       $0x00, Z1, Z0, K1
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Z1
-	VCMPPS       $0x01, Z1, Z0, K2
-	KANDNQ       K2, K1, K1
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K3
-	KORQ         K1, K3, K1
-	VMOVAPS      Z3, Z1
-	KORTESTW     K1, K1
-	JEQ          usual1
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBLENDMD    Z4, Z1, K2, Z1
-	VMULPS       Z1, Z2, Z4
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z1, Z0, Z1
-	VFMADD231PS  Z1, Z1, Z5
-	VSQRTPS      Z5, Z5
-	VMULPS       Z5, Z5, Z7
-	VMOVAPS      Z1, Z9
-	VFMSUB213PS  Z7, Z1, Z9
-	VFMADD231PS  Z4, Z4, Z9
-	VFMSUB231PS  Z5, Z5, Z7
-	VSUBPS       Z7, Z9, Z1
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z5, Z4, Z4
-	VFMADD213PS  Z5, Z4, Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z5
-	VPBLENDMD    Z5, Z4, K2, Z4
-	VMULPS       Z4, Z1, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPANDNQ      Z0, Z4, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z4
-	VCMPPS       $0x00, Z4, Z0, K2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VCMPPS       $0x00, Z2, Z0, K3
-	KORQ         K3, K2, K2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z0
-	VPBLENDMD    Z0, Z1, K2, Z0
-	VPBLENDMD    Z0, Z3, K1, Z0
-	VMOVAPS      Z0, Z1
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-usual1:
-	VCVTPS2PH $0x00, Z1, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	JMP       start
+single4:
+	VMOVUPS (CX), Z7
+	VPERMW Z7, Z0, Z8
+	VPERMW Z7, Z1, Z7
+	VCVTPH2PS Y8, Z8
+	VPANDNQ Z8, Z2, Z8
+	VCVTPH2PS Y7, Z7
+	VPANDNQ Z7, Z2, Z7
+	VPMINSD Z7, Z8, Z9
+	VMULPS Z9, Z9, Z10
+	VPMAXSD Z7, Z8, Z7
+	VFMADD231PS Z7, Z7, Z10
+	VSQRTPS Z10, Z8
+	VMULPS Z8, Z8, Z10
+	VMOVUPS Z7, Z11
+	VFMSUB213PS Z10, Z7, Z11
+	VFMADD231PS Z9, Z9, Z11
+	VFMSUB231PS Z8, Z8, Z10
+	VSUBPS Z10, Z11, Z10
+	VPSUBD Z8, Z3, Z11
+	VFMADD213PS Z8, Z11, Z10
+	VCMPPS $0, Z4, Z7, K1
+	VCMPPS $1, Z5, Z7, K2
+	KANDNQ K2, K1, K1
+	VPCMPD $1, Z7, Z6, K3
+	KORQ K1, K3, K1
+	VMOVUPS Z10, Z8
+	KORTESTW K1, K1
+	JNE rare7
 
-rest:
-	CMPQ         AX, $+1
-	JLT          done
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K1
-	ADDQ         AX, AX
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K2
-	VMOVDQU16.Z  (DX), K2, Z0
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z1
-	VPERMI2W     Z0, Z0, Z1
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z2
-	VPERMI2W     Z0, Z0, Z2
-	VCVTPH2PS    Y1, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z0
-	VCVTPH2PS    Y2, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z2
-	VPANDNQ      Z1, Z2, Z1
-	VPMINSD      Z1, Z0, Z2
-	VMULPS       Z2, Z2, Z3
-	VPMAXSD      Z1, Z0, Z0
-	VFMADD231PS  Z0, Z0, Z3
-	VSQRTPS      Z3, Z1
-	VMULPS       Z1, Z1, Z3
-	VMOVAPS      Z0, Z4
-	VFMSUB213PS  Z3, Z0, Z4
-	VFMADD231PS  Z2, Z2, Z4
-	VFMSUB231PS  Z1, Z1, Z3
-	VSUBPS       Z3, Z4, Z3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z1, Z4, Z4
-	VFMADD213PS  Z1, Z4, Z3
-	VPXORQ       X1, X1, X1
-	VCMPPS       $0x00, Z1, Z0, K2
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Z1
-	VCMPPS       $0x01, Z1, Z0, K3
-	KANDNQ       K3, K2, K2
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K4
-	KORQ         K2, K4, K2
-	VMOVAPS      Z3, Z1
-	KORTESTW     K2, K2
-	JEQ          usual2
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBLENDMD    Z4, Z1, K3, Z1
-	VMULPS       Z1, Z2, Z4
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z1, Z0, Z1
-	VFMADD231PS  Z1, Z1, Z5
-	VSQRTPS      Z5, Z5
-	VMULPS       Z5, Z5, Z6
-	VMOVAPS      Z1, Z7
-	VFMSUB213PS  Z6, Z1, Z7
-	VFMADD231PS  Z4, Z4, Z7
-	VFMSUB231PS  Z5, Z5, Z6
-	VSUBPS       Z6, Z7, Z1
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z5, Z4, Z4
-	VFMADD213PS  Z5, Z4, Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z5
-	VPBLENDMD    Z5, Z4, K3, Z4
-	VMULPS       Z4, Z1, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPANDNQ      Z0, Z4, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z4
-	VCMPPS       $0x00, Z4, Z0, K3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VCMPPS       $0x00, Z2, Z0, K4
-	KORQ         K4, K3, K3
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z0
-	VPBLENDMD    Z0, Z1, K3, Z0
-	VPBLENDMD    Z0, Z3, K2, Z0
-	VMOVAPS      Z0, Z1
+usual6:
+	VCVTPS2PH $0, Z8, Y7
+	VMOVUPS Y7, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-usual2:
-	VCVTPS2PH $0x00, Z1, Y0
-	VMOVDQU16 Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail8
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU16.Z (CX), K2, Z7
+	VPERMW Z7, Z0, Z0
+	VPERMW Z7, Z1, Z1
+	VCVTPH2PS Y0, Z0
+	VPANDNQ Z0, Z2, Z0
+	VCVTPH2PS Y1, Z1
+	VPANDNQ Z1, Z2, Z1
+	VPMINSD Z1, Z0, Z7
+	VMULPS Z7, Z7, Z8
+	VPMAXSD Z1, Z0, Z0
+	VFMADD231PS Z0, Z0, Z8
+	VSQRTPS Z8, Z1
+	VMULPS Z1, Z1, Z8
+	VMOVUPS Z0, Z9
+	VFMSUB213PS Z8, Z0, Z9
+	VFMADD231PS Z7, Z7, Z9
+	VFMSUB231PS Z1, Z1, Z8
+	VSUBPS Z8, Z9, Z8
+	VPSUBD Z1, Z3, Z9
+	VFMADD213PS Z1, Z9, Z8
+	VCMPPS $0, Z4, Z0, K2
+	VCMPPS $1, Z5, Z0, K3
+	KANDNQ K3, K2, K2
+	VPCMPD $1, Z0, Z6, K4
+	KORQ K2, K4, K2
+	VMOVUPS Z8, Z1
+	KORTESTW K2, K2
+	JNE rare11
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+usual10:
+	VCVTPS2PH $0, Z1, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail8:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat32Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+rare7:
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z11
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z12
+	VPBLENDMD Z12, Z11, K2, Z11
+	VMULPS Z11, Z9, Z12
+	VMULPS Z12, Z12, Z13
+	VMULPS Z11, Z7, Z11
+	VFMADD231PS Z11, Z11, Z13
+	VSQRTPS Z13, Z13
+	VMULPS Z13, Z13, Z14
+	VMOVUPS Z11, Z15
+	VFMSUB213PS Z14, Z11, Z15
+	VFMADD231PS Z12, Z12, Z15
+	VFMSUB231PS Z13, Z13, Z14
+	VSUBPS Z14, Z15, Z11
+	VPSUBD Z13, Z3, Z12
+	VFMADD213PS Z13, Z12, Z11
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z12
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z13
+	VPBLENDMD Z13, Z12, K2, Z12
+	VMULPS Z12, Z11, Z11
+	VPANDNQ Z7, Z2, Z7
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z12
+	VCMPPS $0, Z12, Z7, K2
+	VPANDNQ Z9, Z2, Z7
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z9
+	VCMPPS $0, Z9, Z7, K3
+	KORQ K3, K2, K2
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z7
+	VPBLENDMD Z7, Z11, K2, Z7
+	VPBLENDMD Z7, Z10, K1, Z7
+	VMOVUPS Z7, Z8
+	JMP usual6
+
+rare11:
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z5
+	VPBLENDMD Z5, Z4, K3, Z4
+	VMULPS Z4, Z7, Z5
+	VMULPS Z5, Z5, Z6
+	VMULPS Z4, Z0, Z4
+	VFMADD231PS Z4, Z4, Z6
+	VSQRTPS Z6, Z6
+	VMULPS Z6, Z6, Z9
+	VMOVUPS Z4, Z10
+	VFMSUB213PS Z9, Z4, Z10
+	VFMADD231PS Z5, Z5, Z10
+	VFMSUB231PS Z6, Z6, Z9
+	VSUBPS Z9, Z10, Z4
+	VPSUBD Z6, Z3, Z3
+	VFMADD213PS Z6, Z3, Z4
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z5
+	VPBLENDMD Z5, Z3, K3, Z3
+	VMULPS Z3, Z4, Z3
+	VPANDNQ Z0, Z2, Z0
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z4
+	VCMPPS $0, Z4, Z0, K3
+	VPANDNQ Z7, Z2, Z0
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VCMPPS $0, Z2, Z0, K4
+	KORQ K4, K3, K3
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z0
+	VPBLENDMD Z0, Z3, K3, Z0
+	VPBLENDMD Z0, Z8, K2, Z0
+	VMOVUPS Z0, Z1
+	JMP usual10
+
 TEXT ·AbsFloat32Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat32Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsFloat32Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z9
-	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z7
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z1
+	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z2
+	VPBROADCASTQ ·bits7e70a3d77e70a3d7x1+0(SB), Z3
+	VPXORQ X4, X4, X4
+	VPBROADCASTQ ·bits2b8000002b800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits5d8000005d800000x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
 
-start:
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Z3
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          seldom
-
-main:
-	VMOVUPS     (DX), Z5
-	VMOVUPS     64(DX), Z6
-	VMOVUPS     Z7, Z8
-	VPERMI2D    Z6, Z5, Z8
-	VMOVUPS     Z9, Z10
-	VPERMI2D    Z6, Z5, Z10
-	VMOVUPS     128(DX), Z5
-	VMOVUPS     192(DX), Z6
-	VMOVUPS     Z7, Z11
-	VPERMI2D    Z6, Z5, Z11
-	VMOVUPS     Z9, Z12
-	VPERMI2D    Z6, Z5, Z12
-	VPANDNQ     Z8, Z0, Z5
-	VPANDNQ     Z11, Z0, Z6
-	VPANDNQ     Z10, Z0, Z8
-	VPANDNQ     Z12, Z0, Z10
-	VPMINSD     Z8, Z5, Z11
-	VPMINSD     Z10, Z6, Z12
-	VMULPS      Z11, Z11, Z13
-	VMULPS      Z12, Z12, Z14
-	VPMAXSD     Z8, Z5, Z5
-	VPMAXSD     Z10, Z6, Z6
-	VFMADD231PS Z5, Z5, Z13
-	VFMADD231PS Z6, Z6, Z14
-	VSQRTPS     Z13, Z8
-	VSQRTPS     Z14, Z10
-	VMULPS      Z8, Z8, Z13
-	VMULPS      Z10, Z10, Z14
-	VMOVAPS     Z5, Z15
-	VFMSUB213PS Z13, Z5, Z15
-	VMOVAPS     Z6, Z16
-	VFMSUB213PS Z14, Z6, Z16
+main1:
+	VMOVUPS (CX), Z7
+	VMOVUPS 64(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z8, Z7, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2D Z8, Z7, Z10
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 192(CX), Z8
+	VMOVUPS Z1, Z11
+	VPERMI2D Z8, Z7, Z11
+	VMOVUPS Z2, Z12
+	VPERMI2D Z8, Z7, Z12
+	VPANDNQ Z9, Z0, Z7
+	VPANDNQ Z11, Z0, Z8
+	VPANDNQ Z10, Z0, Z9
+	VPANDNQ Z12, Z0, Z10
+	VPMINSD Z9, Z7, Z11
+	VPMINSD Z10, Z8, Z12
+	VMULPS Z11, Z11, Z13
+	VMULPS Z12, Z12, Z14
+	VPMAXSD Z9, Z7, Z7
+	VPMAXSD Z10, Z8, Z8
+	VFMADD231PS Z7, Z7, Z13
+	VFMADD231PS Z8, Z8, Z14
+	VSQRTPS Z13, Z9
+	VSQRTPS Z14, Z10
+	VMULPS Z9, Z9, Z13
+	VMULPS Z10, Z10, Z14
+	VMOVUPS Z7, Z15
+	VFMSUB213PS Z13, Z7, Z15
+	VMOVUPS Z8, Z16
+	VFMSUB213PS Z14, Z8, Z16
 	VFMADD231PS Z11, Z11, Z15
 	VFMADD231PS Z12, Z12, Z16
-	VFMSUB231PS Z8, Z8, Z13
+	VFMSUB231PS Z9, Z9, Z13
 	VFMSUB231PS Z10, Z10, Z14
-	VSUBPS      Z13, Z15, Z11
-	VSUBPS      Z14, Z16, Z12
-	VPSUBD      Z8, Z1, Z13
-	VPSUBD      Z10, Z1, Z14
-	VFMADD213PS Z8, Z13, Z11
+	VSUBPS Z13, Z15, Z11
+	VSUBPS Z14, Z16, Z12
+	VPSUBD Z9, Z3, Z13
+	VPSUBD Z10, Z3, Z14
+	VFMADD213PS Z9, Z13, Z11
 	VFMADD213PS Z10, Z14, Z12
-	VCMPPS      $0x00, Z2, Z5, K1
-	VCMPPS      $0x00, Z2, Z6, K2
-	VCMPPS      $0x01, Z3, Z5, K3
-	VCMPPS      $0x01, Z3, Z6, K4
-	KANDNQ      K3, K1, K1
-	KANDNQ      K4, K2, K2
-	VPCMPD      $0x01, Z5, Z4, K3
-	VPCMPD      $0x01, Z6, Z4, K4
-	KORQ        K1, K3, K1
-	KORQ        K2, K4, K2
-	KORQ        K1, K2, K1
-	KORTESTW    K1, K1
-	JNE         seldom
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z11, (CX)
-	VMOVUPS     Z12, 64(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+256, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         seldom
+	VCMPPS $0, Z4, Z7, K1
+	VCMPPS $0, Z4, Z8, K2
+	VCMPPS $1, Z5, Z7, K3
+	VCMPPS $1, Z5, Z8, K4
+	KANDNQ K3, K1, K1
+	KANDNQ K4, K2, K2
+	VPCMPD $1, Z7, Z6, K3
+	VPCMPD $1, Z8, Z6, K4
+	KORQ K1, K3, K1
+	KORQ K2, K4, K2
+	KORQ K2, K1, K1
+	KORTESTW K1, K1
+	JNE after_main3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z11, (AX)
+	VMOVUPS Z12, 64(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z11, (CX)
-	VMOVNTPS Z12, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z11, (AX)
+	VMOVNTPS Z12, 64(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-seldom:
-	CMPQ         AX, $+16
-	JLT          rest
-	VMOVUPS      (DX), Z0
-	VMOVUPS      64(DX), Z1
-	VMOVUPS      ·table29d3b8081105e6a5+0(SB), Z2
-	VPERMI2D     Z1, Z0, Z2
-	VMOVUPS      ·tablefa0923afe8493da5+0(SB), Z3
-	VPERMI2D     Z1, Z0, Z3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPANDNQ      Z3, Z1, Z1
-	VPMINSD      Z1, Z0, Z2
-	VMULPS       Z2, Z2, Z3
-	VPMAXSD      Z1, Z0, Z0
-	VFMADD231PS  Z0, Z0, Z3
-	VSQRTPS      Z3, Z1
-	VMULPS       Z1, Z1, Z3
-	VMOVAPS      Z0, Z4
-	VFMSUB213PS  Z3, Z0, Z4
-	VFMADD231PS  Z2, Z2, Z4
-	VFMSUB231PS  Z1, Z1, Z3
-	VSUBPS       Z3, Z4, Z3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z1, Z4, Z4
-	VFMADD213PS  Z1, Z4, Z3
-	VPXORQ       X1, X1, X1
-	VCMPPS       $0x00, Z1, Z0, K1
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Z1
-	VCMPPS       $0x01, Z1, Z0, K2
-	KANDNQ       K2, K1, K1
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K3
-	KORQ         K1, K3, K1
-	VMOVAPS      Z3, Z1
-	KORTESTW     K1, K1
-	JEQ          usual1
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBLENDMD    Z4, Z1, K2, Z1
-	VMULPS       Z1, Z2, Z4
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z1, Z0, Z1
-	VFMADD231PS  Z1, Z1, Z5
-	VSQRTPS      Z5, Z5
-	VMULPS       Z5, Z5, Z6
-	VMOVAPS      Z1, Z8
-	VFMSUB213PS  Z6, Z1, Z8
-	VFMADD231PS  Z4, Z4, Z8
-	VFMSUB231PS  Z5, Z5, Z6
-	VSUBPS       Z6, Z8, Z1
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z5, Z4, Z4
-	VFMADD213PS  Z5, Z4, Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z5
-	VPBLENDMD    Z5, Z4, K2, Z4
-	VMULPS       Z4, Z1, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPANDNQ      Z0, Z4, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z4
-	VCMPPS       $0x00, Z4, Z0, K2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VCMPPS       $0x00, Z2, Z0, K3
-	KORQ         K3, K2, K2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z0
-	VPBLENDMD    Z0, Z1, K2, Z0
-	VPBLENDMD    Z0, Z3, K1, Z0
-	VMOVAPS      Z0, Z1
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-usual1:
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	JMP     start
+single4:
+	VMOVUPS (CX), Z7
+	VMOVUPS 64(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z8, Z7, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2D Z8, Z7, Z10
+	VPANDNQ Z9, Z0, Z7
+	VPANDNQ Z10, Z0, Z8
+	VPMINSD Z8, Z7, Z9
+	VMULPS Z9, Z9, Z10
+	VPMAXSD Z8, Z7, Z7
+	VFMADD231PS Z7, Z7, Z10
+	VSQRTPS Z10, Z8
+	VMULPS Z8, Z8, Z10
+	VMOVUPS Z7, Z11
+	VFMSUB213PS Z10, Z7, Z11
+	VFMADD231PS Z9, Z9, Z11
+	VFMSUB231PS Z8, Z8, Z10
+	VSUBPS Z10, Z11, Z10
+	VPSUBD Z8, Z3, Z11
+	VFMADD213PS Z8, Z11, Z10
+	VCMPPS $0, Z4, Z7, K1
+	VCMPPS $1, Z5, Z7, K2
+	KANDNQ K2, K1, K1
+	VPCMPD $1, Z7, Z6, K3
+	KORQ K1, K3, K1
+	VMOVUPS Z10, Z8
+	KORTESTW K1, K1
+	JNE rare7
 
-rest:
-	CMPQ         AX, $+1
-	JLT          done
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K1
-	ADDQ         AX, AX
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K2
-	KSHIFTRQ     $0x10, K2, K3
-	VMOVDQU32.Z  (DX), K2, Z0
-	VMOVDQU32.Z  64(DX), K3, Z1
-	VMOVUPS      ·table29d3b8081105e6a5+0(SB), Z2
-	VPERMI2D     Z1, Z0, Z2
-	VMOVUPS      ·tablefa0923afe8493da5+0(SB), Z3
-	VPERMI2D     Z1, Z0, Z3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPANDNQ      Z3, Z1, Z1
-	VPMINSD      Z1, Z0, Z2
-	VMULPS       Z2, Z2, Z3
-	VPMAXSD      Z1, Z0, Z0
-	VFMADD231PS  Z0, Z0, Z3
-	VSQRTPS      Z3, Z1
-	VMULPS       Z1, Z1, Z3
-	VMOVAPS      Z0, Z4
-	VFMSUB213PS  Z3, Z0, Z4
-	VFMADD231PS  Z2, Z2, Z4
-	VFMSUB231PS  Z1, Z1, Z3
-	VSUBPS       Z3, Z4, Z3
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z1, Z4, Z4
-	VFMADD213PS  Z1, Z4, Z3
-	VPXORQ       X1, X1, X1
-	VCMPPS       $0x00, Z1, Z0, K2
-	VPBROADCASTQ ·bits2b8000002b800000+0(SB), Z1
-	VCMPPS       $0x01, Z1, Z0, K3
-	KANDNQ       K3, K2, K2
-	VPBROADCASTQ ·bits5d8000005d800000+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K4
-	KORQ         K2, K4, K2
-	VMOVAPS      Z3, Z1
-	KORTESTW     K2, K2
-	JEQ          usual2
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBLENDMD    Z4, Z1, K3, Z1
-	VMULPS       Z1, Z2, Z4
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z1, Z0, Z1
-	VFMADD231PS  Z1, Z1, Z5
-	VSQRTPS      Z5, Z5
-	VMULPS       Z5, Z5, Z6
-	VMOVAPS      Z1, Z7
-	VFMSUB213PS  Z6, Z1, Z7
-	VFMADD231PS  Z4, Z4, Z7
-	VFMSUB231PS  Z5, Z5, Z6
-	VSUBPS       Z6, Z7, Z1
-	VPBROADCASTQ ·bits7e70a3d77e70a3d7+0(SB), Z4
-	VPSUBD       Z5, Z4, Z4
-	VFMADD213PS  Z5, Z4, Z1
-	VPBROADCASTQ ·bits7180000071800000+0(SB), Z4
-	VPBROADCASTQ ·bits0d8000000d800000+0(SB), Z5
-	VPBLENDMD    Z5, Z4, K3, Z4
-	VMULPS       Z4, Z1, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPANDNQ      Z0, Z4, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z4
-	VCMPPS       $0x00, Z4, Z0, K3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VCMPPS       $0x00, Z2, Z0, K4
-	KORQ         K4, K3, K3
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z0
-	VPBLENDMD    Z0, Z1, K3, Z0
-	VPBLENDMD    Z0, Z3, K2, Z0
-	VMOVAPS      Z0, Z1
+usual6:
+	VMOVUPS Z8, (AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-usual2:
-	VMOVDQU32 Z1, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail8
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (CX), K2, Z7
+	VMOVDQU32.Z 64(CX), K3, Z8
+	VPERMI2D Z8, Z7, Z1
+	VPERMI2D Z8, Z7, Z2
+	VPANDNQ Z1, Z0, Z1
+	VPANDNQ Z2, Z0, Z2
+	VPMINSD Z2, Z1, Z7
+	VMULPS Z7, Z7, Z8
+	VPMAXSD Z2, Z1, Z1
+	VFMADD231PS Z1, Z1, Z8
+	VSQRTPS Z8, Z2
+	VMULPS Z2, Z2, Z8
+	VMOVUPS Z1, Z9
+	VFMSUB213PS Z8, Z1, Z9
+	VFMADD231PS Z7, Z7, Z9
+	VFMSUB231PS Z2, Z2, Z8
+	VSUBPS Z8, Z9, Z8
+	VPSUBD Z2, Z3, Z9
+	VFMADD213PS Z2, Z9, Z8
+	VCMPPS $0, Z4, Z1, K2
+	VCMPPS $1, Z5, Z1, K3
+	KANDNQ K3, K2, K2
+	VPCMPD $1, Z1, Z6, K4
+	KORQ K2, K4, K2
+	VMOVUPS Z8, Z2
+	KORTESTW K2, K2
+	JNE rare11
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+usual10:
+	VMOVDQU32 Z2, K1, (AX)
+
+after_tail8:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat64Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+rare7:
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z11
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z12
+	VPBLENDMD Z12, Z11, K2, Z11
+	VMULPS Z11, Z9, Z12
+	VMULPS Z12, Z12, Z13
+	VMULPS Z11, Z7, Z11
+	VFMADD231PS Z11, Z11, Z13
+	VSQRTPS Z13, Z13
+	VMULPS Z13, Z13, Z14
+	VMOVUPS Z11, Z15
+	VFMSUB213PS Z14, Z11, Z15
+	VFMADD231PS Z12, Z12, Z15
+	VFMSUB231PS Z13, Z13, Z14
+	VSUBPS Z14, Z15, Z11
+	VPSUBD Z13, Z3, Z12
+	VFMADD213PS Z13, Z12, Z11
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z12
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z13
+	VPBLENDMD Z13, Z12, K2, Z12
+	VMULPS Z12, Z11, Z11
+	VPANDNQ Z7, Z0, Z7
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z12
+	VCMPPS $0, Z12, Z7, K2
+	VPANDNQ Z9, Z0, Z7
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z9
+	VCMPPS $0, Z9, Z7, K3
+	KORQ K3, K2, K2
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z7
+	VPBLENDMD Z7, Z11, K2, Z7
+	VPBLENDMD Z7, Z10, K1, Z7
+	VMOVUPS Z7, Z8
+	JMP usual6
+
+rare11:
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z5
+	VPBLENDMD Z5, Z4, K3, Z4
+	VMULPS Z4, Z7, Z5
+	VMULPS Z5, Z5, Z6
+	VMULPS Z4, Z1, Z4
+	VFMADD231PS Z4, Z4, Z6
+	VSQRTPS Z6, Z6
+	VMULPS Z6, Z6, Z9
+	VMOVUPS Z4, Z10
+	VFMSUB213PS Z9, Z4, Z10
+	VFMADD231PS Z5, Z5, Z10
+	VFMSUB231PS Z6, Z6, Z9
+	VSUBPS Z9, Z10, Z4
+	VPSUBD Z6, Z3, Z3
+	VFMADD213PS Z6, Z3, Z4
+	VPBROADCASTQ ·bits7180000071800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0d8000000d800000x1+0(SB), Z5
+	VPBLENDMD Z5, Z3, K3, Z3
+	VMULPS Z3, Z4, Z3
+	VPANDNQ Z1, Z0, Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z4
+	VCMPPS $0, Z4, Z1, K3
+	VPANDNQ Z7, Z0, Z0
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z1
+	VCMPPS $0, Z1, Z0, K4
+	KORQ K4, K3, K3
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z0
+	VPBLENDMD Z0, Z3, K3, Z0
+	VPBLENDMD Z0, Z8, K2, Z0
+	VMOVUPS Z0, Z2
+	JMP usual10
+
 TEXT ·AbsFloat64Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AbsFloat64Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AbsFloat64Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z9
-	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z7
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z1
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z2
+	VPBROADCASTQ ·bits7fce147ae147ae14x1+0(SB), Z3
+	VPXORQ X4, X4, X4
+	VPBROADCASTQ ·bits23d0000000000000x1+0(SB), Z5
+	VPBROADCASTQ ·bits5f30000000000000x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
 
-start:
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits23d0000000000000+0(SB), Z3
-	VPBROADCASTQ ·bits5f30000000000000+0(SB), Z4
-	CMPQ         AX, $+16
-	JLT          seldom
-
-main:
-	VMOVUPS     (DX), Z5
-	VMOVUPS     64(DX), Z6
-	VMOVUPS     Z7, Z8
-	VPERMI2Q    Z6, Z5, Z8
-	VMOVUPS     Z9, Z10
-	VPERMI2Q    Z6, Z5, Z10
-	VMOVUPS     128(DX), Z5
-	VMOVUPS     192(DX), Z6
-	VMOVUPS     Z7, Z11
-	VPERMI2Q    Z6, Z5, Z11
-	VMOVUPS     Z9, Z12
-	VPERMI2Q    Z6, Z5, Z12
-	VPANDNQ     Z8, Z0, Z5
-	VPANDNQ     Z11, Z0, Z6
-	VPANDNQ     Z10, Z0, Z8
-	VPANDNQ     Z12, Z0, Z10
-	VPMINSQ     Z8, Z5, Z11
-	VPMINSQ     Z10, Z6, Z12
-	VMULPD      Z11, Z11, Z13
-	VMULPD      Z12, Z12, Z14
-	VPMAXSQ     Z8, Z5, Z5
-	VPMAXSQ     Z10, Z6, Z6
-	VFMADD231PD Z5, Z5, Z13
-	VFMADD231PD Z6, Z6, Z14
-	VSQRTPD     Z13, Z8
-	VSQRTPD     Z14, Z10
-	VMULPD      Z8, Z8, Z13
-	VMULPD      Z10, Z10, Z14
-	VMOVAPS     Z5, Z15
-	VFMSUB213PD Z13, Z5, Z15
-	VMOVAPS     Z6, Z16
-	VFMSUB213PD Z14, Z6, Z16
+main1:
+	VMOVUPS (CX), Z7
+	VMOVUPS 64(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2Q Z8, Z7, Z10
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 192(CX), Z8
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z8, Z7, Z11
+	VMOVUPS Z2, Z12
+	VPERMI2Q Z8, Z7, Z12
+	VPANDNQ Z9, Z0, Z7
+	VPANDNQ Z11, Z0, Z8
+	VPANDNQ Z10, Z0, Z9
+	VPANDNQ Z12, Z0, Z10
+	VPMINSQ Z9, Z7, Z11
+	VPMINSQ Z10, Z8, Z12
+	VMULPD Z11, Z11, Z13
+	VMULPD Z12, Z12, Z14
+	VPMAXSQ Z9, Z7, Z7
+	VPMAXSQ Z10, Z8, Z8
+	VFMADD231PD Z7, Z7, Z13
+	VFMADD231PD Z8, Z8, Z14
+	VSQRTPD Z13, Z9
+	VSQRTPD Z14, Z10
+	VMULPD Z9, Z9, Z13
+	VMULPD Z10, Z10, Z14
+	VMOVUPS Z7, Z15
+	VFMSUB213PD Z13, Z7, Z15
+	VMOVUPS Z8, Z16
+	VFMSUB213PD Z14, Z8, Z16
 	VFMADD231PD Z11, Z11, Z15
 	VFMADD231PD Z12, Z12, Z16
-	VFMSUB231PD Z8, Z8, Z13
+	VFMSUB231PD Z9, Z9, Z13
 	VFMSUB231PD Z10, Z10, Z14
-	VSUBPD      Z13, Z15, Z11
-	VSUBPD      Z14, Z16, Z12
-	VPSUBQ      Z8, Z1, Z13
-	VPSUBQ      Z10, Z1, Z14
-	VFMADD213PD Z8, Z13, Z11
+	VSUBPD Z13, Z15, Z11
+	VSUBPD Z14, Z16, Z12
+	VPSUBQ Z9, Z3, Z13
+	VPSUBQ Z10, Z3, Z14
+	VFMADD213PD Z9, Z13, Z11
 	VFMADD213PD Z10, Z14, Z12
-	VCMPPD      $0x00, Z2, Z5, K1
-	VCMPPD      $0x00, Z2, Z6, K2
-	VCMPPD      $0x01, Z3, Z5, K3
-	VCMPPD      $0x01, Z3, Z6, K4
-	KANDNQ      K3, K1, K1
-	KANDNQ      K4, K2, K2
-	VPCMPQ      $0x01, Z5, Z4, K3
-	VPCMPQ      $0x01, Z6, Z4, K4
-	KORQ        K1, K3, K1
-	KORQ        K2, K4, K2
-	KORQ        K1, K2, K1
-	KORTESTB    K1, K1
-	JNE         seldom
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z11, (CX)
-	VMOVUPS     Z12, 64(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+256, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-	JMP         seldom
+	VCMPPD $0, Z4, Z7, K1
+	VCMPPD $0, Z4, Z8, K2
+	VCMPPD $1, Z5, Z7, K3
+	VCMPPD $1, Z5, Z8, K4
+	KANDNQ K3, K1, K1
+	KANDNQ K4, K2, K2
+	VPCMPQ $1, Z7, Z6, K3
+	VPCMPQ $1, Z8, Z6, K4
+	KORQ K1, K3, K1
+	KORQ K2, K4, K2
+	KORQ K2, K1, K1
+	KORTESTB K1, K1
+	JNE after_main3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z11, (AX)
+	VMOVUPS Z12, 64(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z11, (CX)
-	VMOVNTPS Z12, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Z11, (AX)
+	VMOVNTPS Z12, 64(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-seldom:
-	CMPQ         AX, $+8
-	JLT          rest
-	VMOVUPS      (DX), Z0
-	VMOVUPS      64(DX), Z1
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z2
-	VPERMI2Q     Z1, Z0, Z2
-	VMOVUPS      ·table1fdde7ab0b47d1a5+0(SB), Z3
-	VPERMI2Q     Z1, Z0, Z3
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPANDNQ      Z3, Z1, Z1
-	VPMINSQ      Z1, Z0, Z2
-	VMULPD       Z2, Z2, Z3
-	VPMAXSQ      Z1, Z0, Z0
-	VFMADD231PD  Z0, Z0, Z3
-	VSQRTPD      Z3, Z1
-	VMULPD       Z1, Z1, Z3
-	VMOVAPS      Z0, Z4
-	VFMSUB213PD  Z3, Z0, Z4
-	VFMADD231PD  Z2, Z2, Z4
-	VFMSUB231PD  Z1, Z1, Z3
-	VSUBPD       Z3, Z4, Z3
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Z4
-	VPSUBQ       Z1, Z4, Z4
-	VFMADD213PD  Z1, Z4, Z3
-	VPXORQ       X1, X1, X1
-	VCMPPD       $0x00, Z1, Z0, K1
-	VPBROADCASTQ ·bits23d0000000000000+0(SB), Z1
-	VCMPPD       $0x01, Z1, Z0, K2
-	KANDNQ       K2, K1, K1
-	VPBROADCASTQ ·bits5f30000000000000+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K3
-	KORQ         K1, K3, K1
-	VMOVAPS      Z3, Z1
-	KORTESTB     K1, K1
-	JEQ          usual1
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Z1
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Z4
-	VPBLENDMQ    Z4, Z1, K2, Z1
-	VMULPD       Z1, Z2, Z4
-	VMULPD       Z4, Z4, Z5
-	VMULPD       Z1, Z0, Z1
-	VFMADD231PD  Z1, Z1, Z5
-	VSQRTPD      Z5, Z5
-	VMULPD       Z5, Z5, Z6
-	VMOVAPS      Z1, Z8
-	VFMSUB213PD  Z6, Z1, Z8
-	VFMADD231PD  Z4, Z4, Z8
-	VFMSUB231PD  Z5, Z5, Z6
-	VSUBPD       Z6, Z8, Z1
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Z4
-	VPSUBQ       Z5, Z4, Z4
-	VFMADD213PD  Z5, Z4, Z1
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Z4
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Z5
-	VPBLENDMQ    Z5, Z4, K2, Z4
-	VMULPD       Z4, Z1, Z1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z4
-	VPANDNQ      Z0, Z4, Z0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z4
-	VCMPPD       $0x00, Z4, Z0, K2
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z2
-	VCMPPD       $0x00, Z2, Z0, K3
-	KORQ         K3, K2, K2
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z0
-	VPBLENDMQ    Z0, Z1, K2, Z0
-	VPBLENDMQ    Z0, Z3, K1, Z0
-	VMOVAPS      Z0, Z1
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-usual1:
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+128, DX
-	SUBQ    $+8, AX
-	JMP     start
+single4:
+	VMOVUPS (CX), Z7
+	VMOVUPS 64(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2Q Z8, Z7, Z10
+	VPANDNQ Z9, Z0, Z7
+	VPANDNQ Z10, Z0, Z8
+	VPMINSQ Z8, Z7, Z9
+	VMULPD Z9, Z9, Z10
+	VPMAXSQ Z8, Z7, Z7
+	VFMADD231PD Z7, Z7, Z10
+	VSQRTPD Z10, Z8
+	VMULPD Z8, Z8, Z10
+	VMOVUPS Z7, Z11
+	VFMSUB213PD Z10, Z7, Z11
+	VFMADD231PD Z9, Z9, Z11
+	VFMSUB231PD Z8, Z8, Z10
+	VSUBPD Z10, Z11, Z10
+	VPSUBQ Z8, Z3, Z11
+	VFMADD213PD Z8, Z11, Z10
+	VCMPPD $0, Z4, Z7, K1
+	VCMPPD $1, Z5, Z7, K2
+	KANDNQ K2, K1, K1
+	VPCMPQ $1, Z7, Z6, K3
+	KORQ K1, K3, K1
+	VMOVUPS Z10, Z8
+	KORTESTB K1, K1
+	JNE rare7
 
-rest:
-	CMPQ         AX, $+1
-	JLT          done
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K1
-	ADDQ         AX, AX
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K2
-	KSHIFTRQ     $0x08, K2, K3
-	VMOVDQU64.Z  (DX), K2, Z0
-	VMOVDQU64.Z  64(DX), K3, Z1
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z2
-	VPERMI2Q     Z1, Z0, Z2
-	VMOVUPS      ·table1fdde7ab0b47d1a5+0(SB), Z3
-	VPERMI2Q     Z1, Z0, Z3
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPANDNQ      Z3, Z1, Z1
-	VPMINSQ      Z1, Z0, Z2
-	VMULPD       Z2, Z2, Z3
-	VPMAXSQ      Z1, Z0, Z0
-	VFMADD231PD  Z0, Z0, Z3
-	VSQRTPD      Z3, Z1
-	VMULPD       Z1, Z1, Z3
-	VMOVAPS      Z0, Z4
-	VFMSUB213PD  Z3, Z0, Z4
-	VFMADD231PD  Z2, Z2, Z4
-	VFMSUB231PD  Z1, Z1, Z3
-	VSUBPD       Z3, Z4, Z3
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Z4
-	VPSUBQ       Z1, Z4, Z4
-	VFMADD213PD  Z1, Z4, Z3
-	VPXORQ       X1, X1, X1
-	VCMPPD       $0x00, Z1, Z0, K2
-	VPBROADCASTQ ·bits23d0000000000000+0(SB), Z1
-	VCMPPD       $0x01, Z1, Z0, K3
-	KANDNQ       K3, K2, K2
-	VPBROADCASTQ ·bits5f30000000000000+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K4
-	KORQ         K2, K4, K2
-	VMOVAPS      Z3, Z1
-	KORTESTB     K2, K2
-	JEQ          usual2
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Z1
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Z4
-	VPBLENDMQ    Z4, Z1, K3, Z1
-	VMULPD       Z1, Z2, Z4
-	VMULPD       Z4, Z4, Z5
-	VMULPD       Z1, Z0, Z1
-	VFMADD231PD  Z1, Z1, Z5
-	VSQRTPD      Z5, Z5
-	VMULPD       Z5, Z5, Z6
-	VMOVAPS      Z1, Z7
-	VFMSUB213PD  Z6, Z1, Z7
-	VFMADD231PD  Z4, Z4, Z7
-	VFMSUB231PD  Z5, Z5, Z6
-	VSUBPD       Z6, Z7, Z1
-	VPBROADCASTQ ·bits7fce147ae147ae14+0(SB), Z4
-	VPSUBQ       Z5, Z4, Z4
-	VFMADD213PD  Z5, Z4, Z1
-	VPBROADCASTQ ·bits6bb0000000000000+0(SB), Z4
-	VPBROADCASTQ ·bits1430000000000000+0(SB), Z5
-	VPBLENDMQ    Z5, Z4, K3, Z4
-	VMULPD       Z4, Z1, Z1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z4
-	VPANDNQ      Z0, Z4, Z0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z4
-	VCMPPD       $0x00, Z4, Z0, K3
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPANDNQ      Z2, Z0, Z0
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z2
-	VCMPPD       $0x00, Z2, Z0, K4
-	KORQ         K4, K3, K3
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z0
-	VPBLENDMQ    Z0, Z1, K3, Z0
-	VPBLENDMQ    Z0, Z3, K2, Z0
-	VMOVAPS      Z0, Z1
+usual6:
+	VMOVUPS Z8, (AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-usual2:
-	VMOVDQU64 Z1, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail8
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	KSHIFTRQ $8, K2, K3
+	VMOVDQU64.Z (CX), K2, Z7
+	VMOVDQU64.Z 64(CX), K3, Z8
+	VPERMI2Q Z8, Z7, Z1
+	VPERMI2Q Z8, Z7, Z2
+	VPANDNQ Z1, Z0, Z1
+	VPANDNQ Z2, Z0, Z2
+	VPMINSQ Z2, Z1, Z7
+	VMULPD Z7, Z7, Z8
+	VPMAXSQ Z2, Z1, Z1
+	VFMADD231PD Z1, Z1, Z8
+	VSQRTPD Z8, Z2
+	VMULPD Z2, Z2, Z8
+	VMOVUPS Z1, Z9
+	VFMSUB213PD Z8, Z1, Z9
+	VFMADD231PD Z7, Z7, Z9
+	VFMSUB231PD Z2, Z2, Z8
+	VSUBPD Z8, Z9, Z8
+	VPSUBQ Z2, Z3, Z9
+	VFMADD213PD Z2, Z9, Z8
+	VCMPPD $0, Z4, Z1, K2
+	VCMPPD $1, Z5, Z1, K3
+	KANDNQ K3, K2, K2
+	VPCMPQ $1, Z1, Z6, K4
+	KORQ K2, K4, K2
+	VMOVUPS Z8, Z2
+	KORTESTB K2, K2
+	JNE rare11
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+usual10:
+	VMOVDQU64 Z2, K1, (AX)
+
+after_tail8:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
+
+rare7:
+	VPBROADCASTQ ·bits1430000000000000x1+0(SB), Z11
+	VPBROADCASTQ ·bits6bb0000000000000x1+0(SB), Z12
+	VPBLENDMQ Z12, Z11, K2, Z11
+	VMULPD Z11, Z9, Z12
+	VMULPD Z12, Z12, Z13
+	VMULPD Z11, Z7, Z11
+	VFMADD231PD Z11, Z11, Z13
+	VSQRTPD Z13, Z13
+	VMULPD Z13, Z13, Z14
+	VMOVUPS Z11, Z15
+	VFMSUB213PD Z14, Z11, Z15
+	VFMADD231PD Z12, Z12, Z15
+	VFMSUB231PD Z13, Z13, Z14
+	VSUBPD Z14, Z15, Z11
+	VPSUBQ Z13, Z3, Z12
+	VFMADD213PD Z13, Z12, Z11
+	VPBROADCASTQ ·bits6bb0000000000000x1+0(SB), Z12
+	VPBROADCASTQ ·bits1430000000000000x1+0(SB), Z13
+	VPBLENDMQ Z13, Z12, K2, Z12
+	VMULPD Z12, Z11, Z11
+	VPANDNQ Z7, Z0, Z7
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z12
+	VCMPPD $0, Z12, Z7, K2
+	VPANDNQ Z9, Z0, Z7
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z9
+	VCMPPD $0, Z9, Z7, K3
+	KORQ K3, K2, K2
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z7
+	VPBLENDMQ Z7, Z11, K2, Z7
+	VPBLENDMQ Z7, Z10, K1, Z7
+	VMOVUPS Z7, Z8
+	JMP usual6
+
+rare11:
+	VPBROADCASTQ ·bits1430000000000000x1+0(SB), Z4
+	VPBROADCASTQ ·bits6bb0000000000000x1+0(SB), Z5
+	VPBLENDMQ Z5, Z4, K3, Z4
+	VMULPD Z4, Z7, Z5
+	VMULPD Z5, Z5, Z6
+	VMULPD Z4, Z1, Z4
+	VFMADD231PD Z4, Z4, Z6
+	VSQRTPD Z6, Z6
+	VMULPD Z6, Z6, Z9
+	VMOVUPS Z4, Z10
+	VFMSUB213PD Z9, Z4, Z10
+	VFMADD231PD Z5, Z5, Z10
+	VFMSUB231PD Z6, Z6, Z9
+	VSUBPD Z9, Z10, Z4
+	VPSUBQ Z6, Z3, Z3
+	VFMADD213PD Z6, Z3, Z4
+	VPBROADCASTQ ·bits6bb0000000000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits1430000000000000x1+0(SB), Z5
+	VPBLENDMQ Z5, Z3, K3, Z3
+	VMULPD Z3, Z4, Z3
+	VPANDNQ Z1, Z0, Z1
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z4
+	VCMPPD $0, Z4, Z1, K3
+	VPANDNQ Z7, Z0, Z0
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z1
+	VCMPPD $0, Z1, Z0, K4
+	KORQ K4, K3, K3
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z0
+	VPBLENDMQ Z0, Z3, K3, Z0
+	VPBLENDMQ Z0, Z8, K2, Z0
+	VMOVUPS Z0, Z2
+	JMP usual10

@@ -5,814 +5,788 @@
 #include "textflag.h"
 
 TEXT ·AbsInt8Int8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4e20b800 // abs v0.16b, v0.16b
 	WORD $0x4e20b821 // abs v1.16b, v1.16b
 	WORD $0x4e20b842 // abs v2.16b, v2.16b
 	WORD $0x4e20b863 // abs v3.16b, v3.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4e20b800 // abs v0.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e20b800 // abs v0.16b, v0.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4e20b800 // abs v0.16b, v0.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x4e20b800 // abs v0.16b, v0.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x4e20b800 // abs v0.16b, v0.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsInt16Int16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4e60b800 // abs v0.8h, v0.8h
 	WORD $0x4e60b821 // abs v1.8h, v1.8h
 	WORD $0x4e60b842 // abs v2.8h, v2.8h
 	WORD $0x4e60b863 // abs v3.8h, v3.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4e60b800 // abs v0.8h, v0.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e60b800 // abs v0.8h, v0.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4e60b800 // abs v0.8h, v0.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x4e60b800 // abs v0.8h, v0.8h
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsInt32Int32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4ea0b800 // abs v0.4s, v0.4s
 	WORD $0x4ea0b821 // abs v1.4s, v1.4s
 	WORD $0x4ea0b842 // abs v2.4s, v2.4s
 	WORD $0x4ea0b863 // abs v3.4s, v3.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4ea0b800 // abs v0.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ea0b800 // abs v0.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4ea0b800 // abs v0.4s, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsInt64Int64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4ee0b800 // abs v0.2d, v0.2d
 	WORD $0x4ee0b821 // abs v1.2d, v1.2d
 	WORD $0x4ee0b842 // abs v2.2d, v2.2d
 	WORD $0x4ee0b863 // abs v3.2d, v3.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4ee0b800 // abs v0.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ee0b800 // abs v0.2d, v0.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsFloat8E4M3Float8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsFloat16Float16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsFloat16Complex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V2
+	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V3
+	WORD $0x6f00e404 // movi v4.2d, #0x0
+	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V0
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V1
-	VMOVQ $0x0, $0x0, V2
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V3
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x4e441885 // uzp1 v5.8h, v4.8h, v4.8h
-	WORD $0x4e445884 // uzp2 v4.8h, v4.8h, v4.8h
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x4e4618c7 // uzp1 v7.8h, v6.8h, v6.8h
-	WORD $0x4e4658c6 // uzp2 v6.8h, v6.8h, v6.8h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+main1:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea46ca8 // smin v8.4s, v5.4s, v4.4s
-	WORD $0x4ea66ce9 // smin v9.4s, v7.4s, v6.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
-	WORD $0x4ea664e5 // smax v5.4s, v7.4s, v6.4s
-	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
-	WORD $0x4e25ccab // fmla v11.4s, v5.4s, v5.4s
-	WORD $0x6ea1f946 // fsqrt v6.4s, v10.4s
-	WORD $0x6ea1f967 // fsqrt v7.4s, v11.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	VMOV V10.B16, V12.B16
-	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
-	VMOV V11.B16, V13.B16
-	WORD $0x4e25ccad // fmla v13.4s, v5.4s, v5.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea66cea // smin v10.4s, v7.4s, v6.4s
+	WORD $0x4ea86d2b // smin v11.4s, v9.4s, v8.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	WORD $0x4ea664e6 // smax v6.4s, v7.4s, v6.4s
+	WORD $0x4ea86527 // smax v7.4s, v9.4s, v8.4s
+	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
+	WORD $0x4e27cced // fmla v13.4s, v7.4s, v7.4s
+	WORD $0x6ea1f988 // fsqrt v8.4s, v12.4s
+	WORD $0x6ea1f9a9 // fsqrt v9.4s, v13.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4e26ccce // fmla v14.4s, v6.4s, v6.4s
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x4e27ccef // fmla v15.4s, v7.4s, v7.4s
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
 	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
 	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
-	WORD $0x4e27cceb // fmla v11.4s, v7.4s, v7.4s
-	WORD $0x4eaad588 // fsub v8.4s, v12.4s, v10.4s
-	WORD $0x4eabd5a9 // fsub v9.4s, v13.4s, v11.4s
-	WORD $0x6ea6840a // sub v10.4s, v0.4s, v6.4s
-	WORD $0x6ea7840b // sub v11.4s, v0.4s, v7.4s
-	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	WORD $0x6ea5e429 // fcmgt v9.4s, v1.4s, v5.4s
-	WORD $0x4e22e48a // fcmeq v10.4s, v4.4s, v2.4s
-	WORD $0x4e22e4ab // fcmeq v11.4s, v5.4s, v2.4s
-	WORD $0x4e6a1d08 // bic v8.16b, v8.16b, v10.16b
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4ea33484 // cmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4ea334a5 // cmgt v5.4s, v5.4s, v3.4s
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
-	FMOVD F4, R6
-	CBNZ R6, main_done
-	WORD $0xfd000026 // str d6, [x1]
-	WORD $0xfd000427 // str d7, [x1,#8]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4eacd5ca // fsub v10.4s, v14.4s, v12.4s
+	WORD $0x4eadd5eb // fsub v11.4s, v15.4s, v13.4s
+	WORD $0x6ea8844c // sub v12.4s, v2.4s, v8.4s
+	WORD $0x6ea9844d // sub v13.4s, v2.4s, v9.4s
+	WORD $0x4e2ccd48 // fmla v8.4s, v10.4s, v12.4s
+	WORD $0x4e2dcd69 // fmla v9.4s, v11.4s, v13.4s
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x6ea6e46a // fcmgt v10.4s, v3.4s, v6.4s
+	WORD $0x6ea7e46b // fcmgt v11.4s, v3.4s, v7.4s
+	WORD $0x4e24e4cc // fcmeq v12.4s, v6.4s, v4.4s
+	WORD $0x4e24e4ed // fcmeq v13.4s, v7.4s, v4.4s
+	WORD $0x4e6c1d4a // bic v10.16b, v10.16b, v12.16b
+	WORD $0x4e6d1d6b // bic v11.16b, v11.16b, v13.16b
+	WORD $0x4ea534c6 // cmgt v6.4s, v6.4s, v5.4s
+	WORD $0x4ea534e7 // cmgt v7.4s, v7.4s, v5.4s
+	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
+	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
+	WORD $0x4e083cc3 // mov x3, v6.d[0]
+	CBNZ R3, after_main2
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0xfd000409 // str d9, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT rest
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea66ce8 // smin v8.4s, v7.4s, v6.4s
+	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
+	WORD $0x4ea664e6 // smax v6.4s, v7.4s, v6.4s
+	WORD $0x4e26ccc9 // fmla v9.4s, v6.4s, v6.4s
+	WORD $0x6ea1f927 // fsqrt v7.4s, v9.4s
+	WORD $0x6e27dce9 // fmul v9.4s, v7.4s, v7.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x4ea91d2a // mov v10.16b, v9.16b
+	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
+	WORD $0x4e28cd0a // fmla v10.4s, v8.4s, v8.4s
+	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
+	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
+	WORD $0x6ea7844a // sub v10.4s, v2.4s, v7.4s
+	WORD $0x4e2acd27 // fmla v7.4s, v9.4s, v10.4s
+	WORD $0x6ea6e469 // fcmgt v9.4s, v3.4s, v6.4s
+	WORD $0x4e24e4ca // fcmeq v10.4s, v6.4s, v4.4s
+	WORD $0x4e6a1d2a // bic v10.16b, v9.16b, v10.16b
+	WORD $0x4ea534cb // cmgt v11.4s, v6.4s, v5.4s
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
+	WORD $0x0f0c854c // shrn v12.8b, v10.8h, #4
+	WORD $0x4e083d83 // mov x3, v12.d[0]
+	CBNZ R3, rare6
+
+usual5:
+	WORD $0x0e216966 // fcvtn v6.4h, v11.4s
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V6
+	WORD $0x4e060000 // tbl v0.16b, {v0.16b}, v6.16b
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea06c22 // smin v2.4s, v1.4s, v0.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	WORD $0x4ea06c26 // smin v6.4s, v1.4s, v0.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
 	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V4
-	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e24e404 // fcmeq v4.4s, v0.4s, v4.4s
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V5
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	VMOV V1.B16, V5.B16
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	FMOVD F6, R6
-	CBZ R6, usual1
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V6
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V7
-	WORD $0x6ee31ce6 // bif v6.16b, v7.16b, v3.16b
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e20cc07 // fmla v7.4s, v0.4s, v0.4s
+	WORD $0x6ea1f8e1 // fsqrt v1.4s, v7.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
+	WORD $0x4e20cc08 // fmla v8.4s, v0.4s, v0.4s
 	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4ea9d546 // fsub v6.4s, v10.4s, v9.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V7
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V6
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V7
-	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e400 // fcmeq v0.4s, v0.4s, v6.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V5.B16
+	WORD $0x4e21cc27 // fmla v7.4s, v1.4s, v1.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x6ea18448 // sub v8.4s, v2.4s, v1.4s
+	WORD $0x4e28cce1 // fmla v1.4s, v7.4s, v8.4s
+	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
+	WORD $0x4e24e408 // fcmeq v8.4s, v0.4s, v4.4s
+	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
+	WORD $0x4ea53409 // cmgt v9.4s, v0.4s, v5.4s
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	WORD $0x0f0c850a // shrn v10.8b, v8.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare10
 
-usual1:
-	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $4, R0
-	B start
+usual9:
+	WORD $0x0e216920 // fcvtn v0.4h, v9.4s
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea06c22 // smin v2.4s, v1.4s, v0.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V4
-	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e24e404 // fcmeq v4.4s, v0.4s, v4.4s
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V5
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	VMOV V1.B16, V5.B16
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	FMOVD F6, R6
-	AND $0xffff, R6
-	CBZ R6, usual2
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V6
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V7
-	WORD $0x6ee31ce6 // bif v6.16b, v7.16b, v3.16b
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4ea9d546 // fsub v6.4s, v10.4s, v9.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V7
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V6
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V7
-	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e400 // fcmeq v0.4s, v0.4s, v6.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V5.B16
-
-usual2:
-	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
+rare6:
+	WORD $0x4ea91d2c // mov v12.16b, v9.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V14
+	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
+	WORD $0x6e2cdd0d // fmul v13.4s, v8.4s, v12.4s
+	WORD $0x6e2dddae // fmul v14.4s, v13.4s, v13.4s
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x4e2ccd8e // fmla v14.4s, v12.4s, v12.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
+	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
+	WORD $0x4e2dcdb0 // fmla v16.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdcf // fmla v15.4s, v14.4s, v14.4s
+	WORD $0x4eafd60c // fsub v12.4s, v16.4s, v15.4s
+	WORD $0x6eae844d // sub v13.4s, v2.4s, v14.4s
+	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V13
+	WORD $0x6e6d1d89 // bsl v9.16b, v12.16b, v13.16b
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x4e2ce4c6 // fcmeq v6.4s, v6.4s, v12.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	WORD $0x4e2ce508 // fcmeq v8.4s, v8.4s, v12.4s
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
+	WORD $0x6e691d06 // bsl v6.16b, v8.16b, v9.16b
+	WORD $0x6e671cca // bsl v10.16b, v6.16b, v7.16b
+	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	B usual5
+
+rare10:
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
+	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	WORD $0x4eadd5ca // fsub v10.4s, v14.4s, v13.4s
+	WORD $0x6eac844b // sub v11.4s, v2.4s, v12.4s
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V10
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
+	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	WORD $0x4e2ae400 // fcmeq v0.4s, v0.4s, v10.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
+	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	B usual9
+
 TEXT ·AbsFloat32Float32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsFloat32Complex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V0
 	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V1
-	VMOVQ $0x0, $0x0, V2
+	WORD $0x6f00e402 // movi v2.2d, #0x0
 	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V3
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
 	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x3dc00845 // ldr q5, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
 	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
@@ -833,9 +807,9 @@ main:
 	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
 	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	VMOV V10.B16, V12.B16
+	WORD $0x4eaa1d4c // mov v12.16b, v10.16b
 	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
-	VMOV V11.B16, V13.B16
+	WORD $0x4eab1d6d // mov v13.16b, v11.16b
 	WORD $0x4e25ccad // fmla v13.4s, v5.4s, v5.4s
 	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
 	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
@@ -859,263 +833,256 @@ main:
 	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
-	FMOVD F4, R6
-	CBNZ R6, main_done
-	WORD $0x3d800026 // str q6, [x1]
-	WORD $0x3d800427 // str q7, [x1,#16]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e083c83 // mov x3, v4.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT rest
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea06c22 // smin v2.4s, v1.4s, v0.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V4
-	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e24e404 // fcmeq v4.4s, v0.4s, v4.4s
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V5
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	VMOV V1.B16, V5.B16
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	FMOVD F6, R6
-	CBZ R6, usual1
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V6
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V7
-	WORD $0x6ee31ce6 // bif v6.16b, v7.16b, v3.16b
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea46ca6 // smin v6.4s, v5.4s, v4.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	WORD $0x6ea1f8e5 // fsqrt v5.4s, v7.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
+	WORD $0x4e24cc88 // fmla v8.4s, v4.4s, v4.4s
 	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4ea9d546 // fsub v6.4s, v10.4s, v9.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V7
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V6
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V7
-	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e400 // fcmeq v0.4s, v0.4s, v6.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V5.B16
+	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x6ea58408 // sub v8.4s, v0.4s, v5.4s
+	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
+	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
+	WORD $0x4e22e488 // fcmeq v8.4s, v4.4s, v2.4s
+	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
+	WORD $0x4ea33489 // cmgt v9.4s, v4.4s, v3.4s
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	WORD $0x0f0c850a // shrn v10.8b, v8.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
+	CBNZ R3, rare6
 
-usual1:
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $4, R0
-	B start
+usual5:
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail7
 
-tail:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea06c22 // smin v2.4s, v1.4s, v0.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x6ea1f861 // fsqrt v1.4s, v3.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V4
-	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	VMOVQ $0x2b8000002b800000, $0x2b8000002b800000, V3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e24e404 // fcmeq v4.4s, v0.4s, v4.4s
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	VMOVQ $0x5d8000005d800000, $0x5d8000005d800000, V5
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	VMOV V1.B16, V5.B16
-	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
-	FMOVD F6, R6
-	AND $0xffff, R6
-	CBZ R6, usual2
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V6
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V7
-	WORD $0x6ee31ce6 // bif v6.16b, v7.16b, v3.16b
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+tail8:
+	WORD $0xfd400024 // ldr d4, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V5
+	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea46ca6 // smin v6.4s, v5.4s, v4.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	WORD $0x6ea1f8e5 // fsqrt v5.4s, v7.4s
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
+	WORD $0x4e24cc88 // fmla v8.4s, v4.4s, v4.4s
 	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4e26ccca // fmla v10.4s, v6.4s, v6.4s
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4ea9d546 // fsub v6.4s, v10.4s, v9.4s
-	VMOVQ $0x7e70a3d77e70a3d7, $0x7e70a3d77e70a3d7, V7
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V6
-	VMOVQ $0x7180000071800000, $0x7180000071800000, V7
-	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e400 // fcmeq v0.4s, v0.4s, v6.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
-	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V5.B16
+	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x6ea58408 // sub v8.4s, v0.4s, v5.4s
+	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
+	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
+	WORD $0x4e22e488 // fcmeq v8.4s, v4.4s, v2.4s
+	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
+	WORD $0x4ea33489 // cmgt v9.4s, v4.4s, v3.4s
+	WORD $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
+	WORD $0x4ea51ca9 // mov v9.16b, v5.16b
+	WORD $0x0f0c850a // shrn v10.8b, v8.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare10
 
-usual2:
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+usual9:
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
+rare6:
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
+	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	WORD $0x4eadd5ca // fsub v10.4s, v14.4s, v13.4s
+	WORD $0x6eac840b // sub v11.4s, v0.4s, v12.4s
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V10
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
+	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	WORD $0x4e2ae484 // fcmeq v4.4s, v4.4s, v10.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
+	WORD $0x6e651c88 // bsl v8.16b, v4.16b, v5.16b
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	B usual5
+
+rare10:
+	WORD $0x4ea71cea // mov v10.16b, v7.16b
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V12
+	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
+	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
+	WORD $0x4eadd5ca // fsub v10.4s, v14.4s, v13.4s
+	WORD $0x6eac840b // sub v11.4s, v0.4s, v12.4s
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	VMOVQ $0xd8000000d800000, $0xd8000000d800000, V10
+	VMOVQ $0x7180000071800000, $0x7180000071800000, V11
+	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
+	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	WORD $0x4e2ae484 // fcmeq v4.4s, v4.4s, v10.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
+	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
+	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V6
+	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
+	WORD $0x6e651c88 // bsl v8.16b, v4.16b, v5.16b
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
+	B usual9
+
 TEXT ·AbsFloat64Float64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AbsFloat64Complex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x7fce147ae147ae14, $0x7fce147ae147ae14, V0
 	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V1
-	VMOVQ $0x0, $0x0, V2
+	WORD $0x6f00e402 // movi v2.2d, #0x0
 	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V3
-	CMP $4, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
 	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
 	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x3dc00845 // ldr q5, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x3dc00825 // ldr q5, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
@@ -1140,9 +1107,9 @@ main:
 	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
 	WORD $0x4e6ccd8a // fmla v10.2d, v12.2d, v12.2d
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
 	WORD $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
 	WORD $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
@@ -1166,182 +1133,181 @@ main:
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
-	FMOVD F6, R6
-	CBNZ R6, main_done
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4e083cc3 // mov x3, v6.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	WORD $0x4ee03424 // cmgt v4.2d, v1.2d, v0.2d
-	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
-	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
-	WORD $0x6ee1f860 // fsqrt v0.2d, v3.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
-	VMOVQ $0x7fce147ae147ae14, $0x7fce147ae147ae14, V3
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V1
-	WORD $0x6ee4e421 // fcmgt v1.2d, v1.2d, v4.2d
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4e63e483 // fcmeq v3.2d, v4.2d, v3.2d
-	WORD $0x4e631c23 // bic v3.16b, v1.16b, v3.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V5
-	WORD $0x4ee53485 // cmgt v5.2d, v4.2d, v5.2d
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	VMOV V0.B16, V5.B16
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	FMOVD F6, R6
-	CBZ R6, usual1
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V6
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V7
-	WORD $0x6ee11ce6 // bif v6.16b, v7.16b, v1.16b
-	WORD $0x6e66dc47 // fmul v7.2d, v2.2d, v6.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	VMOV V9.B16, V10.B16
-	WORD $0x4e66ccca // fmla v10.2d, v6.2d, v6.2d
-	WORD $0x4e67ccea // fmla v10.2d, v7.2d, v7.2d
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4ee9d546 // fsub v6.2d, v10.2d, v9.2d
-	VMOVQ $0x7fce147ae147ae14, $0x7fce147ae147ae14, V7
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V6
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V7
-	WORD $0x6e671cc1 // bsl v1.16b, v6.16b, v7.16b
-	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V5.B16
+	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
+	WORD $0x4ee53486 // cmgt v6.2d, v4.2d, v5.2d
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x4ee434a8 // cmgt v8.2d, v5.2d, v4.2d
+	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
+	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
+	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
+	WORD $0x6ee8e425 // fcmgt v5.2d, v1.2d, v8.2d
+	WORD $0x4e62e507 // fcmeq v7.2d, v8.2d, v2.2d
+	WORD $0x4e671ca7 // bic v7.16b, v5.16b, v7.16b
+	WORD $0x4ee33509 // cmgt v9.2d, v8.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4ea41c89 // mov v9.16b, v4.16b
+	WORD $0x0f0c84ea // shrn v10.8b, v7.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
+	CBNZ R3, rare6
 
-usual1:
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $2, R0
-	B start
+usual5:
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail7
 
-tail:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	WORD $0x4ee03424 // cmgt v4.2d, v1.2d, v0.2d
-	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
-	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
-	WORD $0x6ee1f860 // fsqrt v0.2d, v3.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
-	VMOVQ $0x7fce147ae147ae14, $0x7fce147ae147ae14, V3
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	VMOVQ $0x23d0000000000000, $0x23d0000000000000, V1
-	WORD $0x6ee4e421 // fcmgt v1.2d, v1.2d, v4.2d
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4e63e483 // fcmeq v3.2d, v4.2d, v3.2d
-	WORD $0x4e631c23 // bic v3.16b, v1.16b, v3.16b
-	VMOVQ $0x5f30000000000000, $0x5f30000000000000, V5
-	WORD $0x4ee53485 // cmgt v5.2d, v4.2d, v5.2d
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	VMOV V0.B16, V5.B16
-	WORD $0x0f0c8466 // shrn v6.8b, v3.8h, #4
-	FMOVD F6, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V6
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V7
-	WORD $0x6ee11ce6 // bif v6.16b, v7.16b, v1.16b
-	WORD $0x6e66dc47 // fmul v7.2d, v2.2d, v6.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	VMOV V9.B16, V10.B16
-	WORD $0x4e66ccca // fmla v10.2d, v6.2d, v6.2d
-	WORD $0x4e67ccea // fmla v10.2d, v7.2d, v7.2d
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4ee9d546 // fsub v6.2d, v10.2d, v9.2d
-	VMOVQ $0x7fce147ae147ae14, $0x7fce147ae147ae14, V7
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	VMOVQ $0x1430000000000000, $0x1430000000000000, V6
-	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V7
-	WORD $0x6e671cc1 // bsl v1.16b, v6.16b, v7.16b
-	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
+tail8:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V5
+	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
 	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V5.B16
+	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
+	WORD $0x4ee53486 // cmgt v6.2d, v4.2d, v5.2d
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
+	WORD $0x4ee434a8 // cmgt v8.2d, v5.2d, v4.2d
+	WORD $0x6e641ca8 // bsl v8.16b, v5.16b, v4.16b
+	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
+	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
+	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
+	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
+	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x6ee48407 // sub v7.2d, v0.2d, v4.2d
+	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
+	WORD $0x6ee8e425 // fcmgt v5.2d, v1.2d, v8.2d
+	WORD $0x4e62e507 // fcmeq v7.2d, v8.2d, v2.2d
+	WORD $0x4e671ca7 // bic v7.16b, v5.16b, v7.16b
+	WORD $0x4ee33509 // cmgt v9.2d, v8.2d, v3.2d
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4ea41c89 // mov v9.16b, v4.16b
+	WORD $0x0f0c84ea // shrn v10.8b, v7.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare10
 
-usual2:
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+usual9:
+	WORD $0xfd000009 // str d9, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
+
+rare6:
+	WORD $0x4ea51caa // mov v10.16b, v5.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V12
+	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
+	WORD $0x6e6adccb // fmul v11.2d, v6.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
+	WORD $0x4e6acd4c // fmla v12.2d, v10.2d, v10.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x4e6acd4e // fmla v14.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd8d // fmla v13.2d, v12.2d, v12.2d
+	WORD $0x4eedd5ca // fsub v10.2d, v14.2d, v13.2d
+	WORD $0x6eec840b // sub v11.2d, v0.2d, v12.2d
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V10
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
+	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
+	WORD $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V8
+	WORD $0x6e651d06 // bsl v6.16b, v8.16b, v5.16b
+	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	B usual5
+
+rare10:
+	WORD $0x4ea51caa // mov v10.16b, v5.16b
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V12
+	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
+	WORD $0x6e6adccb // fmul v11.2d, v6.2d, v10.2d
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
+	WORD $0x4e6acd4c // fmla v12.2d, v10.2d, v10.2d
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x4ead1dae // mov v14.16b, v13.16b
+	WORD $0x4e6acd4e // fmla v14.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd8d // fmla v13.2d, v12.2d, v12.2d
+	WORD $0x4eedd5ca // fsub v10.2d, v14.2d, v13.2d
+	WORD $0x6eec840b // sub v11.2d, v0.2d, v12.2d
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	VMOVQ $0x1430000000000000, $0x1430000000000000, V10
+	VMOVQ $0x6bb0000000000000, $0x6bb0000000000000, V11
+	WORD $0x6e6b1d45 // bsl v5.16b, v10.16b, v11.16b
+	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
+	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
+	WORD $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V8
+	WORD $0x6e651d06 // bsl v6.16b, v8.16b, v5.16b
+	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	B usual9

@@ -4,12259 +4,12306 @@
 
 #include "textflag.h"
 
-// func AddInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPADDB  (BX), Y0, Y0
-	VPADDB  32(BX), Y1, Y1
-	VPADDB  64(BX), Y2, Y2
-	VPADDB  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPADDB (DX), Y0, Y0
+	VPADDB 32(DX), Y1, Y1
+	VPADDB 64(DX), Y2, Y2
+	VPADDB 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPADDB  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPADDB (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPADDB  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPADDB (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPADDB X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+8, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPADDB X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+4, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPADDB       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPADDB X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPADDB       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPADDB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPADDW  (BX), Y0, Y0
-	VPADDW  32(BX), Y1, Y1
-	VPADDW  64(BX), Y2, Y2
-	VPADDW  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPADDW (DX), Y0, Y0
+	VPADDW 32(DX), Y1, Y1
+	VPADDW 64(DX), Y2, Y2
+	VPADDW 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPADDW  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPADDW (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPADDW  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPADDW (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPADDW X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+4, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPADDW X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+2, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPADDW       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPADDW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPADDD  (BX), Y0, Y0
-	VPADDD  32(BX), Y1, Y1
-	VPADDD  64(BX), Y2, Y2
-	VPADDD  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPADDD (DX), Y0, Y0
+	VPADDD 32(DX), Y1, Y1
+	VPADDD 64(DX), Y2, Y2
+	VPADDD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPADDD  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPADDD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPADDD  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPADDD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPADDD X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPADDD X1, X0, X0
-	VMOVSS X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPADDQ  (BX), Y0, Y0
-	VPADDQ  32(BX), Y1, Y1
-	VPADDQ  64(BX), Y2, Y2
-	VPADDQ  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPADDQ (DX), Y0, Y0
+	VPADDQ 32(DX), Y1, Y1
+	VPADDQ 64(DX), Y2, Y2
+	VPADDQ 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPADDQ  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPADDQ (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VPADDQ  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPADDQ (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPADDQ X1, X0, X0
-	VMOVSD X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VPMOVSXBW    (BX), X10
-	VPMOVSXBW    8(BX), X11
-	VPSLLW       $0x07, X10, X10
-	VPSLLW       $0x07, X11, X11
-	VPAND        X0, X10, X12
-	VPAND        X0, X11, X13
-	VPCMPEQW     X0, X12, X12
-	VPCMPEQW     X0, X13, X13
-	VPANDN       X10, X1, X14
-	VPANDN       X11, X1, X15
-	VPOR         X1, X10, X10
-	VPOR         X1, X11, X11
-	VPBLENDVB    X12, X10, X14, X10
-	VPBLENDVB    X13, X11, X15, X11
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X11, Y11
-	VMULPS       Y2, Y10, Y10
-	VMULPS       Y2, Y11, Y11
-	VADDPS       Y10, Y7, Y7
-	VADDPS       Y11, Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS Y2, Y8, Y8
+	VMULPS Y2, Y9, Y9
+	VPMOVSXBW (DX), X10
+	VPMOVSXBW 8(DX), X11
+	VPSLLW $7, X10, X10
+	VPSLLW $7, X11, X11
+	VPAND X0, X10, X12
+	VPAND X0, X11, X13
+	VPCMPEQW X0, X12, X12
+	VPCMPEQW X0, X13, X13
+	VPANDN X10, X1, X14
+	VPANDN X11, X1, X15
+	VPOR X1, X10, X10
+	VPOR X1, X11, X11
+	VPBLENDVB X12, X10, X14, X10
+	VPBLENDVB X13, X11, X15, X11
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X11, Y11
+	VMULPS Y2, Y10, Y10
+	VMULPS Y2, Y11, Y11
+	VADDPS Y10, Y8, Y8
+	VADDPS Y11, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND ·bits7f8000007f800000x4+0(SB), Y10, Y12
+	VPAND ·bits7f8000007f800000x4+0(SB), Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VPMOVSXBW    (BX), X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X8, X1, X11
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X8, X11, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y8, Y8
+	VPMOVSXBW (DX), X9
+	VPSLLW $7, X9, X9
+	VPAND X0, X9, X10
+	VPCMPEQW X0, X10, X10
+	VPANDN X9, X1, X11
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X9, X11, X9
+	VCVTPH2PS X9, Y9
+	VMULPS Y2, Y9, Y9
+	VADDPS Y9, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND ·bits7f8000007f800000x4+0(SB), Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VPBROADCASTB (BX), X8
-	VPMOVSXBW    X8, X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X8, X9
-	VPCMPEQW     X0, X9, X9
-	VPANDN       X8, X1, X10
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X8, X10, X8
-	VCVTPH2PS    X8, X8
-	VMULPS       X2, X8, X8
-	VADDPS       X8, X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS X2, X7, X7
+	VPBROADCASTB (DX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, X8
+	VMULPS X2, X8, X8
+	VADDPS X8, X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND ·bits7f8000007f800000x4+0(SB), X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VPMOVZXBW    (BX), X10
-	VPMOVZXBW    8(BX), X11
-	VPSLLW       $0x08, X10, X10
-	VPSLLW       $0x08, X11, X11
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X11, Y11
-	VADDPS       Y10, Y7, Y7
-	VADDPS       Y11, Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VPMOVZXBW (DX), X10
+	VPMOVZXBW 8(DX), X11
+	VPSLLW $8, X10, X10
+	VPSLLW $8, X11, X11
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X11, Y11
+	VADDPS Y10, Y8, Y8
+	VADDPS Y11, Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VPMOVZXBW    (BX), X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, Y8
-	VADDPS       Y8, Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VPMOVZXBW (DX), X9
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X9, Y9
+	VADDPS Y9, Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VPBROADCASTB (BX), X8
-	VPMOVZXBW    X8, X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, X8
-	VADDPS       X8, X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VPBROADCASTB (DX), X8
+	VPMOVZXBW X8, X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, X8
+	VADDPS X8, X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VCVTPH2PS (BX), Y4
-	VCVTPH2PS 16(BX), Y5
-	VCVTPH2PS 32(BX), Y6
-	VCVTPH2PS 48(BX), Y7
-	VADDPS    Y4, Y0, Y0
-	VADDPS    Y5, Y1, Y1
-	VADDPS    Y6, Y2, Y2
-	VADDPS    Y7, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VCVTPH2PS (DX), Y4
+	VCVTPH2PS 16(DX), Y5
+	VCVTPH2PS 32(DX), Y6
+	VCVTPH2PS 48(DX), Y7
+	VADDPS Y4, Y0, Y0
+	VADDPS Y5, Y1, Y1
+	VADDPS Y6, Y2, Y2
+	VADDPS Y7, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS (BX), Y1
-	VADDPS    Y1, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS (DX), Y1
+	VADDPS Y1, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VCVTPH2PS (BX), X1
-	VADDPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X1
+	VADDPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
 	VCVTPH2PS X0, X0
-	VMOVSS    (BX), X1
+	VMOVSS (DX), X1
 	VCVTPH2PS X1, X1
-	VADDPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VADDPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VPBROADCASTW (BX), X1
-	VCVTPH2PS    X1, X1
-	VADDPS       X1, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X1
+	VCVTPH2PS X1, X1
+	VADDPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VPMOVZXWD (BX), Y8
-	VPMOVZXWD 16(BX), Y9
-	VPMOVZXWD 32(BX), Y10
-	VPMOVZXWD 48(BX), Y11
-	VPSLLD    $0x10, Y8, Y8
-	VPSLLD    $0x10, Y9, Y9
-	VPSLLD    $0x10, Y10, Y10
-	VPSLLD    $0x10, Y11, Y11
-	VADDPS    Y8, Y3, Y3
-	VADDPS    Y9, Y4, Y4
-	VADDPS    Y10, Y5, Y5
-	VADDPS    Y11, Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPMOVZXWD (DX), Y8
+	VPMOVZXWD 16(DX), Y9
+	VPMOVZXWD 32(DX), Y10
+	VPMOVZXWD 48(DX), Y11
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VPSLLD $16, Y10, Y10
+	VPSLLD $16, Y11, Y11
+	VADDPS Y8, Y4, Y4
+	VADDPS Y9, Y5, Y5
+	VADDPS Y10, Y6, Y6
+	VADDPS Y11, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VPMOVZXWD (BX), Y4
-	VPSLLD    $0x10, Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VPMOVZXWD (DX), Y5
+	VPSLLD $16, Y5, Y5
+	VADDPS Y5, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VPMOVZXWD (BX), X4
-	VPSLLD    $0x10, X4, X4
-	VADDPS    X4, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VPMOVZXWD (DX), X5
+	VPSLLD $16, X5, X5
+	VADDPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VMOVSS    (BX), X4
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
 	VPMOVZXWD X4, X4
-	VPSLLD    $0x10, X4, X4
-	VADDPS    X4, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VPBROADCASTW (BX), X4
-	VPMOVZXWD    X4, X4
-	VPSLLD       $0x10, X4, X4
-	VADDPS       X4, X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VADDPS  (BX), Y0, Y0
-	VADDPS  32(BX), Y1, Y1
-	VADDPS  64(BX), Y2, Y2
-	VADDPS  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VADDPS  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VADDPS  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VADDPS X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VADDPS X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VADDPD  (BX), Y0, Y0
-	VADDPD  32(BX), Y1, Y1
-	VADDPD  64(BX), Y2, Y2
-	VADDPD  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VADDPD  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VADDPD  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VADDPD X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VCVTPH2PS (BX), Y4
-	VCVTPH2PS 16(BX), Y5
-	VCVTPH2PS 32(BX), Y6
-	VCVTPH2PS 48(BX), Y7
-	VADDPS    Y4, Y0, Y0
-	VADDPS    Y5, Y1, Y1
-	VADDPS    Y6, Y2, Y2
-	VADDPS    Y7, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS (BX), Y1
-	VADDPS    Y1, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VCVTPH2PS (BX), X1
-	VADDPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
-	VCVTPH2PS X0, X0
-	VMOVSS    (BX), X1
-	VCVTPH2PS X1, X1
-	VADDPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VPBROADCASTW (BX), X1
-	VCVTPH2PS    X1, X1
-	VADDPS       X1, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VADDPS  (BX), Y0, Y0
-	VADDPS  32(BX), Y1, Y1
-	VADDPS  64(BX), Y2, Y2
-	VADDPS  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VADDPS  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VADDPS  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VADDPS X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VADDPS X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VADDPD  (BX), Y0, Y0
-	VADDPD  32(BX), Y1, Y1
-	VADDPD  64(BX), Y2, Y2
-	VADDPD  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VADDPD  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VADDPD  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VADDPD X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPADDB  Y0, Y1, Y1
-	VPADDB  Y0, Y2, Y2
-	VPADDB  Y0, Y3, Y3
-	VPADDB  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPADDB  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPADDB  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPADDB X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPADDB X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPADDB       X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPADDB       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPADDW  Y0, Y1, Y1
-	VPADDW  Y0, Y2, Y2
-	VPADDW  Y0, Y3, Y3
-	VPADDW  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPADDW  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPADDW  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPADDW X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPADDW X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPADDW       X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPADDD  Y0, Y1, Y1
-	VPADDD  Y0, Y2, Y2
-	VPADDD  Y0, Y3, Y3
-	VPADDD  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPADDD  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPADDD  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPADDD X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
+	VPSLLD $16, X4, X4
+	VMOVSS (DX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VADDPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VPBROADCASTW (DX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VADDPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
 	VPADDD X0, X1, X0
-	VMOVSS X0, (CX)
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AddFloat32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VADDPS (DX), Y0, Y0
+	VADDPS 32(DX), Y1, Y1
+	VADDPS 64(DX), Y2, Y2
+	VADDPS 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VADDPS (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VADDPS (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VADDPS X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VADDPS X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AddFloat64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VADDPD (DX), Y0, Y0
+	VADDPD 32(DX), Y1, Y1
+	VADDPD 64(DX), Y2, Y2
+	VADDPD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VADDPD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VADDPD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VADDPD X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AddComplex32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VCVTPH2PS (DX), Y4
+	VCVTPH2PS 16(DX), Y5
+	VCVTPH2PS 32(DX), Y6
+	VCVTPH2PS 48(DX), Y7
+	VADDPS Y4, Y0, Y0
+	VADDPS Y5, Y1, Y1
+	VADDPS Y6, Y2, Y2
+	VADDPS Y7, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS (DX), Y1
+	VADDPS Y1, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X1
+	VADDPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X1
+	VCVTPH2PS X1, X1
+	VADDPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X1
+	VCVTPH2PS X1, X1
+	VADDPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AddComplex64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VADDPS (DX), Y0, Y0
+	VADDPS 32(DX), Y1, Y1
+	VADDPS 64(DX), Y2, Y2
+	VADDPS 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VADDPS (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VADDPS (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VADDPS X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VADDPS X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AddComplex128AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VADDPD (DX), Y0, Y0
+	VADDPD 32(DX), Y1, Y1
+	VADDPD 64(DX), Y2, Y2
+	VADDPD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VADDPD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VADDPD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VADDPD X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AddScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPADDB Y0, Y1, Y1
+	VPADDB Y0, Y2, Y2
+	VPADDB Y0, Y3, Y3
+	VPADDB Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPADDB Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPADDB X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPADDB X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPADDB X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPADDB X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPADDB X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AddScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPADDW Y0, Y1, Y1
+	VPADDW Y0, Y2, Y2
+	VPADDW Y0, Y3, Y3
+	VPADDW Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPADDW Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPADDW X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPADDW X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPADDW X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPADDW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AddScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPADDD Y0, Y1, Y1
+	VPADDD Y0, Y2, Y2
+	VPADDD Y0, Y3, Y3
+	VPADDD Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPADDD Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPADDD X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPADDD X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPADDD X0, X1, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·AddScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPADDQ  Y0, Y1, Y1
-	VPADDQ  Y0, Y2, Y2
-	VPADDQ  Y0, Y3, Y3
-	VPADDQ  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPADDQ Y0, Y1, Y1
+	VPADDQ Y0, Y2, Y2
+	VPADDQ Y0, Y3, Y3
+	VPADDQ Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPADDQ  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPADDQ Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPADDQ  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPADDQ X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPADDQ X0, X1, X0
-	VMOVSD X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y6
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y7
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y2
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y3
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y4
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y5
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X8
-	VPMOVSXBW    8(DX), X9
-	VPSLLW       $0x07, X8, X8
-	VPSLLW       $0x07, X9, X9
-	VPAND        X2, X8, X10
-	VPAND        X2, X9, X11
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X8, X3, X12
-	VPANDN       X9, X3, X13
-	VPOR         X3, X8, X8
-	VPOR         X3, X9, X9
-	VPBLENDVB    X10, X8, X12, X8
-	VPBLENDVB    X11, X9, X13, X9
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VMULPS       Y4, Y8, Y8
-	VMULPS       Y4, Y9, Y9
-	VADDPS       Y0, Y8, Y8
-	VADDPS       Y0, Y9, Y9
-	VPANDN       Y8, Y5, Y10
-	VPANDN       Y9, Y5, Y11
-	VPMINSD      Y6, Y10, Y10
-	VPMINSD      Y6, Y11, Y11
-	VPAND        Y7, Y10, Y12
-	VPAND        Y7, Y11, Y13
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y14
-	VPMAXSD      Y14, Y12, Y12
-	VPMAXSD      Y14, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y14
-	VPSUBD       Y14, Y12, Y12
-	VPSUBD       Y14, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y8, Y8, Y12
-	VCMPPS       $0x04, Y9, Y9, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y8, Y8
-	VPSRLD       $0x18, Y9, Y9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y8, Y8
-	VPAND        Y12, Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	VPSHUFB      Y1, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VPOR         X10, X9, X9
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X8, (CX)
-	VMOVSD       X9, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VADDPS Y7, Y8, Y8
+	VADDPS Y7, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND ·bits7f8000007f800000x4+0(SB), Y10, Y12
+	VPAND ·bits7f8000007f800000x4+0(SB), Y11, Y13
+	VPMAXSD Y2, Y12, Y12
+	VPMAXSD Y2, Y13, Y13
+	VPADDD Y3, Y12, Y14
+	VPADDD Y3, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y2, Y12, Y12
+	VPSUBD Y2, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y4, Y10, Y10
+	VPBLENDVB Y13, Y4, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y5, Y8, Y8
+	VPAND Y5, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y6, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X8, (CX)
-	VMOVSD X9, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X2, X8, X9
-	VPCMPEQW     X2, X9, X9
-	VPANDN       X8, X3, X10
-	VPOR         X3, X8, X8
-	VPBLENDVB    X9, X8, X10, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y4, Y8, Y8
-	VADDPS       Y0, Y8, Y8
-	VPANDN       Y8, Y5, Y9
-	VPMINSD      Y6, Y9, Y9
-	VPAND        Y7, Y9, Y10
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y9, Y9
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VCMPPS       $0x04, Y8, Y8, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y9, Y9
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y8, Y8
-	VPOR         Y8, Y9, Y8
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VMOVSD       X8, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VADDPS Y7, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND ·bits7f8000007f800000x4+0(SB), Y9, Y10
+	VPMAXSD Y2, Y10, Y10
+	VPADDD Y3, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y2, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y4, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y5, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X8
-	VPCMPEQW     X2, X8, X8
-	VPANDN       X1, X3, X9
-	VPOR         X3, X1, X1
-	VPBLENDVB    X8, X1, X9, X1
-	VCVTPH2PS    X1, X1
-	VMULPS       X4, X1, X1
-	VADDPS       X0, X1, X1
-	VPANDN       X1, X5, X8
-	VPMINSD      X6, X8, X8
-	VPAND        X7, X8, X9
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y10
-	VPMAXSD      X10, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y10
-	VPSUBD       X10, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X1, X1, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X1, X1
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X1, X1
-	VPOR         X1, X8, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPEXTRB      $0x00, X1, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X6
+	VPMOVSXBW X6, X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X6, X1, X9
+	VPOR X1, X6, X6
+	VPBLENDVB X8, X6, X9, X6
+	VCVTPH2PS X6, X6
+	VMULPS ·bits4380000043800000x4+0(SB), X6, X6
+	VADDPS X7, X6, X6
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X6, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND ·bits7f8000007f800000x4+0(SB), X8, X9
+	VPMAXSD X2, X9, X9
+	VPADDD X3, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X2, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X6, X6, X9
+	VPBLENDVB X9, X4, X8, X8
+	VPSRLD $24, X6, X6
+	VPAND X5, X6, X6
+	VPOR X6, X8, X6
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X6, X6
+	VPEXTRB $0, X6, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y3
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y4
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y5
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y6
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y7
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y0
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y1
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y2
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y3
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y4
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y5
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, Y7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X8
-	VPMOVZXBW    8(DX), X9
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VADDPS       Y0, Y8, Y8
-	VADDPS       Y0, Y9, Y9
-	VPANDN       Y8, Y2, Y10
-	VPANDN       Y9, Y2, Y11
-	VPMINSD      Y3, Y10, Y10
-	VPMINSD      Y3, Y11, Y11
-	VPAND        Y4, Y10, Y12
-	VPAND        Y4, Y11, Y13
-	VPMAXSD      Y5, Y12, Y12
-	VPMAXSD      Y5, Y13, Y13
-	VPADDD       Y6, Y12, Y14
-	VPADDD       Y6, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y5, Y12, Y12
-	VPSUBD       Y5, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y8, Y8, Y12
-	VCMPPS       $0x04, Y9, Y9, Y13
-	VPBLENDVB    Y12, Y7, Y10, Y10
-	VPBLENDVB    Y13, Y7, Y11, Y11
-	VPSRLD       $0x18, Y8, Y8
-	VPSRLD       $0x18, Y9, Y9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y8, Y8
-	VPAND        Y12, Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	VPSHUFB      Y1, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VPOR         X10, X9, X9
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X8, (CX)
-	VMOVSD       X9, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VADDPS Y7, Y8, Y8
+	VADDPS Y7, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD Y0, Y10, Y10
+	VPMINSD Y0, Y11, Y11
+	VPAND Y1, Y10, Y12
+	VPAND Y1, Y11, Y13
+	VPMAXSD Y2, Y12, Y12
+	VPMAXSD Y2, Y13, Y13
+	VPADDD Y3, Y12, Y14
+	VPADDD Y3, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y2, Y12, Y12
+	VPSUBD Y2, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y4, Y10, Y10
+	VPBLENDVB Y13, Y4, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y5, Y8, Y8
+	VPAND Y5, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y6, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X8, (CX)
-	VMOVSD X9, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, Y8
-	VADDPS       Y0, Y8, Y8
-	VPANDN       Y8, Y2, Y9
-	VPMINSD      Y3, Y9, Y9
-	VPAND        Y4, Y9, Y10
-	VPMAXSD      Y5, Y10, Y10
-	VPADDD       Y6, Y10, Y11
-	VADDPS       Y11, Y9, Y9
-	VPSUBD       Y5, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VCMPPS       $0x04, Y8, Y8, Y10
-	VPBLENDVB    Y10, Y7, Y9, Y9
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y8, Y8
-	VPOR         Y8, Y9, Y8
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VMOVSD       X8, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VADDPS Y7, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD Y0, Y9, Y9
+	VPAND Y1, Y9, Y10
+	VPMAXSD Y2, Y10, Y10
+	VPADDD Y3, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y2, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y4, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y5, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VADDPS       X0, X1, X1
-	VPANDN       X1, X2, X8
-	VPMINSD      X3, X8, X8
-	VPAND        X4, X8, X9
-	VPMAXSD      X5, X9, X9
-	VPADDD       X6, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X5, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X1, X1, X9
-	VPBLENDVB    X9, X7, X8, X8
-	VPSRLD       $0x18, X1, X1
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X1, X1
-	VPOR         X1, X8, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPEXTRB      $0x00, X1, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X6
+	VPMOVZXBW X6, X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, X6
+	VADDPS X7, X6, X6
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X6, X8, X8
+	VPMINSD X0, X8, X8
+	VPAND X1, X8, X9
+	VPMAXSD X2, X9, X9
+	VPADDD X3, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X2, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X6, X6, X9
+	VPBLENDVB X9, X4, X8, X8
+	VPSRLD $24, X6, X6
+	VPAND X5, X6, X6
+	VPOR X6, X8, X6
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X6, X6
+	VPEXTRB $0, X6, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VCVTPH2PS X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Y1
-	VCVTPH2PS 16(DX), Y2
-	VCVTPH2PS 32(DX), Y3
-	VCVTPH2PS 48(DX), Y4
-	VADDPS    Y0, Y1, Y1
-	VADDPS    Y0, Y2, Y2
-	VADDPS    Y0, Y3, Y3
-	VADDPS    Y0, Y4, Y4
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	VCVTPS2PH $0x00, Y4, X4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X1, (CX)
-	VMOVUPS   X2, 16(CX)
-	VMOVUPS   X3, 32(CX)
-	VMOVUPS   X4, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y1
+	VCVTPH2PS 16(CX), Y2
+	VCVTPH2PS 32(CX), Y3
+	VCVTPH2PS 48(CX), Y4
+	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y2, Y2
+	VADDPS Y0, Y3, Y3
+	VADDPS Y0, Y4, Y4
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	VCVTPS2PH $0, Y4, X4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X1, (AX)
+	VMOVUPS X2, 16(AX)
+	VMOVUPS X3, 32(AX)
+	VMOVUPS X4, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X1, (AX)
+	VMOVNTPS X2, 16(AX)
+	VMOVNTPS X3, 32(AX)
+	VMOVNTPS X4, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y1
-	VADDPS    Y0, Y1, Y1
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y1
+	VADDPS Y0, Y1, Y1
+	VCVTPS2PH $0, Y1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VADDPS    X0, X1, X1
-	VCVTPS2PH $0x00, X1, X1
-	VMOVSD    X1, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VADDPS    X0, X1, X1
-	VCVTPS2PH $0x00, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VADDPS       X0, X1, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y2
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y4
-	VPMOVZXWD    16(DX), Y5
-	VPMOVZXWD    32(DX), Y6
-	VPMOVZXWD    48(DX), Y7
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VADDPS       Y0, Y4, Y4
-	VADDPS       Y0, Y5, Y5
-	VADDPS       Y0, Y6, Y6
-	VADDPS       Y0, Y7, Y7
-	VPSRLD       $0x10, Y4, Y8
-	VPSRLD       $0x10, Y5, Y9
-	VPSRLD       $0x10, Y6, Y10
-	VPSRLD       $0x10, Y7, Y11
-	VPAND        Y2, Y8, Y8
-	VPAND        Y2, Y9, Y9
-	VPAND        Y2, Y10, Y10
-	VPAND        Y2, Y11, Y11
-	VPADDD       Y3, Y4, Y12
-	VPADDD       Y3, Y5, Y13
-	VPADDD       Y3, Y6, Y14
-	VPADDD       Y3, Y7, Y15
-	VPADDD       Y8, Y12, Y8
-	VPADDD       Y9, Y13, Y9
-	VPADDD       Y10, Y14, Y10
-	VPADDD       Y11, Y15, Y11
-	VCMPPS       $0x04, Y4, Y4, Y4
-	VCMPPS       $0x04, Y5, Y5, Y5
-	VCMPPS       $0x04, Y6, Y6, Y6
-	VCMPPS       $0x04, Y7, Y7, Y7
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y12
-	VPBLENDVB    Y4, Y12, Y8, Y4
-	VPBLENDVB    Y5, Y12, Y9, Y5
-	VPBLENDVB    Y6, Y12, Y10, Y6
-	VPBLENDVB    Y7, Y12, Y11, Y7
-	VPSRLD       $0x10, Y4, Y4
-	VPSRLD       $0x10, Y5, Y5
-	VPSRLD       $0x10, Y6, Y6
-	VPSRLD       $0x10, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VPERMQ       $0x88, Y4, Y4
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0x88, Y5, Y5
-	VPSHUFB      Y1, Y6, Y6
-	VPERMQ       $0x88, Y6, Y6
-	VPSHUFB      Y1, Y7, Y7
-	VPERMQ       $0x88, Y7, Y7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      X4, (CX)
-	VMOVUPS      X5, 16(CX)
-	VMOVUPS      X6, 32(CX)
-	VMOVUPS      X7, 48(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVNTPS X4, (CX)
-	VMOVNTPS X5, 16(CX)
-	VMOVNTPS X6, 32(CX)
-	VMOVNTPS X7, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y4
-	VPSLLD       $0x10, Y4, Y4
-	VADDPS       Y0, Y4, Y4
-	VPSRLD       $0x10, Y4, Y5
-	VPAND        Y2, Y5, Y5
-	VPADDD       Y3, Y4, Y6
-	VPADDD       Y5, Y6, Y5
-	VCMPPS       $0x04, Y4, Y4, Y4
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y6
-	VPBLENDVB    Y4, Y6, Y5, Y4
-	VPSRLD       $0x10, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VPERMQ       $0x88, Y4, Y4
-	VMOVUPS      X4, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VPMOVZXWD    (DX), X1
-	VPSLLD       $0x10, X1, X1
-	VADDPS       X0, X1, X1
-	VPSRLD       $0x10, X1, X4
-	VPAND        X2, X4, X4
-	VPADDD       X3, X1, X5
-	VPADDD       X4, X5, X4
-	VCMPPS       $0x04, X1, X1, X1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y5
-	VPBLENDVB    X1, X5, X4, X1
-	VPSRLD       $0x10, X1, X1
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VADDPS       X0, X1, X1
-	VPSRLD       $0x10, X1, X4
-	VPAND        X2, X4, X4
-	VPADDD       X3, X1, X5
-	VPADDD       X4, X5, X4
-	VCMPPS       $0x04, X1, X1, X1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y5
-	VPBLENDVB    X1, X5, X4, X1
-	VPSRLD       $0x10, X1, X1
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VADDPS       X0, X1, X0
-	VPSRLD       $0x10, X0, X1
-	VPAND        X2, X1, X1
-	VPADDD       X3, X0, X2
-	VPADDD       X1, X2, X1
-	VCMPPS       $0x04, X0, X0, X0
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	VPBLENDVB    X0, X2, X1, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VADDPS  Y0, Y1, Y1
-	VADDPS  Y0, Y2, Y2
-	VADDPS  Y0, Y3, Y3
-	VADDPS  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VADDPS  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VADDPS  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X1
 	VADDPS X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VCVTPS2PH $0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X1
+	VCVTPH2PS X1, X1
+	VADDPS X0, X1, X1
+	VCVTPS2PH $0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VCVTPH2PS X1, X1
 	VADDPS X0, X1, X0
-	VMOVSS X0, (CX)
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VADDPD  Y0, Y1, Y1
-	VADDPD  Y0, Y2, Y2
-	VADDPD  Y0, Y3, Y3
-	VADDPD  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VADDPD  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VADDPD  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VADDPD X0, X1, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarComplex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablea34ecca6fecdfc55+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VMOVQ        SI, X2
-	VPBROADCASTW X2, Y2
-	VCVTPH2PS    X2, Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VPSHUFB      Y1, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VMOVUPS      32(DX), Y5
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VMOVUPS      64(DX), Y7
-	VPSHUFB      Y1, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VMOVUPS      96(DX), Y9
-	VPSHUFB      Y1, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VADDPS       Y0, Y3, Y3
-	VADDPS       Y0, Y5, Y5
-	VADDPS       Y0, Y7, Y7
-	VADDPS       Y0, Y9, Y9
-	VCVTPS2PH    $0x00, Y3, X3
-	VCVTPS2PH    $0x00, Y5, X5
-	VCVTPS2PH    $0x00, Y7, X7
-	VCVTPS2PH    $0x00, Y9, X9
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X10, Y10
-	VADDPS       Y2, Y4, Y4
-	VADDPS       Y2, Y6, Y6
-	VADDPS       Y2, Y8, Y8
-	VADDPS       Y2, Y10, Y10
-	VCVTPS2PH    $0x00, Y4, X4
-	VCVTPS2PH    $0x00, Y6, X6
-	VCVTPS2PH    $0x00, Y8, X8
-	VCVTPS2PH    $0x00, Y10, X10
-	TESTQ        BX, BX
-	JNE          stream
-	VPUNPCKLWD   X4, X3, X11
-	VPUNPCKHWD   X4, X3, X3
-	VINSERTI128  $0x01, X3, Y11, Y3
-	VMOVUPS      Y3, (CX)
-	VPUNPCKLWD   X6, X5, X3
-	VPUNPCKHWD   X6, X5, X4
-	VINSERTI128  $0x01, X4, Y3, Y3
-	VMOVUPS      Y3, 32(CX)
-	VPUNPCKLWD   X8, X7, X3
-	VPUNPCKHWD   X8, X7, X4
-	VINSERTI128  $0x01, X4, Y3, Y3
-	VMOVUPS      Y3, 64(CX)
-	VPUNPCKLWD   X10, X9, X3
-	VPUNPCKHWD   X10, X9, X4
-	VINSERTI128  $0x01, X4, Y3, Y3
-	VMOVUPS      Y3, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VPUNPCKLWD  X4, X3, X11
-	VPUNPCKHWD  X4, X3, X3
-	VINSERTI128 $0x01, X3, Y11, Y3
-	VMOVNTPS    Y3, (CX)
-	VPUNPCKLWD  X6, X5, X3
-	VPUNPCKHWD  X6, X5, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVNTPS    Y3, 32(CX)
-	VPUNPCKLWD  X8, X7, X3
-	VPUNPCKHWD  X8, X7, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVNTPS    Y3, 64(CX)
-	VPUNPCKLWD  X10, X9, X3
-	VPUNPCKHWD  X10, X9, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVNTPS    Y3, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPSHUFB      Y1, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VCVTPH2PS    X3, Y3
-	VADDPS       Y0, Y3, Y3
-	VCVTPS2PH    $0x00, Y3, X3
-	VCVTPH2PS    X4, Y4
-	VADDPS       Y2, Y4, Y4
-	VCVTPS2PH    $0x00, Y4, X4
-	VPUNPCKLWD   X4, X3, X5
-	VPUNPCKHWD   X4, X3, X3
-	VINSERTI128  $0x01, X3, Y5, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	CMPQ       AX, $+4
-	JLT        under4
-	VMOVUPS    (DX), X1
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ    $0x08, X1, X3
-	VCVTPH2PS  X1, X1
-	VADDPS     X0, X1, X1
-	VCVTPS2PH  $0x00, X1, X1
-	VCVTPH2PS  X3, X3
-	VADDPS     X2, X3, X3
-	VCVTPS2PH  $0x00, X3, X3
-	VPUNPCKLWD X3, X1, X1
-	VMOVUPS    X1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+4, AX
-
-under4:
-	CMPQ       AX, $+2
-	JLT        under2
-	VMOVSD     (DX), X1
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ    $0x08, X1, X3
-	VCVTPH2PS  X1, X1
-	VADDPS     X0, X1, X1
-	VCVTPS2PH  $0x00, X1, X1
-	VCVTPH2PS  X3, X3
-	VADDPS     X2, X3, X3
-	VCVTPS2PH  $0x00, X3, X3
-	VPUNPCKLWD X3, X1, X1
-	VMOVSD     X1, (CX)
-	ADDQ       $+8, CX
-	ADDQ       $+8, DX
-	SUBQ       $+2, AX
-
-under2:
-	CMPQ       AX, $+1
-	JLT        done
-	VMOVSS     (DX), X1
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ    $0x08, X1, X3
-	VCVTPH2PS  X1, X1
-	VADDPS     X0, X1, X0
-	VCVTPS2PH  $0x00, X0, X0
-	VCVTPH2PS  X3, X1
-	VADDPS     X2, X1, X1
-	VCVTPS2PH  $0x00, X1, X1
-	VPUNPCKLWD X1, X0, X0
-	VMOVSS     X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VMOVQ        SI, X1
-	VPBROADCASTD X1, Y1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (DX), Y2
-	VMOVUPS    32(DX), Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VMOVUPS    64(DX), Y3
-	VMOVUPS    96(DX), Y5
-	VSHUFPS    $0x88, Y5, Y3, Y6
-	VSHUFPS    $0xdd, Y5, Y3, Y3
-	VMOVUPS    128(DX), Y5
-	VMOVUPS    160(DX), Y7
-	VSHUFPS    $0x88, Y7, Y5, Y8
-	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VMOVUPS    192(DX), Y7
-	VMOVUPS    224(DX), Y9
-	VSHUFPS    $0x88, Y9, Y7, Y10
-	VSHUFPS    $0xdd, Y9, Y7, Y7
-	VADDPS     Y0, Y4, Y4
-	VADDPS     Y0, Y6, Y6
-	VADDPS     Y0, Y8, Y8
-	VADDPS     Y0, Y10, Y9
-	VADDPS     Y1, Y2, Y2
-	VADDPS     Y1, Y3, Y3
-	VADDPS     Y1, Y5, Y5
-	VADDPS     Y1, Y7, Y7
-	TESTQ      BX, BX
-	JNE        stream
-	VPUNPCKLDQ Y2, Y4, Y10
-	VPUNPCKHDQ Y2, Y4, Y2
-	VMOVUPS    Y10, (CX)
-	VMOVUPS    Y2, 32(CX)
-	VPUNPCKLDQ Y3, Y6, Y2
-	VPUNPCKHDQ Y3, Y6, Y3
-	VMOVUPS    Y2, 64(CX)
-	VMOVUPS    Y3, 96(CX)
-	VPUNPCKLDQ Y5, Y8, Y2
-	VPUNPCKHDQ Y5, Y8, Y3
-	VMOVUPS    Y2, 128(CX)
-	VMOVUPS    Y3, 160(CX)
-	VPUNPCKLDQ Y7, Y9, Y2
-	VPUNPCKHDQ Y7, Y9, Y3
-	VMOVUPS    Y2, 192(CX)
-	VMOVUPS    Y3, 224(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VPUNPCKLDQ Y2, Y4, Y10
-	VPUNPCKHDQ Y2, Y4, Y2
-	VMOVNTPS   Y10, (CX)
-	VMOVNTPS   Y2, 32(CX)
-	VPUNPCKLDQ Y3, Y6, Y2
-	VPUNPCKHDQ Y3, Y6, Y3
-	VMOVNTPS   Y2, 64(CX)
-	VMOVNTPS   Y3, 96(CX)
-	VPUNPCKLDQ Y5, Y8, Y2
-	VPUNPCKHDQ Y5, Y8, Y3
-	VMOVNTPS   Y2, 128(CX)
-	VMOVNTPS   Y3, 160(CX)
-	VPUNPCKLDQ Y7, Y9, Y2
-	VPUNPCKHDQ Y7, Y9, Y3
-	VMOVNTPS   Y2, 192(CX)
-	VMOVNTPS   Y3, 224(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Y2
-	VMOVUPS    32(DX), Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VADDPS     Y0, Y4, Y3
-	VADDPS     Y1, Y2, Y2
-	VPUNPCKLDQ Y2, Y3, Y4
-	VPUNPCKHDQ Y2, Y3, Y2
-	VMOVUPS    Y4, (CX)
-	VMOVUPS    Y2, 32(CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	CMPQ       AX, $+4
-	JLT        under4
-	VMOVUPS    (DX), X2
-	VMOVUPS    16(DX), X3
-	VSHUFPS    $0x88, X3, X2, X4
-	VSHUFPS    $0xdd, X3, X2, X2
-	VADDPS     X0, X4, X3
-	VADDPS     X1, X2, X2
-	VPUNPCKLDQ X2, X3, X4
-	VPUNPCKHDQ X2, X3, X2
-	VMOVUPS    X4, (CX)
-	VMOVUPS    X2, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+4, AX
-
-under4:
-	CMPQ       AX, $+2
-	JLT        under2
-	VMOVUPS    (DX), X2
-	VPSHUFB    ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ    $0x08, X2, X3
-	VADDPS     X0, X2, X2
-	VADDPS     X1, X3, X3
-	VPUNPCKLDQ X3, X2, X2
-	VMOVUPS    X2, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+2, AX
-
-under2:
-	CMPQ       AX, $+1
-	JLT        done
-	VMOVSD     (DX), X2
-	VPSHUFB    ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ    $0x08, X2, X3
-	VADDPS     X0, X2, X0
-	VADDPS     X1, X3, X1
-	VPUNPCKLDQ X1, X0, X0
-	VMOVSD     X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AddScalarComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AddScalarComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
-	VPBROADCASTQ X1, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS     (DX), Y2
-	VMOVUPS     32(DX), Y3
-	VPUNPCKLQDQ Y3, Y2, Y4
-	VPUNPCKHQDQ Y3, Y2, Y2
-	VMOVUPS     64(DX), Y3
-	VMOVUPS     96(DX), Y5
-	VPUNPCKLQDQ Y5, Y3, Y6
-	VPUNPCKHQDQ Y5, Y3, Y3
-	VMOVUPS     128(DX), Y5
-	VMOVUPS     160(DX), Y7
-	VPUNPCKLQDQ Y7, Y5, Y8
-	VPUNPCKHQDQ Y7, Y5, Y5
-	VMOVUPS     192(DX), Y7
-	VMOVUPS     224(DX), Y9
-	VPUNPCKLQDQ Y9, Y7, Y10
-	VPUNPCKHQDQ Y9, Y7, Y7
-	VADDPD      Y0, Y4, Y4
-	VADDPD      Y0, Y6, Y6
-	VADDPD      Y0, Y8, Y8
-	VADDPD      Y0, Y10, Y9
-	VADDPD      Y1, Y2, Y2
-	VADDPD      Y1, Y3, Y3
-	VADDPD      Y1, Y5, Y5
-	VADDPD      Y1, Y7, Y7
-	TESTQ       BX, BX
-	JNE         stream
-	VPUNPCKLQDQ Y2, Y4, Y10
-	VPUNPCKHQDQ Y2, Y4, Y2
-	VMOVUPS     Y10, (CX)
-	VMOVUPS     Y2, 32(CX)
-	VPUNPCKLQDQ Y3, Y6, Y2
-	VPUNPCKHQDQ Y3, Y6, Y3
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y3, 96(CX)
-	VPUNPCKLQDQ Y5, Y8, Y2
-	VPUNPCKHQDQ Y5, Y8, Y3
-	VMOVUPS     Y2, 128(CX)
-	VMOVUPS     Y3, 160(CX)
-	VPUNPCKLQDQ Y7, Y9, Y2
-	VPUNPCKHQDQ Y7, Y9, Y3
-	VMOVUPS     Y2, 192(CX)
-	VMOVUPS     Y3, 224(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-	JMP         main_done
-
-stream:
-	VPUNPCKLQDQ Y2, Y4, Y10
-	VPUNPCKHQDQ Y2, Y4, Y2
-	VMOVNTPS    Y10, (CX)
-	VMOVNTPS    Y2, 32(CX)
-	VPUNPCKLQDQ Y3, Y6, Y2
-	VPUNPCKHQDQ Y3, Y6, Y3
-	VMOVNTPS    Y2, 64(CX)
-	VMOVNTPS    Y3, 96(CX)
-	VPUNPCKLQDQ Y5, Y8, Y2
-	VPUNPCKHQDQ Y5, Y8, Y3
-	VMOVNTPS    Y2, 128(CX)
-	VMOVNTPS    Y3, 160(CX)
-	VPUNPCKLQDQ Y7, Y9, Y2
-	VPUNPCKHQDQ Y7, Y9, Y3
-	VMOVNTPS    Y2, 192(CX)
-	VMOVNTPS    Y3, 224(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Y2
-	VMOVUPS     32(DX), Y3
-	VPUNPCKLQDQ Y3, Y2, Y4
-	VPUNPCKHQDQ Y3, Y2, Y2
-	VADDPD      Y0, Y4, Y3
-	VADDPD      Y1, Y2, Y2
-	VPUNPCKLQDQ Y2, Y3, Y4
-	VPUNPCKHQDQ Y2, Y3, Y2
-	VMOVUPS     Y4, (CX)
-	VMOVUPS     Y2, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+4, AX
-	CMPQ        AX, $+4
-	JGE         single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VADDPD       X0, X2, X2
-	VADDPD       X1, X3, X3
-	VPUNPCKLQDQ  X3, X2, X4
-	VPUNPCKHQDQ  X3, X2, X2
-	VINSERTI128  $0x01, X2, Y4, Y2
-	VMOVUPS      Y2, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ        AX, $+1
-	JLT         done
-	VMOVUPS     (DX), X2
-	VPSRLDQ     $0x08, X2, X3
-	VADDPD      X0, X2, X0
-	VADDPD      X1, X3, X1
-	VPUNPCKLQDQ X1, X0, X0
-	VMOVUPS     X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSUBB  (BX), Y0, Y0
-	VPSUBB  32(BX), Y1, Y1
-	VPSUBB  64(BX), Y2, Y2
-	VPSUBB  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSUBB  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPSUBB  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPSUBB X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPSUBB X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPSUBB       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPSUBB       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSUBW  (BX), Y0, Y0
-	VPSUBW  32(BX), Y1, Y1
-	VPSUBW  64(BX), Y2, Y2
-	VPSUBW  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSUBW  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPSUBW  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPSUBW X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPSUBW X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPSUBW       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSUBD  (BX), Y0, Y0
-	VPSUBD  32(BX), Y1, Y1
-	VPSUBD  64(BX), Y2, Y2
-	VPSUBD  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSUBD  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPSUBD  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPSUBD X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPSUBD X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSUBQ  (BX), Y0, Y0
-	VPSUBQ  32(BX), Y1, Y1
-	VPSUBQ  64(BX), Y2, Y2
-	VPSUBQ  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSUBQ  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VPSUBQ  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPSUBQ X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VPMOVSXBW    (BX), X10
-	VPMOVSXBW    8(BX), X11
-	VPSLLW       $0x07, X10, X10
-	VPSLLW       $0x07, X11, X11
-	VPAND        X0, X10, X12
-	VPAND        X0, X11, X13
-	VPCMPEQW     X0, X12, X12
-	VPCMPEQW     X0, X13, X13
-	VPANDN       X10, X1, X14
-	VPANDN       X11, X1, X15
-	VPOR         X1, X10, X10
-	VPOR         X1, X11, X11
-	VPBLENDVB    X12, X10, X14, X10
-	VPBLENDVB    X13, X11, X15, X11
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X11, Y11
-	VMULPS       Y2, Y10, Y10
-	VMULPS       Y2, Y11, Y11
-	VSUBPS       Y10, Y7, Y7
-	VSUBPS       Y11, Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VPMOVSXBW    (BX), X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X8, X1, X11
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X8, X11, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y8, Y8
-	VSUBPS       Y8, Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VPBROADCASTB (BX), X8
-	VPMOVSXBW    X8, X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X8, X9
-	VPCMPEQW     X0, X9, X9
-	VPANDN       X8, X1, X10
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X8, X10, X8
-	VCVTPH2PS    X8, X8
-	VMULPS       X2, X8, X8
-	VSUBPS       X8, X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VPMOVZXBW    (BX), X10
-	VPMOVZXBW    8(BX), X11
-	VPSLLW       $0x08, X10, X10
-	VPSLLW       $0x08, X11, X11
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X11, Y11
-	VSUBPS       Y10, Y7, Y7
-	VSUBPS       Y11, Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VPMOVZXBW    (BX), X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, Y8
-	VSUBPS       Y8, Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VPBROADCASTB (BX), X8
-	VPMOVZXBW    X8, X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, X8
-	VSUBPS       X8, X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VCVTPH2PS (BX), Y4
-	VCVTPH2PS 16(BX), Y5
-	VCVTPH2PS 32(BX), Y6
-	VCVTPH2PS 48(BX), Y7
-	VSUBPS    Y4, Y0, Y0
-	VSUBPS    Y5, Y1, Y1
-	VSUBPS    Y6, Y2, Y2
-	VSUBPS    Y7, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS (BX), Y1
-	VSUBPS    Y1, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VCVTPH2PS (BX), X1
-	VSUBPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
-	VCVTPH2PS X0, X0
-	VMOVSS    (BX), X1
-	VCVTPH2PS X1, X1
-	VSUBPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VPBROADCASTW (BX), X1
-	VCVTPH2PS    X1, X1
-	VSUBPS       X1, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VPMOVZXWD (BX), Y8
-	VPMOVZXWD 16(BX), Y9
-	VPMOVZXWD 32(BX), Y10
-	VPMOVZXWD 48(BX), Y11
-	VPSLLD    $0x10, Y8, Y8
-	VPSLLD    $0x10, Y9, Y9
-	VPSLLD    $0x10, Y10, Y10
-	VPSLLD    $0x10, Y11, Y11
-	VSUBPS    Y8, Y3, Y3
-	VSUBPS    Y9, Y4, Y4
-	VSUBPS    Y10, Y5, Y5
-	VSUBPS    Y11, Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VPMOVZXWD (BX), Y4
-	VPSLLD    $0x10, Y4, Y4
-	VSUBPS    Y4, Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VPMOVZXWD (BX), X4
-	VPSLLD    $0x10, X4, X4
-	VSUBPS    X4, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VMOVSS    (BX), X4
+TEXT ·AddScalarBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VPMOVZXWD X3, Y3
+	VPSLLD $16, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VADDPS Y3, Y4, Y4
+	VADDPS Y3, Y5, Y5
+	VADDPS Y3, Y6, Y6
+	VADDPS Y3, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VADDPS Y3, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VADDPS X3, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
 	VPMOVZXWD X4, X4
-	VPSLLD    $0x10, X4, X4
-	VSUBPS    X4, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VPSLLD $16, X4, X4
+	VADDPS X3, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VPBROADCASTW (BX), X4
-	VPMOVZXWD    X4, X4
-	VPSLLD       $0x10, X4, X4
-	VSUBPS       X4, X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VADDPS X3, X4, X3
+	VPSRLD $16, X3, X4
+	VPAND X0, X4, X0
+	VPADDD X1, X3, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X3, X3, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VSUBPS  (BX), Y0, Y0
-	VSUBPS  32(BX), Y1, Y1
-	VSUBPS  64(BX), Y2, Y2
-	VSUBPS  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VSUBPS  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VSUBPS  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VSUBPS X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VSUBPS X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VSUBPD  (BX), Y0, Y0
-	VSUBPD  32(BX), Y1, Y1
-	VSUBPD  64(BX), Y2, Y2
-	VSUBPD  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VSUBPD  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VSUBPD  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VSUBPD X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VCVTPH2PS (BX), Y4
-	VCVTPH2PS 16(BX), Y5
-	VCVTPH2PS 32(BX), Y6
-	VCVTPH2PS 48(BX), Y7
-	VSUBPS    Y4, Y0, Y0
-	VSUBPS    Y5, Y1, Y1
-	VSUBPS    Y6, Y2, Y2
-	VSUBPS    Y7, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS (BX), Y1
-	VSUBPS    Y1, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VCVTPH2PS (BX), X1
-	VSUBPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
-	VCVTPH2PS X0, X0
-	VMOVSS    (BX), X1
-	VCVTPH2PS X1, X1
-	VSUBPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VPBROADCASTW (BX), X1
-	VCVTPH2PS    X1, X1
-	VSUBPS       X1, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VSUBPS  (BX), Y0, Y0
-	VSUBPS  32(BX), Y1, Y1
-	VSUBPS  64(BX), Y2, Y2
-	VSUBPS  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VSUBPS  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VSUBPS  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VSUBPS X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VSUBPS X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VSUBPD  (BX), Y0, Y0
-	VSUBPD  32(BX), Y1, Y1
-	VSUBPD  64(BX), Y2, Y2
-	VSUBPD  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VSUBPD  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VSUBPD  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VSUBPD X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPSUBB  Y0, Y1, Y1
-	VPSUBB  Y0, Y2, Y2
-	VPSUBB  Y0, Y3, Y3
-	VPSUBB  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPSUBB  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPSUBB  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPSUBB X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPSUBB X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPSUBB       X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPSUBB       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPSUBW  Y0, Y1, Y1
-	VPSUBW  Y0, Y2, Y2
-	VPSUBW  Y0, Y3, Y3
-	VPSUBW  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPSUBW  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPSUBW  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPSUBW X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPSUBW X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPSUBW       X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AddScalarFloat32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPSUBD  Y0, Y1, Y1
-	VPSUBD  Y0, Y2, Y2
-	VPSUBD  Y0, Y3, Y3
-	VPSUBD  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y2, Y2
+	VADDPS Y0, Y3, Y3
+	VADDPS Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPSUBD  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VADDPS Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPSUBD  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VADDPS X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPSUBD X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VADDPS X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPSUBD X0, X1, X0
-	VMOVSS X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VADDPS X0, X1, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AddScalarFloat64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPSUBQ  Y0, Y1, Y1
-	VPSUBQ  Y0, Y2, Y2
-	VPSUBQ  Y0, Y3, Y3
-	VPSUBQ  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VADDPD Y0, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	VADDPD Y0, Y3, Y3
+	VADDPD Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPSUBQ  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VADDPD Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPSUBQ  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VADDPD X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPSUBQ X0, X1, X0
-	VMOVSD X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VADDPD X0, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y6
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y7
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (DX), X8
-	VPMOVSXBW    8(DX), X9
-	VPSLLW       $0x07, X8, X8
-	VPSLLW       $0x07, X9, X9
-	VPAND        X2, X8, X10
-	VPAND        X2, X9, X11
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X8, X3, X12
-	VPANDN       X9, X3, X13
-	VPOR         X3, X8, X8
-	VPOR         X3, X9, X9
-	VPBLENDVB    X10, X8, X12, X8
-	VPBLENDVB    X11, X9, X13, X9
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VMULPS       Y4, Y8, Y8
-	VMULPS       Y4, Y9, Y9
-	VSUBPS       Y0, Y8, Y8
-	VSUBPS       Y0, Y9, Y9
-	VPANDN       Y8, Y5, Y10
-	VPANDN       Y9, Y5, Y11
-	VPMINSD      Y6, Y10, Y10
-	VPMINSD      Y6, Y11, Y11
-	VPAND        Y7, Y10, Y12
-	VPAND        Y7, Y11, Y13
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y14
-	VPMAXSD      Y14, Y12, Y12
-	VPMAXSD      Y14, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y14
-	VPSUBD       Y14, Y12, Y12
-	VPSUBD       Y14, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y8, Y8, Y12
-	VCMPPS       $0x04, Y9, Y9, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y8, Y8
-	VPSRLD       $0x18, Y9, Y9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y8, Y8
-	VPAND        Y12, Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	VPSHUFB      Y1, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VPOR         X10, X9, X9
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X8, (CX)
-	VMOVSD       X9, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X8, (CX)
-	VMOVSD X9, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (DX), X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X2, X8, X9
-	VPCMPEQW     X2, X9, X9
-	VPANDN       X8, X3, X10
-	VPOR         X3, X8, X8
-	VPBLENDVB    X9, X8, X10, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y4, Y8, Y8
-	VSUBPS       Y0, Y8, Y8
-	VPANDN       Y8, Y5, Y9
-	VPMINSD      Y6, Y9, Y9
-	VPAND        Y7, Y9, Y10
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y9, Y9
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VCMPPS       $0x04, Y8, Y8, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y9, Y9
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y8, Y8
-	VPOR         Y8, Y9, Y8
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VMOVSD       X8, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X8
-	VPCMPEQW     X2, X8, X8
-	VPANDN       X1, X3, X9
-	VPOR         X3, X1, X1
-	VPBLENDVB    X8, X1, X9, X1
-	VCVTPH2PS    X1, X1
-	VMULPS       X4, X1, X1
-	VSUBPS       X0, X1, X1
-	VPANDN       X1, X5, X8
-	VPMINSD      X6, X8, X8
-	VPAND        X7, X8, X9
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y10
-	VPMAXSD      X10, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y10
-	VPSUBD       X10, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X1, X1, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X1, X1
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X1, X1
-	VPOR         X1, X8, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPEXTRB      $0x00, X1, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y3
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y4
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y5
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y6
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y7
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X8
-	VPMOVZXBW    8(DX), X9
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VSUBPS       Y0, Y8, Y8
-	VSUBPS       Y0, Y9, Y9
-	VPANDN       Y8, Y2, Y10
-	VPANDN       Y9, Y2, Y11
-	VPMINSD      Y3, Y10, Y10
-	VPMINSD      Y3, Y11, Y11
-	VPAND        Y4, Y10, Y12
-	VPAND        Y4, Y11, Y13
-	VPMAXSD      Y5, Y12, Y12
-	VPMAXSD      Y5, Y13, Y13
-	VPADDD       Y6, Y12, Y14
-	VPADDD       Y6, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y5, Y12, Y12
-	VPSUBD       Y5, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y8, Y8, Y12
-	VCMPPS       $0x04, Y9, Y9, Y13
-	VPBLENDVB    Y12, Y7, Y10, Y10
-	VPBLENDVB    Y13, Y7, Y11, Y11
-	VPSRLD       $0x18, Y8, Y8
-	VPSRLD       $0x18, Y9, Y9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y8, Y8
-	VPAND        Y12, Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	VPSHUFB      Y1, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VPOR         X10, X9, X9
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X8, (CX)
-	VMOVSD       X9, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X8, (CX)
-	VMOVSD X9, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, Y8
-	VSUBPS       Y0, Y8, Y8
-	VPANDN       Y8, Y2, Y9
-	VPMINSD      Y3, Y9, Y9
-	VPAND        Y4, Y9, Y10
-	VPMAXSD      Y5, Y10, Y10
-	VPADDD       Y6, Y10, Y11
-	VADDPS       Y11, Y9, Y9
-	VPSUBD       Y5, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VCMPPS       $0x04, Y8, Y8, Y10
-	VPBLENDVB    Y10, Y7, Y9, Y9
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y8, Y8
-	VPOR         Y8, Y9, Y8
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VMOVSD       X8, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VSUBPS       X0, X1, X1
-	VPANDN       X1, X2, X8
-	VPMINSD      X3, X8, X8
-	VPAND        X4, X8, X9
-	VPMAXSD      X5, X9, X9
-	VPADDD       X6, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X5, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X1, X1, X9
-	VPBLENDVB    X9, X7, X8, X8
-	VPSRLD       $0x18, X1, X1
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X1, X1
-	VPOR         X1, X8, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPEXTRB      $0x00, X1, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS (DX), Y1
-	VCVTPH2PS 16(DX), Y2
-	VCVTPH2PS 32(DX), Y3
-	VCVTPH2PS 48(DX), Y4
-	VSUBPS    Y0, Y1, Y1
-	VSUBPS    Y0, Y2, Y2
-	VSUBPS    Y0, Y3, Y3
-	VSUBPS    Y0, Y4, Y4
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	VCVTPS2PH $0x00, Y4, X4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X1, (CX)
-	VMOVUPS   X2, 16(CX)
-	VMOVUPS   X3, 32(CX)
-	VMOVUPS   X4, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Y1
-	VSUBPS    Y0, Y1, Y1
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VSUBPS    X0, X1, X1
-	VCVTPS2PH $0x00, X1, X1
-	VMOVSD    X1, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VSUBPS    X0, X1, X1
-	VCVTPS2PH $0x00, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VSUBPS       X0, X1, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y2
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y4
-	VPMOVZXWD    16(DX), Y5
-	VPMOVZXWD    32(DX), Y6
-	VPMOVZXWD    48(DX), Y7
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VSUBPS       Y0, Y4, Y4
-	VSUBPS       Y0, Y5, Y5
-	VSUBPS       Y0, Y6, Y6
-	VSUBPS       Y0, Y7, Y7
-	VPSRLD       $0x10, Y4, Y8
-	VPSRLD       $0x10, Y5, Y9
-	VPSRLD       $0x10, Y6, Y10
-	VPSRLD       $0x10, Y7, Y11
-	VPAND        Y2, Y8, Y8
-	VPAND        Y2, Y9, Y9
-	VPAND        Y2, Y10, Y10
-	VPAND        Y2, Y11, Y11
-	VPADDD       Y3, Y4, Y12
-	VPADDD       Y3, Y5, Y13
-	VPADDD       Y3, Y6, Y14
-	VPADDD       Y3, Y7, Y15
-	VPADDD       Y8, Y12, Y8
-	VPADDD       Y9, Y13, Y9
-	VPADDD       Y10, Y14, Y10
-	VPADDD       Y11, Y15, Y11
-	VCMPPS       $0x04, Y4, Y4, Y4
-	VCMPPS       $0x04, Y5, Y5, Y5
-	VCMPPS       $0x04, Y6, Y6, Y6
-	VCMPPS       $0x04, Y7, Y7, Y7
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y12
-	VPBLENDVB    Y4, Y12, Y8, Y4
-	VPBLENDVB    Y5, Y12, Y9, Y5
-	VPBLENDVB    Y6, Y12, Y10, Y6
-	VPBLENDVB    Y7, Y12, Y11, Y7
-	VPSRLD       $0x10, Y4, Y4
-	VPSRLD       $0x10, Y5, Y5
-	VPSRLD       $0x10, Y6, Y6
-	VPSRLD       $0x10, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VPERMQ       $0x88, Y4, Y4
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0x88, Y5, Y5
-	VPSHUFB      Y1, Y6, Y6
-	VPERMQ       $0x88, Y6, Y6
-	VPSHUFB      Y1, Y7, Y7
-	VPERMQ       $0x88, Y7, Y7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      X4, (CX)
-	VMOVUPS      X5, 16(CX)
-	VMOVUPS      X6, 32(CX)
-	VMOVUPS      X7, 48(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVNTPS X4, (CX)
-	VMOVNTPS X5, 16(CX)
-	VMOVNTPS X6, 32(CX)
-	VMOVNTPS X7, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y4
-	VPSLLD       $0x10, Y4, Y4
-	VSUBPS       Y0, Y4, Y4
-	VPSRLD       $0x10, Y4, Y5
-	VPAND        Y2, Y5, Y5
-	VPADDD       Y3, Y4, Y6
-	VPADDD       Y5, Y6, Y5
-	VCMPPS       $0x04, Y4, Y4, Y4
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y6
-	VPBLENDVB    Y4, Y6, Y5, Y4
-	VPSRLD       $0x10, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VPERMQ       $0x88, Y4, Y4
-	VMOVUPS      X4, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VPMOVZXWD    (DX), X1
-	VPSLLD       $0x10, X1, X1
-	VSUBPS       X0, X1, X1
-	VPSRLD       $0x10, X1, X4
-	VPAND        X2, X4, X4
-	VPADDD       X3, X1, X5
-	VPADDD       X4, X5, X4
-	VCMPPS       $0x04, X1, X1, X1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y5
-	VPBLENDVB    X1, X5, X4, X1
-	VPSRLD       $0x10, X1, X1
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VSUBPS       X0, X1, X1
-	VPSRLD       $0x10, X1, X4
-	VPAND        X2, X4, X4
-	VPADDD       X3, X1, X5
-	VPADDD       X4, X5, X4
-	VCMPPS       $0x04, X1, X1, X1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y5
-	VPBLENDVB    X1, X5, X4, X1
-	VPSRLD       $0x10, X1, X1
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VSUBPS       X0, X1, X0
-	VPSRLD       $0x10, X0, X1
-	VPAND        X2, X1, X1
-	VPADDD       X3, X0, X2
-	VPADDD       X1, X2, X1
-	VCMPPS       $0x04, X0, X0, X0
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	VPBLENDVB    X0, X2, X1, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VSUBPS  Y0, Y1, Y1
-	VSUBPS  Y0, Y2, Y2
-	VSUBPS  Y0, Y3, Y3
-	VSUBPS  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VSUBPS  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VSUBPS  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VSUBPS X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VSUBPS X0, X1, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VSUBPD  Y0, Y1, Y1
-	VSUBPD  Y0, Y2, Y2
-	VSUBPD  Y0, Y3, Y3
-	VSUBPD  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VSUBPD  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VSUBPD  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VSUBPD X0, X1, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarComplex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablea34ecca6fecdfc55+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VMOVQ        SI, X2
+TEXT ·AddScalarComplex32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTW X1, Y1
+	VCVTPH2PS X1, Y1
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VMOVQ DX, X2
 	VPBROADCASTW X2, Y2
-	VCVTPH2PS    X2, Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VPSHUFB      Y1, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VMOVUPS      32(DX), Y5
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VMOVUPS      64(DX), Y7
-	VPSHUFB      Y1, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VMOVUPS      96(DX), Y9
-	VPSHUFB      Y1, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VSUBPS       Y0, Y3, Y3
-	VSUBPS       Y0, Y5, Y5
-	VSUBPS       Y0, Y7, Y7
-	VSUBPS       Y0, Y9, Y9
-	VCVTPS2PH    $0x00, Y3, X3
-	VCVTPS2PH    $0x00, Y5, X5
-	VCVTPS2PH    $0x00, Y7, X7
-	VCVTPS2PH    $0x00, Y9, X9
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X10, Y10
-	VSUBPS       Y2, Y4, Y4
-	VSUBPS       Y2, Y6, Y6
-	VSUBPS       Y2, Y8, Y8
-	VSUBPS       Y2, Y10, Y10
-	VCVTPS2PH    $0x00, Y4, X4
-	VCVTPS2PH    $0x00, Y6, X6
-	VCVTPS2PH    $0x00, Y8, X8
-	VCVTPS2PH    $0x00, Y10, X10
-	TESTQ        BX, BX
-	JNE          stream
-	VPUNPCKLWD   X4, X3, X11
-	VPUNPCKHWD   X4, X3, X3
-	VINSERTI128  $0x01, X3, Y11, Y3
-	VMOVUPS      Y3, (CX)
-	VPUNPCKLWD   X6, X5, X3
-	VPUNPCKHWD   X6, X5, X4
-	VINSERTI128  $0x01, X4, Y3, Y3
-	VMOVUPS      Y3, 32(CX)
-	VPUNPCKLWD   X8, X7, X3
-	VPUNPCKHWD   X8, X7, X4
-	VINSERTI128  $0x01, X4, Y3, Y3
-	VMOVUPS      Y3, 64(CX)
-	VPUNPCKLWD   X10, X9, X3
-	VPUNPCKHWD   X10, X9, X4
-	VINSERTI128  $0x01, X4, Y3, Y3
-	VMOVUPS      Y3, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VMOVUPS 32(CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VMOVUPS 64(CX), Y7
+	VPSHUFB Y0, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VMOVUPS 96(CX), Y9
+	VPSHUFB Y0, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VADDPS Y1, Y3, Y3
+	VADDPS Y1, Y5, Y5
+	VADDPS Y1, Y7, Y7
+	VADDPS Y1, Y9, Y9
+	VCVTPS2PH $0, Y3, X3
+	VCVTPS2PH $0, Y5, X5
+	VCVTPS2PH $0, Y7, X7
+	VCVTPS2PH $0, Y9, X9
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X10, Y10
+	VADDPS Y2, Y4, Y4
+	VADDPS Y2, Y6, Y6
+	VADDPS Y2, Y8, Y8
+	VADDPS Y2, Y10, Y10
+	VCVTPS2PH $0, Y4, X4
+	VCVTPS2PH $0, Y6, X6
+	VCVTPS2PH $0, Y8, X8
+	VCVTPS2PH $0, Y10, X10
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLWD X4, X3, X11
+	VPUNPCKHWD X4, X3, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, (AX)
+	VPUNPCKLWD X6, X5, X11
+	VPUNPCKHWD X6, X5, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	VPUNPCKLWD X8, X7, X11
+	VPUNPCKHWD X8, X7, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, 64(AX)
+	VPUNPCKLWD X10, X9, X11
+	VPUNPCKHWD X10, X9, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VPUNPCKLWD  X4, X3, X11
-	VPUNPCKHWD  X4, X3, X3
-	VINSERTI128 $0x01, X3, Y11, Y3
-	VMOVNTPS    Y3, (CX)
-	VPUNPCKLWD  X6, X5, X3
-	VPUNPCKHWD  X6, X5, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVNTPS    Y3, 32(CX)
-	VPUNPCKLWD  X8, X7, X3
-	VPUNPCKHWD  X8, X7, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVNTPS    Y3, 64(CX)
-	VPUNPCKLWD  X10, X9, X3
-	VPUNPCKHWD  X10, X9, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVNTPS    Y3, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
+stream2:
+	VPUNPCKLWD X4, X3, X11
+	VPUNPCKHWD X4, X3, X3
+	VINSERTI128 $1, X3, Y11, Y3
+	VMOVNTPS Y3, (AX)
+	VPUNPCKLWD X6, X5, X3
+	VPUNPCKHWD X6, X5, X4
+	VINSERTI128 $1, X4, Y3, Y3
+	VMOVNTPS Y3, 32(AX)
+	VPUNPCKLWD X8, X7, X3
+	VPUNPCKHWD X8, X7, X4
+	VINSERTI128 $1, X4, Y3, Y3
+	VMOVNTPS Y3, 64(AX)
+	VPUNPCKLWD X10, X9, X3
+	VPUNPCKHWD X10, X9, X4
+	VINSERTI128 $1, X4, Y3, Y3
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPSHUFB      Y1, Y3, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VCVTPH2PS    X3, Y3
-	VSUBPS       Y0, Y3, Y3
-	VCVTPS2PH    $0x00, Y3, X3
-	VCVTPH2PS    X4, Y4
-	VSUBPS       Y2, Y4, Y4
-	VCVTPS2PH    $0x00, Y4, X4
-	VPUNPCKLWD   X4, X3, X5
-	VPUNPCKHWD   X4, X3, X3
-	VINSERTI128  $0x01, X3, Y5, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VCVTPH2PS X3, Y3
+	VADDPS Y1, Y3, Y3
+	VCVTPS2PH $0, Y3, X3
+	VCVTPH2PS X4, Y4
+	VADDPS Y2, Y4, Y4
+	VCVTPS2PH $0, Y4, X4
+	VPUNPCKLWD X4, X3, X5
+	VPUNPCKHWD X4, X3, X3
+	VINSERTI128 $1, X3, Y5, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	CMPQ       AX, $+4
-	JLT        under4
-	VMOVUPS    (DX), X1
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ    $0x08, X1, X3
-	VCVTPH2PS  X1, X1
-	VSUBPS     X0, X1, X1
-	VCVTPS2PH  $0x00, X1, X1
-	VCVTPH2PS  X3, X3
-	VSUBPS     X2, X3, X3
-	VCVTPS2PH  $0x00, X3, X3
-	VPUNPCKLWD X3, X1, X1
-	VMOVUPS    X1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPSHUFB X0, X3, X3
+	VPSRLDQ $8, X3, X4
+	VCVTPH2PS X3, X3
+	VADDPS X1, X3, X3
+	VCVTPS2PH $0, X3, X3
+	VCVTPH2PS X4, X4
+	VADDPS X2, X4, X4
+	VCVTPS2PH $0, X4, X4
+	VPUNPCKLWD X4, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ       AX, $+2
-	JLT        under2
-	VMOVSD     (DX), X1
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ    $0x08, X1, X3
-	VCVTPH2PS  X1, X1
-	VSUBPS     X0, X1, X1
-	VCVTPS2PH  $0x00, X1, X1
-	VCVTPH2PS  X3, X3
-	VSUBPS     X2, X3, X3
-	VCVTPS2PH  $0x00, X3, X3
-	VPUNPCKLWD X3, X1, X1
-	VMOVSD     X1, (CX)
-	ADDQ       $+8, CX
-	ADDQ       $+8, DX
-	SUBQ       $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPSHUFB X0, X3, X3
+	VPSRLDQ $8, X3, X4
+	VCVTPH2PS X3, X3
+	VADDPS X1, X3, X3
+	VCVTPS2PH $0, X3, X3
+	VCVTPH2PS X4, X4
+	VADDPS X2, X4, X4
+	VCVTPS2PH $0, X4, X4
+	VPUNPCKLWD X4, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ       AX, $+1
-	JLT        done
-	VMOVSS     (DX), X1
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ    $0x08, X1, X3
-	VCVTPH2PS  X1, X1
-	VSUBPS     X0, X1, X0
-	VCVTPS2PH  $0x00, X0, X0
-	VCVTPH2PS  X3, X1
-	VSUBPS     X2, X1, X1
-	VCVTPS2PH  $0x00, X1, X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPSHUFB X0, X3, X0
+	VPSRLDQ $8, X0, X3
+	VCVTPH2PS X0, X0
+	VADDPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VCVTPH2PS X3, X1
+	VADDPS X2, X1, X1
+	VCVTPS2PH $0, X1, X1
 	VPUNPCKLWD X1, X0, X0
-	VMOVSS     X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AddScalarComplex64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VMOVQ DX, X1
 	VPBROADCASTD X1, Y1
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS    (DX), Y2
-	VMOVUPS    32(DX), Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VMOVUPS    64(DX), Y3
-	VMOVUPS    96(DX), Y5
-	VSHUFPS    $0x88, Y5, Y3, Y6
-	VSHUFPS    $0xdd, Y5, Y3, Y3
-	VMOVUPS    128(DX), Y5
-	VMOVUPS    160(DX), Y7
-	VSHUFPS    $0x88, Y7, Y5, Y8
-	VSHUFPS    $0xdd, Y7, Y5, Y5
-	VMOVUPS    192(DX), Y7
-	VMOVUPS    224(DX), Y9
-	VSHUFPS    $0x88, Y9, Y7, Y10
-	VSHUFPS    $0xdd, Y9, Y7, Y7
-	VSUBPS     Y0, Y4, Y4
-	VSUBPS     Y0, Y6, Y6
-	VSUBPS     Y0, Y8, Y8
-	VSUBPS     Y0, Y10, Y9
-	VSUBPS     Y1, Y2, Y2
-	VSUBPS     Y1, Y3, Y3
-	VSUBPS     Y1, Y5, Y5
-	VSUBPS     Y1, Y7, Y7
-	TESTQ      BX, BX
-	JNE        stream
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VMOVUPS 128(CX), Y5
+	VMOVUPS 160(CX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VMOVUPS 192(CX), Y7
+	VMOVUPS 224(CX), Y9
+	VSHUFPS $136, Y9, Y7, Y10
+	VSHUFPS $221, Y9, Y7, Y7
+	VADDPS Y0, Y4, Y4
+	VADDPS Y0, Y6, Y6
+	VADDPS Y0, Y8, Y8
+	VADDPS Y0, Y10, Y9
+	VADDPS Y1, Y2, Y2
+	VADDPS Y1, Y3, Y3
+	VADDPS Y1, Y5, Y5
+	VADDPS Y1, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLDQ Y2, Y4, Y10
+	VPUNPCKHDQ Y2, Y4, Y11
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	VPUNPCKLDQ Y3, Y6, Y10
+	VPUNPCKHDQ Y3, Y6, Y11
+	VMOVUPS Y10, 64(AX)
+	VMOVUPS Y11, 96(AX)
+	VPUNPCKLDQ Y5, Y8, Y10
+	VPUNPCKHDQ Y5, Y8, Y11
+	VMOVUPS Y10, 128(AX)
+	VMOVUPS Y11, 160(AX)
+	VPUNPCKLDQ Y7, Y9, Y10
+	VPUNPCKHDQ Y7, Y9, Y11
+	VMOVUPS Y10, 192(AX)
+	VMOVUPS Y11, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
 	VPUNPCKLDQ Y2, Y4, Y10
 	VPUNPCKHDQ Y2, Y4, Y2
-	VMOVUPS    Y10, (CX)
-	VMOVUPS    Y2, 32(CX)
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y2, 32(AX)
 	VPUNPCKLDQ Y3, Y6, Y2
 	VPUNPCKHDQ Y3, Y6, Y3
-	VMOVUPS    Y2, 64(CX)
-	VMOVUPS    Y3, 96(CX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
 	VPUNPCKLDQ Y5, Y8, Y2
 	VPUNPCKHDQ Y5, Y8, Y3
-	VMOVUPS    Y2, 128(CX)
-	VMOVUPS    Y3, 160(CX)
+	VMOVNTPS Y2, 128(AX)
+	VMOVNTPS Y3, 160(AX)
 	VPUNPCKLDQ Y7, Y9, Y2
 	VPUNPCKHDQ Y7, Y9, Y3
-	VMOVUPS    Y2, 192(CX)
-	VMOVUPS    Y3, 224(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+	VMOVNTPS Y2, 192(AX)
+	VMOVNTPS Y3, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-stream:
-	VPUNPCKLDQ Y2, Y4, Y10
-	VPUNPCKHDQ Y2, Y4, Y2
-	VMOVNTPS   Y10, (CX)
-	VMOVNTPS   Y2, 32(CX)
-	VPUNPCKLDQ Y3, Y6, Y2
-	VPUNPCKHDQ Y3, Y6, Y3
-	VMOVNTPS   Y2, 64(CX)
-	VMOVNTPS   Y3, 96(CX)
-	VPUNPCKLDQ Y5, Y8, Y2
-	VPUNPCKHDQ Y5, Y8, Y3
-	VMOVNTPS   Y2, 128(CX)
-	VMOVNTPS   Y3, 160(CX)
-	VPUNPCKLDQ Y7, Y9, Y2
-	VPUNPCKHDQ Y7, Y9, Y3
-	VMOVNTPS   Y2, 192(CX)
-	VMOVNTPS   Y3, 224(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Y2
-	VMOVUPS    32(DX), Y3
-	VSHUFPS    $0x88, Y3, Y2, Y4
-	VSHUFPS    $0xdd, Y3, Y2, Y2
-	VSUBPS     Y0, Y4, Y3
-	VSUBPS     Y1, Y2, Y2
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VADDPS Y0, Y4, Y3
+	VADDPS Y1, Y2, Y2
 	VPUNPCKLDQ Y2, Y3, Y4
 	VPUNPCKHDQ Y2, Y3, Y2
-	VMOVUPS    Y4, (CX)
-	VMOVUPS    Y2, 32(CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        single
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	CMPQ       AX, $+4
-	JLT        under4
-	VMOVUPS    (DX), X2
-	VMOVUPS    16(DX), X3
-	VSHUFPS    $0x88, X3, X2, X4
-	VSHUFPS    $0xdd, X3, X2, X2
-	VSUBPS     X0, X4, X3
-	VSUBPS     X1, X2, X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VMOVUPS 16(CX), X3
+	VSHUFPS $136, X3, X2, X4
+	VSHUFPS $221, X3, X2, X2
+	VADDPS X0, X4, X3
+	VADDPS X1, X2, X2
 	VPUNPCKLDQ X2, X3, X4
 	VPUNPCKHDQ X2, X3, X2
-	VMOVUPS    X4, (CX)
-	VMOVUPS    X2, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+4, AX
+	VMOVUPS X4, (AX)
+	VMOVUPS X2, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ       AX, $+2
-	JLT        under2
-	VMOVUPS    (DX), X2
-	VPSHUFB    ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ    $0x08, X2, X3
-	VSUBPS     X0, X2, X2
-	VSUBPS     X1, X3, X3
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVUPS (CX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VADDPS X0, X2, X2
+	VADDPS X1, X3, X3
 	VPUNPCKLDQ X3, X2, X2
-	VMOVUPS    X2, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+2, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ       AX, $+1
-	JLT        done
-	VMOVSD     (DX), X2
-	VPSHUFB    ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ    $0x08, X2, X3
-	VSUBPS     X0, X2, X0
-	VSUBPS     X1, X3, X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSD (CX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VADDPS X0, X2, X0
+	VADDPS X1, X3, X1
 	VPUNPCKLDQ X1, X0, X0
-	VMOVSD     X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AddScalarComplex128AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTQ X1, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS     (DX), Y2
-	VMOVUPS     32(DX), Y3
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	VMOVUPS     64(DX), Y3
-	VMOVUPS     96(DX), Y5
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
 	VPUNPCKLQDQ Y5, Y3, Y6
 	VPUNPCKHQDQ Y5, Y3, Y3
-	VMOVUPS     128(DX), Y5
-	VMOVUPS     160(DX), Y7
+	VMOVUPS 128(CX), Y5
+	VMOVUPS 160(CX), Y7
 	VPUNPCKLQDQ Y7, Y5, Y8
 	VPUNPCKHQDQ Y7, Y5, Y5
-	VMOVUPS     192(DX), Y7
-	VMOVUPS     224(DX), Y9
+	VMOVUPS 192(CX), Y7
+	VMOVUPS 224(CX), Y9
 	VPUNPCKLQDQ Y9, Y7, Y10
 	VPUNPCKHQDQ Y9, Y7, Y7
-	VSUBPD      Y0, Y4, Y4
-	VSUBPD      Y0, Y6, Y6
-	VSUBPD      Y0, Y8, Y8
-	VSUBPD      Y0, Y10, Y9
-	VSUBPD      Y1, Y2, Y2
-	VSUBPD      Y1, Y3, Y3
-	VSUBPD      Y1, Y5, Y5
-	VSUBPD      Y1, Y7, Y7
-	TESTQ       BX, BX
-	JNE         stream
+	VADDPD Y0, Y4, Y4
+	VADDPD Y0, Y6, Y6
+	VADDPD Y0, Y8, Y8
+	VADDPD Y0, Y10, Y9
+	VADDPD Y1, Y2, Y2
+	VADDPD Y1, Y3, Y3
+	VADDPD Y1, Y5, Y5
+	VADDPD Y1, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLQDQ Y2, Y4, Y10
+	VPUNPCKHQDQ Y2, Y4, Y11
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	VPUNPCKLQDQ Y3, Y6, Y10
+	VPUNPCKHQDQ Y3, Y6, Y11
+	VMOVUPS Y10, 64(AX)
+	VMOVUPS Y11, 96(AX)
+	VPUNPCKLQDQ Y5, Y8, Y10
+	VPUNPCKHQDQ Y5, Y8, Y11
+	VMOVUPS Y10, 128(AX)
+	VMOVUPS Y11, 160(AX)
+	VPUNPCKLQDQ Y7, Y9, Y10
+	VPUNPCKHQDQ Y7, Y9, Y11
+	VMOVUPS Y10, 192(AX)
+	VMOVUPS Y11, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
 	VPUNPCKLQDQ Y2, Y4, Y10
 	VPUNPCKHQDQ Y2, Y4, Y2
-	VMOVUPS     Y10, (CX)
-	VMOVUPS     Y2, 32(CX)
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y2, 32(AX)
 	VPUNPCKLQDQ Y3, Y6, Y2
 	VPUNPCKHQDQ Y3, Y6, Y3
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y3, 96(CX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
 	VPUNPCKLQDQ Y5, Y8, Y2
 	VPUNPCKHQDQ Y5, Y8, Y3
-	VMOVUPS     Y2, 128(CX)
-	VMOVUPS     Y3, 160(CX)
+	VMOVNTPS Y2, 128(AX)
+	VMOVNTPS Y3, 160(AX)
 	VPUNPCKLQDQ Y7, Y9, Y2
 	VPUNPCKHQDQ Y7, Y9, Y3
-	VMOVUPS     Y2, 192(CX)
-	VMOVUPS     Y3, 224(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-	JMP         main_done
+	VMOVNTPS Y2, 192(AX)
+	VMOVNTPS Y3, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-stream:
-	VPUNPCKLQDQ Y2, Y4, Y10
-	VPUNPCKHQDQ Y2, Y4, Y2
-	VMOVNTPS    Y10, (CX)
-	VMOVNTPS    Y2, 32(CX)
-	VPUNPCKLQDQ Y3, Y6, Y2
-	VPUNPCKHQDQ Y3, Y6, Y3
-	VMOVNTPS    Y2, 64(CX)
-	VMOVNTPS    Y3, 96(CX)
-	VPUNPCKLQDQ Y5, Y8, Y2
-	VPUNPCKHQDQ Y5, Y8, Y3
-	VMOVNTPS    Y2, 128(CX)
-	VMOVNTPS    Y3, 160(CX)
-	VPUNPCKLQDQ Y7, Y9, Y2
-	VPUNPCKHQDQ Y7, Y9, Y3
-	VMOVNTPS    Y2, 192(CX)
-	VMOVNTPS    Y3, 224(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Y2
-	VMOVUPS     32(DX), Y3
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	VSUBPD      Y0, Y4, Y3
-	VSUBPD      Y1, Y2, Y2
+	VADDPD Y0, Y4, Y3
+	VADDPD Y1, Y2, Y2
 	VPUNPCKLQDQ Y2, Y3, Y4
 	VPUNPCKHQDQ Y2, Y3, Y2
-	VMOVUPS     Y4, (CX)
-	VMOVUPS     Y2, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+4, AX
-	CMPQ        AX, $+4
-	JGE         single
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VSUBPD       X0, X2, X2
-	VSUBPD       X1, X3, X3
-	VPUNPCKLQDQ  X3, X2, X4
-	VPUNPCKHQDQ  X3, X2, X2
-	VINSERTI128  $0x01, X2, Y4, Y2
-	VMOVUPS      Y2, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y2
+	VPERMQ $216, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VADDPD X0, X2, X2
+	VADDPD X1, X3, X3
+	VPUNPCKLQDQ X3, X2, X4
+	VPUNPCKHQDQ X3, X2, X2
+	VINSERTI128 $1, X2, Y4, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ        AX, $+1
-	JLT         done
-	VMOVUPS     (DX), X2
-	VPSRLDQ     $0x08, X2, X3
-	VSUBPD      X0, X2, X0
-	VSUBPD      X1, X3, X1
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVUPS (CX), X2
+	VPSRLDQ $8, X2, X3
+	VADDPD X0, X2, X0
+	VADDPD X1, X3, X1
 	VPUNPCKLQDQ X1, X0, X0
-	VMOVUPS     X0, (CX)
+	VMOVUPS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y0
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+TEXT ·SubInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
-	VMOVUPS (BX), Y6
-	VMOVUPS 32(BX), Y7
-	VMOVUPS 64(BX), Y8
-	VMOVUPS 96(BX), Y9
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSUBB (DX), Y0, Y0
+	VPSUBB 32(DX), Y1, Y1
+	VPSUBB 64(DX), Y2, Y2
+	VPSUBB 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPSUBB (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSUBB (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPSUBB X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPSUBB X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPSUBB X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPSUBB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSUBW (DX), Y0, Y0
+	VPSUBW 32(DX), Y1, Y1
+	VPSUBW 64(DX), Y2, Y2
+	VPSUBW 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPSUBW (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSUBW (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPSUBW X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPSUBW X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPSUBW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSUBD (DX), Y0, Y0
+	VPSUBD 32(DX), Y1, Y1
+	VPSUBD 64(DX), Y2, Y2
+	VPSUBD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPSUBD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSUBD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPSUBD X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPSUBD X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSUBQ (DX), Y0, Y0
+	VPSUBQ 32(DX), Y1, Y1
+	VPSUBQ 64(DX), Y2, Y2
+	VPSUBQ 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPSUBQ (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSUBQ (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPSUBQ X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS Y2, Y8, Y8
+	VMULPS Y2, Y9, Y9
+	VPMOVSXBW (DX), X10
+	VPMOVSXBW 8(DX), X11
+	VPSLLW $7, X10, X10
+	VPSLLW $7, X11, X11
+	VPAND X0, X10, X12
+	VPAND X0, X11, X13
+	VPCMPEQW X0, X12, X12
+	VPCMPEQW X0, X13, X13
+	VPANDN X10, X1, X14
+	VPANDN X11, X1, X15
+	VPOR X1, X10, X10
+	VPOR X1, X11, X11
+	VPBLENDVB X12, X10, X14, X10
+	VPBLENDVB X13, X11, X15, X11
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X11, Y11
+	VMULPS Y2, Y10, Y10
+	VMULPS Y2, Y11, Y11
+	VSUBPS Y10, Y8, Y8
+	VSUBPS Y11, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND ·bits7f8000007f800000x4+0(SB), Y10, Y12
+	VPAND ·bits7f8000007f800000x4+0(SB), Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y8, Y8
+	VPMOVSXBW (DX), X9
+	VPSLLW $7, X9, X9
+	VPAND X0, X9, X10
+	VPCMPEQW X0, X10, X10
+	VPANDN X9, X1, X11
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X9, X11, X9
+	VCVTPH2PS X9, Y9
+	VMULPS Y2, Y9, Y9
+	VSUBPS Y9, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND ·bits7f8000007f800000x4+0(SB), Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS X2, X7, X7
+	VPBROADCASTB (DX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, X8
+	VMULPS X2, X8, X8
+	VSUBPS X8, X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND ·bits7f8000007f800000x4+0(SB), X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VPMOVZXBW (DX), X10
+	VPMOVZXBW 8(DX), X11
+	VPSLLW $8, X10, X10
+	VPSLLW $8, X11, X11
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X11, Y11
+	VSUBPS Y10, Y8, Y8
+	VSUBPS Y11, Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VPMOVZXBW (DX), X9
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X9, Y9
+	VSUBPS Y9, Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VPBROADCASTB (DX), X8
+	VPMOVZXBW X8, X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, X8
+	VSUBPS X8, X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VCVTPH2PS (DX), Y4
+	VCVTPH2PS 16(DX), Y5
+	VCVTPH2PS 32(DX), Y6
+	VCVTPH2PS 48(DX), Y7
+	VSUBPS Y4, Y0, Y0
+	VSUBPS Y5, Y1, Y1
+	VSUBPS Y6, Y2, Y2
+	VSUBPS Y7, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS (DX), Y1
+	VSUBPS Y1, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X1
+	VSUBPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X1
+	VCVTPH2PS X1, X1
+	VSUBPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X1
+	VCVTPH2PS X1, X1
+	VSUBPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPMOVZXWD (DX), Y8
+	VPMOVZXWD 16(DX), Y9
+	VPMOVZXWD 32(DX), Y10
+	VPMOVZXWD 48(DX), Y11
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VPSLLD $16, Y10, Y10
+	VPSLLD $16, Y11, Y11
+	VSUBPS Y8, Y4, Y4
+	VSUBPS Y9, Y5, Y5
+	VSUBPS Y10, Y6, Y6
+	VSUBPS Y11, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VPMOVZXWD (DX), Y5
+	VPSLLD $16, Y5, Y5
+	VSUBPS Y5, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VPMOVZXWD (DX), X5
+	VPSLLD $16, X5, X5
+	VSUBPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VMOVSS (DX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VSUBPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VPBROADCASTW (DX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VSUBPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VSUBPS (DX), Y0, Y0
+	VSUBPS 32(DX), Y1, Y1
+	VSUBPS 64(DX), Y2, Y2
+	VSUBPS 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VSUBPS (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VSUBPS (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VSUBPS X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VSUBPS X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VSUBPD (DX), Y0, Y0
+	VSUBPD 32(DX), Y1, Y1
+	VSUBPD 64(DX), Y2, Y2
+	VSUBPD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VSUBPD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VSUBPD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VSUBPD X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubComplex32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VCVTPH2PS (DX), Y4
+	VCVTPH2PS 16(DX), Y5
+	VCVTPH2PS 32(DX), Y6
+	VCVTPH2PS 48(DX), Y7
+	VSUBPS Y4, Y0, Y0
+	VSUBPS Y5, Y1, Y1
+	VSUBPS Y6, Y2, Y2
+	VSUBPS Y7, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS (DX), Y1
+	VSUBPS Y1, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X1
+	VSUBPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X1
+	VCVTPH2PS X1, X1
+	VSUBPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X1
+	VCVTPH2PS X1, X1
+	VSUBPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubComplex64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VSUBPS (DX), Y0, Y0
+	VSUBPS 32(DX), Y1, Y1
+	VSUBPS 64(DX), Y2, Y2
+	VSUBPS 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VSUBPS (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VSUBPS (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VSUBPS X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VSUBPS X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubComplex128AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VSUBPD (DX), Y0, Y0
+	VSUBPD 32(DX), Y1, Y1
+	VSUBPD 64(DX), Y2, Y2
+	VSUBPD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VSUBPD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VSUBPD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VSUBPD X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSUBB Y0, Y1, Y1
+	VPSUBB Y0, Y2, Y2
+	VPSUBB Y0, Y3, Y3
+	VPSUBB Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPSUBB Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSUBB X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSUBB X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSUBB X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPSUBB X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPSUBB X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSUBW Y0, Y1, Y1
+	VPSUBW Y0, Y2, Y2
+	VPSUBW Y0, Y3, Y3
+	VPSUBW Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPSUBW Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSUBW X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSUBW X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSUBW X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPSUBW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSUBD Y0, Y1, Y1
+	VPSUBD Y0, Y2, Y2
+	VPSUBD Y0, Y3, Y3
+	VPSUBD Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPSUBD Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSUBD X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSUBD X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSUBD X0, X1, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSUBQ Y0, Y1, Y1
+	VPSUBQ Y0, Y2, Y2
+	VPSUBQ Y0, Y3, Y3
+	VPSUBQ Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPSUBQ Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSUBQ X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSUBQ X0, X1, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y2
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y3
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y4
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y5
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VSUBPS Y7, Y8, Y8
+	VSUBPS Y7, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND ·bits7f8000007f800000x4+0(SB), Y10, Y12
+	VPAND ·bits7f8000007f800000x4+0(SB), Y11, Y13
+	VPMAXSD Y2, Y12, Y12
+	VPMAXSD Y2, Y13, Y13
+	VPADDD Y3, Y12, Y14
+	VPADDD Y3, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y2, Y12, Y12
+	VPSUBD Y2, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y4, Y10, Y10
+	VPBLENDVB Y13, Y4, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y5, Y8, Y8
+	VPAND Y5, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y6, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VSUBPS Y7, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND ·bits7f8000007f800000x4+0(SB), Y9, Y10
+	VPMAXSD Y2, Y10, Y10
+	VPADDD Y3, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y2, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y4, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y5, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+
+tail7:
+	VPBROADCASTB (CX), X6
+	VPMOVSXBW X6, X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X6, X1, X9
+	VPOR X1, X6, X6
+	VPBLENDVB X8, X6, X9, X6
+	VCVTPH2PS X6, X6
+	VMULPS ·bits4380000043800000x4+0(SB), X6, X6
+	VSUBPS X7, X6, X6
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X6, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND ·bits7f8000007f800000x4+0(SB), X8, X9
+	VPMAXSD X2, X9, X9
+	VPADDD X3, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X2, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X6, X6, X9
+	VPBLENDVB X9, X4, X8, X8
+	VPSRLD $24, X6, X6
+	VPAND X5, X6, X6
+	VPOR X6, X8, X6
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X6, X6
+	VPEXTRB $0, X6, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y0
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y1
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y2
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y3
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y4
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y5
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, Y7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VSUBPS Y7, Y8, Y8
+	VSUBPS Y7, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD Y0, Y10, Y10
+	VPMINSD Y0, Y11, Y11
+	VPAND Y1, Y10, Y12
+	VPAND Y1, Y11, Y13
+	VPMAXSD Y2, Y12, Y12
+	VPMAXSD Y2, Y13, Y13
+	VPADDD Y3, Y12, Y14
+	VPADDD Y3, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y2, Y12, Y12
+	VPSUBD Y2, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y4, Y10, Y10
+	VPBLENDVB Y13, Y4, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y5, Y8, Y8
+	VPAND Y5, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y6, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VSUBPS Y7, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD Y0, Y9, Y9
+	VPAND Y1, Y9, Y10
+	VPMAXSD Y2, Y10, Y10
+	VPADDD Y3, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y2, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y4, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y5, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+
+tail7:
+	VPBROADCASTB (CX), X6
+	VPMOVZXBW X6, X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, X6
+	VSUBPS X7, X6, X6
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X6, X8, X8
+	VPMINSD X0, X8, X8
+	VPAND X1, X8, X9
+	VPMAXSD X2, X9, X9
+	VPADDD X3, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X2, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X6, X6, X9
+	VPBLENDVB X9, X4, X8, X8
+	VPSRLD $24, X6, X6
+	VPAND X5, X6, X6
+	VPOR X6, X8, X6
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X6, X6
+	VPEXTRB $0, X6, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	VCVTPH2PS X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Y1
+	VCVTPH2PS 16(CX), Y2
+	VCVTPH2PS 32(CX), Y3
+	VCVTPH2PS 48(CX), Y4
+	VSUBPS Y0, Y1, Y1
+	VSUBPS Y0, Y2, Y2
+	VSUBPS Y0, Y3, Y3
+	VSUBPS Y0, Y4, Y4
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	VCVTPS2PH $0, Y4, X4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X1, (AX)
+	VMOVUPS X2, 16(AX)
+	VMOVUPS X3, 32(AX)
+	VMOVUPS X4, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X1, (AX)
+	VMOVNTPS X2, 16(AX)
+	VMOVNTPS X3, 32(AX)
+	VMOVNTPS X4, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y1
+	VSUBPS Y0, Y1, Y1
+	VCVTPS2PH $0, Y1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X1
+	VSUBPS X0, X1, X1
+	VCVTPS2PH $0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X1
+	VCVTPH2PS X1, X1
+	VSUBPS X0, X1, X1
+	VCVTPS2PH $0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VCVTPH2PS X1, X1
+	VSUBPS X0, X1, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VPMOVZXWD X3, Y3
+	VPSLLD $16, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VSUBPS Y3, Y4, Y4
+	VSUBPS Y3, Y5, Y5
+	VSUBPS Y3, Y6, Y6
+	VSUBPS Y3, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VSUBPS Y3, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VSUBPS X3, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VSUBPS X3, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VSUBPS X3, X4, X3
+	VPSRLD $16, X3, X4
+	VPAND X0, X4, X0
+	VPADDD X1, X3, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X3, X3, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VSUBPS Y0, Y1, Y1
+	VSUBPS Y0, Y2, Y2
+	VSUBPS Y0, Y3, Y3
+	VSUBPS Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VSUBPS Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VSUBPS X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VSUBPS X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VSUBPS X0, X1, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VSUBPD Y0, Y1, Y1
+	VSUBPD Y0, Y2, Y2
+	VSUBPD Y0, Y3, Y3
+	VSUBPD Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VSUBPD Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VSUBPD X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VSUBPD X0, X1, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarComplex32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTW X1, Y1
+	VCVTPH2PS X1, Y1
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VMOVUPS 32(CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VMOVUPS 64(CX), Y7
+	VPSHUFB Y0, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VMOVUPS 96(CX), Y9
+	VPSHUFB Y0, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VSUBPS Y1, Y3, Y3
+	VSUBPS Y1, Y5, Y5
+	VSUBPS Y1, Y7, Y7
+	VSUBPS Y1, Y9, Y9
+	VCVTPS2PH $0, Y3, X3
+	VCVTPS2PH $0, Y5, X5
+	VCVTPS2PH $0, Y7, X7
+	VCVTPS2PH $0, Y9, X9
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X10, Y10
+	VSUBPS Y2, Y4, Y4
+	VSUBPS Y2, Y6, Y6
+	VSUBPS Y2, Y8, Y8
+	VSUBPS Y2, Y10, Y10
+	VCVTPS2PH $0, Y4, X4
+	VCVTPS2PH $0, Y6, X6
+	VCVTPS2PH $0, Y8, X8
+	VCVTPS2PH $0, Y10, X10
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLWD X4, X3, X11
+	VPUNPCKHWD X4, X3, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, (AX)
+	VPUNPCKLWD X6, X5, X11
+	VPUNPCKHWD X6, X5, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	VPUNPCKLWD X8, X7, X11
+	VPUNPCKHWD X8, X7, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, 64(AX)
+	VPUNPCKLWD X10, X9, X11
+	VPUNPCKHWD X10, X9, X12
+	VINSERTI128 $1, X12, Y11, Y11
+	VMOVUPS Y11, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VPUNPCKLWD X4, X3, X11
+	VPUNPCKHWD X4, X3, X3
+	VINSERTI128 $1, X3, Y11, Y3
+	VMOVNTPS Y3, (AX)
+	VPUNPCKLWD X6, X5, X3
+	VPUNPCKHWD X6, X5, X4
+	VINSERTI128 $1, X4, Y3, Y3
+	VMOVNTPS Y3, 32(AX)
+	VPUNPCKLWD X8, X7, X3
+	VPUNPCKHWD X8, X7, X4
+	VINSERTI128 $1, X4, Y3, Y3
+	VMOVNTPS Y3, 64(AX)
+	VPUNPCKLWD X10, X9, X3
+	VPUNPCKHWD X10, X9, X4
+	VINSERTI128 $1, X4, Y3, Y3
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VCVTPH2PS X3, Y3
+	VSUBPS Y1, Y3, Y3
+	VCVTPS2PH $0, Y3, X3
+	VCVTPH2PS X4, Y4
+	VSUBPS Y2, Y4, Y4
+	VCVTPS2PH $0, Y4, X4
+	VPUNPCKLWD X4, X3, X5
+	VPUNPCKHWD X4, X3, X3
+	VINSERTI128 $1, X3, Y5, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPSHUFB X0, X3, X3
+	VPSRLDQ $8, X3, X4
+	VCVTPH2PS X3, X3
+	VSUBPS X1, X3, X3
+	VCVTPS2PH $0, X3, X3
+	VCVTPH2PS X4, X4
+	VSUBPS X2, X4, X4
+	VCVTPS2PH $0, X4, X4
+	VPUNPCKLWD X4, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPSHUFB X0, X3, X3
+	VPSRLDQ $8, X3, X4
+	VCVTPH2PS X3, X3
+	VSUBPS X1, X3, X3
+	VCVTPS2PH $0, X3, X3
+	VCVTPH2PS X4, X4
+	VSUBPS X2, X4, X4
+	VCVTPS2PH $0, X4, X4
+	VPUNPCKLWD X4, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPSHUFB X0, X3, X0
+	VPSRLDQ $8, X0, X3
+	VCVTPH2PS X0, X0
+	VSUBPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VCVTPH2PS X3, X1
+	VSUBPS X2, X1, X1
+	VCVTPS2PH $0, X1, X1
+	VPUNPCKLWD X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarComplex64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VMOVQ DX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VMOVUPS 128(CX), Y5
+	VMOVUPS 160(CX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VMOVUPS 192(CX), Y7
+	VMOVUPS 224(CX), Y9
+	VSHUFPS $136, Y9, Y7, Y10
+	VSHUFPS $221, Y9, Y7, Y7
+	VSUBPS Y0, Y4, Y4
+	VSUBPS Y0, Y6, Y6
+	VSUBPS Y0, Y8, Y8
+	VSUBPS Y0, Y10, Y9
+	VSUBPS Y1, Y2, Y2
+	VSUBPS Y1, Y3, Y3
+	VSUBPS Y1, Y5, Y5
+	VSUBPS Y1, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLDQ Y2, Y4, Y10
+	VPUNPCKHDQ Y2, Y4, Y11
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	VPUNPCKLDQ Y3, Y6, Y10
+	VPUNPCKHDQ Y3, Y6, Y11
+	VMOVUPS Y10, 64(AX)
+	VMOVUPS Y11, 96(AX)
+	VPUNPCKLDQ Y5, Y8, Y10
+	VPUNPCKHDQ Y5, Y8, Y11
+	VMOVUPS Y10, 128(AX)
+	VMOVUPS Y11, 160(AX)
+	VPUNPCKLDQ Y7, Y9, Y10
+	VPUNPCKHDQ Y7, Y9, Y11
+	VMOVUPS Y10, 192(AX)
+	VMOVUPS Y11, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VPUNPCKLDQ Y2, Y4, Y10
+	VPUNPCKHDQ Y2, Y4, Y2
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VPUNPCKLDQ Y3, Y6, Y2
+	VPUNPCKHDQ Y3, Y6, Y3
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VPUNPCKLDQ Y5, Y8, Y2
+	VPUNPCKHDQ Y5, Y8, Y3
+	VMOVNTPS Y2, 128(AX)
+	VMOVNTPS Y3, 160(AX)
+	VPUNPCKLDQ Y7, Y9, Y2
+	VPUNPCKHDQ Y7, Y9, Y3
+	VMOVNTPS Y2, 192(AX)
+	VMOVNTPS Y3, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VSUBPS Y0, Y4, Y3
+	VSUBPS Y1, Y2, Y2
+	VPUNPCKLDQ Y2, Y3, Y4
+	VPUNPCKHDQ Y2, Y3, Y2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VMOVUPS 16(CX), X3
+	VSHUFPS $136, X3, X2, X4
+	VSHUFPS $221, X3, X2, X2
+	VSUBPS X0, X4, X3
+	VSUBPS X1, X2, X2
+	VPUNPCKLDQ X2, X3, X4
+	VPUNPCKHDQ X2, X3, X2
+	VMOVUPS X4, (AX)
+	VMOVUPS X2, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVUPS (CX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VSUBPS X0, X2, X2
+	VSUBPS X1, X3, X3
+	VPUNPCKLDQ X3, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSD (CX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VSUBPS X0, X2, X0
+	VSUBPS X1, X3, X1
+	VPUNPCKLDQ X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarComplex128AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y6
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VMOVUPS 128(CX), Y5
+	VMOVUPS 160(CX), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VMOVUPS 192(CX), Y7
+	VMOVUPS 224(CX), Y9
+	VPUNPCKLQDQ Y9, Y7, Y10
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VSUBPD Y0, Y4, Y4
+	VSUBPD Y0, Y6, Y6
+	VSUBPD Y0, Y8, Y8
+	VSUBPD Y0, Y10, Y9
+	VSUBPD Y1, Y2, Y2
+	VSUBPD Y1, Y3, Y3
+	VSUBPD Y1, Y5, Y5
+	VSUBPD Y1, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLQDQ Y2, Y4, Y10
+	VPUNPCKHQDQ Y2, Y4, Y11
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	VPUNPCKLQDQ Y3, Y6, Y10
+	VPUNPCKHQDQ Y3, Y6, Y11
+	VMOVUPS Y10, 64(AX)
+	VMOVUPS Y11, 96(AX)
+	VPUNPCKLQDQ Y5, Y8, Y10
+	VPUNPCKHQDQ Y5, Y8, Y11
+	VMOVUPS Y10, 128(AX)
+	VMOVUPS Y11, 160(AX)
+	VPUNPCKLQDQ Y7, Y9, Y10
+	VPUNPCKHQDQ Y7, Y9, Y11
+	VMOVUPS Y10, 192(AX)
+	VMOVUPS Y11, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VPUNPCKLQDQ Y2, Y4, Y10
+	VPUNPCKHQDQ Y2, Y4, Y2
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VPUNPCKLQDQ Y3, Y6, Y2
+	VPUNPCKHQDQ Y3, Y6, Y3
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VPUNPCKLQDQ Y5, Y8, Y2
+	VPUNPCKHQDQ Y5, Y8, Y3
+	VMOVNTPS Y2, 128(AX)
+	VMOVNTPS Y3, 160(AX)
+	VPUNPCKLQDQ Y7, Y9, Y2
+	VPUNPCKHQDQ Y7, Y9, Y3
+	VMOVNTPS Y2, 192(AX)
+	VMOVNTPS Y3, 224(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VSUBPD Y0, Y4, Y3
+	VSUBPD Y1, Y2, Y2
+	VPUNPCKLQDQ Y2, Y3, Y4
+	VPUNPCKHQDQ Y2, Y3, Y2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y2
+	VPERMQ $216, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VSUBPD X0, X2, X2
+	VSUBPD X1, X3, X3
+	VPUNPCKLQDQ X3, X2, X4
+	VPUNPCKHQDQ X3, X2, X2
+	VINSERTI128 $1, X2, Y4, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVUPS (CX), X2
+	VPSRLDQ $8, X2, X3
+	VSUBPD X0, X2, X0
+	VSUBPD X1, X3, X1
+	VPUNPCKLQDQ X1, X0, X0
+	VMOVUPS X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits00ff00ff00ff00ffx4+0(SB), Y0
+	VMOVUPS ·bitsff00ff00ff00ff00x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y9
 	VPMULLW Y6, Y2, Y10
 	VPMULLW Y7, Y3, Y11
 	VPMULLW Y8, Y4, Y12
 	VPMULLW Y9, Y5, Y13
-	VPAND   Y0, Y10, Y10
-	VPAND   Y0, Y11, Y11
-	VPAND   Y0, Y12, Y12
-	VPAND   Y0, Y13, Y13
-	VPSRLW  $0x08, Y2, Y2
-	VPSRLW  $0x08, Y3, Y3
-	VPSRLW  $0x08, Y4, Y4
-	VPSRLW  $0x08, Y5, Y5
-	VPAND   Y1, Y6, Y6
-	VPAND   Y1, Y7, Y7
-	VPAND   Y1, Y8, Y8
-	VPAND   Y1, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPAND Y0, Y12, Y12
+	VPAND Y0, Y13, Y13
+	VPSRLW $8, Y2, Y2
+	VPSRLW $8, Y3, Y3
+	VPSRLW $8, Y4, Y4
+	VPSRLW $8, Y5, Y5
+	VPAND Y1, Y6, Y6
+	VPAND Y1, Y7, Y7
+	VPAND Y1, Y8, Y8
+	VPAND Y1, Y9, Y9
 	VPMULLW Y6, Y2, Y2
 	VPMULLW Y7, Y3, Y3
 	VPMULLW Y8, Y4, Y4
 	VPMULLW Y9, Y5, Y5
-	VPOR    Y2, Y10, Y2
-	VPOR    Y3, Y11, Y3
-	VPOR    Y4, Y12, Y4
-	VPOR    Y5, Y13, Y5
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	VPOR Y2, Y10, Y2
+	VPOR Y3, Y11, Y3
+	VPOR Y4, Y12, Y4
+	VPOR Y5, Y13, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
-	VMOVUPS (BX), Y3
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS (DX), Y3
 	VPMULLW Y3, Y2, Y4
-	VPAND   Y0, Y4, Y4
-	VPSRLW  $0x08, Y2, Y2
-	VPAND   Y1, Y3, Y3
+	VPAND Y0, Y4, Y4
+	VPSRLW $8, Y2, Y2
+	VPAND Y1, Y3, Y3
 	VPMULLW Y3, Y2, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VPOR Y2, Y4, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
-	VMOVUPS (BX), X3
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VMOVUPS (DX), X3
 	VPMULLW X3, X2, X4
-	VPAND   X0, X4, X4
-	VPSRLW  $0x08, X2, X2
-	VPAND   X1, X3, X3
+	VPAND X0, X4, X4
+	VPSRLW $8, X2, X2
+	VPAND X1, X3, X3
 	VPMULLW X3, X2, X2
-	VPOR    X2, X4, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+	VPOR X2, X4, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X2
-	VMOVSD  (BX), X3
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VMOVSD (DX), X3
 	VPMULLW X3, X2, X4
-	VPAND   X0, X4, X4
-	VPSRLW  $0x08, X2, X2
-	VPAND   X1, X3, X3
+	VPAND X0, X4, X4
+	VPSRLW $8, X2, X2
+	VPAND X1, X3, X3
 	VPMULLW X3, X2, X2
-	VPOR    X2, X4, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VPOR X2, X4, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X2
-	VMOVSS  (BX), X3
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VMOVSS (DX), X3
 	VPMULLW X3, X2, X4
-	VPAND   X0, X4, X4
-	VPSRLW  $0x08, X2, X2
-	VPAND   X1, X3, X3
+	VPAND X0, X4, X4
+	VPSRLW $8, X2, X2
+	VPAND X1, X3, X3
 	VPMULLW X3, X2, X2
-	VPOR    X2, X4, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VPOR X2, X4, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPBROADCASTW (BX), X3
-	VPMULLW      X3, X2, X4
-	VPAND        X0, X4, X4
-	VPSRLW       $0x08, X2, X2
-	VPAND        X1, X3, X3
-	VPMULLW      X3, X2, X2
-	VPOR         X2, X4, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPBROADCASTW (DX), X3
+	VPMULLW X3, X2, X4
+	VPAND X0, X4, X4
+	VPSRLW $8, X2, X2
+	VPAND X1, X3, X3
+	VPMULLW X3, X2, X2
+	VPOR X2, X4, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPBROADCASTB (BX), X3
-	VPMULLW      X3, X2, X4
-	VPAND        X0, X4, X0
-	VPSRLW       $0x08, X2, X2
-	VPAND        X1, X3, X1
-	VPMULLW      X1, X2, X1
-	VPOR         X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPBROADCASTB (DX), X3
+	VPMULLW X3, X2, X4
+	VPAND X0, X4, X0
+	VPSRLW $8, X2, X2
+	VPAND X1, X3, X1
+	VPMULLW X1, X2, X1
+	VPOR X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMULLW (BX), Y0, Y0
-	VPMULLW 32(BX), Y1, Y1
-	VPMULLW 64(BX), Y2, Y2
-	VPMULLW 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMULLW (DX), Y0, Y0
+	VPMULLW 32(DX), Y1, Y1
+	VPMULLW 64(DX), Y2, Y2
+	VPMULLW 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMULLW (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMULLW (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPMULLW (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMULLW (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMULLW X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMULLW X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMULLW      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMULLW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMULLD (BX), Y0, Y0
-	VPMULLD 32(BX), Y1, Y1
-	VPMULLD 64(BX), Y2, Y2
-	VPMULLD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMULLD (DX), Y0, Y0
+	VPMULLD 32(DX), Y1, Y1
+	VPMULLD 64(DX), Y2, Y2
+	VPMULLD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMULLD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMULLD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPMULLD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMULLD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMULLD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMULLD X1, X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+8
-	JLT     main_done
 
-main:
-	VMOVUPS  (BX), Y0
-	VMOVUPS  32(BX), Y1
-	VPSRLQ   $0x20, Y0, Y2
-	VPSRLQ   $0x20, Y1, Y3
-	VMOVUPS  (DX), Y4
-	VMOVUPS  32(DX), Y5
+main1:
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VPSRLQ $32, Y0, Y2
+	VPSRLQ $32, Y1, Y3
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
 	VPMULUDQ Y2, Y4, Y2
 	VPMULUDQ Y3, Y5, Y3
-	VPSRLQ   $0x20, Y4, Y6
-	VPSRLQ   $0x20, Y5, Y7
+	VPSRLQ $32, Y4, Y6
+	VPSRLQ $32, Y5, Y7
 	VPMULUDQ Y0, Y6, Y6
 	VPMULUDQ Y1, Y7, Y7
-	VPADDQ   Y6, Y2, Y2
-	VPADDQ   Y7, Y3, Y3
-	VPSLLQ   $0x20, Y2, Y2
-	VPSLLQ   $0x20, Y3, Y3
+	VPADDQ Y6, Y2, Y2
+	VPADDQ Y7, Y3, Y3
+	VPSLLQ $32, Y2, Y2
+	VPSLLQ $32, Y3, Y3
 	VPMULUDQ Y0, Y4, Y0
 	VPMULUDQ Y1, Y5, Y1
-	VPADDQ   Y2, Y0, Y0
-	VPADDQ   Y3, Y1, Y1
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      main
-	JMP      main_done
+	VPADDQ Y2, Y0, Y0
+	VPADDQ Y3, Y1, Y1
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y0
-	VPSRLQ   $0x20, Y0, Y1
-	VMOVUPS  (DX), Y2
+single4:
+	VMOVUPS (DX), Y0
+	VPSRLQ $32, Y0, Y1
+	VMOVUPS (CX), Y2
 	VPMULUDQ Y1, Y2, Y1
-	VPSRLQ   $0x20, Y2, Y3
+	VPSRLQ $32, Y2, Y3
 	VPMULUDQ Y0, Y3, Y3
-	VPADDQ   Y3, Y1, Y1
-	VPSLLQ   $0x20, Y1, Y1
+	VPADDQ Y3, Y1, Y1
+	VPSLLQ $32, Y1, Y1
 	VPMULUDQ Y0, Y2, Y0
-	VPADDQ   Y1, Y0, Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+4, AX
-	CMPQ     AX, $+4
-	JGE      single
+	VPADDQ Y1, Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (BX), X0
-	VPSRLQ   $0x20, X0, X1
-	VMOVUPS  (DX), X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPSRLQ $32, X0, X1
+	VMOVUPS (CX), X2
 	VPMULUDQ X1, X2, X1
-	VPSRLQ   $0x20, X2, X3
+	VPSRLQ $32, X2, X3
 	VPMULUDQ X0, X3, X3
-	VPADDQ   X3, X1, X1
-	VPSLLQ   $0x20, X1, X1
+	VPADDQ X3, X1, X1
+	VPSLLQ $32, X1, X1
 	VPMULUDQ X0, X2, X0
-	VPADDQ   X1, X0, X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
+	VPADDQ X1, X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (BX), X0
-	VPSRLQ   $0x20, X0, X1
-	VMOVSD   (DX), X2
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X0
+	VPSRLQ $32, X0, X1
+	VMOVSD (CX), X2
 	VPMULUDQ X1, X2, X1
-	VPSRLQ   $0x20, X2, X3
+	VPSRLQ $32, X2, X3
 	VPMULUDQ X0, X3, X3
-	VPADDQ   X3, X1, X1
-	VPSLLQ   $0x20, X1, X1
+	VPADDQ X3, X1, X1
+	VPSLLQ $32, X1, X1
 	VPMULUDQ X0, X2, X0
-	VPADDQ   X1, X0, X0
-	VMOVSD   X0, (CX)
+	VPADDQ X1, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VPMOVSXBW    (BX), X10
-	VPMOVSXBW    8(BX), X11
-	VPSLLW       $0x07, X10, X10
-	VPSLLW       $0x07, X11, X11
-	VPAND        X0, X10, X12
-	VPAND        X0, X11, X13
-	VPCMPEQW     X0, X12, X12
-	VPCMPEQW     X0, X13, X13
-	VPANDN       X10, X1, X14
-	VPANDN       X11, X1, X15
-	VPOR         X1, X10, X10
-	VPOR         X1, X11, X11
-	VPBLENDVB    X12, X10, X14, X10
-	VPBLENDVB    X13, X11, X15, X11
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X11, Y11
-	VMULPS       Y2, Y10, Y10
-	VMULPS       Y2, Y11, Y11
-	VMULPS       Y10, Y7, Y7
-	VMULPS       Y11, Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS Y2, Y8, Y8
+	VMULPS Y2, Y9, Y9
+	VPMOVSXBW (DX), X10
+	VPMOVSXBW 8(DX), X11
+	VPSLLW $7, X10, X10
+	VPSLLW $7, X11, X11
+	VPAND X0, X10, X12
+	VPAND X0, X11, X13
+	VPCMPEQW X0, X12, X12
+	VPCMPEQW X0, X13, X13
+	VPANDN X10, X1, X14
+	VPANDN X11, X1, X15
+	VPOR X1, X10, X10
+	VPOR X1, X11, X11
+	VPBLENDVB X12, X10, X14, X10
+	VPBLENDVB X13, X11, X15, X11
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X11, Y11
+	VMULPS Y2, Y10, Y10
+	VMULPS Y2, Y11, Y11
+	VMULPS Y10, Y8, Y8
+	VMULPS Y11, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND ·bits7f8000007f800000x4+0(SB), Y10, Y12
+	VPAND ·bits7f8000007f800000x4+0(SB), Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VPMOVSXBW    (BX), X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X8, X1, X11
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X8, X11, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y8, Y8
-	VMULPS       Y8, Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y8, Y8
+	VPMOVSXBW (DX), X9
+	VPSLLW $7, X9, X9
+	VPAND X0, X9, X10
+	VPCMPEQW X0, X10, X10
+	VPANDN X9, X1, X11
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X9, X11, X9
+	VCVTPH2PS X9, Y9
+	VMULPS Y2, Y9, Y9
+	VMULPS Y9, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND ·bits7f8000007f800000x4+0(SB), Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VPBROADCASTB (BX), X8
-	VPMOVSXBW    X8, X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X8, X9
-	VPCMPEQW     X0, X9, X9
-	VPANDN       X8, X1, X10
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X8, X10, X8
-	VCVTPH2PS    X8, X8
-	VMULPS       X2, X8, X8
-	VMULPS       X8, X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS X2, X7, X7
+	VPBROADCASTB (DX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, X8
+	VMULPS X2, X8, X8
+	VMULPS X8, X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND ·bits7f8000007f800000x4+0(SB), X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VPMOVZXBW    (BX), X10
-	VPMOVZXBW    8(BX), X11
-	VPSLLW       $0x08, X10, X10
-	VPSLLW       $0x08, X11, X11
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X11, Y11
-	VMULPS       Y10, Y7, Y7
-	VMULPS       Y11, Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VPMOVZXBW (DX), X10
+	VPMOVZXBW 8(DX), X11
+	VPSLLW $8, X10, X10
+	VPSLLW $8, X11, X11
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X11, Y11
+	VMULPS Y10, Y8, Y8
+	VMULPS Y11, Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VPMOVZXBW    (BX), X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y8, Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VPMOVZXBW (DX), X9
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X9, Y9
+	VMULPS Y9, Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VPBROADCASTB (BX), X8
-	VPMOVZXBW    X8, X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, X8
-	VMULPS       X8, X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VPBROADCASTB (DX), X8
+	VPMOVZXBW X8, X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, X8
+	VMULPS X8, X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VCVTPH2PS (BX), Y4
-	VCVTPH2PS 16(BX), Y5
-	VCVTPH2PS 32(BX), Y6
-	VCVTPH2PS 48(BX), Y7
-	VMULPS    Y4, Y0, Y0
-	VMULPS    Y5, Y1, Y1
-	VMULPS    Y6, Y2, Y2
-	VMULPS    Y7, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VCVTPH2PS (DX), Y4
+	VCVTPH2PS 16(DX), Y5
+	VCVTPH2PS 32(DX), Y6
+	VCVTPH2PS 48(DX), Y7
+	VMULPS Y4, Y0, Y0
+	VMULPS Y5, Y1, Y1
+	VMULPS Y6, Y2, Y2
+	VMULPS Y7, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS (BX), Y1
-	VMULPS    Y1, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS (DX), Y1
+	VMULPS Y1, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VCVTPH2PS (BX), X1
-	VMULPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X1
+	VMULPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
 	VCVTPH2PS X0, X0
-	VMOVSS    (BX), X1
+	VMOVSS (DX), X1
 	VCVTPH2PS X1, X1
-	VMULPS    X1, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VMULPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VPBROADCASTW (BX), X1
-	VCVTPH2PS    X1, X1
-	VMULPS       X1, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X1
+	VCVTPH2PS X1, X1
+	VMULPS X1, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VPMOVZXWD (BX), Y8
-	VPMOVZXWD 16(BX), Y9
-	VPMOVZXWD 32(BX), Y10
-	VPMOVZXWD 48(BX), Y11
-	VPSLLD    $0x10, Y8, Y8
-	VPSLLD    $0x10, Y9, Y9
-	VPSLLD    $0x10, Y10, Y10
-	VPSLLD    $0x10, Y11, Y11
-	VMULPS    Y8, Y3, Y3
-	VMULPS    Y9, Y4, Y4
-	VMULPS    Y10, Y5, Y5
-	VMULPS    Y11, Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPMOVZXWD (DX), Y8
+	VPMOVZXWD 16(DX), Y9
+	VPMOVZXWD 32(DX), Y10
+	VPMOVZXWD 48(DX), Y11
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VPSLLD $16, Y10, Y10
+	VPSLLD $16, Y11, Y11
+	VMULPS Y8, Y4, Y4
+	VMULPS Y9, Y5, Y5
+	VMULPS Y10, Y6, Y6
+	VMULPS Y11, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VPMOVZXWD (BX), Y4
-	VPSLLD    $0x10, Y4, Y4
-	VMULPS    Y4, Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VPMOVZXWD (DX), Y5
+	VPSLLD $16, Y5, Y5
+	VMULPS Y5, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VPMOVZXWD (BX), X4
-	VPSLLD    $0x10, X4, X4
-	VMULPS    X4, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VPMOVZXWD (DX), X5
+	VPSLLD $16, X5, X5
+	VMULPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VMOVSS    (BX), X4
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
 	VPMOVZXWD X4, X4
-	VPSLLD    $0x10, X4, X4
-	VMULPS    X4, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VPSLLD $16, X4, X4
+	VMOVSS (DX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VMULPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VPBROADCASTW (BX), X4
-	VPMOVZXWD    X4, X4
-	VPSLLD       $0x10, X4, X4
-	VMULPS       X4, X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VPBROADCASTW (DX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VMULPS X5, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMULPS  (BX), Y0, Y0
-	VMULPS  32(BX), Y1, Y1
-	VMULPS  64(BX), Y2, Y2
-	VMULPS  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMULPS (DX), Y0, Y0
+	VMULPS 32(DX), Y1, Y1
+	VMULPS 64(DX), Y2, Y2
+	VMULPS 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMULPS  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMULPS (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VMULPS  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMULPS (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VMULPS X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VMULPS X1, X0, X0
-	VMOVSS X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMULPD  (BX), Y0, Y0
-	VMULPD  32(BX), Y1, Y1
-	VMULPD  64(BX), Y2, Y2
-	VMULPD  96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMULPD (DX), Y0, Y0
+	VMULPD 32(DX), Y1, Y1
+	VMULPD 64(DX), Y2, Y2
+	VMULPD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMULPD  (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMULPD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VMULPD  (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMULPD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VMULPD X1, X0, X0
-	VMOVSD X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits000000ffffffffff+0(SB), Y0
-	CMPQ         AX, $+8
-	JLT          main_done
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	VMOVUPS ·bits000000ffffffffffx4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), X1
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ      $0x08, X1, X2
-	VMOVUPS      16(DX), X3
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VCVTPH2PS    X1, X1
-	VCVTPH2PS    X3, X3
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X3, Y3
-	VMOVUPS      (BX), X5
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X5, X5
-	VPSRLDQ      $0x08, X5, X6
-	VMOVUPS      16(BX), X7
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X7, X7
-	VPSRLDQ      $0x08, X7, X8
-	VCVTPH2PS    X5, X5
-	VCVTPH2PS    X7, X7
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X7, Y7
-	VMULPD       Y5, Y1, Y9
-	VMULPD       Y7, Y3, Y10
-	VCVTPH2PS    X2, X2
-	VCVTPH2PS    X4, X4
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VCVTPH2PS    X6, X6
-	VCVTPH2PS    X8, X8
-	VCVTPS2PD    X6, Y6
-	VCVTPS2PD    X8, Y8
-	VFNMADD231PD Y6, Y2, Y9
-	VFNMADD231PD Y8, Y4, Y10
-	VPAND        Y0, Y9, Y11
-	VPAND        Y0, Y10, Y12
-	VPADDQ       Y0, Y11, Y11
-	VPADDQ       Y0, Y12, Y12
-	VPOR         Y11, Y9, Y9
-	VPOR         Y12, Y10, Y10
-	VPANDN       Y9, Y0, Y9
-	VPANDN       Y10, Y0, Y10
-	VCVTPD2PSY   Y9, X9
-	VCVTPD2PSY   Y10, X10
-	VCVTPS2PH    $0x00, X9, X9
-	VCVTPS2PH    $0x00, X10, X10
-	VMULPD       Y6, Y1, Y1
-	VMULPD       Y8, Y3, Y3
-	VFMADD213PD  Y1, Y5, Y2
-	VFMADD213PD  Y3, Y7, Y4
-	VPAND        Y0, Y2, Y1
-	VPAND        Y0, Y4, Y3
-	VPADDQ       Y0, Y1, Y1
-	VPADDQ       Y0, Y3, Y3
-	VPOR         Y1, Y2, Y1
-	VPOR         Y3, Y4, Y2
-	VPANDN       Y1, Y0, Y1
-	VPANDN       Y2, Y0, Y2
-	VCVTPD2PSY   Y1, X1
-	VCVTPD2PSY   Y2, X2
-	VCVTPS2PH    $0x00, X1, X1
-	VCVTPS2PH    $0x00, X2, X2
-	TESTQ        SI, SI
-	JNE          stream
-	VPUNPCKLWD   X1, X9, X1
-	VMOVUPS      X1, (CX)
-	VPUNPCKLWD   X2, X10, X1
-	VMOVUPS      X1, 16(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), X2
+	VPSHUFB X0, X2, X2
+	VPSRLDQ $8, X2, X3
+	VMOVUPS 16(CX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X2, X2
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X2, Y2
+	VCVTPS2PD X4, Y4
+	VMOVUPS (DX), X6
+	VPSHUFB X0, X6, X6
+	VPSRLDQ $8, X6, X7
+	VMOVUPS 16(DX), X8
+	VPSHUFB X0, X8, X8
+	VPSRLDQ $8, X8, X9
+	VCVTPH2PS X6, X6
+	VCVTPH2PS X8, X8
+	VCVTPS2PD X6, Y6
+	VCVTPS2PD X8, Y8
+	VMULPD Y6, Y2, Y10
+	VMULPD Y8, Y4, Y11
+	VCVTPH2PS X3, X3
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X3, Y3
+	VCVTPS2PD X5, Y5
+	VCVTPH2PS X7, X7
+	VCVTPH2PS X9, X9
+	VCVTPS2PD X7, Y7
+	VCVTPS2PD X9, Y9
+	VFNMADD231PD Y7, Y3, Y10
+	VFNMADD231PD Y9, Y5, Y11
+	VPAND Y1, Y10, Y12
+	VPAND Y1, Y11, Y13
+	VPADDQ Y1, Y12, Y12
+	VPADDQ Y1, Y13, Y13
+	VPOR Y12, Y10, Y10
+	VPOR Y13, Y11, Y11
+	VPANDN Y10, Y1, Y10
+	VPANDN Y11, Y1, Y11
+	VCVTPD2PSY Y10, X10
+	VCVTPD2PSY Y11, X11
+	VCVTPS2PH $0, X10, X10
+	VCVTPS2PH $0, X11, X11
+	VMULPD Y7, Y2, Y2
+	VMULPD Y9, Y4, Y4
+	VFMADD213PD Y2, Y6, Y3
+	VFMADD213PD Y4, Y8, Y5
+	VPAND Y1, Y3, Y2
+	VPAND Y1, Y5, Y4
+	VPADDQ Y1, Y2, Y2
+	VPADDQ Y1, Y4, Y4
+	VPOR Y2, Y3, Y2
+	VPOR Y4, Y5, Y3
+	VPANDN Y2, Y1, Y2
+	VPANDN Y3, Y1, Y3
+	VCVTPD2PSY Y2, X2
+	VCVTPD2PSY Y3, X3
+	VCVTPS2PH $0, X2, X2
+	VCVTPS2PH $0, X3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VPUNPCKLWD X2, X10, X4
+	VMOVUPS X4, (AX)
+	VPUNPCKLWD X3, X11, X4
+	VMOVUPS X4, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
 
-stream:
-	VPUNPCKLWD X1, X9, X1
-	VMOVNTPS   X1, (CX)
-	VPUNPCKLWD X2, X10, X1
-	VMOVNTPS   X1, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	ADDQ       $+32, BX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        main
+stream2:
+	VPUNPCKLWD X2, X10, X2
+	VMOVNTPS X2, (AX)
+	VPUNPCKLWD X3, X11, X2
+	VMOVNTPS X2, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), X1
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ      $0x08, X1, X2
-	VCVTPH2PS    X1, X1
-	VCVTPS2PD    X1, Y1
-	VMOVUPS      (BX), X3
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VCVTPH2PS    X3, X3
-	VCVTPS2PD    X3, Y3
-	VMULPD       Y3, Y1, Y5
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, Y2
-	VCVTPH2PS    X4, X4
-	VCVTPS2PD    X4, Y4
-	VFNMADD231PD Y4, Y2, Y5
-	VPAND        Y0, Y5, Y6
-	VPADDQ       Y0, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPANDN       Y5, Y0, Y5
-	VCVTPD2PSY   Y5, X5
-	VCVTPS2PH    $0x00, X5, X5
-	VMULPD       Y4, Y1, Y1
-	VFMADD213PD  Y1, Y3, Y2
-	VPAND        Y0, Y2, Y1
-	VPADDQ       Y0, Y1, Y1
-	VPOR         Y1, Y2, Y1
-	VPANDN       Y1, Y0, Y1
-	VCVTPD2PSY   Y1, X1
-	VCVTPS2PH    $0x00, X1, X1
-	VPUNPCKLWD   X1, X5, X1
-	VMOVUPS      X1, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), X2
+	VPSHUFB X0, X2, X2
+	VPSRLDQ $8, X2, X3
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, Y2
+	VMOVUPS (DX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, Y4
+	VMULPD Y4, Y2, Y6
+	VCVTPH2PS X3, X3
+	VCVTPS2PD X3, Y3
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, Y5
+	VFNMADD231PD Y5, Y3, Y6
+	VPAND Y1, Y6, Y7
+	VPADDQ Y1, Y7, Y7
+	VPOR Y7, Y6, Y6
+	VPANDN Y6, Y1, Y6
+	VCVTPD2PSY Y6, X6
+	VCVTPS2PH $0, X6, X6
+	VMULPD Y5, Y2, Y2
+	VFMADD213PD Y2, Y4, Y3
+	VPAND Y1, Y3, Y2
+	VPADDQ Y1, Y2, Y2
+	VPOR Y2, Y3, Y2
+	VPANDN Y2, Y1, Y2
+	VCVTPD2PSY Y2, X2
+	VCVTPS2PH $0, X2, X2
+	VPUNPCKLWD X2, X6, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VMOVSS       (DX), X1
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ      $0x08, X1, X2
-	VCVTPH2PS    X1, X1
-	VCVTPS2PD    X1, X1
-	VMOVSS       (BX), X3
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VCVTPH2PS    X3, X3
-	VCVTPS2PD    X3, X3
-	VMULPD       X3, X1, X5
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, X2
-	VCVTPH2PS    X4, X4
-	VCVTPS2PD    X4, X4
-	VFNMADD231PD X4, X2, X5
-	VPAND        X0, X5, X6
-	VPADDQ       X0, X6, X6
-	VPOR         X6, X5, X5
-	VPANDN       X5, X0, X5
-	VCVTPD2PSX   X5, X5
-	VCVTPS2PH    $0x00, X5, X5
-	VMULPD       X4, X1, X1
-	VFMADD213PD  X1, X3, X2
-	VPAND        X0, X2, X1
-	VPADDQ       X0, X1, X1
-	VPOR         X1, X2, X1
-	VPANDN       X1, X0, X1
-	VCVTPD2PSX   X1, X1
-	VCVTPS2PH    $0x00, X1, X1
-	VPUNPCKLWD   X1, X5, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	ADDQ         $+4, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VMOVSS (CX), X2
+	VPSHUFB X0, X2, X2
+	VPSRLDQ $8, X2, X3
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VMOVSS (DX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VMULPD X4, X2, X6
+	VCVTPH2PS X3, X3
+	VCVTPS2PD X3, X3
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, X5
+	VFNMADD231PD X5, X3, X6
+	VPAND X1, X6, X7
+	VPADDQ X1, X7, X7
+	VPOR X7, X6, X6
+	VPANDN X6, X1, X6
+	VCVTPD2PSX X6, X6
+	VCVTPS2PH $0, X6, X6
+	VMULPD X5, X2, X2
+	VFMADD213PD X2, X4, X3
+	VPAND X1, X3, X2
+	VPADDQ X1, X2, X2
+	VPOR X2, X3, X2
+	VPANDN X2, X1, X2
+	VCVTPD2PSX X2, X2
+	VCVTPS2PH $0, X2, X2
+	VPUNPCKLWD X2, X6, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+8
-	JLT     main_done
 
-main:
-	VMOVUPS      (DX), X0
-	VMOVUPS      16(DX), X1
-	VSHUFPS      $0x88, X1, X0, X2
-	VSHUFPS      $0xdd, X1, X0, X0
-	VMOVUPS      32(DX), X1
-	VMOVUPS      48(DX), X3
-	VSHUFPS      $0x88, X3, X1, X4
-	VSHUFPS      $0xdd, X3, X1, X1
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y3
-	VMOVUPS      (BX), X4
-	VMOVUPS      16(BX), X5
-	VSHUFPS      $0x88, X5, X4, X6
-	VSHUFPS      $0xdd, X5, X4, X4
-	VMOVUPS      32(BX), X5
-	VMOVUPS      48(BX), X7
-	VSHUFPS      $0x88, X7, X5, X8
-	VSHUFPS      $0xdd, X7, X5, X5
-	VCVTPS2PD    X6, Y6
-	VCVTPS2PD    X8, Y7
-	VMULPD       Y6, Y2, Y8
-	VMULPD       Y7, Y3, Y9
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X5, Y5
+main1:
+	VMOVUPS (CX), X0
+	VMOVUPS 16(CX), X1
+	VSHUFPS $136, X1, X0, X2
+	VSHUFPS $221, X1, X0, X0
+	VMOVUPS 32(CX), X1
+	VMOVUPS 48(CX), X3
+	VSHUFPS $136, X3, X1, X4
+	VSHUFPS $221, X3, X1, X1
+	VCVTPS2PD X2, Y2
+	VCVTPS2PD X4, Y3
+	VMOVUPS (DX), X4
+	VMOVUPS 16(DX), X5
+	VSHUFPS $136, X5, X4, X6
+	VSHUFPS $221, X5, X4, X4
+	VMOVUPS 32(DX), X5
+	VMOVUPS 48(DX), X7
+	VSHUFPS $136, X7, X5, X8
+	VSHUFPS $221, X7, X5, X5
+	VCVTPS2PD X6, Y6
+	VCVTPS2PD X8, Y7
+	VMULPD Y6, Y2, Y8
+	VMULPD Y7, Y3, Y9
+	VCVTPS2PD X0, Y0
+	VCVTPS2PD X1, Y1
+	VCVTPS2PD X4, Y4
+	VCVTPS2PD X5, Y5
 	VFNMADD231PD Y4, Y0, Y8
 	VFNMADD231PD Y5, Y1, Y9
-	VCVTPD2PSY   Y8, X8
-	VCVTPD2PSY   Y9, X9
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y5, Y3, Y3
-	VFMADD213PD  Y2, Y6, Y0
-	VFMADD213PD  Y3, Y7, Y1
-	VCVTPD2PSY   Y0, X0
-	VCVTPD2PSY   Y1, X1
-	TESTQ        SI, SI
-	JNE          stream
-	VPUNPCKLDQ   X0, X8, X2
-	VPUNPCKHDQ   X0, X8, X0
-	VMOVUPS      X2, (CX)
-	VMOVUPS      X0, 16(CX)
-	VPUNPCKLDQ   X1, X9, X0
-	VPUNPCKHDQ   X1, X9, X1
-	VMOVUPS      X0, 32(CX)
-	VMOVUPS      X1, 48(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          main
-	JMP          main_done
+	VCVTPD2PSY Y8, X8
+	VCVTPD2PSY Y9, X9
+	VMULPD Y4, Y2, Y2
+	VMULPD Y5, Y3, Y3
+	VFMADD213PD Y2, Y6, Y0
+	VFMADD213PD Y3, Y7, Y1
+	VCVTPD2PSY Y0, X0
+	VCVTPD2PSY Y1, X1
+	TESTQ SI, SI
+	JNE stream2
+	VPUNPCKLDQ X0, X8, X2
+	VPUNPCKHDQ X0, X8, X3
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VPUNPCKLDQ X1, X9, X2
+	VPUNPCKHDQ X1, X9, X3
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
 
-stream:
+stream2:
 	VPUNPCKLDQ X0, X8, X2
 	VPUNPCKHDQ X0, X8, X0
-	VMOVNTPS   X2, (CX)
-	VMOVNTPS   X0, 16(CX)
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X0, 16(AX)
 	VPUNPCKLDQ X1, X9, X0
 	VPUNPCKHDQ X1, X9, X1
-	VMOVNTPS   X0, 32(CX)
-	VMOVNTPS   X1, 48(CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	ADDQ       $+64, BX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        main
+	VMOVNTPS X0, 32(AX)
+	VMOVNTPS X1, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), X0
-	VMOVUPS      16(DX), X1
-	VSHUFPS      $0x88, X1, X0, X2
-	VSHUFPS      $0xdd, X1, X0, X0
-	VCVTPS2PD    X2, Y1
-	VMOVUPS      (BX), X2
-	VMOVUPS      16(BX), X3
-	VSHUFPS      $0x88, X3, X2, X4
-	VSHUFPS      $0xdd, X3, X2, X2
-	VCVTPS2PD    X4, Y3
-	VMULPD       Y3, Y1, Y4
-	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X2, Y2
+single4:
+	VMOVUPS (CX), X0
+	VMOVUPS 16(CX), X1
+	VSHUFPS $136, X1, X0, X2
+	VSHUFPS $221, X1, X0, X0
+	VCVTPS2PD X2, Y1
+	VMOVUPS (DX), X2
+	VMOVUPS 16(DX), X3
+	VSHUFPS $136, X3, X2, X4
+	VSHUFPS $221, X3, X2, X2
+	VCVTPS2PD X4, Y3
+	VMULPD Y3, Y1, Y4
+	VCVTPS2PD X0, Y0
+	VCVTPS2PD X2, Y2
 	VFNMADD231PD Y2, Y0, Y4
-	VCVTPD2PSY   Y4, X4
-	VMULPD       Y2, Y1, Y1
-	VFMADD213PD  Y1, Y3, Y0
-	VCVTPD2PSY   Y0, X0
-	VPUNPCKLDQ   X0, X4, X1
-	VPUNPCKHDQ   X0, X4, X0
-	VMOVUPS      X1, (CX)
-	VMOVUPS      X0, 16(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+	VCVTPD2PSY Y4, X4
+	VMULPD Y2, Y1, Y1
+	VFMADD213PD Y1, Y3, Y0
+	VCVTPD2PSY Y0, X0
+	VPUNPCKLDQ X0, X4, X1
+	VPUNPCKHDQ X0, X4, X0
+	VMOVUPS X1, (AX)
+	VMOVUPS X0, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), X0
-	VPSHUFB      ·table803f275417640135+0(SB), X0, X0
-	VPSRLDQ      $0x08, X0, X1
-	VCVTPS2PD    X0, X0
-	VMOVUPS      (BX), X2
-	VPSHUFB      ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ      $0x08, X2, X3
-	VCVTPS2PD    X2, X2
-	VMULPD       X2, X0, X4
-	VCVTPS2PD    X1, X1
-	VCVTPS2PD    X3, X3
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X1
+	VCVTPS2PD X0, X0
+	VMOVUPS (DX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VCVTPS2PD X2, X2
+	VMULPD X2, X0, X4
+	VCVTPS2PD X1, X1
+	VCVTPS2PD X3, X3
 	VFNMADD231PD X3, X1, X4
-	VCVTPD2PSX   X4, X4
-	VMULPD       X3, X0, X0
-	VFMADD213PD  X0, X2, X1
-	VCVTPD2PSX   X1, X0
-	VPUNPCKLDQ   X0, X4, X0
-	VMOVUPS      X0, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+2, AX
+	VCVTPD2PSX X4, X4
+	VMULPD X3, X0, X0
+	VFMADD213PD X0, X2, X1
+	VCVTPD2PSX X1, X0
+	VPUNPCKLDQ X0, X4, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VMOVSD       (DX), X0
-	VPSHUFB      ·table803f275417640135+0(SB), X0, X0
-	VPSRLDQ      $0x08, X0, X1
-	VCVTPS2PD    X0, X0
-	VMOVSD       (BX), X2
-	VPSHUFB      ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ      $0x08, X2, X3
-	VCVTPS2PD    X2, X2
-	VMULPD       X2, X0, X4
-	VCVTPS2PD    X1, X1
-	VCVTPS2PD    X3, X3
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X1
+	VCVTPS2PD X0, X0
+	VMOVSD (DX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VCVTPS2PD X2, X2
+	VMULPD X2, X0, X4
+	VCVTPS2PD X1, X1
+	VCVTPS2PD X3, X3
 	VFNMADD231PD X3, X1, X4
-	VCVTPD2PSX   X4, X4
-	VMULPD       X3, X0, X0
-	VFMADD213PD  X0, X2, X1
-	VCVTPD2PSX   X1, X0
-	VPUNPCKLDQ   X0, X4, X0
-	VMOVSD       X0, (CX)
+	VCVTPD2PSX X4, X4
+	VMULPD X3, X0, X0
+	VFMADD213PD X0, X2, X1
+	VCVTPD2PSX X1, X0
+	VPUNPCKLDQ X0, X4, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	CMPQ         AX, $+8
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS     (DX), Y1
-	VMOVUPS     32(DX), Y2
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
-	VMOVUPS     64(DX), Y2
-	VMOVUPS     96(DX), Y4
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y4
 	VPUNPCKLQDQ Y4, Y2, Y5
 	VPUNPCKHQDQ Y4, Y2, Y2
-	VPXOR       Y0, Y1, Y4
-	VPXOR       Y0, Y2, Y6
-	VMOVUPS     (BX), Y7
-	VMOVUPS     32(BX), Y8
+	VPXOR Y0, Y1, Y4
+	VPXOR Y0, Y2, Y6
+	VMOVUPS (DX), Y7
+	VMOVUPS 32(DX), Y8
 	VPUNPCKLQDQ Y8, Y7, Y9
 	VPUNPCKHQDQ Y8, Y7, Y7
-	VMOVUPS     64(BX), Y8
-	VMOVUPS     96(BX), Y10
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y10
 	VPUNPCKLQDQ Y10, Y8, Y11
 	VPUNPCKHQDQ Y10, Y8, Y8
-	VMULPD      Y7, Y4, Y4
-	VMULPD      Y8, Y6, Y6
-	VMULPD      Y9, Y3, Y10
-	VMULPD      Y11, Y5, Y12
-	VADDPD      Y4, Y10, Y4
-	VADDPD      Y6, Y12, Y6
-	VMULPD      Y7, Y3, Y3
-	VMULPD      Y8, Y5, Y5
-	VMULPD      Y9, Y1, Y1
-	VMULPD      Y11, Y2, Y2
-	VADDPD      Y1, Y3, Y1
-	VADDPD      Y2, Y5, Y2
-	TESTQ       SI, SI
-	JNE         stream
+	VMULPD Y7, Y4, Y4
+	VMULPD Y8, Y6, Y6
+	VMULPD Y9, Y3, Y10
+	VMULPD Y11, Y5, Y12
+	VADDPD Y4, Y10, Y4
+	VADDPD Y6, Y12, Y6
+	VMULPD Y7, Y3, Y3
+	VMULPD Y8, Y5, Y5
+	VMULPD Y9, Y1, Y1
+	VMULPD Y11, Y2, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y5, Y2
+	TESTQ SI, SI
+	JNE stream2
+	VPUNPCKLQDQ Y1, Y4, Y3
+	VPUNPCKHQDQ Y1, Y4, Y5
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y5, 32(AX)
+	VPUNPCKLQDQ Y2, Y6, Y3
+	VPUNPCKHQDQ Y2, Y6, Y5
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
+
+stream2:
 	VPUNPCKLQDQ Y1, Y4, Y3
 	VPUNPCKHQDQ Y1, Y4, Y1
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y1, 32(CX)
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y1, 32(AX)
 	VPUNPCKLQDQ Y2, Y6, Y1
 	VPUNPCKHQDQ Y2, Y6, Y2
-	VMOVUPS     Y1, 64(CX)
-	VMOVUPS     Y2, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	ADDQ        $+128, BX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
-	JMP         main_done
+	VMOVNTPS Y1, 64(AX)
+	VMOVNTPS Y2, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-stream:
-	VPUNPCKLQDQ Y1, Y4, Y3
-	VPUNPCKHQDQ Y1, Y4, Y1
-	VMOVNTPS    Y3, (CX)
-	VMOVNTPS    Y1, 32(CX)
-	VPUNPCKLQDQ Y2, Y6, Y1
-	VPUNPCKHQDQ Y2, Y6, Y2
-	VMOVNTPS    Y1, 64(CX)
-	VMOVNTPS    Y2, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	ADDQ        $+128, BX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Y1
-	VMOVUPS     32(DX), Y2
+single4:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
 	VPUNPCKLQDQ Y2, Y1, Y3
 	VPUNPCKHQDQ Y2, Y1, Y1
-	VPXOR       Y0, Y1, Y2
-	VMOVUPS     (BX), Y4
-	VMOVUPS     32(BX), Y5
+	VPXOR Y0, Y1, Y2
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
 	VPUNPCKLQDQ Y5, Y4, Y6
 	VPUNPCKHQDQ Y5, Y4, Y4
-	VMULPD      Y4, Y2, Y2
-	VMULPD      Y6, Y3, Y5
-	VADDPD      Y2, Y5, Y2
-	VMULPD      Y4, Y3, Y3
-	VMULPD      Y6, Y1, Y1
-	VADDPD      Y1, Y3, Y1
+	VMULPD Y4, Y2, Y2
+	VMULPD Y6, Y3, Y5
+	VADDPD Y2, Y5, Y2
+	VMULPD Y4, Y3, Y3
+	VMULPD Y6, Y1, Y1
+	VADDPD Y1, Y3, Y1
 	VPUNPCKLQDQ Y1, Y2, Y3
 	VPUNPCKHQDQ Y1, Y2, Y1
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y1, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	ADDQ        $+64, BX
-	SUBQ        $+4, AX
-	CMPQ        AX, $+4
-	JGE         single
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPXOR        X0, X2, X3
-	VMOVUPS      (BX), Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VMULPD       X5, X3, X3
-	VMULPD       X4, X1, X6
-	VADDPD       X3, X6, X3
-	VMULPD       X5, X1, X1
-	VMULPD       X4, X2, X2
-	VADDPD       X2, X1, X1
-	VPUNPCKLQDQ  X1, X3, X2
-	VPUNPCKHQDQ  X1, X3, X1
-	VINSERTI128  $0x01, X1, Y2, Y1
-	VMOVUPS      Y1, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y1
+	VPERMQ $216, Y1, Y1
+	VEXTRACTI128 $1, Y1, X2
+	VPXOR X0, X2, X3
+	VMOVUPS (DX), Y4
+	VPERMQ $216, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VMULPD X5, X3, X3
+	VMULPD X4, X1, X6
+	VADDPD X3, X6, X3
+	VMULPD X5, X1, X1
+	VMULPD X4, X2, X2
+	VADDPD X2, X1, X1
+	VPUNPCKLQDQ X1, X3, X2
+	VPUNPCKHQDQ X1, X3, X1
+	VINSERTI128 $1, X1, Y2, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ        AX, $+1
-	JLT         done
-	VMOVUPS     (DX), X1
-	VPSRLDQ     $0x08, X1, X2
-	VPXOR       X0, X2, X0
-	VMOVUPS     (BX), X3
-	VPSRLDQ     $0x08, X3, X4
-	VMULPD      X4, X0, X0
-	VMULPD      X3, X1, X5
-	VADDPD      X0, X5, X0
-	VMULPD      X4, X1, X1
-	VMULPD      X3, X2, X2
-	VADDPD      X2, X1, X1
-	VPUNPCKLQDQ X1, X0, X0
-	VMOVUPS     X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y1
-	VPAND        Y1, Y0, Y1
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y2
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y3
-	VMOVUPS 32(DX), Y4
-	VMOVUPS 64(DX), Y5
-	VMOVUPS 96(DX), Y6
-	VPMULLW Y0, Y3, Y7
-	VPMULLW Y0, Y4, Y8
-	VPMULLW Y0, Y5, Y9
-	VPMULLW Y0, Y6, Y10
-	VPAND   Y2, Y7, Y7
-	VPAND   Y2, Y8, Y8
-	VPAND   Y2, Y9, Y9
-	VPAND   Y2, Y10, Y10
-	VPSRLW  $0x08, Y3, Y3
-	VPSRLW  $0x08, Y4, Y4
-	VPSRLW  $0x08, Y5, Y5
-	VPSRLW  $0x08, Y6, Y6
-	VPMULLW Y1, Y3, Y3
-	VPMULLW Y1, Y4, Y4
-	VPMULLW Y1, Y5, Y5
-	VPMULLW Y1, Y6, Y6
-	VPOR    Y3, Y7, Y3
-	VPOR    Y4, Y8, Y4
-	VPOR    Y5, Y9, Y5
-	VPOR    Y6, Y10, Y6
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y3, (CX)
-	VMOVUPS Y4, 32(CX)
-	VMOVUPS Y5, 64(CX)
-	VMOVUPS Y6, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y3
-	VPMULLW Y0, Y3, Y4
-	VPAND   Y2, Y4, Y4
-	VPSRLW  $0x08, Y3, Y3
-	VPMULLW Y1, Y3, Y3
-	VPOR    Y3, Y4, Y3
-	VMOVUPS Y3, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVUPS (CX), X1
+	VPSRLDQ $8, X1, X2
+	VPXOR X0, X2, X0
 	VMOVUPS (DX), X3
-	VPMULLW X0, X3, X4
-	VPAND   X2, X4, X4
-	VPSRLW  $0x08, X3, X3
-	VPMULLW X1, X3, X3
-	VPOR    X3, X4, X3
-	VMOVUPS X3, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VPSRLDQ $8, X3, X4
+	VMULPD X4, X0, X0
+	VMULPD X3, X1, X5
+	VADDPD X0, X5, X0
+	VMULPD X4, X1, X1
+	VMULPD X3, X2, X2
+	VADDPD X2, X1, X1
+	VPUNPCKLQDQ X1, X0, X0
+	VMOVUPS X0, (AX)
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X3
-	VPMULLW X0, X3, X4
-	VPAND   X2, X4, X4
-	VPSRLW  $0x08, X3, X3
-	VPMULLW X1, X3, X3
-	VPOR    X3, X4, X3
-	VMOVSD  X3, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+fewer8:
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X3
-	VPMULLW X0, X3, X4
-	VPAND   X2, X4, X4
-	VPSRLW  $0x08, X3, X3
-	VPMULLW X1, X3, X3
-	VPOR    X3, X4, X3
-	VMOVSS  X3, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X3
-	VPMULLW      X0, X3, X4
-	VPAND        X2, X4, X4
-	VPSRLW       $0x08, X3, X3
-	VPMULLW      X1, X3, X3
-	VPOR         X3, X4, X3
-	VPEXTRW      $0x00, X3, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X3
-	VPMULLW      X0, X3, X0
-	VPAND        X2, X0, X0
-	VPSRLW       $0x08, X3, X2
-	VPMULLW      X1, X2, X1
-	VPOR         X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·MulScalarInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits00ff00ff00ff00ffx4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPAND ·bitsff00ff00ff00ff00x4+0(SB), Y1, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPMULLW Y1, Y3, Y7
+	VPMULLW Y1, Y4, Y8
+	VPMULLW Y1, Y5, Y9
+	VPMULLW Y1, Y6, Y10
+	VPAND Y0, Y7, Y7
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPSRLW $8, Y3, Y3
+	VPSRLW $8, Y4, Y4
+	VPSRLW $8, Y5, Y5
+	VPSRLW $8, Y6, Y6
+	VPMULLW Y2, Y3, Y3
+	VPMULLW Y2, Y4, Y4
+	VPMULLW Y2, Y5, Y5
+	VPMULLW Y2, Y6, Y6
+	VPOR Y3, Y7, Y3
+	VPOR Y4, Y8, Y4
+	VPOR Y5, Y9, Y5
+	VPOR Y6, Y10, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPMULLW Y1, Y3, Y4
+	VPAND Y0, Y4, Y4
+	VPSRLW $8, Y3, Y3
+	VPMULLW Y2, Y3, Y3
+	VPOR Y3, Y4, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPMULLW X1, X3, X4
+	VPAND X0, X4, X4
+	VPSRLW $8, X3, X3
+	VPMULLW X2, X3, X3
+	VPOR X3, X4, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPMULLW X1, X3, X4
+	VPAND X0, X4, X4
+	VPSRLW $8, X3, X3
+	VPMULLW X2, X3, X3
+	VPOR X3, X4, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPMULLW X1, X3, X4
+	VPAND X0, X4, X4
+	VPSRLW $8, X3, X3
+	VPMULLW X2, X3, X3
+	VPOR X3, X4, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPMULLW X1, X3, X4
+	VPAND X0, X4, X4
+	VPSRLW $8, X3, X3
+	VPMULLW X2, X3, X3
+	VPOR X3, X4, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X3
+	VPMULLW X1, X3, X1
+	VPAND X0, X1, X0
+	VPSRLW $8, X3, X1
+	VPMULLW X2, X1, X1
+	VPOR X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMULLW Y0, Y1, Y1
 	VPMULLW Y0, Y2, Y2
 	VPMULLW Y0, Y3, Y3
 	VPMULLW Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMULLW Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMULLW X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMULLW X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMULLW X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMULLW      X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMULLW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMULLD Y0, Y1, Y1
 	VPMULLD Y0, Y2, Y2
 	VPMULLD Y0, Y3, Y3
 	VPMULLD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMULLD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMULLD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMULLD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMULLD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	VPSRLQ       $0x20, Y0, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	VPSRLQ $32, Y0, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPMULUDQ Y1, Y2, Y6
 	VPMULUDQ Y1, Y3, Y7
 	VPMULUDQ Y1, Y4, Y8
 	VPMULUDQ Y1, Y5, Y9
-	VPSRLQ   $0x20, Y2, Y10
-	VPSRLQ   $0x20, Y3, Y11
-	VPSRLQ   $0x20, Y4, Y12
-	VPSRLQ   $0x20, Y5, Y13
+	VPSRLQ $32, Y2, Y10
+	VPSRLQ $32, Y3, Y11
+	VPSRLQ $32, Y4, Y12
+	VPSRLQ $32, Y5, Y13
 	VPMULUDQ Y0, Y10, Y10
 	VPMULUDQ Y0, Y11, Y11
 	VPMULUDQ Y0, Y12, Y12
 	VPMULUDQ Y0, Y13, Y13
-	VPADDQ   Y10, Y6, Y6
-	VPADDQ   Y11, Y7, Y7
-	VPADDQ   Y12, Y8, Y8
-	VPADDQ   Y13, Y9, Y9
-	VPSLLQ   $0x20, Y6, Y6
-	VPSLLQ   $0x20, Y7, Y7
-	VPSLLQ   $0x20, Y8, Y8
-	VPSLLQ   $0x20, Y9, Y9
+	VPADDQ Y10, Y6, Y6
+	VPADDQ Y11, Y7, Y7
+	VPADDQ Y12, Y8, Y8
+	VPADDQ Y13, Y9, Y9
+	VPSLLQ $32, Y6, Y6
+	VPSLLQ $32, Y7, Y7
+	VPSLLQ $32, Y8, Y8
+	VPSLLQ $32, Y9, Y9
 	VPMULUDQ Y0, Y2, Y2
 	VPMULUDQ Y0, Y3, Y3
 	VPMULUDQ Y0, Y4, Y4
 	VPMULUDQ Y0, Y5, Y5
-	VPADDQ   Y6, Y2, Y2
-	VPADDQ   Y7, Y3, Y3
-	VPADDQ   Y8, Y4, Y4
-	VPADDQ   Y9, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-	JMP      main_done
+	VPADDQ Y6, Y2, Y2
+	VPADDQ Y7, Y3, Y3
+	VPADDQ Y8, Y4, Y4
+	VPADDQ Y9, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPMULUDQ Y1, Y2, Y3
-	VPSRLQ   $0x20, Y2, Y4
+	VPSRLQ $32, Y2, Y4
 	VPMULUDQ Y0, Y4, Y4
-	VPADDQ   Y4, Y3, Y3
-	VPSLLQ   $0x20, Y3, Y3
+	VPADDQ Y4, Y3, Y3
+	VPSLLQ $32, Y3, Y3
 	VPMULUDQ Y0, Y2, Y2
-	VPADDQ   Y3, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+4, AX
-	CMPQ     AX, $+4
-	JGE      single
+	VPADDQ Y3, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPMULUDQ X1, X2, X3
-	VPSRLQ   $0x20, X2, X4
+	VPSRLQ $32, X2, X4
 	VPMULUDQ X0, X4, X4
-	VPADDQ   X4, X3, X3
-	VPSLLQ   $0x20, X3, X3
+	VPADDQ X4, X3, X3
+	VPSLLQ $32, X3, X3
 	VPMULUDQ X0, X2, X2
-	VPADDQ   X3, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+	VPADDQ X3, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X2
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPMULUDQ X1, X2, X1
-	VPSRLQ   $0x20, X2, X3
+	VPSRLQ $32, X2, X3
 	VPMULUDQ X0, X3, X3
-	VPADDQ   X3, X1, X1
-	VPSLLQ   $0x20, X1, X1
+	VPADDQ X3, X1, X1
+	VPSLLQ $32, X1, X1
 	VPMULUDQ X0, X2, X0
-	VPADDQ   X1, X0, X0
-	VMOVSD   X0, (CX)
+	VPADDQ X1, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y5
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y6
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y7
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y2
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y3
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y4
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y5
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X8
-	VPMOVSXBW    8(DX), X9
-	VPSLLW       $0x07, X8, X8
-	VPSLLW       $0x07, X9, X9
-	VPAND        X2, X8, X10
-	VPAND        X2, X9, X11
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X8, X3, X12
-	VPANDN       X9, X3, X13
-	VPOR         X3, X8, X8
-	VPOR         X3, X9, X9
-	VPBLENDVB    X10, X8, X12, X8
-	VPBLENDVB    X11, X9, X13, X9
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VMULPS       Y4, Y8, Y8
-	VMULPS       Y4, Y9, Y9
-	VMULPS       Y0, Y8, Y8
-	VMULPS       Y0, Y9, Y9
-	VPANDN       Y8, Y5, Y10
-	VPANDN       Y9, Y5, Y11
-	VPMINSD      Y6, Y10, Y10
-	VPMINSD      Y6, Y11, Y11
-	VPAND        Y7, Y10, Y12
-	VPAND        Y7, Y11, Y13
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y14
-	VPMAXSD      Y14, Y12, Y12
-	VPMAXSD      Y14, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y14
-	VPSUBD       Y14, Y12, Y12
-	VPSUBD       Y14, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y8, Y8, Y12
-	VCMPPS       $0x04, Y9, Y9, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y8, Y8
-	VPSRLD       $0x18, Y9, Y9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y8, Y8
-	VPAND        Y12, Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	VPSHUFB      Y1, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VPOR         X10, X9, X9
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X8, (CX)
-	VMOVSD       X9, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VMULPS Y7, Y8, Y8
+	VMULPS Y7, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND ·bits7f8000007f800000x4+0(SB), Y10, Y12
+	VPAND ·bits7f8000007f800000x4+0(SB), Y11, Y13
+	VPMAXSD Y2, Y12, Y12
+	VPMAXSD Y2, Y13, Y13
+	VPADDD Y3, Y12, Y14
+	VPADDD Y3, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y2, Y12, Y12
+	VPSUBD Y2, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y4, Y10, Y10
+	VPBLENDVB Y13, Y4, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y5, Y8, Y8
+	VPAND Y5, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y6, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X8, (CX)
-	VMOVSD X9, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X8
-	VPSLLW       $0x07, X8, X8
-	VPAND        X2, X8, X9
-	VPCMPEQW     X2, X9, X9
-	VPANDN       X8, X3, X10
-	VPOR         X3, X8, X8
-	VPBLENDVB    X9, X8, X10, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y4, Y8, Y8
-	VMULPS       Y0, Y8, Y8
-	VPANDN       Y8, Y5, Y9
-	VPMINSD      Y6, Y9, Y9
-	VPAND        Y7, Y9, Y10
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y11
-	VPMAXSD      Y11, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y9, Y9
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y11
-	VPSUBD       Y11, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VCMPPS       $0x04, Y8, Y8, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y9, Y9
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y8, Y8
-	VPOR         Y8, Y9, Y8
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VMOVSD       X8, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS Y7, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND ·bits7f8000007f800000x4+0(SB), Y9, Y10
+	VPMAXSD Y2, Y10, Y10
+	VPADDD Y3, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y2, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y4, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y5, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X8
-	VPCMPEQW     X2, X8, X8
-	VPANDN       X1, X3, X9
-	VPOR         X3, X1, X1
-	VPBLENDVB    X8, X1, X9, X1
-	VCVTPH2PS    X1, X1
-	VMULPS       X4, X1, X1
-	VMULPS       X0, X1, X1
-	VPANDN       X1, X5, X8
-	VPMINSD      X6, X8, X8
-	VPAND        X7, X8, X9
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y10
-	VPMAXSD      X10, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y10
-	VPSUBD       X10, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X1, X1, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X1, X1
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X1, X1
-	VPOR         X1, X8, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPEXTRB      $0x00, X1, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X6
+	VPMOVSXBW X6, X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X6, X1, X9
+	VPOR X1, X6, X6
+	VPBLENDVB X8, X6, X9, X6
+	VCVTPH2PS X6, X6
+	VMULPS ·bits4380000043800000x4+0(SB), X6, X6
+	VMULPS X7, X6, X6
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X6, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND ·bits7f8000007f800000x4+0(SB), X8, X9
+	VPMAXSD X2, X9, X9
+	VPADDD X3, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X2, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X6, X6, X9
+	VPBLENDVB X9, X4, X8, X8
+	VPSRLD $24, X6, X6
+	VPAND X5, X6, X6
+	VPOR X6, X8, X6
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X6, X6
+	VPEXTRB $0, X6, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y3
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y4
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y5
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y6
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y7
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y0
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y1
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y2
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y3
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y4
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y5
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, Y7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X8
-	VPMOVZXBW    8(DX), X9
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VMULPS       Y0, Y8, Y8
-	VMULPS       Y0, Y9, Y9
-	VPANDN       Y8, Y2, Y10
-	VPANDN       Y9, Y2, Y11
-	VPMINSD      Y3, Y10, Y10
-	VPMINSD      Y3, Y11, Y11
-	VPAND        Y4, Y10, Y12
-	VPAND        Y4, Y11, Y13
-	VPMAXSD      Y5, Y12, Y12
-	VPMAXSD      Y5, Y13, Y13
-	VPADDD       Y6, Y12, Y14
-	VPADDD       Y6, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y5, Y12, Y12
-	VPSUBD       Y5, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y8, Y8, Y12
-	VCMPPS       $0x04, Y9, Y9, Y13
-	VPBLENDVB    Y12, Y7, Y10, Y10
-	VPBLENDVB    Y13, Y7, Y11, Y11
-	VPSRLD       $0x18, Y8, Y8
-	VPSRLD       $0x18, Y9, Y9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y8, Y8
-	VPAND        Y12, Y9, Y9
-	VPOR         Y8, Y10, Y8
-	VPOR         Y9, Y11, Y9
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	VPSHUFB      Y1, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VPOR         X10, X9, X9
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X8, (CX)
-	VMOVSD       X9, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS Y7, Y8, Y8
+	VMULPS Y7, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD Y0, Y10, Y10
+	VPMINSD Y0, Y11, Y11
+	VPAND Y1, Y10, Y12
+	VPAND Y1, Y11, Y13
+	VPMAXSD Y2, Y12, Y12
+	VPMAXSD Y2, Y13, Y13
+	VPADDD Y3, Y12, Y14
+	VPADDD Y3, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y2, Y12, Y12
+	VPSUBD Y2, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y4, Y10, Y10
+	VPBLENDVB Y13, Y4, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y5, Y8, Y8
+	VPAND Y5, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y6, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X8, (CX)
-	VMOVSD X9, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X8
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y0, Y8, Y8
-	VPANDN       Y8, Y2, Y9
-	VPMINSD      Y3, Y9, Y9
-	VPAND        Y4, Y9, Y10
-	VPMAXSD      Y5, Y10, Y10
-	VPADDD       Y6, Y10, Y11
-	VADDPS       Y11, Y9, Y9
-	VPSUBD       Y5, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y9, Y9
-	VCMPPS       $0x04, Y8, Y8, Y10
-	VPBLENDVB    Y10, Y7, Y9, Y9
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y8, Y8
-	VPOR         Y8, Y9, Y8
-	VPSHUFB      Y1, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VMOVSD       X8, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y7, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD Y0, Y9, Y9
+	VPAND Y1, Y9, Y10
+	VPMAXSD Y2, Y10, Y10
+	VPADDD Y3, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y2, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y4, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y5, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y6, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VMULPS       X0, X1, X1
-	VPANDN       X1, X2, X8
-	VPMINSD      X3, X8, X8
-	VPAND        X4, X8, X9
-	VPMAXSD      X5, X9, X9
-	VPADDD       X6, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X5, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X1, X1, X9
-	VPBLENDVB    X9, X7, X8, X8
-	VPSRLD       $0x18, X1, X1
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X1, X1
-	VPOR         X1, X8, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPEXTRB      $0x00, X1, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X6
+	VPMOVZXBW X6, X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, X6
+	VMULPS X7, X6, X6
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X6, X8, X8
+	VPMINSD X0, X8, X8
+	VPAND X1, X8, X9
+	VPMAXSD X2, X9, X9
+	VPADDD X3, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X2, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X6, X6, X9
+	VPBLENDVB X9, X4, X8, X8
+	VPSRLD $24, X6, X6
+	VPAND X5, X6, X6
+	VPOR X6, X8, X6
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X6, X6
+	VPEXTRB $0, X6, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VCVTPH2PS X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Y1
-	VCVTPH2PS 16(DX), Y2
-	VCVTPH2PS 32(DX), Y3
-	VCVTPH2PS 48(DX), Y4
-	VMULPS    Y0, Y1, Y1
-	VMULPS    Y0, Y2, Y2
-	VMULPS    Y0, Y3, Y3
-	VMULPS    Y0, Y4, Y4
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	VCVTPS2PH $0x00, Y4, X4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X1, (CX)
-	VMOVUPS   X2, 16(CX)
-	VMOVUPS   X3, 32(CX)
-	VMOVUPS   X4, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y1
+	VCVTPH2PS 16(CX), Y2
+	VCVTPH2PS 32(CX), Y3
+	VCVTPH2PS 48(CX), Y4
+	VMULPS Y0, Y1, Y1
+	VMULPS Y0, Y2, Y2
+	VMULPS Y0, Y3, Y3
+	VMULPS Y0, Y4, Y4
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	VCVTPS2PH $0, Y4, X4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X1, (AX)
+	VMOVUPS X2, 16(AX)
+	VMOVUPS X3, 32(AX)
+	VMOVUPS X4, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X1, (AX)
+	VMOVNTPS X2, 16(AX)
+	VMOVNTPS X3, 32(AX)
+	VMOVNTPS X4, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y1
-	VMULPS    Y0, Y1, Y1
-	VCVTPS2PH $0x00, Y1, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y1
+	VMULPS Y0, Y1, Y1
+	VCVTPS2PH $0, Y1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VMULPS    X0, X1, X1
-	VCVTPS2PH $0x00, X1, X1
-	VMOVSD    X1, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VMULPS    X0, X1, X1
-	VCVTPS2PH $0x00, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VMULPS       X0, X1, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y2
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y4
-	VPMOVZXWD    16(DX), Y5
-	VPMOVZXWD    32(DX), Y6
-	VPMOVZXWD    48(DX), Y7
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VMULPS       Y0, Y4, Y4
-	VMULPS       Y0, Y5, Y5
-	VMULPS       Y0, Y6, Y6
-	VMULPS       Y0, Y7, Y7
-	VPSRLD       $0x10, Y4, Y8
-	VPSRLD       $0x10, Y5, Y9
-	VPSRLD       $0x10, Y6, Y10
-	VPSRLD       $0x10, Y7, Y11
-	VPAND        Y2, Y8, Y8
-	VPAND        Y2, Y9, Y9
-	VPAND        Y2, Y10, Y10
-	VPAND        Y2, Y11, Y11
-	VPADDD       Y3, Y4, Y12
-	VPADDD       Y3, Y5, Y13
-	VPADDD       Y3, Y6, Y14
-	VPADDD       Y3, Y7, Y15
-	VPADDD       Y8, Y12, Y8
-	VPADDD       Y9, Y13, Y9
-	VPADDD       Y10, Y14, Y10
-	VPADDD       Y11, Y15, Y11
-	VCMPPS       $0x04, Y4, Y4, Y4
-	VCMPPS       $0x04, Y5, Y5, Y5
-	VCMPPS       $0x04, Y6, Y6, Y6
-	VCMPPS       $0x04, Y7, Y7, Y7
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y12
-	VPBLENDVB    Y4, Y12, Y8, Y4
-	VPBLENDVB    Y5, Y12, Y9, Y5
-	VPBLENDVB    Y6, Y12, Y10, Y6
-	VPBLENDVB    Y7, Y12, Y11, Y7
-	VPSRLD       $0x10, Y4, Y4
-	VPSRLD       $0x10, Y5, Y5
-	VPSRLD       $0x10, Y6, Y6
-	VPSRLD       $0x10, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VPERMQ       $0x88, Y4, Y4
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0x88, Y5, Y5
-	VPSHUFB      Y1, Y6, Y6
-	VPERMQ       $0x88, Y6, Y6
-	VPSHUFB      Y1, Y7, Y7
-	VPERMQ       $0x88, Y7, Y7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      X4, (CX)
-	VMOVUPS      X5, 16(CX)
-	VMOVUPS      X6, 32(CX)
-	VMOVUPS      X7, 48(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVNTPS X4, (CX)
-	VMOVNTPS X5, 16(CX)
-	VMOVNTPS X6, 32(CX)
-	VMOVNTPS X7, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y4
-	VPSLLD       $0x10, Y4, Y4
-	VMULPS       Y0, Y4, Y4
-	VPSRLD       $0x10, Y4, Y5
-	VPAND        Y2, Y5, Y5
-	VPADDD       Y3, Y4, Y6
-	VPADDD       Y5, Y6, Y5
-	VCMPPS       $0x04, Y4, Y4, Y4
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y6
-	VPBLENDVB    Y4, Y6, Y5, Y4
-	VPSRLD       $0x10, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VPERMQ       $0x88, Y4, Y4
-	VMOVUPS      X4, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VPMOVZXWD    (DX), X1
-	VPSLLD       $0x10, X1, X1
-	VMULPS       X0, X1, X1
-	VPSRLD       $0x10, X1, X4
-	VPAND        X2, X4, X4
-	VPADDD       X3, X1, X5
-	VPADDD       X4, X5, X4
-	VCMPPS       $0x04, X1, X1, X1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y5
-	VPBLENDVB    X1, X5, X4, X1
-	VPSRLD       $0x10, X1, X1
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VMULPS       X0, X1, X1
-	VPSRLD       $0x10, X1, X4
-	VPAND        X2, X4, X4
-	VPADDD       X3, X1, X5
-	VPADDD       X4, X5, X4
-	VCMPPS       $0x04, X1, X1, X1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y5
-	VPBLENDVB    X1, X5, X4, X1
-	VPSRLD       $0x10, X1, X1
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VMULPS       X0, X1, X0
-	VPSRLD       $0x10, X0, X1
-	VPAND        X2, X1, X1
-	VPADDD       X3, X0, X2
-	VPADDD       X1, X2, X1
-	VCMPPS       $0x04, X0, X0, X0
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	VPBLENDVB    X0, X2, X1, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VMULPS  Y0, Y1, Y1
-	VMULPS  Y0, Y2, Y2
-	VMULPS  Y0, Y3, Y3
-	VMULPS  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VMULPS  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VMULPS  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X1
 	VMULPS X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VCVTPS2PH $0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X1
+	VCVTPH2PS X1, X1
+	VMULPS X0, X1, X1
+	VCVTPS2PH $0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VCVTPH2PS X1, X1
 	VMULPS X0, X1, X0
-	VMOVSS X0, (CX)
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+TEXT ·MulScalarBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VPMOVZXWD X3, Y3
+	VPSLLD $16, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VMULPD  Y0, Y1, Y1
-	VMULPD  Y0, Y2, Y2
-	VMULPD  Y0, Y3, Y3
-	VMULPD  Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VMULPS Y3, Y4, Y4
+	VMULPS Y3, Y5, Y5
+	VMULPS Y3, Y6, Y6
+	VMULPS Y3, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VMULPD  Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VMULPS Y3, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VMULPD  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VMULPS X3, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VMULPD X0, X1, X0
-	VMOVSD X0, (CX)
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VMULPS X3, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VMULPS X3, X4, X3
+	VPSRLD $16, X3, X4
+	VPAND X0, X4, X0
+	VPADDD X1, X3, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X3, X3, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB ·tablebe8f00ed85ea9a25+0(SB), X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulScalarComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, X0
-	VCVTPS2PD    X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VMOVQ        SI, X1
-	VPBROADCASTW X1, Y1
-	VCVTPH2PS    X1, X1
-	VCVTPS2PD    X1, Y1
-	VPBROADCASTQ ·bits000000ffffffffff+0(SB), Y2
-	CMPQ         AX, $+8
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), X3
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VMOVUPS      16(DX), X5
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X5, X5
-	VPSRLDQ      $0x08, X5, X6
-	VCVTPH2PS    X3, X3
-	VCVTPH2PS    X5, X5
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X5, Y5
-	VMULPD       Y0, Y3, Y7
-	VMULPD       Y0, Y5, Y8
-	VCVTPH2PS    X4, X4
-	VCVTPH2PS    X6, X6
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X6, Y6
-	VFNMADD231PD Y1, Y4, Y7
-	VFNMADD231PD Y1, Y6, Y8
-	VPAND        Y2, Y7, Y9
-	VPAND        Y2, Y8, Y10
-	VPADDQ       Y2, Y9, Y9
-	VPADDQ       Y2, Y10, Y10
-	VPOR         Y9, Y7, Y7
-	VPOR         Y10, Y8, Y8
-	VPANDN       Y7, Y2, Y7
-	VPANDN       Y8, Y2, Y8
-	VCVTPD2PSY   Y7, X7
-	VCVTPD2PSY   Y8, X8
-	VCVTPS2PH    $0x00, X7, X7
-	VCVTPS2PH    $0x00, X8, X8
-	VMULPD       Y1, Y3, Y3
-	VMULPD       Y1, Y5, Y5
-	VFMADD213PD  Y3, Y0, Y4
-	VFMADD213PD  Y5, Y0, Y6
-	VPAND        Y2, Y4, Y3
-	VPAND        Y2, Y6, Y5
-	VPADDQ       Y2, Y3, Y3
-	VPADDQ       Y2, Y5, Y5
-	VPOR         Y3, Y4, Y3
-	VPOR         Y5, Y6, Y4
-	VPANDN       Y3, Y2, Y3
-	VPANDN       Y4, Y2, Y4
-	VCVTPD2PSY   Y3, X3
-	VCVTPD2PSY   Y4, X4
-	VCVTPS2PH    $0x00, X3, X3
-	VCVTPS2PH    $0x00, X4, X4
-	TESTQ        BX, BX
-	JNE          stream
-	VPUNPCKLWD   X3, X7, X3
-	VMOVUPS      X3, (CX)
-	VPUNPCKLWD   X4, X8, X3
-	VMOVUPS      X3, 16(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          main
-	JMP          main_done
-
-stream:
-	VPUNPCKLWD X3, X7, X3
-	VMOVNTPS   X3, (CX)
-	VPUNPCKLWD X4, X8, X3
-	VMOVNTPS   X3, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), X3
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VCVTPH2PS    X3, X3
-	VCVTPS2PD    X3, Y3
-	VMULPD       Y0, Y3, Y5
-	VCVTPH2PS    X4, X4
-	VCVTPS2PD    X4, Y4
-	VFNMADD231PD Y1, Y4, Y5
-	VPAND        Y2, Y5, Y6
-	VPADDQ       Y2, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPANDN       Y5, Y2, Y5
-	VCVTPD2PSY   Y5, X5
-	VCVTPS2PH    $0x00, X5, X5
-	VMULPD       Y1, Y3, Y3
-	VFMADD213PD  Y3, Y0, Y4
-	VPAND        Y2, Y4, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPOR         Y3, Y4, Y3
-	VPANDN       Y3, Y2, Y3
-	VCVTPD2PSY   Y3, X3
-	VCVTPS2PH    $0x00, X3, X3
-	VPUNPCKLWD   X3, X5, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VMOVSS       (DX), X3
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VCVTPH2PS    X3, X3
-	VCVTPS2PD    X3, X3
-	VMULPD       X0, X3, X5
-	VCVTPH2PS    X4, X4
-	VCVTPS2PD    X4, X4
-	VFNMADD231PD X1, X4, X5
-	VPAND        X2, X5, X6
-	VPADDQ       X2, X6, X6
-	VPOR         X6, X5, X5
-	VPANDN       X5, X2, X5
-	VCVTPD2PSX   X5, X5
-	VCVTPS2PH    $0x00, X5, X5
-	VMULPD       X1, X3, X3
-	VFMADD213PD  X3, X0, X4
-	VPAND        X2, X4, X3
-	VPADDQ       X2, X3, X3
-	VPOR         X3, X4, X3
-	VPANDN       X3, X2, X3
-	VCVTPD2PSX   X3, X3
-	VCVTPS2PH    $0x00, X3, X3
-	VPUNPCKLWD   X3, X5, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulScalarComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulScalarComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·MulScalarFloat32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	VCVTPS2PD    X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VMOVQ        SI, X1
-	VPBROADCASTD X1, Y1
-	VCVTPS2PD    X1, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), X2
-	VMOVUPS      16(DX), X3
-	VSHUFPS      $0x88, X3, X2, X4
-	VSHUFPS      $0xdd, X3, X2, X2
-	VMOVUPS      32(DX), X3
-	VMOVUPS      48(DX), X5
-	VSHUFPS      $0x88, X5, X3, X6
-	VSHUFPS      $0xdd, X5, X3, X3
-	VMOVUPS      64(DX), X5
-	VMOVUPS      80(DX), X7
-	VSHUFPS      $0x88, X7, X5, X8
-	VSHUFPS      $0xdd, X7, X5, X5
-	VMOVUPS      96(DX), X7
-	VMOVUPS      112(DX), X9
-	VSHUFPS      $0x88, X9, X7, X10
-	VSHUFPS      $0xdd, X9, X7, X7
-	VCVTPS2PD    X4, Y4
-	VCVTPS2PD    X6, Y6
-	VCVTPS2PD    X8, Y8
-	VCVTPS2PD    X10, Y9
-	VMULPD       Y0, Y4, Y10
-	VMULPD       Y0, Y6, Y11
-	VMULPD       Y0, Y8, Y12
-	VMULPD       Y0, Y9, Y13
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X5, Y5
-	VCVTPS2PD    X7, Y7
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VMULPS Y0, Y1, Y1
+	VMULPS Y0, Y2, Y2
+	VMULPS Y0, Y3, Y3
+	VMULPS Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VMULPS Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VMULPS X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VMULPS X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VMULPS X0, X1, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulScalarFloat64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VMULPD Y0, Y1, Y1
+	VMULPD Y0, Y2, Y2
+	VMULPD Y0, Y3, Y3
+	VMULPD Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VMULPD Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VMULPD X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VMULPD X0, X1, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulScalarComplex32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	VMOVUPS ·bits000000ffffffffffx4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, Y2
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VCVTPH2PS X3, X3
+	VCVTPS2PD X3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VMOVUPS 16(CX), X6
+	VPSHUFB X0, X6, X6
+	VPSRLDQ $8, X6, X7
+	VCVTPH2PS X4, X4
+	VCVTPH2PS X6, X6
+	VCVTPS2PD X4, Y4
+	VCVTPS2PD X6, Y6
+	VMULPD Y2, Y4, Y8
+	VMULPD Y2, Y6, Y9
+	VCVTPH2PS X5, X5
+	VCVTPH2PS X7, X7
+	VCVTPS2PD X5, Y5
+	VCVTPS2PD X7, Y7
+	VFNMADD231PD Y3, Y5, Y8
+	VFNMADD231PD Y3, Y7, Y9
+	VPAND Y1, Y8, Y10
+	VPAND Y1, Y9, Y11
+	VPADDQ Y1, Y10, Y10
+	VPADDQ Y1, Y11, Y11
+	VPOR Y10, Y8, Y8
+	VPOR Y11, Y9, Y9
+	VPANDN Y8, Y1, Y8
+	VPANDN Y9, Y1, Y9
+	VCVTPD2PSY Y8, X8
+	VCVTPD2PSY Y9, X9
+	VCVTPS2PH $0, X8, X8
+	VCVTPS2PH $0, X9, X9
+	VMULPD Y3, Y4, Y4
+	VMULPD Y3, Y6, Y6
+	VFMADD213PD Y4, Y2, Y5
+	VFMADD213PD Y6, Y2, Y7
+	VPAND Y1, Y5, Y4
+	VPAND Y1, Y7, Y6
+	VPADDQ Y1, Y4, Y4
+	VPADDQ Y1, Y6, Y6
+	VPOR Y4, Y5, Y4
+	VPOR Y6, Y7, Y5
+	VPANDN Y4, Y1, Y4
+	VPANDN Y5, Y1, Y5
+	VCVTPD2PSY Y4, X4
+	VCVTPD2PSY Y5, X5
+	VCVTPS2PH $0, X4, X4
+	VCVTPS2PH $0, X5, X5
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLWD X4, X8, X6
+	VMOVUPS X6, (AX)
+	VPUNPCKLWD X5, X9, X6
+	VMOVUPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VPUNPCKLWD X4, X8, X4
+	VMOVNTPS X4, (AX)
+	VPUNPCKLWD X5, X9, X4
+	VMOVNTPS X4, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, Y4
+	VMULPD Y2, Y4, Y6
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, Y5
+	VFNMADD231PD Y3, Y5, Y6
+	VPAND Y1, Y6, Y7
+	VPADDQ Y1, Y7, Y7
+	VPOR Y7, Y6, Y6
+	VPANDN Y6, Y1, Y6
+	VCVTPD2PSY Y6, X6
+	VCVTPS2PH $0, X6, X6
+	VMULPD Y3, Y4, Y4
+	VFMADD213PD Y4, Y2, Y5
+	VPAND Y1, Y5, Y4
+	VPADDQ Y1, Y4, Y4
+	VPOR Y4, Y5, Y4
+	VPANDN Y4, Y1, Y4
+	VCVTPD2PSY Y4, X4
+	VCVTPS2PH $0, X4, X4
+	VPUNPCKLWD X4, X6, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+
+tail7:
+	VMOVSS (CX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VMULPD X2, X4, X6
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, X5
+	VFNMADD231PD X3, X5, X6
+	VPAND X1, X6, X7
+	VPADDQ X1, X7, X7
+	VPOR X7, X6, X6
+	VPANDN X6, X1, X6
+	VCVTPD2PSX X6, X6
+	VCVTPS2PH $0, X6, X6
+	VMULPD X3, X4, X4
+	VFMADD213PD X4, X2, X5
+	VPAND X1, X5, X4
+	VPADDQ X1, X4, X4
+	VPOR X4, X5, X4
+	VPANDN X4, X1, X4
+	VCVTPD2PSX X4, X4
+	VCVTPS2PH $0, X4, X4
+	VPUNPCKLWD X4, X6, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulScalarComplex64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	VCVTPS2PD X0, Y0
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VMOVQ DX, X1
+	VPBROADCASTD X1, Y1
+	VCVTPS2PD X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), X2
+	VMOVUPS 16(CX), X3
+	VSHUFPS $136, X3, X2, X4
+	VSHUFPS $221, X3, X2, X2
+	VMOVUPS 32(CX), X3
+	VMOVUPS 48(CX), X5
+	VSHUFPS $136, X5, X3, X6
+	VSHUFPS $221, X5, X3, X3
+	VMOVUPS 64(CX), X5
+	VMOVUPS 80(CX), X7
+	VSHUFPS $136, X7, X5, X8
+	VSHUFPS $221, X7, X5, X5
+	VMOVUPS 96(CX), X7
+	VMOVUPS 112(CX), X9
+	VSHUFPS $136, X9, X7, X10
+	VSHUFPS $221, X9, X7, X7
+	VCVTPS2PD X4, Y4
+	VCVTPS2PD X6, Y6
+	VCVTPS2PD X8, Y8
+	VCVTPS2PD X10, Y9
+	VMULPD Y0, Y4, Y10
+	VMULPD Y0, Y6, Y11
+	VMULPD Y0, Y8, Y12
+	VMULPD Y0, Y9, Y13
+	VCVTPS2PD X2, Y2
+	VCVTPS2PD X3, Y3
+	VCVTPS2PD X5, Y5
+	VCVTPS2PD X7, Y7
 	VFNMADD231PD Y1, Y2, Y10
 	VFNMADD231PD Y1, Y3, Y11
 	VFNMADD231PD Y1, Y5, Y12
 	VFNMADD231PD Y1, Y7, Y13
-	VCVTPD2PSY   Y10, X10
-	VCVTPD2PSY   Y11, X11
-	VCVTPD2PSY   Y12, X12
-	VCVTPD2PSY   Y13, X13
-	VMULPD       Y1, Y4, Y4
-	VMULPD       Y1, Y6, Y6
-	VMULPD       Y1, Y8, Y8
-	VMULPD       Y1, Y9, Y9
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y6, Y0, Y3
-	VFMADD213PD  Y8, Y0, Y5
-	VFMADD213PD  Y9, Y0, Y7
-	VCVTPD2PSY   Y2, X2
-	VCVTPD2PSY   Y3, X3
-	VCVTPD2PSY   Y5, X4
-	VCVTPD2PSY   Y7, X5
-	TESTQ        BX, BX
-	JNE          stream
-	VPUNPCKLDQ   X2, X10, X6
-	VPUNPCKHDQ   X2, X10, X2
-	VMOVUPS      X6, (CX)
-	VMOVUPS      X2, 16(CX)
-	VPUNPCKLDQ   X3, X11, X2
-	VPUNPCKHDQ   X3, X11, X3
-	VMOVUPS      X2, 32(CX)
-	VMOVUPS      X3, 48(CX)
-	VPUNPCKLDQ   X4, X12, X2
-	VPUNPCKHDQ   X4, X12, X3
-	VMOVUPS      X2, 64(CX)
-	VMOVUPS      X3, 80(CX)
-	VPUNPCKLDQ   X5, X13, X2
-	VPUNPCKHDQ   X5, X13, X3
-	VMOVUPS      X2, 96(CX)
-	VMOVUPS      X3, 112(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+	VCVTPD2PSY Y10, X10
+	VCVTPD2PSY Y11, X11
+	VCVTPD2PSY Y12, X12
+	VCVTPD2PSY Y13, X13
+	VMULPD Y1, Y4, Y4
+	VMULPD Y1, Y6, Y6
+	VMULPD Y1, Y8, Y8
+	VMULPD Y1, Y9, Y9
+	VFMADD213PD Y4, Y0, Y2
+	VFMADD213PD Y6, Y0, Y3
+	VFMADD213PD Y8, Y0, Y5
+	VFMADD213PD Y9, Y0, Y7
+	VCVTPD2PSY Y2, X2
+	VCVTPD2PSY Y3, X3
+	VCVTPD2PSY Y5, X4
+	VCVTPD2PSY Y7, X5
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLDQ X2, X10, X6
+	VPUNPCKHDQ X2, X10, X7
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	VPUNPCKLDQ X3, X11, X6
+	VPUNPCKHDQ X3, X11, X7
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	VPUNPCKLDQ X4, X12, X6
+	VPUNPCKHDQ X4, X12, X7
+	VMOVUPS X6, 64(AX)
+	VMOVUPS X7, 80(AX)
+	VPUNPCKLDQ X5, X13, X6
+	VPUNPCKHDQ X5, X13, X7
+	VMOVUPS X6, 96(AX)
+	VMOVUPS X7, 112(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
+stream2:
 	VPUNPCKLDQ X2, X10, X6
 	VPUNPCKHDQ X2, X10, X2
-	VMOVNTPS   X6, (CX)
-	VMOVNTPS   X2, 16(CX)
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X2, 16(AX)
 	VPUNPCKLDQ X3, X11, X2
 	VPUNPCKHDQ X3, X11, X3
-	VMOVNTPS   X2, 32(CX)
-	VMOVNTPS   X3, 48(CX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
 	VPUNPCKLDQ X4, X12, X2
 	VPUNPCKHDQ X4, X12, X3
-	VMOVNTPS   X2, 64(CX)
-	VMOVNTPS   X3, 80(CX)
+	VMOVNTPS X2, 64(AX)
+	VMOVNTPS X3, 80(AX)
 	VPUNPCKLDQ X5, X13, X2
 	VPUNPCKHDQ X5, X13, X3
-	VMOVNTPS   X2, 96(CX)
-	VMOVNTPS   X3, 112(CX)
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
+	VMOVNTPS X2, 96(AX)
+	VMOVNTPS X3, 112(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), X2
-	VMOVUPS      16(DX), X3
-	VSHUFPS      $0x88, X3, X2, X4
-	VSHUFPS      $0xdd, X3, X2, X2
-	VCVTPS2PD    X4, Y3
-	VMULPD       Y0, Y3, Y4
-	VCVTPS2PD    X2, Y2
+single4:
+	VMOVUPS (CX), X2
+	VMOVUPS 16(CX), X3
+	VSHUFPS $136, X3, X2, X4
+	VSHUFPS $221, X3, X2, X2
+	VCVTPS2PD X4, Y3
+	VMULPD Y0, Y3, Y4
+	VCVTPS2PD X2, Y2
 	VFNMADD231PD Y1, Y2, Y4
-	VCVTPD2PSY   Y4, X4
-	VMULPD       Y1, Y3, Y3
-	VFMADD213PD  Y3, Y0, Y2
-	VCVTPD2PSY   Y2, X2
-	VPUNPCKLDQ   X2, X4, X3
-	VPUNPCKHDQ   X2, X4, X2
-	VMOVUPS      X3, (CX)
-	VMOVUPS      X2, 16(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+	VCVTPD2PSY Y4, X4
+	VMULPD Y1, Y3, Y3
+	VFMADD213PD Y3, Y0, Y2
+	VCVTPD2PSY Y2, X2
+	VPUNPCKLDQ X2, X4, X3
+	VPUNPCKHDQ X2, X4, X2
+	VMOVUPS X3, (AX)
+	VMOVUPS X2, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), X2
-	VPSHUFB      ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ      $0x08, X2, X3
-	VCVTPS2PD    X2, X2
-	VMULPD       X0, X2, X4
-	VCVTPS2PD    X3, X3
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VCVTPS2PD X2, X2
+	VMULPD X0, X2, X4
+	VCVTPS2PD X3, X3
 	VFNMADD231PD X1, X3, X4
-	VCVTPD2PSX   X4, X4
-	VMULPD       X1, X2, X2
-	VFMADD213PD  X2, X0, X3
-	VCVTPD2PSX   X3, X2
-	VPUNPCKLDQ   X2, X4, X2
-	VMOVUPS      X2, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+2, AX
+	VCVTPD2PSX X4, X4
+	VMULPD X1, X2, X2
+	VFMADD213PD X2, X0, X3
+	VCVTPD2PSX X3, X2
+	VPUNPCKLDQ X2, X4, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VMOVSD       (DX), X2
-	VPSHUFB      ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ      $0x08, X2, X3
-	VCVTPS2PD    X2, X2
-	VMULPD       X0, X2, X4
-	VCVTPS2PD    X3, X3
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VCVTPS2PD X2, X2
+	VMULPD X0, X2, X4
+	VCVTPS2PD X3, X3
 	VFNMADD231PD X1, X3, X4
-	VCVTPD2PSX   X4, X4
-	VMULPD       X1, X2, X1
-	VFMADD213PD  X1, X0, X3
-	VCVTPD2PSX   X3, X0
-	VPUNPCKLDQ   X0, X4, X0
-	VMOVSD       X0, (CX)
+	VCVTPD2PSX X4, X4
+	VMULPD X1, X2, X1
+	VFMADD213PD X1, X0, X3
+	VCVTPD2PSX X3, X0
+	VPUNPCKLDQ X0, X4, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X1
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTQ X1, Y1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	CMPQ         AX, $+8
-	JLT          main_done
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS     (DX), Y3
-	VMOVUPS     32(DX), Y4
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
-	VMOVUPS     64(DX), Y4
-	VMOVUPS     96(DX), Y6
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y6
 	VPUNPCKLQDQ Y6, Y4, Y7
 	VPUNPCKHQDQ Y6, Y4, Y4
-	VPXOR       Y2, Y3, Y6
-	VPXOR       Y2, Y4, Y8
-	VMULPD      Y0, Y6, Y6
-	VMULPD      Y0, Y8, Y8
-	VMULPD      Y1, Y5, Y9
-	VMULPD      Y1, Y7, Y10
-	VADDPD      Y6, Y9, Y6
-	VADDPD      Y8, Y10, Y8
-	VMULPD      Y0, Y5, Y5
-	VMULPD      Y0, Y7, Y7
-	VMULPD      Y1, Y3, Y3
-	VMULPD      Y1, Y4, Y4
-	VADDPD      Y3, Y5, Y3
-	VADDPD      Y4, Y7, Y4
-	TESTQ       BX, BX
-	JNE         stream
+	VPXOR Y0, Y3, Y6
+	VPXOR Y0, Y4, Y8
+	VMULPD Y1, Y6, Y6
+	VMULPD Y1, Y8, Y8
+	VMULPD Y2, Y5, Y9
+	VMULPD Y2, Y7, Y10
+	VADDPD Y6, Y9, Y6
+	VADDPD Y8, Y10, Y8
+	VMULPD Y1, Y5, Y5
+	VMULPD Y1, Y7, Y7
+	VMULPD Y2, Y3, Y3
+	VMULPD Y2, Y4, Y4
+	VADDPD Y3, Y5, Y3
+	VADDPD Y4, Y7, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLQDQ Y3, Y6, Y5
+	VPUNPCKHQDQ Y3, Y6, Y7
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y7, 32(AX)
+	VPUNPCKLQDQ Y4, Y8, Y5
+	VPUNPCKHQDQ Y4, Y8, Y7
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE main1
+	JMP after_main3
+
+stream2:
 	VPUNPCKLQDQ Y3, Y6, Y5
 	VPUNPCKHQDQ Y3, Y6, Y3
-	VMOVUPS     Y5, (CX)
-	VMOVUPS     Y3, 32(CX)
+	VMOVNTPS Y5, (AX)
+	VMOVNTPS Y3, 32(AX)
 	VPUNPCKLQDQ Y4, Y8, Y3
 	VPUNPCKHQDQ Y4, Y8, Y4
-	VMOVUPS     Y3, 64(CX)
-	VMOVUPS     Y4, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
-	JMP         main_done
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE main1
 
-stream:
-	VPUNPCKLQDQ Y3, Y6, Y5
-	VPUNPCKHQDQ Y3, Y6, Y3
-	VMOVNTPS    Y5, (CX)
-	VMOVNTPS    Y3, 32(CX)
-	VPUNPCKLQDQ Y4, Y8, Y3
-	VPUNPCKHQDQ Y4, Y8, Y4
-	VMOVNTPS    Y3, 64(CX)
-	VMOVNTPS    Y4, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Y3
-	VMOVUPS     32(DX), Y4
+single4:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
-	VPXOR       Y2, Y3, Y4
-	VMULPD      Y0, Y4, Y4
-	VMULPD      Y1, Y5, Y6
-	VADDPD      Y4, Y6, Y4
-	VMULPD      Y0, Y5, Y5
-	VMULPD      Y1, Y3, Y3
-	VADDPD      Y3, Y5, Y3
+	VPXOR Y0, Y3, Y4
+	VMULPD Y1, Y4, Y4
+	VMULPD Y2, Y5, Y6
+	VADDPD Y4, Y6, Y4
+	VMULPD Y1, Y5, Y5
+	VMULPD Y2, Y3, Y3
+	VADDPD Y3, Y5, Y3
 	VPUNPCKLQDQ Y3, Y4, Y5
 	VPUNPCKHQDQ Y3, Y4, Y3
-	VMOVUPS     Y5, (CX)
-	VMOVUPS     Y3, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+4, AX
-	CMPQ        AX, $+4
-	JGE         single
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y3, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPXOR        X2, X4, X5
-	VMULPD       X0, X5, X5
-	VMULPD       X1, X3, X6
-	VADDPD       X5, X6, X5
-	VMULPD       X0, X3, X3
-	VMULPD       X1, X4, X4
-	VADDPD       X4, X3, X3
-	VPUNPCKLQDQ  X3, X5, X4
-	VPUNPCKHQDQ  X3, X5, X3
-	VINSERTI128  $0x01, X3, Y4, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPXOR X0, X4, X5
+	VMULPD X1, X5, X5
+	VMULPD X2, X3, X6
+	VADDPD X5, X6, X5
+	VMULPD X1, X3, X3
+	VMULPD X2, X4, X4
+	VADDPD X4, X3, X3
+	VPUNPCKLQDQ X3, X5, X4
+	VPUNPCKHQDQ X3, X5, X3
+	VINSERTI128 $1, X3, Y4, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ        AX, $+1
-	JLT         done
-	VMOVUPS     (DX), X3
-	VPSRLDQ     $0x08, X3, X4
-	VPXOR       X2, X4, X2
-	VMULPD      X0, X2, X2
-	VMULPD      X1, X3, X5
-	VADDPD      X2, X5, X2
-	VMULPD      X0, X3, X0
-	VMULPD      X1, X4, X1
-	VADDPD      X1, X0, X0
-	VPUNPCKLQDQ X0, X2, X0
-	VMOVUPS     X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVUPS (CX), X3
+	VPSRLDQ $8, X3, X4
+	VPXOR X0, X4, X0
+	VMULPD X1, X0, X0
+	VMULPD X2, X3, X5
+	VADDPD X0, X5, X0
+	VMULPD X1, X3, X1
+	VMULPD X2, X4, X2
+	VADDPD X2, X1, X1
+	VPUNPCKLQDQ X1, X0, X0
+	VMOVUPS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VPSUBB  (DX), Y0, Y1
-	VPSUBB  32(DX), Y0, Y2
-	VPSUBB  64(DX), Y0, Y3
-	VPSUBB  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VPSUBB (CX), Y0, Y1
+	VPSUBB 32(CX), Y0, Y2
+	VPSUBB 64(CX), Y0, Y3
+	VPSUBB 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPSUBB  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VPSUBB (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VPSUBB  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VPSUBB (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSUBB X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPSUBB X1, X0, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPSUBB       X1, X0, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPSUBB X1, X0, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPSUBB       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPSUBB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VPSUBW  (DX), Y0, Y1
-	VPSUBW  32(DX), Y0, Y2
-	VPSUBW  64(DX), Y0, Y3
-	VPSUBW  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VPSUBW (CX), Y0, Y1
+	VPSUBW 32(CX), Y0, Y2
+	VPSUBW 64(CX), Y0, Y3
+	VPSUBW 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPSUBW  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VPSUBW (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VPSUBW  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VPSUBW (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSUBW X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPSUBW X1, X0, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPSUBW       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPSUBW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VPSUBD  (DX), Y0, Y1
-	VPSUBD  32(DX), Y0, Y2
-	VPSUBD  64(DX), Y0, Y3
-	VPSUBD  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VPSUBD (CX), Y0, Y1
+	VPSUBD 32(CX), Y0, Y2
+	VPSUBD 64(CX), Y0, Y3
+	VPSUBD 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPSUBD  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VPSUBD (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VPSUBD  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPSUBD (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSUBD X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPSUBD X1, X0, X0
-	VMOVSS X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VPSUBQ  (DX), Y0, Y1
-	VPSUBQ  32(DX), Y0, Y2
-	VPSUBQ  64(DX), Y0, Y3
-	VPSUBQ  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VPSUBQ (CX), Y0, Y1
+	VPSUBQ 32(CX), Y0, Y2
+	VPSUBQ 64(CX), Y0, Y3
+	VPSUBQ 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VPSUBQ  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VPSUBQ (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VPSUBQ  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VPSUBQ (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSUBQ X1, X0, X0
-	VMOVSD X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPXOR        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPXOR X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPXOR        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPXOR X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPXOR        X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPXOR X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSS X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSD X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	ADDQ         AX, AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPXOR        X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPXOR X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	ADDQ         AX, AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSS X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	ADDQ         AX, AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSD X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VSQRTPS      Y7, Y7
-	VSQRTPS      Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VSQRTPS Y8, Y8
+	VSQRTPS Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VSQRTPS      Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VSQRTPS Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VSQRTPS      X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS ·bits4380000043800000x4+0(SB), X7, X7
+	VSQRTPS X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VSQRTPS      Y7, Y7
-	VSQRTPS      Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VSQRTPS Y8, Y8
+	VSQRTPS Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VSQRTPS      Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VSQRTPS Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VSQRTPS      X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VSQRTPS X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VSQRTPS   Y0, Y0
-	VSQRTPS   Y1, Y1
-	VSQRTPS   Y2, Y2
-	VSQRTPS   Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VSQRTPS Y0, Y0
+	VSQRTPS Y1, Y1
+	VSQRTPS Y2, Y2
+	VSQRTPS Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y0
-	VSQRTPS   Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y0
+	VSQRTPS Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VSQRTPS   X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VSQRTPS X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
 	VCVTPH2PS X0, X0
-	VSQRTPS   X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+	VSQRTPS X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VSQRTPS      X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VSQRTPS X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VSQRTPS   Y3, Y3
-	VSQRTPS   Y4, Y4
-	VSQRTPS   Y5, Y5
-	VSQRTPS   Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VSQRTPS Y4, Y4
+	VSQRTPS Y5, Y5
+	VSQRTPS Y6, Y6
+	VSQRTPS Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VSQRTPS   Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VSQRTPS Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VSQRTPS   X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VSQRTPS X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VSQRTPS   X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VSQRTPS X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VSQRTPS      X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VSQRTPS X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VSQRTPS (DX), Y0
-	VSQRTPS 32(DX), Y1
-	VSQRTPS 64(DX), Y2
-	VSQRTPS 96(DX), Y3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VSQRTPS (CX), Y0
+	VSQRTPS 32(CX), Y1
+	VSQRTPS 64(CX), Y2
+	VSQRTPS 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VSQRTPS (DX), Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VSQRTPS (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VSQRTPS (DX), X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VSQRTPS (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
 	VSQRTPS X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
 	VSQRTPS X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VSQRTPD (DX), Y0
-	VSQRTPD 32(DX), Y1
-	VSQRTPD 64(DX), Y2
-	VSQRTPD 96(DX), Y3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VSQRTPD (CX), Y0
+	VSQRTPD 32(CX), Y1
+	VSQRTPD 64(CX), Y2
+	VSQRTPD 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VSQRTPD (DX), Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VSQRTPD (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VSQRTPD (DX), X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VSQRTPD (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X0
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
 	VSQRTPD X0, X0
-	VMOVSD  X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

@@ -4,10913 +4,10937 @@
 
 #include "textflag.h"
 
-// func AddInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPADDB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPADDB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPADDB  (BX), Z0, Z0
-	VPADDB  64(BX), Z1, Z1
-	VPADDB  128(BX), Z2, Z2
-	VPADDB  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPADDB (DX), Z0, Z0
+	VPADDB 64(DX), Z1, Z1
+	VPADDB 128(DX), Z2, Z2
+	VPADDB 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPADDB  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPADDB (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPADDB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPADDB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPADDW      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPADDW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPADDW  (BX), Z0, Z0
-	VPADDW  64(BX), Z1, Z1
-	VPADDW  128(BX), Z2, Z2
-	VPADDW  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPADDW (DX), Z0, Z0
+	VPADDW 64(DX), Z1, Z1
+	VPADDW 128(DX), Z2, Z2
+	VPADDW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPADDW  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPADDW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPADDW      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPADDW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPADDD      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPADDD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPADDD  (BX), Z0, Z0
-	VPADDD  64(BX), Z1, Z1
-	VPADDD  128(BX), Z2, Z2
-	VPADDD  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPADDD (DX), Z0, Z0
+	VPADDD 64(DX), Z1, Z1
+	VPADDD 128(DX), Z2, Z2
+	VPADDD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPADDD  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPADDD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPADDD      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPADDD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPADDQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPADDQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPADDQ  (BX), Z0, Z0
-	VPADDQ  64(BX), Z1, Z1
-	VPADDQ  128(BX), Z2, Z2
-	VPADDQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPADDQ (DX), Z0, Z0
+	VPADDQ 64(DX), Z1, Z1
+	VPADDQ 128(DX), Z2, Z2
+	VPADDQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPADDQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPADDQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPADDQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPADDQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW  (DX), Y10
-	VPMOVSXBW  16(DX), Y11
-	VPSLLW     $0x07, Y10, Y10
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y0, Y10, Y12
-	VPANDQ     Y0, Y11, Y13
-	VPCMPUW    $0x00, Y0, Y12, K1
-	VPCMPUW    $0x00, Y0, Y13, K2
-	VPANDNQ    Y10, Y1, Y12
-	VPANDNQ    Y11, Y1, Y13
-	VPORQ      Y1, Y10, Y10
-	VPORQ      Y1, Y11, Y11
-	VPBLENDMW  Y10, Y12, K1, Y10
-	VPBLENDMW  Y11, Y13, K2, Y11
-	VCVTPH2PS  Y10, Z10
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z2, Z10, Z10
-	VMULPS     Z2, Z11, Z11
-	VPMOVSXBW  (BX), Y12
-	VPMOVSXBW  16(BX), Y13
-	VPSLLW     $0x07, Y12, Y12
-	VPSLLW     $0x07, Y13, Y13
-	VPANDQ     Y0, Y12, Y14
-	VPANDQ     Y0, Y13, Y15
-	VPCMPUW    $0x00, Y0, Y14, K1
-	VPCMPUW    $0x00, Y0, Y15, K2
-	VPANDNQ    Y12, Y1, Y14
-	VPANDNQ    Y13, Y1, Y15
-	VPORQ      Y1, Y12, Y12
-	VPORQ      Y1, Y13, Y13
-	VPBLENDMW  Y12, Y14, K1, Y12
-	VPBLENDMW  Y13, Y15, K2, Y13
-	VCVTPH2PS  Y12, Z12
-	VCVTPH2PS  Y13, Z13
-	VMULPS     Z2, Z12, Z12
-	VMULPS     Z2, Z13, Z13
-	VADDPS     Z12, Z10, Z10
-	VADDPS     Z13, Z11, Z11
-	VPANDNQ    Z10, Z3, Z12
-	VPANDNQ    Z11, Z3, Z13
-	VPMINSD    Z4, Z12, Z12
-	VPMINSD    Z4, Z13, Z13
-	VPANDQ     Z5, Z12, Z14
-	VPANDQ     Z5, Z13, Z15
-	VPMAXSD    Z6, Z14, Z14
-	VPMAXSD    Z6, Z15, Z15
-	VPADDD     Z7, Z14, Z16
-	VPADDD     Z7, Z15, Z17
-	VADDPS     Z16, Z12, Z12
-	VADDPS     Z17, Z13, Z13
-	VPSUBD     Z6, Z14, Z14
-	VPSUBD     Z6, Z15, Z15
-	VPSRAD     $0x14, Z14, Z14
-	VPSRAD     $0x14, Z15, Z15
-	VPADDD     Z14, Z12, Z12
-	VPADDD     Z15, Z13, Z13
-	VCMPPS     $0x04, Z10, Z10, K1
-	VCMPPS     $0x04, Z11, Z11, K2
-	VPBLENDMD  Z8, Z12, K1, Z12
-	VPBLENDMD  Z8, Z13, K2, Z13
-	VPSRLD     $0x18, Z10, Z10
-	VPSRLD     $0x18, Z11, Z11
-	VPTERNLOGQ $0xea, Z12, Z9, Z10
-	VPTERNLOGQ $0xea, Z13, Z9, Z11
-	VPMOVDB    Z10, X10
-	VPMOVDB    Z11, X11
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    X10, (CX)
-	VMOVUPS    X11, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	ADDQ       $+32, BX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VPMOVSXBW (DX), Y12
+	VPMOVSXBW 16(DX), Y13
+	VPSLLW $7, Y12, Y12
+	VPSLLW $7, Y13, Y13
+	VPANDQ Y0, Y12, Y14
+	VPANDQ Y0, Y13, Y15
+	VPCMPUW $0, Y0, Y14, K1
+	VPCMPUW $0, Y0, Y15, K2
+	VPANDNQ Y12, Y1, Y14
+	VPANDNQ Y13, Y1, Y15
+	VPORQ Y1, Y12, Y12
+	VPORQ Y1, Y13, Y13
+	VPBLENDMW Y12, Y14, K1, Y12
+	VPBLENDMW Y13, Y15, K2, Y13
+	VCVTPH2PS Y12, Z12
+	VCVTPH2PS Y13, Z13
+	VMULPS Z2, Z12, Z12
+	VMULPS Z2, Z13, Z13
+	VADDPS Z12, Z10, Z10
+	VADDPS Z13, Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X10
-	VPMOVSXBW  X10, Y10
-	VPSLLW     $0x07, Y10, Y10
-	VPANDQ     Y0, Y10, Y11
-	VPCMPUW    $0x00, Y0, Y11, K2
-	VPANDNQ    Y10, Y1, Y11
-	VPORQ      Y1, Y10, Y10
-	VPBLENDMW  Y10, Y11, K2, Y10
-	VCVTPH2PS  Y10, Z10
-	VMULPS     Z2, Z10, Z10
-	VMOVDQU8.Z (BX), K1, X11
-	VPMOVSXBW  X11, Y11
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y0, Y11, Y12
-	VPCMPUW    $0x00, Y0, Y12, K2
-	VPANDNQ    Y11, Y1, Y12
-	VPORQ      Y1, Y11, Y11
-	VPBLENDMW  Y11, Y12, K2, Y11
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z2, Z11, Z11
-	VADDPS     Z11, Z10, Z10
-	VPANDNQ    Z10, Z3, Z11
-	VPMINSD    Z4, Z11, Z11
-	VPANDQ     Z5, Z11, Z12
-	VPMAXSD    Z6, Z12, Z12
-	VPADDD     Z7, Z12, Z13
-	VADDPS     Z13, Z11, Z11
-	VPSUBD     Z6, Z12, Z12
-	VPSRAD     $0x14, Z12, Z12
-	VPADDD     Z12, Z11, Z11
-	VCMPPS     $0x04, Z10, Z10, K2
-	VPBLENDMD  Z8, Z11, K2, Z11
-	VPSRLD     $0x18, Z10, Z10
-	VPTERNLOGQ $0xea, Z11, Z9, Z10
-	VPMOVDB    Z10, X10
-	VMOVDQU8   X10, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VMOVDQU8.Z (DX), K1, X11
+	VPMOVSXBW X11, Y11
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y11, Y12
+	VPCMPUW $0, Y0, Y12, K2
+	VPANDNQ Y11, Y1, Y12
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y11, Y12, K2, Y11
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z11, Z11
+	VADDPS Z11, Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW  (DX), Y7
-	VPMOVZXBW  16(DX), Y8
-	VPSLLW     $0x08, Y7, Y7
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y7, Z7
-	VCVTPH2PS  Y8, Z8
-	VPMOVZXBW  (BX), Y9
-	VPMOVZXBW  16(BX), Y10
-	VPSLLW     $0x08, Y9, Y9
-	VPSLLW     $0x08, Y10, Y10
-	VCVTPH2PS  Y9, Z9
-	VCVTPH2PS  Y10, Z10
-	VADDPS     Z9, Z7, Z7
-	VADDPS     Z10, Z8, Z8
-	VPANDNQ    Z7, Z0, Z9
-	VPANDNQ    Z8, Z0, Z10
-	VPMINSD    Z1, Z9, Z9
-	VPMINSD    Z1, Z10, Z10
-	VPANDQ     Z2, Z9, Z11
-	VPANDQ     Z2, Z10, Z12
-	VPMAXSD    Z3, Z11, Z11
-	VPMAXSD    Z3, Z12, Z12
-	VPADDD     Z4, Z11, Z13
-	VPADDD     Z4, Z12, Z14
-	VADDPS     Z13, Z9, Z9
-	VADDPS     Z14, Z10, Z10
-	VPSUBD     Z3, Z11, Z11
-	VPSUBD     Z3, Z12, Z12
-	VPSRAD     $0x15, Z11, Z11
-	VPSRAD     $0x15, Z12, Z12
-	VPADDD     Z11, Z9, Z9
-	VPADDD     Z12, Z10, Z10
-	VCMPPS     $0x04, Z7, Z7, K1
-	VCMPPS     $0x04, Z8, Z8, K2
-	VPBLENDMD  Z5, Z9, K1, Z9
-	VPBLENDMD  Z5, Z10, K2, Z10
-	VPSRLD     $0x18, Z7, Z7
-	VPSRLD     $0x18, Z8, Z8
-	VPTERNLOGQ $0xea, Z9, Z6, Z7
-	VPTERNLOGQ $0xea, Z10, Z6, Z8
-	VPMOVDB    Z7, X7
-	VPMOVDB    Z8, X8
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    X7, (CX)
-	VMOVUPS    X8, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	ADDQ       $+32, BX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VPMOVZXBW (DX), Y9
+	VPMOVZXBW 16(DX), Y10
+	VPSLLW $8, Y9, Y9
+	VPSLLW $8, Y10, Y10
+	VCVTPH2PS Y9, Z9
+	VCVTPH2PS Y10, Z10
+	VADDPS Z9, Z7, Z7
+	VADDPS Z10, Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X7
-	VPMOVZXBW  X7, Y7
-	VPSLLW     $0x08, Y7, Y7
-	VCVTPH2PS  Y7, Z7
-	VMOVDQU8.Z (BX), K1, X8
-	VPMOVZXBW  X8, Y8
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y8, Z8
-	VADDPS     Z8, Z7, Z7
-	VPANDNQ    Z7, Z0, Z8
-	VPMINSD    Z1, Z8, Z8
-	VPANDQ     Z2, Z8, Z9
-	VPMAXSD    Z3, Z9, Z9
-	VPADDD     Z4, Z9, Z10
-	VADDPS     Z10, Z8, Z8
-	VPSUBD     Z3, Z9, Z9
-	VPSRAD     $0x15, Z9, Z9
-	VPADDD     Z9, Z8, Z8
-	VCMPPS     $0x04, Z7, Z7, K2
-	VPBLENDMD  Z5, Z8, K2, Z8
-	VPSRLD     $0x18, Z7, Z7
-	VPTERNLOGQ $0xea, Z8, Z6, Z7
-	VPMOVDB    Z7, X7
-	VMOVDQU8   X7, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VMOVDQU8.Z (DX), K1, X8
+	VPMOVZXBW X8, Y8
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y8, Z8
+	VADDPS Z8, Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS 32(DX), Z1
-	VCVTPH2PS 64(DX), Z2
-	VCVTPH2PS 96(DX), Z3
-	VCVTPH2PS (BX), Z4
-	VCVTPH2PS 32(BX), Z5
-	VCVTPH2PS 64(BX), Z6
-	VCVTPH2PS 96(BX), Z7
-	VADDPS    Z4, Z0, Z0
-	VADDPS    Z5, Z1, Z1
-	VADDPS    Z6, Z2, Z2
-	VADDPS    Z7, Z3, Z3
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VCVTPH2PS (DX), Z4
+	VCVTPH2PS 32(DX), Z5
+	VCVTPH2PS 64(DX), Z6
+	VCVTPH2PS 96(DX), Z7
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS (BX), Z1
-	VADDPS    Z1, Z0, Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS (DX), Z1
+	VADDPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VMOVDQU16.Z (BX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VADDPS      Z1, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VMOVDQU16.Z (DX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VADDPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VPMOVZXWD (BX), Z7
-	VPMOVZXWD 32(BX), Z8
-	VPMOVZXWD 64(BX), Z9
-	VPMOVZXWD 96(BX), Z10
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VPSLLD    $0x10, Z10, Z10
-	VADDPS    Z7, Z3, Z3
-	VADDPS    Z8, Z4, Z4
-	VADDPS    Z9, Z5, Z5
-	VADDPS    Z10, Z6, Z6
-	VPSRLD    $0x10, Z3, Z7
-	VPSRLD    $0x10, Z4, Z8
-	VPSRLD    $0x10, Z5, Z9
-	VPSRLD    $0x10, Z6, Z10
-	VPANDQ    Z0, Z7, Z7
-	VPANDQ    Z0, Z8, Z8
-	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z10, Z10
-	VPADDD    Z1, Z3, Z11
-	VPADDD    Z1, Z4, Z12
-	VPADDD    Z1, Z5, Z13
-	VPADDD    Z1, Z6, Z14
-	VPADDD    Z7, Z11, Z7
-	VPADDD    Z8, Z12, Z8
-	VPADDD    Z9, Z13, Z9
-	VPADDD    Z10, Z14, Z10
-	VCMPPS    $0x04, Z3, Z3, K1
-	VCMPPS    $0x04, Z4, Z4, K2
-	VCMPPS    $0x04, Z5, Z5, K3
-	VCMPPS    $0x04, Z6, Z6, K4
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VPMOVZXWD (DX), Z7
+	VPMOVZXWD 32(DX), Z8
+	VPMOVZXWD 64(DX), Z9
+	VPMOVZXWD 96(DX), Z10
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VPSLLD $16, Z10, Z10
+	VADDPS Z7, Z3, Z3
+	VADDPS Z8, Z4, Z4
+	VADDPS Z9, Z5, Z5
+	VADDPS Z10, Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
 	VPBLENDMD Z2, Z7, K1, Z3
 	VPBLENDMD Z2, Z8, K2, Z4
 	VPBLENDMD Z2, Z9, K3, Z5
 	VPBLENDMD Z2, Z10, K4, Z6
-	VPSRLD    $0x10, Z3, Z3
-	VPSRLD    $0x10, Z4, Z4
-	VPSRLD    $0x10, Z5, Z5
-	VPSRLD    $0x10, Z6, Z6
-	VPMOVDW   Z3, Y3
-	VPMOVDW   Z4, Y4
-	VPMOVDW   Z5, Y5
-	VPMOVDW   Z6, Y6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VPMOVZXWD (BX), Z4
-	VPSLLD    $0x10, Z4, Z4
-	VADDPS    Z4, Z3, Z3
-	VPSRLD    $0x10, Z3, Z4
-	VPANDQ    Z0, Z4, Z4
-	VPADDD    Z1, Z3, Z5
-	VPADDD    Z4, Z5, Z4
-	VCMPPS    $0x04, Z3, Z3, K1
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VPMOVZXWD (DX), Z4
+	VPSLLD $16, Z4, Z4
+	VADDPS Z4, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
 	VPBLENDMD Z2, Z4, K1, Z3
-	VPSRLD    $0x10, Z3, Z3
-	VPMOVDW   Z3, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VMOVDQU16.Z (BX), K1, Y4
-	VPMOVZXWD   Y4, Z4
-	VPSLLD      $0x10, Z4, Z4
-	VADDPS      Z4, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VMOVDQU16.Z (DX), K1, Y4
+	VPMOVZXWD Y4, Z4
+	VPSLLD $16, Z4, Z4
+	VADDPS Z4, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VADDPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VADDPS  (BX), Z0, Z0
-	VADDPS  64(BX), Z1, Z1
-	VADDPS  128(BX), Z2, Z2
-	VADDPS  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VADDPS (DX), Z0, Z0
+	VADDPS 64(DX), Z1, Z1
+	VADDPS 128(DX), Z2, Z2
+	VADDPS 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VADDPS  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VADDPS (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VADDPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VADDPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VADDPD  (BX), Z0, Z0
-	VADDPD  64(BX), Z1, Z1
-	VADDPD  128(BX), Z2, Z2
-	VADDPD  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VADDPD (DX), Z0, Z0
+	VADDPD 64(DX), Z1, Z1
+	VADDPD 128(DX), Z2, Z2
+	VADDPD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VADDPD  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VADDPD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VADDPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddComplex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS 32(DX), Z1
-	VCVTPH2PS 64(DX), Z2
-	VCVTPH2PS 96(DX), Z3
-	VCVTPH2PS (BX), Z4
-	VCVTPH2PS 32(BX), Z5
-	VCVTPH2PS 64(BX), Z6
-	VCVTPH2PS 96(BX), Z7
-	VADDPS    Z4, Z0, Z0
-	VADDPS    Z5, Z1, Z1
-	VADDPS    Z6, Z2, Z2
-	VADDPS    Z7, Z3, Z3
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VCVTPH2PS (DX), Z4
+	VCVTPH2PS 32(DX), Z5
+	VCVTPH2PS 64(DX), Z6
+	VCVTPH2PS 96(DX), Z7
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS (BX), Z1
-	VADDPS    Z1, Z0, Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS (DX), Z1
+	VADDPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VMOVDQU16.Z (BX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VADDPS      Z1, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VMOVDQU16.Z (DX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VADDPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	ADDQ        AX, AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VADDPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VADDPS  (BX), Z0, Z0
-	VADDPS  64(BX), Z1, Z1
-	VADDPS  128(BX), Z2, Z2
-	VADDPS  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VADDPS (DX), Z0, Z0
+	VADDPS 64(DX), Z1, Z1
+	VADDPS 128(DX), Z2, Z2
+	VADDPS 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VADDPS  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VADDPS (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VADDPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VADDPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	ADDQ        AX, AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VADDPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VADDPD  (BX), Z0, Z0
-	VADDPD  64(BX), Z1, Z1
-	VADDPD  128(BX), Z2, Z2
-	VADDPD  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VADDPD (DX), Z0, Z0
+	VADDPD 64(DX), Z1, Z1
+	VADDPD 128(DX), Z2, Z2
+	VADDPD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VADDPD  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VADDPD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VADDPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VADDPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPADDB       Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPADDB Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPADDB  Z0, Z1, Z1
-	VPADDB  Z0, Z2, Z2
-	VPADDB  Z0, Z3, Z3
-	VPADDB  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPADDB Z0, Z1, Z1
+	VPADDB Z0, Z2, Z2
+	VPADDB Z0, Z3, Z3
+	VPADDB Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPADDB  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPADDB Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPADDB     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPADDB Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPADDW       Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPADDW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPADDW  Z0, Z1, Z1
-	VPADDW  Z0, Z2, Z2
-	VPADDW  Z0, Z3, Z3
-	VPADDW  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPADDW Z0, Z1, Z1
+	VPADDW Z0, Z2, Z2
+	VPADDW Z0, Z3, Z3
+	VPADDW Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPADDW  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPADDW Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPADDW      Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPADDW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPADDD       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPADDD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPADDD  Z0, Z1, Z1
-	VPADDD  Z0, Z2, Z2
-	VPADDD  Z0, Z3, Z3
-	VPADDD  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPADDD Z0, Z1, Z1
+	VPADDD Z0, Z2, Z2
+	VPADDD Z0, Z3, Z3
+	VPADDD Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPADDD  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPADDD Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPADDD      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPADDD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPADDQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPADDQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPADDQ  Z0, Z1, Z1
-	VPADDQ  Z0, Z2, Z2
-	VPADDQ  Z0, Z3, Z3
-	VPADDQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPADDQ Z0, Z1, Z1
+	VPADDQ Z0, Z2, Z2
+	VPADDQ Z0, Z3, Z3
+	VPADDQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPADDQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPADDQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPADDQ      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPADDQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z5
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z6
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z7
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z8
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z10
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K1
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K1, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW  (DX), Y11
-	VPMOVSXBW  16(DX), Y12
-	VPSLLW     $0x07, Y11, Y11
-	VPSLLW     $0x07, Y12, Y12
-	VPANDQ     Y1, Y11, Y13
-	VPANDQ     Y1, Y12, Y14
-	VPCMPUW    $0x00, Y1, Y13, K1
-	VPCMPUW    $0x00, Y1, Y14, K2
-	VPANDNQ    Y11, Y2, Y13
-	VPANDNQ    Y12, Y2, Y14
-	VPORQ      Y2, Y11, Y11
-	VPORQ      Y2, Y12, Y12
-	VPBLENDMW  Y11, Y13, K1, Y11
-	VPBLENDMW  Y12, Y14, K2, Y12
-	VCVTPH2PS  Y11, Z11
-	VCVTPH2PS  Y12, Z12
-	VMULPS     Z3, Z11, Z11
-	VMULPS     Z3, Z12, Z12
-	VADDPS     Z0, Z11, Z11
-	VADDPS     Z0, Z12, Z12
-	VPANDNQ    Z11, Z4, Z13
-	VPANDNQ    Z12, Z4, Z14
-	VPMINSD    Z5, Z13, Z13
-	VPMINSD    Z5, Z14, Z14
-	VPANDQ     Z6, Z13, Z15
-	VPANDQ     Z6, Z14, Z16
-	VPMAXSD    Z7, Z15, Z15
-	VPMAXSD    Z7, Z16, Z16
-	VPADDD     Z8, Z15, Z17
-	VPADDD     Z8, Z16, Z18
-	VADDPS     Z17, Z13, Z13
-	VADDPS     Z18, Z14, Z14
-	VPSUBD     Z7, Z15, Z15
-	VPSUBD     Z7, Z16, Z16
-	VPSRAD     $0x14, Z15, Z15
-	VPSRAD     $0x14, Z16, Z16
-	VPADDD     Z15, Z13, Z13
-	VPADDD     Z16, Z14, Z14
-	VCMPPS     $0x04, Z11, Z11, K1
-	VCMPPS     $0x04, Z12, Z12, K2
-	VPBLENDMD  Z9, Z13, K1, Z13
-	VPBLENDMD  Z9, Z14, K2, Z14
-	VPSRLD     $0x18, Z11, Z11
-	VPSRLD     $0x18, Z12, Z12
-	VPTERNLOGQ $0xea, Z13, Z10, Z11
-	VPTERNLOGQ $0xea, Z14, Z10, Z12
-	VPMOVDB    Z11, X11
-	VPMOVDB    Z12, X12
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X11, (CX)
-	VMOVUPS    X12, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VPMOVSXBW (CX), Y11
+	VPMOVSXBW 16(CX), Y12
+	VPSLLW $7, Y11, Y11
+	VPSLLW $7, Y12, Y12
+	VPANDQ Y0, Y11, Y13
+	VPANDQ Y0, Y12, Y14
+	VPCMPUW $0, Y0, Y13, K1
+	VPCMPUW $0, Y0, Y14, K2
+	VPANDNQ Y11, Y1, Y13
+	VPANDNQ Y12, Y1, Y14
+	VPORQ Y1, Y11, Y11
+	VPORQ Y1, Y12, Y12
+	VPBLENDMW Y11, Y13, K1, Y11
+	VPBLENDMW Y12, Y14, K2, Y12
+	VCVTPH2PS Y11, Z11
+	VCVTPH2PS Y12, Z12
+	VMULPS Z2, Z11, Z11
+	VMULPS Z2, Z12, Z12
+	VADDPS Z10, Z11, Z11
+	VADDPS Z10, Z12, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPANDNQ Z12, Z3, Z14
+	VPMINSD Z4, Z13, Z13
+	VPMINSD Z4, Z14, Z14
+	VPANDQ Z5, Z13, Z15
+	VPANDQ Z5, Z14, Z16
+	VPMAXSD Z6, Z15, Z15
+	VPMAXSD Z6, Z16, Z16
+	VPADDD Z7, Z15, Z17
+	VPADDD Z7, Z16, Z18
+	VADDPS Z17, Z13, Z13
+	VADDPS Z18, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSUBD Z6, Z16, Z16
+	VPSRAD $20, Z15, Z15
+	VPSRAD $20, Z16, Z16
+	VPADDD Z15, Z13, Z13
+	VPADDD Z16, Z14, Z14
+	VCMPPS $4, Z11, Z11, K1
+	VCMPPS $4, Z12, Z12, K2
+	VPBLENDMD Z8, Z13, K1, Z13
+	VPBLENDMD Z8, Z14, K2, Z14
+	VPSRLD $24, Z11, Z11
+	VPSRLD $24, Z12, Z12
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPTERNLOGQ $234, Z14, Z9, Z12
+	VPMOVDB Z11, X11
+	VPMOVDB Z12, X12
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X11, (AX)
+	VMOVUPS X12, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X11, (CX)
-	VMOVNTPS X12, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X11, (AX)
+	VMOVNTPS X12, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X11
-	VPMOVSXBW  X11, Y11
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y1, Y11, Y12
-	VPCMPUW    $0x00, Y1, Y12, K2
-	VPANDNQ    Y11, Y2, Y12
-	VPORQ      Y2, Y11, Y11
-	VPBLENDMW  Y11, Y12, K2, Y11
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z3, Z11, Z11
-	VADDPS     Z0, Z11, Z11
-	VPANDNQ    Z11, Z4, Z12
-	VPMINSD    Z5, Z12, Z12
-	VPANDQ     Z6, Z12, Z13
-	VPMAXSD    Z7, Z13, Z13
-	VPADDD     Z8, Z13, Z14
-	VADDPS     Z14, Z12, Z12
-	VPSUBD     Z7, Z13, Z13
-	VPSRAD     $0x14, Z13, Z13
-	VPADDD     Z13, Z12, Z12
-	VCMPPS     $0x04, Z11, Z11, K2
-	VPBLENDMD  Z9, Z12, K2, Z12
-	VPSRLD     $0x18, Z11, Z11
-	VPTERNLOGQ $0xea, Z12, Z10, Z11
-	VPMOVDB    Z11, X11
-	VMOVDQU8   X11, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X11
+	VPMOVSXBW X11, Y11
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y11, Y12
+	VPCMPUW $0, Y0, Y12, K2
+	VPANDNQ Y11, Y1, Y12
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y11, Y12, K2, Y11
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z11, Z11
+	VADDPS Z10, Z11, Z11
+	VPANDNQ Z11, Z3, Z12
+	VPMINSD Z4, Z12, Z12
+	VPANDQ Z5, Z12, Z13
+	VPMAXSD Z6, Z13, Z13
+	VPADDD Z7, Z13, Z14
+	VADDPS Z14, Z12, Z12
+	VPSUBD Z6, Z13, Z13
+	VPSRAD $20, Z13, Z13
+	VPADDD Z13, Z12, Z12
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K2, Z12
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z11
+	VPMOVDB Z11, X11
+	VMOVDQU8 X11, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z3
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z4
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z5
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z6
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z7
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW  (DX), Y8
-	VPMOVZXBW  16(DX), Y9
-	VPSLLW     $0x08, Y8, Y8
-	VPSLLW     $0x08, Y9, Y9
-	VCVTPH2PS  Y8, Z8
-	VCVTPH2PS  Y9, Z9
-	VADDPS     Z0, Z8, Z8
-	VADDPS     Z0, Z9, Z9
-	VPANDNQ    Z8, Z1, Z10
-	VPANDNQ    Z9, Z1, Z11
-	VPMINSD    Z2, Z10, Z10
-	VPMINSD    Z2, Z11, Z11
-	VPANDQ     Z3, Z10, Z12
-	VPANDQ     Z3, Z11, Z13
-	VPMAXSD    Z4, Z12, Z12
-	VPMAXSD    Z4, Z13, Z13
-	VPADDD     Z5, Z12, Z14
-	VPADDD     Z5, Z13, Z15
-	VADDPS     Z14, Z10, Z10
-	VADDPS     Z15, Z11, Z11
-	VPSUBD     Z4, Z12, Z12
-	VPSUBD     Z4, Z13, Z13
-	VPSRAD     $0x15, Z12, Z12
-	VPSRAD     $0x15, Z13, Z13
-	VPADDD     Z12, Z10, Z10
-	VPADDD     Z13, Z11, Z11
-	VCMPPS     $0x04, Z8, Z8, K1
-	VCMPPS     $0x04, Z9, Z9, K2
-	VPBLENDMD  Z6, Z10, K1, Z10
-	VPBLENDMD  Z6, Z11, K2, Z11
-	VPSRLD     $0x18, Z8, Z8
-	VPSRLD     $0x18, Z9, Z9
-	VPTERNLOGQ $0xea, Z10, Z7, Z8
-	VPTERNLOGQ $0xea, Z11, Z7, Z9
-	VPMOVDB    Z8, X8
-	VPMOVDB    Z9, X9
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X8, (CX)
-	VMOVUPS    X9, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VPMOVZXBW (CX), Y8
+	VPMOVZXBW 16(CX), Y9
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
+	VCVTPH2PS Y8, Z8
+	VCVTPH2PS Y9, Z9
+	VADDPS Z7, Z8, Z8
+	VADDPS Z7, Z9, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPANDNQ Z9, Z0, Z11
+	VPMINSD Z1, Z10, Z10
+	VPMINSD Z1, Z11, Z11
+	VPANDQ Z2, Z10, Z12
+	VPANDQ Z2, Z11, Z13
+	VPMAXSD Z3, Z12, Z12
+	VPMAXSD Z3, Z13, Z13
+	VPADDD Z4, Z12, Z14
+	VPADDD Z4, Z13, Z15
+	VADDPS Z14, Z10, Z10
+	VADDPS Z15, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSUBD Z3, Z13, Z13
+	VPSRAD $21, Z12, Z12
+	VPSRAD $21, Z13, Z13
+	VPADDD Z12, Z10, Z10
+	VPADDD Z13, Z11, Z11
+	VCMPPS $4, Z8, Z8, K1
+	VCMPPS $4, Z9, Z9, K2
+	VPBLENDMD Z5, Z10, K1, Z10
+	VPBLENDMD Z5, Z11, K2, Z11
+	VPSRLD $24, Z8, Z8
+	VPSRLD $24, Z9, Z9
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPTERNLOGQ $234, Z11, Z6, Z9
+	VPMOVDB Z8, X8
+	VPMOVDB Z9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X8, (AX)
+	VMOVUPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X8, (CX)
-	VMOVNTPS X9, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X8, (AX)
+	VMOVNTPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X8
-	VPMOVZXBW  X8, Y8
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y8, Z8
-	VADDPS     Z0, Z8, Z8
-	VPANDNQ    Z8, Z1, Z9
-	VPMINSD    Z2, Z9, Z9
-	VPANDQ     Z3, Z9, Z10
-	VPMAXSD    Z4, Z10, Z10
-	VPADDD     Z5, Z10, Z11
-	VADDPS     Z11, Z9, Z9
-	VPSUBD     Z4, Z10, Z10
-	VPSRAD     $0x15, Z10, Z10
-	VPADDD     Z10, Z9, Z9
-	VCMPPS     $0x04, Z8, Z8, K2
-	VPBLENDMD  Z6, Z9, K2, Z9
-	VPSRLD     $0x18, Z8, Z8
-	VPTERNLOGQ $0xea, Z9, Z7, Z8
-	VPMOVDB    Z8, X8
-	VMOVDQU8   X8, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X8
+	VPMOVZXBW X8, Y8
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y8, Z8
+	VADDPS Z7, Z8, Z8
+	VPANDNQ Z8, Z0, Z9
+	VPMINSD Z1, Z9, Z9
+	VPANDQ Z2, Z9, Z10
+	VPMAXSD Z3, Z10, Z10
+	VPADDD Z4, Z10, Z11
+	VADDPS Z11, Z9, Z9
+	VPSUBD Z3, Z10, Z10
+	VPSRAD $21, Z10, Z10
+	VPADDD Z10, Z9, Z9
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K2, Z9
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z8
+	VPMOVDB Z8, X8
+	VMOVDQU8 X8, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	VCVTPH2PS Y0, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Z1
-	VCVTPH2PS 32(DX), Z2
-	VCVTPH2PS 64(DX), Z3
-	VCVTPH2PS 96(DX), Z4
-	VADDPS    Z0, Z1, Z1
-	VADDPS    Z0, Z2, Z2
-	VADDPS    Z0, Z3, Z3
-	VADDPS    Z0, Z4, Z4
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	VCVTPS2PH $0x00, Z4, Y4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z1
+	VCVTPH2PS 32(CX), Z2
+	VCVTPH2PS 64(CX), Z3
+	VCVTPH2PS 96(CX), Z4
+	VADDPS Z0, Z1, Z1
+	VADDPS Z0, Z2, Z2
+	VADDPS Z0, Z3, Z3
+	VADDPS Z0, Z4, Z4
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	VCVTPS2PH $0, Z4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z1
-	VADDPS    Z0, Z1, Z1
-	VCVTPS2PH $0x00, Z1, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z1
+	VADDPS Z0, Z1, Z1
+	VCVTPS2PH $0, Z1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VADDPS      Z0, Z1, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VADDPS Z0, Z1, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z1
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z2
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Z4
-	VPMOVZXWD 32(DX), Z5
-	VPMOVZXWD 64(DX), Z6
-	VPMOVZXWD 96(DX), Z7
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VADDPS    Z0, Z4, Z4
-	VADDPS    Z0, Z5, Z5
-	VADDPS    Z0, Z6, Z6
-	VADDPS    Z0, Z7, Z7
-	VPSRLD    $0x10, Z4, Z8
-	VPSRLD    $0x10, Z5, Z9
-	VPSRLD    $0x10, Z6, Z10
-	VPSRLD    $0x10, Z7, Z11
-	VPANDQ    Z1, Z8, Z8
-	VPANDQ    Z1, Z9, Z9
-	VPANDQ    Z1, Z10, Z10
-	VPANDQ    Z1, Z11, Z11
-	VPADDD    Z2, Z4, Z12
-	VPADDD    Z2, Z5, Z13
-	VPADDD    Z2, Z6, Z14
-	VPADDD    Z2, Z7, Z15
-	VPADDD    Z8, Z12, Z8
-	VPADDD    Z9, Z13, Z9
-	VPADDD    Z10, Z14, Z10
-	VPADDD    Z11, Z15, Z11
-	VCMPPS    $0x04, Z4, Z4, K1
-	VCMPPS    $0x04, Z5, Z5, K2
-	VCMPPS    $0x04, Z6, Z6, K3
-	VCMPPS    $0x04, Z7, Z7, K4
-	VPBLENDMD Z3, Z8, K1, Z4
-	VPBLENDMD Z3, Z9, K2, Z5
-	VPBLENDMD Z3, Z10, K3, Z6
-	VPBLENDMD Z3, Z11, K4, Z7
-	VPSRLD    $0x10, Z4, Z4
-	VPSRLD    $0x10, Z5, Z5
-	VPSRLD    $0x10, Z6, Z6
-	VPSRLD    $0x10, Z7, Z7
-	VPMOVDW   Z4, Y4
-	VPMOVDW   Z5, Y5
-	VPMOVDW   Z6, Y6
-	VPMOVDW   Z7, Y7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	VMOVUPS   Y6, 64(CX)
-	VMOVUPS   Y7, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Z4
+	VPMOVZXWD 32(CX), Z5
+	VPMOVZXWD 64(CX), Z6
+	VPMOVZXWD 96(CX), Z7
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VADDPS Z3, Z4, Z4
+	VADDPS Z3, Z5, Z5
+	VADDPS Z3, Z6, Z6
+	VADDPS Z3, Z7, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPSRLD $16, Z7, Z11
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPANDQ Z0, Z11, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z1, Z7, Z15
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VPADDD Z11, Z15, Z11
+	VCMPPS $4, Z4, Z4, K1
+	VCMPPS $4, Z5, Z5, K2
+	VCMPPS $4, Z6, Z6, K3
+	VCMPPS $4, Z7, Z7, K4
+	VPBLENDMD Z2, Z8, K1, Z4
+	VPBLENDMD Z2, Z9, K2, Z5
+	VPBLENDMD Z2, Z10, K3, Z6
+	VPBLENDMD Z2, Z11, K4, Z7
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPSRLD $16, Z7, Z7
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	VPMOVDW Z7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	VMOVNTPS Y6, 64(CX)
-	VMOVNTPS Y7, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z4
-	VPSLLD    $0x10, Z4, Z4
-	VADDPS    Z0, Z4, Z4
-	VPSRLD    $0x10, Z4, Z5
-	VPANDQ    Z1, Z5, Z5
-	VPADDD    Z2, Z4, Z6
-	VPADDD    Z5, Z6, Z5
-	VCMPPS    $0x04, Z4, Z4, K1
-	VPBLENDMD Z3, Z5, K1, Z4
-	VPSRLD    $0x10, Z4, Z4
-	VPMOVDW   Z4, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Z4
+	VPSLLD $16, Z4, Z4
+	VADDPS Z3, Z4, Z4
+	VPSRLD $16, Z4, Z5
+	VPANDQ Z0, Z5, Z5
+	VPADDD Z1, Z4, Z6
+	VPADDD Z5, Z6, Z5
+	VCMPPS $4, Z4, Z4, K1
+	VPBLENDMD Z2, Z5, K1, Z4
+	VPSRLD $16, Z4, Z4
+	VPMOVDW Z4, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y4
-	VPMOVZXWD   Y4, Z4
-	VPSLLD      $0x10, Z4, Z4
-	VADDPS      Z0, Z4, Z0
-	VPSRLD      $0x10, Z0, Z4
-	VPANDQ      Z1, Z4, Z1
-	VPADDD      Z2, Z0, Z2
-	VPADDD      Z1, Z2, Z1
-	VCMPPS      $0x04, Z0, Z0, K2
-	VPBLENDMD   Z3, Z1, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y4
+	VPMOVZXWD Y4, Z4
+	VPSLLD $16, Z4, Z4
+	VADDPS Z3, Z4, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VADDPS       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VADDPS Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VADDPS  Z0, Z1, Z1
-	VADDPS  Z0, Z2, Z2
-	VADDPS  Z0, Z3, Z3
-	VADDPS  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VADDPS Z0, Z1, Z1
+	VADDPS Z0, Z2, Z2
+	VADDPS Z0, Z3, Z3
+	VADDPS Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VADDPS  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VADDPS Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VADDPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VADDPS Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VADDPD       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VADDPD Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VADDPD  Z0, Z1, Z1
-	VADDPD  Z0, Z2, Z2
-	VADDPD  Z0, Z3, Z3
-	VADDPD  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VADDPD Z0, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z0, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VADDPD  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VADDPD Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VADDPD      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VADDPD Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table145fbc9e0551fe65+0(SB), Z3
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z2
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VPBROADCASTW SI, Z4
-	VCVTPH2PS    Y4, Z4
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16.Z  (DX), K1, Z5
-	VPERMW       Z5, Z1, Z6
-	VPERMW       Z5, Z2, Z5
-	VCVTPH2PS    Y6, Z6
-	VADDPS       Z0, Z6, Z6
-	VCVTPS2PH    $0x00, Z6, Y6
-	VCVTPH2PS    Y5, Z5
-	VADDPS       Z4, Z5, Z5
-	VCVTPS2PH    $0x00, Z5, Y5
-	VMOVUPS      Z3, Z7
-	VPERMI2W     Z5, Z6, Z7
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16    Z7, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	VMOVUPS ·table145fbc9e0551fe65+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z3
+	VCVTPH2PS Y3, Z3
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VPBROADCASTW DX, Z4
+	VCVTPH2PS Y4, Z4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z5
+	VPERMW Z5, Z0, Z6
+	VPERMW Z5, Z1, Z5
+	VCVTPH2PS Y6, Z6
+	VADDPS Z3, Z6, Z6
+	VCVTPS2PH $0, Z6, Y6
+	VCVTPH2PS Y5, Z5
+	VADDPS Z4, Z5, Z5
+	VCVTPS2PH $0, Z5, Y5
+	VMOVUPS Z2, Z7
+	VPERMI2W Z5, Z6, Z7
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	VMOVDQU16 Z7, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z5
-	VPERMW    Z5, Z1, Z6
-	VPERMW    Z5, Z2, Z5
-	VMOVUPS   64(DX), Z7
-	VPERMW    Z7, Z1, Z8
-	VPERMW    Z7, Z2, Z7
-	VMOVUPS   128(DX), Z9
-	VPERMW    Z9, Z1, Z10
-	VPERMW    Z9, Z2, Z9
-	VMOVUPS   192(DX), Z11
-	VPERMW    Z11, Z1, Z12
-	VPERMW    Z11, Z2, Z11
+main1:
+	VMOVUPS (CX), Z5
+	VPERMW Z5, Z0, Z6
+	VPERMW Z5, Z1, Z5
+	VMOVUPS 64(CX), Z7
+	VPERMW Z7, Z0, Z8
+	VPERMW Z7, Z1, Z7
+	VMOVUPS 128(CX), Z9
+	VPERMW Z9, Z0, Z10
+	VPERMW Z9, Z1, Z9
+	VMOVUPS 192(CX), Z11
+	VPERMW Z11, Z0, Z12
+	VPERMW Z11, Z1, Z11
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y10, Z10
 	VCVTPH2PS Y12, Z12
-	VADDPS    Z0, Z6, Z6
-	VADDPS    Z0, Z8, Z8
-	VADDPS    Z0, Z10, Z10
-	VADDPS    Z0, Z12, Z12
-	VCVTPS2PH $0x00, Z6, Y6
-	VCVTPS2PH $0x00, Z8, Y8
-	VCVTPS2PH $0x00, Z10, Y10
-	VCVTPS2PH $0x00, Z12, Y12
+	VADDPS Z3, Z6, Z6
+	VADDPS Z3, Z8, Z8
+	VADDPS Z3, Z10, Z10
+	VADDPS Z3, Z12, Z12
+	VCVTPS2PH $0, Z6, Y6
+	VCVTPS2PH $0, Z8, Y8
+	VCVTPS2PH $0, Z10, Y10
+	VCVTPS2PH $0, Z12, Y12
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y9, Z9
 	VCVTPH2PS Y11, Z11
-	VADDPS    Z4, Z5, Z5
-	VADDPS    Z4, Z7, Z7
-	VADDPS    Z4, Z9, Z9
-	VADDPS    Z4, Z11, Z11
-	VCVTPS2PH $0x00, Z5, Y5
-	VCVTPS2PH $0x00, Z7, Y7
-	VCVTPS2PH $0x00, Z9, Y9
-	VCVTPS2PH $0x00, Z11, Y11
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, Z13
-	VPERMI2W  Z5, Z6, Z13
-	VMOVUPS   Z13, (CX)
-	VMOVUPS   Z3, Z5
-	VPERMI2W  Z7, Z8, Z5
-	VMOVUPS   Z5, 64(CX)
-	VMOVUPS   Z3, Z5
-	VPERMI2W  Z9, Z10, Z5
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z3, Z5
-	VPERMI2W  Z11, Z12, Z5
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVUPS  Z3, Z13
+	VADDPS Z4, Z5, Z5
+	VADDPS Z4, Z7, Z7
+	VADDPS Z4, Z9, Z9
+	VADDPS Z4, Z11, Z11
+	VCVTPS2PH $0, Z5, Y5
+	VCVTPS2PH $0, Z7, Y7
+	VCVTPS2PH $0, Z9, Y9
+	VCVTPS2PH $0, Z11, Y11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, Z13
 	VPERMI2W Z5, Z6, Z13
-	VMOVNTPS Z13, (CX)
-	VMOVUPS  Z3, Z5
+	VMOVUPS Z13, (AX)
+	VMOVUPS Z2, Z13
+	VPERMI2W Z7, Z8, Z13
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z2, Z13
+	VPERMI2W Z9, Z10, Z13
+	VMOVUPS Z13, 128(AX)
+	VMOVUPS Z2, Z13
+	VPERMI2W Z11, Z12, Z13
+	VMOVUPS Z13, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVUPS Z2, Z13
+	VPERMI2W Z5, Z6, Z13
+	VMOVNTPS Z13, (AX)
+	VMOVUPS Z2, Z5
 	VPERMI2W Z7, Z8, Z5
-	VMOVNTPS Z5, 64(CX)
-	VMOVUPS  Z3, Z5
+	VMOVNTPS Z5, 64(AX)
+	VMOVUPS Z2, Z5
 	VPERMI2W Z9, Z10, Z5
-	VMOVNTPS Z5, 128(CX)
-	VMOVUPS  Z3, Z5
+	VMOVNTPS Z5, 128(AX)
+	VMOVUPS Z2, Z5
 	VPERMI2W Z11, Z12, Z5
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z5
-	VPERMW    Z5, Z1, Z6
-	VPERMW    Z5, Z2, Z5
+single4:
+	VMOVUPS (CX), Z5
+	VPERMW Z5, Z0, Z6
+	VPERMW Z5, Z1, Z5
 	VCVTPH2PS Y6, Z6
-	VADDPS    Z0, Z6, Z6
-	VCVTPS2PH $0x00, Z6, Y6
+	VADDPS Z3, Z6, Z6
+	VCVTPS2PH $0, Z6, Y6
 	VCVTPH2PS Y5, Z5
-	VADDPS    Z4, Z5, Z5
-	VCVTPS2PH $0x00, Z5, Y5
-	VMOVUPS   Z3, Z7
-	VPERMI2W  Z5, Z6, Z7
-	VMOVUPS   Z7, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VADDPS Z4, Z5, Z5
+	VCVTPS2PH $0, Z5, Y5
+	VMOVUPS Z2, Z7
+	VPERMI2W Z5, Z6, Z7
+	VMOVUPS Z7, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	MOVQ        AX, BX
-	ADDQ        BX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z5
-	VPERMW      Z5, Z1, Z1
-	VPERMW      Z5, Z2, Z2
-	VCVTPH2PS   Y1, Z1
-	VADDPS      Z0, Z1, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VCVTPH2PS   Y2, Z1
-	VADDPS      Z4, Z1, Z1
-	VCVTPS2PH   $0x00, Z1, Y1
-	VMOVUPS     Z3, Z2
-	VPERMI2W    Z1, Z0, Z2
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU16   Z2, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z5
+	VPERMW Z5, Z0, Z0
+	VPERMW Z5, Z1, Z1
+	VCVTPH2PS Y0, Z0
+	VADDPS Z3, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPH2PS Y1, Z1
+	VADDPS Z4, Z1, Z1
+	VCVTPS2PH $0, Z1, Y1
+	VPERMI2W Z1, Z0, Z2
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	VMOVDQU16 Z2, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VPBROADCASTD SI, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x10, K1, K2
-	VMOVDQU32.Z  (DX), K1, Z2
-	VMOVDQU32.Z  64(DX), K2, Z3
-	VSHUFPS      $0x88, Z3, Z2, Z4
-	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VADDPS       Z0, Z4, Z3
-	VADDPS       Z1, Z2, Z2
-	VPUNPCKLDQ   Z2, Z3, Z4
-	VPUNPCKHDQ   Z2, Z3, Z2
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x10, K1, K2
-	VMOVDQU32    Z4, K1, (CX)
-	VMOVDQU32    Z2, K2, 64(CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS    (DX), Z2
-	VMOVUPS    64(DX), Z3
-	VSHUFPS    $0x88, Z3, Z2, Z4
-	VSHUFPS    $0xdd, Z3, Z2, Z2
-	VMOVUPS    128(DX), Z3
-	VMOVUPS    192(DX), Z5
-	VSHUFPS    $0x88, Z5, Z3, Z6
-	VSHUFPS    $0xdd, Z5, Z3, Z3
-	VMOVUPS    256(DX), Z5
-	VMOVUPS    320(DX), Z7
-	VSHUFPS    $0x88, Z7, Z5, Z8
-	VSHUFPS    $0xdd, Z7, Z5, Z5
-	VMOVUPS    384(DX), Z7
-	VMOVUPS    448(DX), Z9
-	VSHUFPS    $0x88, Z9, Z7, Z10
-	VSHUFPS    $0xdd, Z9, Z7, Z7
-	VADDPS     Z0, Z4, Z4
-	VADDPS     Z0, Z6, Z6
-	VADDPS     Z0, Z8, Z8
-	VADDPS     Z0, Z10, Z9
-	VADDPS     Z1, Z2, Z2
-	VADDPS     Z1, Z3, Z3
-	VADDPS     Z1, Z5, Z5
-	VADDPS     Z1, Z7, Z7
-	TESTQ      BX, BX
-	JNE        stream
-	VPUNPCKLDQ Z2, Z4, Z10
-	VPUNPCKHDQ Z2, Z4, Z2
-	VMOVUPS    Z10, (CX)
-	VMOVUPS    Z2, 64(CX)
-	VPUNPCKLDQ Z3, Z6, Z2
-	VPUNPCKHDQ Z3, Z6, Z3
-	VMOVUPS    Z2, 128(CX)
-	VMOVUPS    Z3, 192(CX)
-	VPUNPCKLDQ Z5, Z8, Z2
-	VPUNPCKHDQ Z5, Z8, Z3
-	VMOVUPS    Z2, 256(CX)
-	VMOVUPS    Z3, 320(CX)
-	VPUNPCKLDQ Z7, Z9, Z2
-	VPUNPCKHDQ Z7, Z9, Z3
-	VMOVUPS    Z2, 384(CX)
-	VMOVUPS    Z3, 448(CX)
-	ADDQ       $+512, CX
-	ADDQ       $+512, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-	JMP        main_done
-
-stream:
-	VPUNPCKLDQ Z2, Z4, Z10
-	VPUNPCKHDQ Z2, Z4, Z2
-	VMOVNTPS   Z10, (CX)
-	VMOVNTPS   Z2, 64(CX)
-	VPUNPCKLDQ Z3, Z6, Z2
-	VPUNPCKHDQ Z3, Z6, Z3
-	VMOVNTPS   Z2, 128(CX)
-	VMOVNTPS   Z3, 192(CX)
-	VPUNPCKLDQ Z5, Z8, Z2
-	VPUNPCKHDQ Z5, Z8, Z3
-	VMOVNTPS   Z2, 256(CX)
-	VMOVNTPS   Z3, 320(CX)
-	VPUNPCKLDQ Z7, Z9, Z2
-	VPUNPCKHDQ Z7, Z9, Z3
-	VMOVNTPS   Z2, 384(CX)
-	VMOVNTPS   Z3, 448(CX)
-	ADDQ       $+512, CX
-	ADDQ       $+512, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Z2
-	VMOVUPS    64(DX), Z3
-	VSHUFPS    $0x88, Z3, Z2, Z4
-	VSHUFPS    $0xdd, Z3, Z2, Z2
-	VADDPS     Z0, Z4, Z3
-	VADDPS     Z1, Z2, Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VPBROADCASTD DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z 64(CX), K2, Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VADDPS Z0, Z4, Z3
+	VADDPS Z1, Z2, Z2
 	VPUNPCKLDQ Z2, Z3, Z4
 	VPUNPCKHDQ Z2, Z3, Z2
-	VMOVUPS    Z4, (CX)
-	VMOVUPS    Z2, 64(CX)
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        single
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z4, K1, (AX)
+	VMOVDQU32 Z2, K2, 64(AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	MOVQ        AX, BX
-	ADDQ        BX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z 64(DX), K2, Z3
-	VSHUFPS     $0x88, Z3, Z2, Z4
-	VSHUFPS     $0xdd, Z3, Z2, Z2
-	VADDPS      Z0, Z4, Z0
-	VADDPS      Z1, Z2, Z1
-	VPUNPCKLDQ  Z1, Z0, Z2
-	VPUNPCKHDQ  Z1, Z0, Z0
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32   Z2, K1, (CX)
-	VMOVDQU32   Z0, K2, 64(CX)
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z5
+	VSHUFPS $136, Z5, Z3, Z6
+	VSHUFPS $221, Z5, Z3, Z3
+	VMOVUPS 256(CX), Z5
+	VMOVUPS 320(CX), Z7
+	VSHUFPS $136, Z7, Z5, Z8
+	VSHUFPS $221, Z7, Z5, Z5
+	VMOVUPS 384(CX), Z7
+	VMOVUPS 448(CX), Z9
+	VSHUFPS $136, Z9, Z7, Z10
+	VSHUFPS $221, Z9, Z7, Z7
+	VADDPS Z0, Z4, Z4
+	VADDPS Z0, Z6, Z6
+	VADDPS Z0, Z8, Z8
+	VADDPS Z0, Z10, Z9
+	VADDPS Z1, Z2, Z2
+	VADDPS Z1, Z3, Z3
+	VADDPS Z1, Z5, Z5
+	VADDPS Z1, Z7, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLDQ Z2, Z4, Z10
+	VPUNPCKHDQ Z2, Z4, Z11
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, 64(AX)
+	VPUNPCKLDQ Z3, Z6, Z10
+	VPUNPCKHDQ Z3, Z6, Z11
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, 192(AX)
+	VPUNPCKLDQ Z5, Z8, Z10
+	VPUNPCKHDQ Z5, Z8, Z11
+	VMOVUPS Z10, 256(AX)
+	VMOVUPS Z11, 320(AX)
+	VPUNPCKLDQ Z7, Z9, Z10
+	VPUNPCKHDQ Z7, Z9, Z11
+	VMOVUPS Z10, 384(AX)
+	VMOVUPS Z11, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+stream2:
+	VPUNPCKLDQ Z2, Z4, Z10
+	VPUNPCKHDQ Z2, Z4, Z2
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VPUNPCKLDQ Z3, Z6, Z2
+	VPUNPCKHDQ Z3, Z6, Z3
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VPUNPCKLDQ Z5, Z8, Z2
+	VPUNPCKHDQ Z5, Z8, Z3
+	VMOVNTPS Z2, 256(AX)
+	VMOVNTPS Z3, 320(AX)
+	VPUNPCKLDQ Z7, Z9, Z2
+	VPUNPCKHDQ Z7, Z9, Z3
+	VMOVNTPS Z2, 384(AX)
+	VMOVNTPS Z3, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VADDPS Z0, Z4, Z3
+	VADDPS Z1, Z2, Z2
+	VPUNPCKLDQ Z2, Z3, Z4
+	VPUNPCKHDQ Z2, Z3, Z2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z2, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z 64(CX), K2, Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VADDPS Z0, Z4, Z0
+	VADDPS Z1, Z2, Z1
+	VPUNPCKLDQ Z1, Z0, Z2
+	VPUNPCKHDQ Z1, Z0, Z0
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z2, K1, (AX)
+	VMOVDQU32 Z0, K2, 64(AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AddScalarComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AddScalarComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+48, SI
-	JEQ          main
-	SHRQ         $0x04, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64.Z  (DX), K1, Z2
-	VMOVDQU64.Z  64(DX), K2, Z3
-	VPUNPCKLQDQ  Z3, Z2, Z4
-	VPUNPCKHQDQ  Z3, Z2, Z2
-	VADDPD       Z0, Z4, Z3
-	VADDPD       Z1, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z3, Z4
-	VPUNPCKHQDQ  Z2, Z3, Z2
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64    Z4, K1, (CX)
-	VMOVDQU64    Z2, K2, 64(CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS     (DX), Z2
-	VMOVUPS     64(DX), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $48, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $4, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z 64(CX), K2, Z3
 	VPUNPCKLQDQ Z3, Z2, Z4
 	VPUNPCKHQDQ Z3, Z2, Z2
-	VMOVUPS     128(DX), Z3
-	VMOVUPS     192(DX), Z5
-	VPUNPCKLQDQ Z5, Z3, Z6
-	VPUNPCKHQDQ Z5, Z3, Z3
-	VMOVUPS     256(DX), Z5
-	VMOVUPS     320(DX), Z7
-	VPUNPCKLQDQ Z7, Z5, Z8
-	VPUNPCKHQDQ Z7, Z5, Z5
-	VMOVUPS     384(DX), Z7
-	VMOVUPS     448(DX), Z9
-	VPUNPCKLQDQ Z9, Z7, Z10
-	VPUNPCKHQDQ Z9, Z7, Z7
-	VADDPD      Z0, Z4, Z4
-	VADDPD      Z0, Z6, Z6
-	VADDPD      Z0, Z8, Z8
-	VADDPD      Z0, Z10, Z9
-	VADDPD      Z1, Z2, Z2
-	VADDPD      Z1, Z3, Z3
-	VADDPD      Z1, Z5, Z5
-	VADDPD      Z1, Z7, Z7
-	TESTQ       BX, BX
-	JNE         stream
-	VPUNPCKLQDQ Z2, Z4, Z10
-	VPUNPCKHQDQ Z2, Z4, Z2
-	VMOVUPS     Z10, (CX)
-	VMOVUPS     Z2, 64(CX)
-	VPUNPCKLQDQ Z3, Z6, Z2
-	VPUNPCKHQDQ Z3, Z6, Z3
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	VPUNPCKLQDQ Z5, Z8, Z2
-	VPUNPCKHQDQ Z5, Z8, Z3
-	VMOVUPS     Z2, 256(CX)
-	VMOVUPS     Z3, 320(CX)
-	VPUNPCKLQDQ Z7, Z9, Z2
-	VPUNPCKHQDQ Z7, Z9, Z3
-	VMOVUPS     Z2, 384(CX)
-	VMOVUPS     Z3, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
-
-stream:
-	VPUNPCKLQDQ Z2, Z4, Z10
-	VPUNPCKHQDQ Z2, Z4, Z2
-	VMOVNTPS    Z10, (CX)
-	VMOVNTPS    Z2, 64(CX)
-	VPUNPCKLQDQ Z3, Z6, Z2
-	VPUNPCKHQDQ Z3, Z6, Z3
-	VMOVNTPS    Z2, 128(CX)
-	VMOVNTPS    Z3, 192(CX)
-	VPUNPCKLQDQ Z5, Z8, Z2
-	VPUNPCKHQDQ Z5, Z8, Z3
-	VMOVNTPS    Z2, 256(CX)
-	VMOVNTPS    Z3, 320(CX)
-	VPUNPCKLQDQ Z7, Z9, Z2
-	VPUNPCKHQDQ Z7, Z9, Z3
-	VMOVNTPS    Z2, 384(CX)
-	VMOVNTPS    Z3, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Z2
-	VMOVUPS     64(DX), Z3
-	VPUNPCKLQDQ Z3, Z2, Z4
-	VPUNPCKHQDQ Z3, Z2, Z2
-	VADDPD      Z0, Z4, Z3
-	VADDPD      Z1, Z2, Z2
+	VADDPD Z0, Z4, Z3
+	VADDPD Z1, Z2, Z2
 	VPUNPCKLQDQ Z2, Z3, Z4
 	VPUNPCKHQDQ Z2, Z3, Z2
-	VMOVUPS     Z4, (CX)
-	VMOVUPS     Z2, 64(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z4, K1, (AX)
+	VMOVDQU64 Z2, K2, 64(AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	MOVQ        AX, BX
-	ADDQ        BX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z 64(DX), K2, Z3
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
 	VPUNPCKLQDQ Z3, Z2, Z4
 	VPUNPCKHQDQ Z3, Z2, Z2
-	VADDPD      Z0, Z4, Z0
-	VADDPD      Z1, Z2, Z1
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z5
+	VPUNPCKLQDQ Z5, Z3, Z6
+	VPUNPCKHQDQ Z5, Z3, Z3
+	VMOVUPS 256(CX), Z5
+	VMOVUPS 320(CX), Z7
+	VPUNPCKLQDQ Z7, Z5, Z8
+	VPUNPCKHQDQ Z7, Z5, Z5
+	VMOVUPS 384(CX), Z7
+	VMOVUPS 448(CX), Z9
+	VPUNPCKLQDQ Z9, Z7, Z10
+	VPUNPCKHQDQ Z9, Z7, Z7
+	VADDPD Z0, Z4, Z4
+	VADDPD Z0, Z6, Z6
+	VADDPD Z0, Z8, Z8
+	VADDPD Z0, Z10, Z9
+	VADDPD Z1, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VADDPD Z1, Z5, Z5
+	VADDPD Z1, Z7, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLQDQ Z2, Z4, Z10
+	VPUNPCKHQDQ Z2, Z4, Z11
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, 64(AX)
+	VPUNPCKLQDQ Z3, Z6, Z10
+	VPUNPCKHQDQ Z3, Z6, Z11
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, 192(AX)
+	VPUNPCKLQDQ Z5, Z8, Z10
+	VPUNPCKHQDQ Z5, Z8, Z11
+	VMOVUPS Z10, 256(AX)
+	VMOVUPS Z11, 320(AX)
+	VPUNPCKLQDQ Z7, Z9, Z10
+	VPUNPCKHQDQ Z7, Z9, Z11
+	VMOVUPS Z10, 384(AX)
+	VMOVUPS Z11, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VPUNPCKLQDQ Z2, Z4, Z10
+	VPUNPCKHQDQ Z2, Z4, Z2
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VPUNPCKLQDQ Z3, Z6, Z2
+	VPUNPCKHQDQ Z3, Z6, Z3
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VPUNPCKLQDQ Z5, Z8, Z2
+	VPUNPCKHQDQ Z5, Z8, Z3
+	VMOVNTPS Z2, 256(AX)
+	VMOVNTPS Z3, 320(AX)
+	VPUNPCKLQDQ Z7, Z9, Z2
+	VPUNPCKHQDQ Z7, Z9, Z3
+	VMOVNTPS Z2, 384(AX)
+	VMOVNTPS Z3, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VPUNPCKLQDQ Z3, Z2, Z4
+	VPUNPCKHQDQ Z3, Z2, Z2
+	VADDPD Z0, Z4, Z3
+	VADDPD Z1, Z2, Z2
+	VPUNPCKLQDQ Z2, Z3, Z4
+	VPUNPCKHQDQ Z2, Z3, Z2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z2, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z 64(CX), K2, Z3
+	VPUNPCKLQDQ Z3, Z2, Z4
+	VPUNPCKHQDQ Z3, Z2, Z2
+	VADDPD Z0, Z4, Z0
+	VADDPD Z1, Z2, Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64   Z2, K1, (CX)
-	VMOVDQU64   Z0, K2, 64(CX)
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z2, K1, (AX)
+	VMOVDQU64 Z0, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SubInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPSUBB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSUBB  (BX), Z0, Z0
-	VPSUBB  64(BX), Z1, Z1
-	VPSUBB  128(BX), Z2, Z2
-	VPSUBB  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSUBB  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPSUBB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSUBW      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSUBW  (BX), Z0, Z0
-	VPSUBW  64(BX), Z1, Z1
-	VPSUBW  128(BX), Z2, Z2
-	VPSUBW  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSUBW  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSUBW      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSUBD      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSUBD  (BX), Z0, Z0
-	VPSUBD  64(BX), Z1, Z1
-	VPSUBD  128(BX), Z2, Z2
-	VPSUBD  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSUBD  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSUBD      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSUBQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSUBQ  (BX), Z0, Z0
-	VPSUBQ  64(BX), Z1, Z1
-	VPSUBQ  128(BX), Z2, Z2
-	VPSUBQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSUBQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSUBQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW  (DX), Y10
-	VPMOVSXBW  16(DX), Y11
-	VPSLLW     $0x07, Y10, Y10
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y0, Y10, Y12
-	VPANDQ     Y0, Y11, Y13
-	VPCMPUW    $0x00, Y0, Y12, K1
-	VPCMPUW    $0x00, Y0, Y13, K2
-	VPANDNQ    Y10, Y1, Y12
-	VPANDNQ    Y11, Y1, Y13
-	VPORQ      Y1, Y10, Y10
-	VPORQ      Y1, Y11, Y11
-	VPBLENDMW  Y10, Y12, K1, Y10
-	VPBLENDMW  Y11, Y13, K2, Y11
-	VCVTPH2PS  Y10, Z10
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z2, Z10, Z10
-	VMULPS     Z2, Z11, Z11
-	VPMOVSXBW  (BX), Y12
-	VPMOVSXBW  16(BX), Y13
-	VPSLLW     $0x07, Y12, Y12
-	VPSLLW     $0x07, Y13, Y13
-	VPANDQ     Y0, Y12, Y14
-	VPANDQ     Y0, Y13, Y15
-	VPCMPUW    $0x00, Y0, Y14, K1
-	VPCMPUW    $0x00, Y0, Y15, K2
-	VPANDNQ    Y12, Y1, Y14
-	VPANDNQ    Y13, Y1, Y15
-	VPORQ      Y1, Y12, Y12
-	VPORQ      Y1, Y13, Y13
-	VPBLENDMW  Y12, Y14, K1, Y12
-	VPBLENDMW  Y13, Y15, K2, Y13
-	VCVTPH2PS  Y12, Z12
-	VCVTPH2PS  Y13, Z13
-	VMULPS     Z2, Z12, Z12
-	VMULPS     Z2, Z13, Z13
-	VSUBPS     Z12, Z10, Z10
-	VSUBPS     Z13, Z11, Z11
-	VPANDNQ    Z10, Z3, Z12
-	VPANDNQ    Z11, Z3, Z13
-	VPMINSD    Z4, Z12, Z12
-	VPMINSD    Z4, Z13, Z13
-	VPANDQ     Z5, Z12, Z14
-	VPANDQ     Z5, Z13, Z15
-	VPMAXSD    Z6, Z14, Z14
-	VPMAXSD    Z6, Z15, Z15
-	VPADDD     Z7, Z14, Z16
-	VPADDD     Z7, Z15, Z17
-	VADDPS     Z16, Z12, Z12
-	VADDPS     Z17, Z13, Z13
-	VPSUBD     Z6, Z14, Z14
-	VPSUBD     Z6, Z15, Z15
-	VPSRAD     $0x14, Z14, Z14
-	VPSRAD     $0x14, Z15, Z15
-	VPADDD     Z14, Z12, Z12
-	VPADDD     Z15, Z13, Z13
-	VCMPPS     $0x04, Z10, Z10, K1
-	VCMPPS     $0x04, Z11, Z11, K2
-	VPBLENDMD  Z8, Z12, K1, Z12
-	VPBLENDMD  Z8, Z13, K2, Z13
-	VPSRLD     $0x18, Z10, Z10
-	VPSRLD     $0x18, Z11, Z11
-	VPTERNLOGQ $0xea, Z12, Z9, Z10
-	VPTERNLOGQ $0xea, Z13, Z9, Z11
-	VPMOVDB    Z10, X10
-	VPMOVDB    Z11, X11
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    X10, (CX)
-	VMOVUPS    X11, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	ADDQ       $+32, BX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X10
-	VPMOVSXBW  X10, Y10
-	VPSLLW     $0x07, Y10, Y10
-	VPANDQ     Y0, Y10, Y11
-	VPCMPUW    $0x00, Y0, Y11, K2
-	VPANDNQ    Y10, Y1, Y11
-	VPORQ      Y1, Y10, Y10
-	VPBLENDMW  Y10, Y11, K2, Y10
-	VCVTPH2PS  Y10, Z10
-	VMULPS     Z2, Z10, Z10
-	VMOVDQU8.Z (BX), K1, X11
-	VPMOVSXBW  X11, Y11
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y0, Y11, Y12
-	VPCMPUW    $0x00, Y0, Y12, K2
-	VPANDNQ    Y11, Y1, Y12
-	VPORQ      Y1, Y11, Y11
-	VPBLENDMW  Y11, Y12, K2, Y11
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z2, Z11, Z11
-	VSUBPS     Z11, Z10, Z10
-	VPANDNQ    Z10, Z3, Z11
-	VPMINSD    Z4, Z11, Z11
-	VPANDQ     Z5, Z11, Z12
-	VPMAXSD    Z6, Z12, Z12
-	VPADDD     Z7, Z12, Z13
-	VADDPS     Z13, Z11, Z11
-	VPSUBD     Z6, Z12, Z12
-	VPSRAD     $0x14, Z12, Z12
-	VPADDD     Z12, Z11, Z11
-	VCMPPS     $0x04, Z10, Z10, K2
-	VPBLENDMD  Z8, Z11, K2, Z11
-	VPSRLD     $0x18, Z10, Z10
-	VPTERNLOGQ $0xea, Z11, Z9, Z10
-	VPMOVDB    Z10, X10
-	VMOVDQU8   X10, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW  (DX), Y7
-	VPMOVZXBW  16(DX), Y8
-	VPSLLW     $0x08, Y7, Y7
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y7, Z7
-	VCVTPH2PS  Y8, Z8
-	VPMOVZXBW  (BX), Y9
-	VPMOVZXBW  16(BX), Y10
-	VPSLLW     $0x08, Y9, Y9
-	VPSLLW     $0x08, Y10, Y10
-	VCVTPH2PS  Y9, Z9
-	VCVTPH2PS  Y10, Z10
-	VSUBPS     Z9, Z7, Z7
-	VSUBPS     Z10, Z8, Z8
-	VPANDNQ    Z7, Z0, Z9
-	VPANDNQ    Z8, Z0, Z10
-	VPMINSD    Z1, Z9, Z9
-	VPMINSD    Z1, Z10, Z10
-	VPANDQ     Z2, Z9, Z11
-	VPANDQ     Z2, Z10, Z12
-	VPMAXSD    Z3, Z11, Z11
-	VPMAXSD    Z3, Z12, Z12
-	VPADDD     Z4, Z11, Z13
-	VPADDD     Z4, Z12, Z14
-	VADDPS     Z13, Z9, Z9
-	VADDPS     Z14, Z10, Z10
-	VPSUBD     Z3, Z11, Z11
-	VPSUBD     Z3, Z12, Z12
-	VPSRAD     $0x15, Z11, Z11
-	VPSRAD     $0x15, Z12, Z12
-	VPADDD     Z11, Z9, Z9
-	VPADDD     Z12, Z10, Z10
-	VCMPPS     $0x04, Z7, Z7, K1
-	VCMPPS     $0x04, Z8, Z8, K2
-	VPBLENDMD  Z5, Z9, K1, Z9
-	VPBLENDMD  Z5, Z10, K2, Z10
-	VPSRLD     $0x18, Z7, Z7
-	VPSRLD     $0x18, Z8, Z8
-	VPTERNLOGQ $0xea, Z9, Z6, Z7
-	VPTERNLOGQ $0xea, Z10, Z6, Z8
-	VPMOVDB    Z7, X7
-	VPMOVDB    Z8, X8
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    X7, (CX)
-	VMOVUPS    X8, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	ADDQ       $+32, BX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X7
-	VPMOVZXBW  X7, Y7
-	VPSLLW     $0x08, Y7, Y7
-	VCVTPH2PS  Y7, Z7
-	VMOVDQU8.Z (BX), K1, X8
-	VPMOVZXBW  X8, Y8
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y8, Z8
-	VSUBPS     Z8, Z7, Z7
-	VPANDNQ    Z7, Z0, Z8
-	VPMINSD    Z1, Z8, Z8
-	VPANDQ     Z2, Z8, Z9
-	VPMAXSD    Z3, Z9, Z9
-	VPADDD     Z4, Z9, Z10
-	VADDPS     Z10, Z8, Z8
-	VPSUBD     Z3, Z9, Z9
-	VPSRAD     $0x15, Z9, Z9
-	VPADDD     Z9, Z8, Z8
-	VCMPPS     $0x04, Z7, Z7, K2
-	VPBLENDMD  Z5, Z8, K2, Z8
-	VPSRLD     $0x18, Z7, Z7
-	VPTERNLOGQ $0xea, Z8, Z6, Z7
-	VPMOVDB    Z7, X7
-	VMOVDQU8   X7, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPSUBB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS 32(DX), Z1
-	VCVTPH2PS 64(DX), Z2
-	VCVTPH2PS 96(DX), Z3
-	VCVTPH2PS (BX), Z4
-	VCVTPH2PS 32(BX), Z5
-	VCVTPH2PS 64(BX), Z6
-	VCVTPH2PS 96(BX), Z7
-	VSUBPS    Z4, Z0, Z0
-	VSUBPS    Z5, Z1, Z1
-	VSUBPS    Z6, Z2, Z2
-	VSUBPS    Z7, Z3, Z3
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSUBB (DX), Z0, Z0
+	VPSUBB 64(DX), Z1, Z1
+	VPSUBB 128(DX), Z2, Z2
+	VPSUBB 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS (BX), Z1
-	VSUBPS    Z1, Z0, Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z0
+	VPSUBB (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VMOVDQU16.Z (BX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VSUBPS      Z1, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPSUBB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·SubInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSUBW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VPMOVZXWD (BX), Z7
-	VPMOVZXWD 32(BX), Z8
-	VPMOVZXWD 64(BX), Z9
-	VPMOVZXWD 96(BX), Z10
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VPSLLD    $0x10, Z10, Z10
-	VSUBPS    Z7, Z3, Z3
-	VSUBPS    Z8, Z4, Z4
-	VSUBPS    Z9, Z5, Z5
-	VSUBPS    Z10, Z6, Z6
-	VPSRLD    $0x10, Z3, Z7
-	VPSRLD    $0x10, Z4, Z8
-	VPSRLD    $0x10, Z5, Z9
-	VPSRLD    $0x10, Z6, Z10
-	VPANDQ    Z0, Z7, Z7
-	VPANDQ    Z0, Z8, Z8
-	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z10, Z10
-	VPADDD    Z1, Z3, Z11
-	VPADDD    Z1, Z4, Z12
-	VPADDD    Z1, Z5, Z13
-	VPADDD    Z1, Z6, Z14
-	VPADDD    Z7, Z11, Z7
-	VPADDD    Z8, Z12, Z8
-	VPADDD    Z9, Z13, Z9
-	VPADDD    Z10, Z14, Z10
-	VCMPPS    $0x04, Z3, Z3, K1
-	VCMPPS    $0x04, Z4, Z4, K2
-	VCMPPS    $0x04, Z5, Z5, K3
-	VCMPPS    $0x04, Z6, Z6, K4
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSUBW (DX), Z0, Z0
+	VPSUBW 64(DX), Z1, Z1
+	VPSUBW 128(DX), Z2, Z2
+	VPSUBW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSUBW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSUBW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSUBD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSUBD (DX), Z0, Z0
+	VPSUBD 64(DX), Z1, Z1
+	VPSUBD 128(DX), Z2, Z2
+	VPSUBD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSUBD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSUBD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSUBQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSUBQ (DX), Z0, Z0
+	VPSUBQ 64(DX), Z1, Z1
+	VPSUBQ 128(DX), Z2, Z2
+	VPSUBQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSUBQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSUBQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VPMOVSXBW (DX), Y12
+	VPMOVSXBW 16(DX), Y13
+	VPSLLW $7, Y12, Y12
+	VPSLLW $7, Y13, Y13
+	VPANDQ Y0, Y12, Y14
+	VPANDQ Y0, Y13, Y15
+	VPCMPUW $0, Y0, Y14, K1
+	VPCMPUW $0, Y0, Y15, K2
+	VPANDNQ Y12, Y1, Y14
+	VPANDNQ Y13, Y1, Y15
+	VPORQ Y1, Y12, Y12
+	VPORQ Y1, Y13, Y13
+	VPBLENDMW Y12, Y14, K1, Y12
+	VPBLENDMW Y13, Y15, K2, Y13
+	VCVTPH2PS Y12, Z12
+	VCVTPH2PS Y13, Z13
+	VMULPS Z2, Z12, Z12
+	VMULPS Z2, Z13, Z13
+	VSUBPS Z12, Z10, Z10
+	VSUBPS Z13, Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VMOVDQU8.Z (DX), K1, X11
+	VPMOVSXBW X11, Y11
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y11, Y12
+	VPCMPUW $0, Y0, Y12, K2
+	VPANDNQ Y11, Y1, Y12
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y11, Y12, K2, Y11
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z11, Z11
+	VSUBPS Z11, Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VPMOVZXBW (DX), Y9
+	VPMOVZXBW 16(DX), Y10
+	VPSLLW $8, Y9, Y9
+	VPSLLW $8, Y10, Y10
+	VCVTPH2PS Y9, Z9
+	VCVTPH2PS Y10, Z10
+	VSUBPS Z9, Z7, Z7
+	VSUBPS Z10, Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VMOVDQU8.Z (DX), K1, X8
+	VPMOVZXBW X8, Y8
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y8, Z8
+	VSUBPS Z8, Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VCVTPH2PS (DX), Z4
+	VCVTPH2PS 32(DX), Z5
+	VCVTPH2PS 64(DX), Z6
+	VCVTPH2PS 96(DX), Z7
+	VSUBPS Z4, Z0, Z0
+	VSUBPS Z5, Z1, Z1
+	VSUBPS Z6, Z2, Z2
+	VSUBPS Z7, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS (DX), Z1
+	VSUBPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VMOVDQU16.Z (DX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VSUBPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VPMOVZXWD (DX), Z7
+	VPMOVZXWD 32(DX), Z8
+	VPMOVZXWD 64(DX), Z9
+	VPMOVZXWD 96(DX), Z10
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VPSLLD $16, Z10, Z10
+	VSUBPS Z7, Z3, Z3
+	VSUBPS Z8, Z4, Z4
+	VSUBPS Z9, Z5, Z5
+	VSUBPS Z10, Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
 	VPBLENDMD Z2, Z7, K1, Z3
 	VPBLENDMD Z2, Z8, K2, Z4
 	VPBLENDMD Z2, Z9, K3, Z5
 	VPBLENDMD Z2, Z10, K4, Z6
-	VPSRLD    $0x10, Z3, Z3
-	VPSRLD    $0x10, Z4, Z4
-	VPSRLD    $0x10, Z5, Z5
-	VPSRLD    $0x10, Z6, Z6
-	VPMOVDW   Z3, Y3
-	VPMOVDW   Z4, Y4
-	VPMOVDW   Z5, Y5
-	VPMOVDW   Z6, Y6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VPMOVZXWD (BX), Z4
-	VPSLLD    $0x10, Z4, Z4
-	VSUBPS    Z4, Z3, Z3
-	VPSRLD    $0x10, Z3, Z4
-	VPANDQ    Z0, Z4, Z4
-	VPADDD    Z1, Z3, Z5
-	VPADDD    Z4, Z5, Z4
-	VCMPPS    $0x04, Z3, Z3, K1
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VPMOVZXWD (DX), Z4
+	VPSLLD $16, Z4, Z4
+	VSUBPS Z4, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
 	VPBLENDMD Z2, Z4, K1, Z3
-	VPSRLD    $0x10, Z3, Z3
-	VPMOVDW   Z3, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VMOVDQU16.Z (BX), K1, Y4
-	VPMOVZXWD   Y4, Z4
-	VPSLLD      $0x10, Z4, Z4
-	VSUBPS      Z4, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VSUBPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VSUBPS  (BX), Z0, Z0
-	VSUBPS  64(BX), Z1, Z1
-	VSUBPS  128(BX), Z2, Z2
-	VSUBPS  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VSUBPS  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VSUBPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VSUBPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VSUBPD  (BX), Z0, Z0
-	VSUBPD  64(BX), Z1, Z1
-	VSUBPD  128(BX), Z2, Z2
-	VSUBPD  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VSUBPD  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VSUBPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubComplex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS 32(DX), Z1
-	VCVTPH2PS 64(DX), Z2
-	VCVTPH2PS 96(DX), Z3
-	VCVTPH2PS (BX), Z4
-	VCVTPH2PS 32(BX), Z5
-	VCVTPH2PS 64(BX), Z6
-	VCVTPH2PS 96(BX), Z7
-	VSUBPS    Z4, Z0, Z0
-	VSUBPS    Z5, Z1, Z1
-	VSUBPS    Z6, Z2, Z2
-	VSUBPS    Z7, Z3, Z3
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS (BX), Z1
-	VSUBPS    Z1, Z0, Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VMOVDQU16.Z (BX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VSUBPS      Z1, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	ADDQ        AX, AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VSUBPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VSUBPS  (BX), Z0, Z0
-	VSUBPS  64(BX), Z1, Z1
-	VSUBPS  128(BX), Z2, Z2
-	VSUBPS  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VSUBPS  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VSUBPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	ADDQ        AX, AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VSUBPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VSUBPD  (BX), Z0, Z0
-	VSUBPD  64(BX), Z1, Z1
-	VSUBPD  128(BX), Z2, Z2
-	VSUBPD  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VSUBPD  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VSUBPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPSUBB       Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPSUBB  Z0, Z1, Z1
-	VPSUBB  Z0, Z2, Z2
-	VPSUBB  Z0, Z3, Z3
-	VPSUBB  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPSUBB  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPSUBB     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPSUBW       Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPSUBW  Z0, Z1, Z1
-	VPSUBW  Z0, Z2, Z2
-	VPSUBW  Z0, Z3, Z3
-	VPSUBW  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPSUBW  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPSUBW      Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPSUBD       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPSUBD  Z0, Z1, Z1
-	VPSUBD  Z0, Z2, Z2
-	VPSUBD  Z0, Z3, Z3
-	VPSUBD  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPSUBD  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPSUBD      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPSUBQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPSUBQ  Z0, Z1, Z1
-	VPSUBQ  Z0, Z2, Z2
-	VPSUBQ  Z0, Z3, Z3
-	VPSUBQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPSUBQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPSUBQ      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z5
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z6
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z7
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z8
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z10
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW  (DX), Y11
-	VPMOVSXBW  16(DX), Y12
-	VPSLLW     $0x07, Y11, Y11
-	VPSLLW     $0x07, Y12, Y12
-	VPANDQ     Y1, Y11, Y13
-	VPANDQ     Y1, Y12, Y14
-	VPCMPUW    $0x00, Y1, Y13, K1
-	VPCMPUW    $0x00, Y1, Y14, K2
-	VPANDNQ    Y11, Y2, Y13
-	VPANDNQ    Y12, Y2, Y14
-	VPORQ      Y2, Y11, Y11
-	VPORQ      Y2, Y12, Y12
-	VPBLENDMW  Y11, Y13, K1, Y11
-	VPBLENDMW  Y12, Y14, K2, Y12
-	VCVTPH2PS  Y11, Z11
-	VCVTPH2PS  Y12, Z12
-	VMULPS     Z3, Z11, Z11
-	VMULPS     Z3, Z12, Z12
-	VSUBPS     Z0, Z11, Z11
-	VSUBPS     Z0, Z12, Z12
-	VPANDNQ    Z11, Z4, Z13
-	VPANDNQ    Z12, Z4, Z14
-	VPMINSD    Z5, Z13, Z13
-	VPMINSD    Z5, Z14, Z14
-	VPANDQ     Z6, Z13, Z15
-	VPANDQ     Z6, Z14, Z16
-	VPMAXSD    Z7, Z15, Z15
-	VPMAXSD    Z7, Z16, Z16
-	VPADDD     Z8, Z15, Z17
-	VPADDD     Z8, Z16, Z18
-	VADDPS     Z17, Z13, Z13
-	VADDPS     Z18, Z14, Z14
-	VPSUBD     Z7, Z15, Z15
-	VPSUBD     Z7, Z16, Z16
-	VPSRAD     $0x14, Z15, Z15
-	VPSRAD     $0x14, Z16, Z16
-	VPADDD     Z15, Z13, Z13
-	VPADDD     Z16, Z14, Z14
-	VCMPPS     $0x04, Z11, Z11, K1
-	VCMPPS     $0x04, Z12, Z12, K2
-	VPBLENDMD  Z9, Z13, K1, Z13
-	VPBLENDMD  Z9, Z14, K2, Z14
-	VPSRLD     $0x18, Z11, Z11
-	VPSRLD     $0x18, Z12, Z12
-	VPTERNLOGQ $0xea, Z13, Z10, Z11
-	VPTERNLOGQ $0xea, Z14, Z10, Z12
-	VPMOVDB    Z11, X11
-	VPMOVDB    Z12, X12
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X11, (CX)
-	VMOVUPS    X12, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X11, (CX)
-	VMOVNTPS X12, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X11
-	VPMOVSXBW  X11, Y11
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y1, Y11, Y12
-	VPCMPUW    $0x00, Y1, Y12, K2
-	VPANDNQ    Y11, Y2, Y12
-	VPORQ      Y2, Y11, Y11
-	VPBLENDMW  Y11, Y12, K2, Y11
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z3, Z11, Z11
-	VSUBPS     Z0, Z11, Z11
-	VPANDNQ    Z11, Z4, Z12
-	VPMINSD    Z5, Z12, Z12
-	VPANDQ     Z6, Z12, Z13
-	VPMAXSD    Z7, Z13, Z13
-	VPADDD     Z8, Z13, Z14
-	VADDPS     Z14, Z12, Z12
-	VPSUBD     Z7, Z13, Z13
-	VPSRAD     $0x14, Z13, Z13
-	VPADDD     Z13, Z12, Z12
-	VCMPPS     $0x04, Z11, Z11, K2
-	VPBLENDMD  Z9, Z12, K2, Z12
-	VPSRLD     $0x18, Z11, Z11
-	VPTERNLOGQ $0xea, Z12, Z10, Z11
-	VPMOVDB    Z11, X11
-	VMOVDQU8   X11, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z3
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z4
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z5
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z6
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z7
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW  (DX), Y8
-	VPMOVZXBW  16(DX), Y9
-	VPSLLW     $0x08, Y8, Y8
-	VPSLLW     $0x08, Y9, Y9
-	VCVTPH2PS  Y8, Z8
-	VCVTPH2PS  Y9, Z9
-	VSUBPS     Z0, Z8, Z8
-	VSUBPS     Z0, Z9, Z9
-	VPANDNQ    Z8, Z1, Z10
-	VPANDNQ    Z9, Z1, Z11
-	VPMINSD    Z2, Z10, Z10
-	VPMINSD    Z2, Z11, Z11
-	VPANDQ     Z3, Z10, Z12
-	VPANDQ     Z3, Z11, Z13
-	VPMAXSD    Z4, Z12, Z12
-	VPMAXSD    Z4, Z13, Z13
-	VPADDD     Z5, Z12, Z14
-	VPADDD     Z5, Z13, Z15
-	VADDPS     Z14, Z10, Z10
-	VADDPS     Z15, Z11, Z11
-	VPSUBD     Z4, Z12, Z12
-	VPSUBD     Z4, Z13, Z13
-	VPSRAD     $0x15, Z12, Z12
-	VPSRAD     $0x15, Z13, Z13
-	VPADDD     Z12, Z10, Z10
-	VPADDD     Z13, Z11, Z11
-	VCMPPS     $0x04, Z8, Z8, K1
-	VCMPPS     $0x04, Z9, Z9, K2
-	VPBLENDMD  Z6, Z10, K1, Z10
-	VPBLENDMD  Z6, Z11, K2, Z11
-	VPSRLD     $0x18, Z8, Z8
-	VPSRLD     $0x18, Z9, Z9
-	VPTERNLOGQ $0xea, Z10, Z7, Z8
-	VPTERNLOGQ $0xea, Z11, Z7, Z9
-	VPMOVDB    Z8, X8
-	VPMOVDB    Z9, X9
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X8, (CX)
-	VMOVUPS    X9, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X8, (CX)
-	VMOVNTPS X9, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X8
-	VPMOVZXBW  X8, Y8
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y8, Z8
-	VSUBPS     Z0, Z8, Z8
-	VPANDNQ    Z8, Z1, Z9
-	VPMINSD    Z2, Z9, Z9
-	VPANDQ     Z3, Z9, Z10
-	VPMAXSD    Z4, Z10, Z10
-	VPADDD     Z5, Z10, Z11
-	VADDPS     Z11, Z9, Z9
-	VPSUBD     Z4, Z10, Z10
-	VPSRAD     $0x15, Z10, Z10
-	VPADDD     Z10, Z9, Z9
-	VCMPPS     $0x04, Z8, Z8, K2
-	VPBLENDMD  Z6, Z9, K2, Z9
-	VPSRLD     $0x18, Z8, Z8
-	VPTERNLOGQ $0xea, Z9, Z7, Z8
-	VPMOVDB    Z8, X8
-	VMOVDQU8   X8, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VCVTPH2PS (DX), Z1
-	VCVTPH2PS 32(DX), Z2
-	VCVTPH2PS 64(DX), Z3
-	VCVTPH2PS 96(DX), Z4
-	VSUBPS    Z0, Z1, Z1
-	VSUBPS    Z0, Z2, Z2
-	VSUBPS    Z0, Z3, Z3
-	VSUBPS    Z0, Z4, Z4
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	VCVTPS2PH $0x00, Z4, Y4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Z1
-	VSUBPS    Z0, Z1, Z1
-	VCVTPS2PH $0x00, Z1, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VSUBPS      Z0, Z1, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SubScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z1
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z2
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z3
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPMOVZXWD (DX), Z4
-	VPMOVZXWD 32(DX), Z5
-	VPMOVZXWD 64(DX), Z6
-	VPMOVZXWD 96(DX), Z7
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VSUBPS    Z0, Z4, Z4
-	VSUBPS    Z0, Z5, Z5
-	VSUBPS    Z0, Z6, Z6
-	VSUBPS    Z0, Z7, Z7
-	VPSRLD    $0x10, Z4, Z8
-	VPSRLD    $0x10, Z5, Z9
-	VPSRLD    $0x10, Z6, Z10
-	VPSRLD    $0x10, Z7, Z11
-	VPANDQ    Z1, Z8, Z8
-	VPANDQ    Z1, Z9, Z9
-	VPANDQ    Z1, Z10, Z10
-	VPANDQ    Z1, Z11, Z11
-	VPADDD    Z2, Z4, Z12
-	VPADDD    Z2, Z5, Z13
-	VPADDD    Z2, Z6, Z14
-	VPADDD    Z2, Z7, Z15
-	VPADDD    Z8, Z12, Z8
-	VPADDD    Z9, Z13, Z9
-	VPADDD    Z10, Z14, Z10
-	VPADDD    Z11, Z15, Z11
-	VCMPPS    $0x04, Z4, Z4, K1
-	VCMPPS    $0x04, Z5, Z5, K2
-	VCMPPS    $0x04, Z6, Z6, K3
-	VCMPPS    $0x04, Z7, Z7, K4
-	VPBLENDMD Z3, Z8, K1, Z4
-	VPBLENDMD Z3, Z9, K2, Z5
-	VPBLENDMD Z3, Z10, K3, Z6
-	VPBLENDMD Z3, Z11, K4, Z7
-	VPSRLD    $0x10, Z4, Z4
-	VPSRLD    $0x10, Z5, Z5
-	VPSRLD    $0x10, Z6, Z6
-	VPSRLD    $0x10, Z7, Z7
-	VPMOVDW   Z4, Y4
-	VPMOVDW   Z5, Y5
-	VPMOVDW   Z6, Y6
-	VPMOVDW   Z7, Y7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	VMOVUPS   Y6, 64(CX)
-	VMOVUPS   Y7, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	VMOVNTPS Y6, 64(CX)
-	VMOVNTPS Y7, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXWD (DX), Z4
-	VPSLLD    $0x10, Z4, Z4
-	VSUBPS    Z0, Z4, Z4
-	VPSRLD    $0x10, Z4, Z5
-	VPANDQ    Z1, Z5, Z5
-	VPADDD    Z2, Z4, Z6
-	VPADDD    Z5, Z6, Z5
-	VCMPPS    $0x04, Z4, Z4, K1
-	VPBLENDMD Z3, Z5, K1, Z4
-	VPSRLD    $0x10, Z4, Z4
-	VPMOVDW   Z4, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
 	VMOVDQU16.Z (DX), K1, Y4
-	VPMOVZXWD   Y4, Z4
-	VPSLLD      $0x10, Z4, Z4
-	VSUBPS      Z0, Z4, Z0
-	VPSRLD      $0x10, Z0, Z4
-	VPANDQ      Z1, Z4, Z1
-	VPADDD      Z2, Z0, Z2
-	VPADDD      Z1, Z2, Z1
-	VCMPPS      $0x04, Z0, Z0, K2
-	VPBLENDMD   Z3, Z1, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+	VPMOVZXWD Y4, Z4
+	VPSLLD $16, Z4, Z4
+	VSUBPS Z4, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VSUBPS       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VSUBPS  Z0, Z1, Z1
-	VSUBPS  Z0, Z2, Z2
-	VSUBPS  Z0, Z3, Z3
-	VSUBPS  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VSUBPS  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
+TEXT ·SubFloat32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
 	VMOVDQU32.Z (DX), K1, Z1
-	VSUBPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+	VSUBPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VSUBPS (DX), Z0, Z0
+	VSUBPS 64(DX), Z1, Z1
+	VSUBPS 128(DX), Z2, Z2
+	VSUBPS 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VSUBPS (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VSUBPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VSUBPD       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VSUBPD  Z0, Z1, Z1
-	VSUBPD  Z0, Z2, Z2
-	VSUBPD  Z0, Z3, Z3
-	VSUBPD  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VSUBPD  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
+TEXT ·SubFloat64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
 	VMOVDQU64.Z (DX), K1, Z1
-	VSUBPD      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+	VSUBPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VSUBPD (DX), Z0, Z0
+	VSUBPD 64(DX), Z1, Z1
+	VSUBPD 128(DX), Z2, Z2
+	VSUBPD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VSUBPD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VSUBPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SubScalarComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table145fbc9e0551fe65+0(SB), Z3
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z2
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VPBROADCASTW SI, Z4
-	VCVTPH2PS    Y4, Z4
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16.Z  (DX), K1, Z5
-	VPERMW       Z5, Z1, Z6
-	VPERMW       Z5, Z2, Z5
-	VCVTPH2PS    Y6, Z6
-	VSUBPS       Z0, Z6, Z6
-	VCVTPS2PH    $0x00, Z6, Y6
-	VCVTPH2PS    Y5, Z5
-	VSUBPS       Z4, Z5, Z5
-	VCVTPS2PH    $0x00, Z5, Y5
-	VMOVUPS      Z3, Z7
-	VPERMI2W     Z5, Z6, Z7
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16    Z7, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+TEXT ·SubComplex32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z5
-	VPERMW    Z5, Z1, Z6
-	VPERMW    Z5, Z2, Z5
-	VMOVUPS   64(DX), Z7
-	VPERMW    Z7, Z1, Z8
-	VPERMW    Z7, Z2, Z7
-	VMOVUPS   128(DX), Z9
-	VPERMW    Z9, Z1, Z10
-	VPERMW    Z9, Z2, Z9
-	VMOVUPS   192(DX), Z11
-	VPERMW    Z11, Z1, Z12
-	VPERMW    Z11, Z2, Z11
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VCVTPH2PS (DX), Z4
+	VCVTPH2PS 32(DX), Z5
+	VCVTPH2PS 64(DX), Z6
+	VCVTPH2PS 96(DX), Z7
+	VSUBPS Z4, Z0, Z0
+	VSUBPS Z5, Z1, Z1
+	VSUBPS Z6, Z2, Z2
+	VSUBPS Z7, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS (DX), Z1
+	VSUBPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VMOVDQU16.Z (DX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VSUBPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubComplex64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VSUBPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VSUBPS (DX), Z0, Z0
+	VSUBPS 64(DX), Z1, Z1
+	VSUBPS 128(DX), Z2, Z2
+	VSUBPS 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VSUBPS (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VSUBPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubComplex128AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	ADDQ BX, BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VSUBPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VSUBPD (DX), Z0, Z0
+	VSUBPD 64(DX), Z1, Z1
+	VSUBPD 128(DX), Z2, Z2
+	VSUBPD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VSUBPD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VSUBPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPSUBB Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPSUBB Z0, Z1, Z1
+	VPSUBB Z0, Z2, Z2
+	VPSUBB Z0, Z3, Z3
+	VPSUBB Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPSUBB Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPSUBB Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSUBW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPSUBW Z0, Z1, Z1
+	VPSUBW Z0, Z2, Z2
+	VPSUBW Z0, Z3, Z3
+	VPSUBW Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPSUBW Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSUBW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSUBD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPSUBD Z0, Z1, Z1
+	VPSUBD Z0, Z2, Z2
+	VPSUBD Z0, Z3, Z3
+	VPSUBD Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPSUBD Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSUBD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSUBQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPSUBQ Z0, Z1, Z1
+	VPSUBQ Z0, Z2, Z2
+	VPSUBQ Z0, Z3, Z3
+	VPSUBQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPSUBQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSUBQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K1
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K1, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVSXBW (CX), Y11
+	VPMOVSXBW 16(CX), Y12
+	VPSLLW $7, Y11, Y11
+	VPSLLW $7, Y12, Y12
+	VPANDQ Y0, Y11, Y13
+	VPANDQ Y0, Y12, Y14
+	VPCMPUW $0, Y0, Y13, K1
+	VPCMPUW $0, Y0, Y14, K2
+	VPANDNQ Y11, Y1, Y13
+	VPANDNQ Y12, Y1, Y14
+	VPORQ Y1, Y11, Y11
+	VPORQ Y1, Y12, Y12
+	VPBLENDMW Y11, Y13, K1, Y11
+	VPBLENDMW Y12, Y14, K2, Y12
+	VCVTPH2PS Y11, Z11
+	VCVTPH2PS Y12, Z12
+	VMULPS Z2, Z11, Z11
+	VMULPS Z2, Z12, Z12
+	VSUBPS Z10, Z11, Z11
+	VSUBPS Z10, Z12, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPANDNQ Z12, Z3, Z14
+	VPMINSD Z4, Z13, Z13
+	VPMINSD Z4, Z14, Z14
+	VPANDQ Z5, Z13, Z15
+	VPANDQ Z5, Z14, Z16
+	VPMAXSD Z6, Z15, Z15
+	VPMAXSD Z6, Z16, Z16
+	VPADDD Z7, Z15, Z17
+	VPADDD Z7, Z16, Z18
+	VADDPS Z17, Z13, Z13
+	VADDPS Z18, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSUBD Z6, Z16, Z16
+	VPSRAD $20, Z15, Z15
+	VPSRAD $20, Z16, Z16
+	VPADDD Z15, Z13, Z13
+	VPADDD Z16, Z14, Z14
+	VCMPPS $4, Z11, Z11, K1
+	VCMPPS $4, Z12, Z12, K2
+	VPBLENDMD Z8, Z13, K1, Z13
+	VPBLENDMD Z8, Z14, K2, Z14
+	VPSRLD $24, Z11, Z11
+	VPSRLD $24, Z12, Z12
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPTERNLOGQ $234, Z14, Z9, Z12
+	VPMOVDB Z11, X11
+	VPMOVDB Z12, X12
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X11, (AX)
+	VMOVUPS X12, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X11, (AX)
+	VMOVNTPS X12, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X11
+	VPMOVSXBW X11, Y11
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y11, Y12
+	VPCMPUW $0, Y0, Y12, K2
+	VPANDNQ Y11, Y1, Y12
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y11, Y12, K2, Y11
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z11, Z11
+	VSUBPS Z10, Z11, Z11
+	VPANDNQ Z11, Z3, Z12
+	VPMINSD Z4, Z12, Z12
+	VPANDQ Z5, Z12, Z13
+	VPMAXSD Z6, Z13, Z13
+	VPADDD Z7, Z13, Z14
+	VADDPS Z14, Z12, Z12
+	VPSUBD Z6, Z13, Z13
+	VPSRAD $20, Z13, Z13
+	VPADDD Z13, Z12, Z12
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K2, Z12
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z11
+	VPMOVDB Z11, X11
+	VMOVDQU8 X11, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), Y8
+	VPMOVZXBW 16(CX), Y9
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
+	VCVTPH2PS Y8, Z8
+	VCVTPH2PS Y9, Z9
+	VSUBPS Z7, Z8, Z8
+	VSUBPS Z7, Z9, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPANDNQ Z9, Z0, Z11
+	VPMINSD Z1, Z10, Z10
+	VPMINSD Z1, Z11, Z11
+	VPANDQ Z2, Z10, Z12
+	VPANDQ Z2, Z11, Z13
+	VPMAXSD Z3, Z12, Z12
+	VPMAXSD Z3, Z13, Z13
+	VPADDD Z4, Z12, Z14
+	VPADDD Z4, Z13, Z15
+	VADDPS Z14, Z10, Z10
+	VADDPS Z15, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSUBD Z3, Z13, Z13
+	VPSRAD $21, Z12, Z12
+	VPSRAD $21, Z13, Z13
+	VPADDD Z12, Z10, Z10
+	VPADDD Z13, Z11, Z11
+	VCMPPS $4, Z8, Z8, K1
+	VCMPPS $4, Z9, Z9, K2
+	VPBLENDMD Z5, Z10, K1, Z10
+	VPBLENDMD Z5, Z11, K2, Z11
+	VPSRLD $24, Z8, Z8
+	VPSRLD $24, Z9, Z9
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPTERNLOGQ $234, Z11, Z6, Z9
+	VPMOVDB Z8, X8
+	VPMOVDB Z9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X8, (AX)
+	VMOVUPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X8, (AX)
+	VMOVNTPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X8
+	VPMOVZXBW X8, Y8
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y8, Z8
+	VSUBPS Z7, Z8, Z8
+	VPANDNQ Z8, Z0, Z9
+	VPMINSD Z1, Z9, Z9
+	VPANDQ Z2, Z9, Z10
+	VPMAXSD Z3, Z10, Z10
+	VPADDD Z4, Z10, Z11
+	VADDPS Z11, Z9, Z9
+	VPSUBD Z3, Z10, Z10
+	VPSRAD $21, Z10, Z10
+	VPADDD Z10, Z9, Z9
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K2, Z9
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z8
+	VPMOVDB Z8, X8
+	VMOVDQU8 X8, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	VCVTPH2PS Y0, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Z1
+	VCVTPH2PS 32(CX), Z2
+	VCVTPH2PS 64(CX), Z3
+	VCVTPH2PS 96(CX), Z4
+	VSUBPS Z0, Z1, Z1
+	VSUBPS Z0, Z2, Z2
+	VSUBPS Z0, Z3, Z3
+	VSUBPS Z0, Z4, Z4
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	VCVTPS2PH $0, Z4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Z1
+	VSUBPS Z0, Z1, Z1
+	VCVTPS2PH $0, Z1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VSUBPS Z0, Z1, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Z4
+	VPMOVZXWD 32(CX), Z5
+	VPMOVZXWD 64(CX), Z6
+	VPMOVZXWD 96(CX), Z7
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VSUBPS Z3, Z4, Z4
+	VSUBPS Z3, Z5, Z5
+	VSUBPS Z3, Z6, Z6
+	VSUBPS Z3, Z7, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPSRLD $16, Z7, Z11
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPANDQ Z0, Z11, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z1, Z7, Z15
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VPADDD Z11, Z15, Z11
+	VCMPPS $4, Z4, Z4, K1
+	VCMPPS $4, Z5, Z5, K2
+	VCMPPS $4, Z6, Z6, K3
+	VCMPPS $4, Z7, Z7, K4
+	VPBLENDMD Z2, Z8, K1, Z4
+	VPBLENDMD Z2, Z9, K2, Z5
+	VPBLENDMD Z2, Z10, K3, Z6
+	VPBLENDMD Z2, Z11, K4, Z7
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPSRLD $16, Z7, Z7
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	VPMOVDW Z7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Z4
+	VPSLLD $16, Z4, Z4
+	VSUBPS Z3, Z4, Z4
+	VPSRLD $16, Z4, Z5
+	VPANDQ Z0, Z5, Z5
+	VPADDD Z1, Z4, Z6
+	VPADDD Z5, Z6, Z5
+	VCMPPS $4, Z4, Z4, K1
+	VPBLENDMD Z2, Z5, K1, Z4
+	VPSRLD $16, Z4, Z4
+	VPMOVDW Z4, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y4
+	VPMOVZXWD Y4, Z4
+	VPSLLD $16, Z4, Z4
+	VSUBPS Z3, Z4, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VSUBPS Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VSUBPS Z0, Z1, Z1
+	VSUBPS Z0, Z2, Z2
+	VSUBPS Z0, Z3, Z3
+	VSUBPS Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VSUBPS Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VSUBPS Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarFloat64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VSUBPD Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VSUBPD Z0, Z1, Z1
+	VSUBPD Z0, Z2, Z2
+	VSUBPD Z0, Z3, Z3
+	VSUBPD Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VSUBPD Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VSUBPD Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SubScalarComplex32AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	VMOVUPS ·table145fbc9e0551fe65+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z3
+	VCVTPH2PS Y3, Z3
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VPBROADCASTW DX, Z4
+	VCVTPH2PS Y4, Z4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z5
+	VPERMW Z5, Z0, Z6
+	VPERMW Z5, Z1, Z5
+	VCVTPH2PS Y6, Z6
+	VSUBPS Z3, Z6, Z6
+	VCVTPS2PH $0, Z6, Y6
+	VCVTPH2PS Y5, Z5
+	VSUBPS Z4, Z5, Z5
+	VCVTPS2PH $0, Z5, Y5
+	VMOVUPS Z2, Z7
+	VPERMI2W Z5, Z6, Z7
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	VMOVDQU16 Z7, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z5
+	VPERMW Z5, Z0, Z6
+	VPERMW Z5, Z1, Z5
+	VMOVUPS 64(CX), Z7
+	VPERMW Z7, Z0, Z8
+	VPERMW Z7, Z1, Z7
+	VMOVUPS 128(CX), Z9
+	VPERMW Z9, Z0, Z10
+	VPERMW Z9, Z1, Z9
+	VMOVUPS 192(CX), Z11
+	VPERMW Z11, Z0, Z12
+	VPERMW Z11, Z1, Z11
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y10, Z10
 	VCVTPH2PS Y12, Z12
-	VSUBPS    Z0, Z6, Z6
-	VSUBPS    Z0, Z8, Z8
-	VSUBPS    Z0, Z10, Z10
-	VSUBPS    Z0, Z12, Z12
-	VCVTPS2PH $0x00, Z6, Y6
-	VCVTPS2PH $0x00, Z8, Y8
-	VCVTPS2PH $0x00, Z10, Y10
-	VCVTPS2PH $0x00, Z12, Y12
+	VSUBPS Z3, Z6, Z6
+	VSUBPS Z3, Z8, Z8
+	VSUBPS Z3, Z10, Z10
+	VSUBPS Z3, Z12, Z12
+	VCVTPS2PH $0, Z6, Y6
+	VCVTPS2PH $0, Z8, Y8
+	VCVTPS2PH $0, Z10, Y10
+	VCVTPS2PH $0, Z12, Y12
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y9, Z9
 	VCVTPH2PS Y11, Z11
-	VSUBPS    Z4, Z5, Z5
-	VSUBPS    Z4, Z7, Z7
-	VSUBPS    Z4, Z9, Z9
-	VSUBPS    Z4, Z11, Z11
-	VCVTPS2PH $0x00, Z5, Y5
-	VCVTPS2PH $0x00, Z7, Y7
-	VCVTPS2PH $0x00, Z9, Y9
-	VCVTPS2PH $0x00, Z11, Y11
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, Z13
-	VPERMI2W  Z5, Z6, Z13
-	VMOVUPS   Z13, (CX)
-	VMOVUPS   Z3, Z5
-	VPERMI2W  Z7, Z8, Z5
-	VMOVUPS   Z5, 64(CX)
-	VMOVUPS   Z3, Z5
-	VPERMI2W  Z9, Z10, Z5
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z3, Z5
-	VPERMI2W  Z11, Z12, Z5
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVUPS  Z3, Z13
+	VSUBPS Z4, Z5, Z5
+	VSUBPS Z4, Z7, Z7
+	VSUBPS Z4, Z9, Z9
+	VSUBPS Z4, Z11, Z11
+	VCVTPS2PH $0, Z5, Y5
+	VCVTPS2PH $0, Z7, Y7
+	VCVTPS2PH $0, Z9, Y9
+	VCVTPS2PH $0, Z11, Y11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, Z13
 	VPERMI2W Z5, Z6, Z13
-	VMOVNTPS Z13, (CX)
-	VMOVUPS  Z3, Z5
+	VMOVUPS Z13, (AX)
+	VMOVUPS Z2, Z13
+	VPERMI2W Z7, Z8, Z13
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z2, Z13
+	VPERMI2W Z9, Z10, Z13
+	VMOVUPS Z13, 128(AX)
+	VMOVUPS Z2, Z13
+	VPERMI2W Z11, Z12, Z13
+	VMOVUPS Z13, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVUPS Z2, Z13
+	VPERMI2W Z5, Z6, Z13
+	VMOVNTPS Z13, (AX)
+	VMOVUPS Z2, Z5
 	VPERMI2W Z7, Z8, Z5
-	VMOVNTPS Z5, 64(CX)
-	VMOVUPS  Z3, Z5
+	VMOVNTPS Z5, 64(AX)
+	VMOVUPS Z2, Z5
 	VPERMI2W Z9, Z10, Z5
-	VMOVNTPS Z5, 128(CX)
-	VMOVUPS  Z3, Z5
+	VMOVNTPS Z5, 128(AX)
+	VMOVUPS Z2, Z5
 	VPERMI2W Z11, Z12, Z5
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z5
-	VPERMW    Z5, Z1, Z6
-	VPERMW    Z5, Z2, Z5
+single4:
+	VMOVUPS (CX), Z5
+	VPERMW Z5, Z0, Z6
+	VPERMW Z5, Z1, Z5
 	VCVTPH2PS Y6, Z6
-	VSUBPS    Z0, Z6, Z6
-	VCVTPS2PH $0x00, Z6, Y6
+	VSUBPS Z3, Z6, Z6
+	VCVTPS2PH $0, Z6, Y6
 	VCVTPH2PS Y5, Z5
-	VSUBPS    Z4, Z5, Z5
-	VCVTPS2PH $0x00, Z5, Y5
-	VMOVUPS   Z3, Z7
-	VPERMI2W  Z5, Z6, Z7
-	VMOVUPS   Z7, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VSUBPS Z4, Z5, Z5
+	VCVTPS2PH $0, Z5, Y5
+	VMOVUPS Z2, Z7
+	VPERMI2W Z5, Z6, Z7
+	VMOVUPS Z7, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	MOVQ        AX, BX
-	ADDQ        BX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z5
-	VPERMW      Z5, Z1, Z1
-	VPERMW      Z5, Z2, Z2
-	VCVTPH2PS   Y1, Z1
-	VSUBPS      Z0, Z1, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VCVTPH2PS   Y2, Z1
-	VSUBPS      Z4, Z1, Z1
-	VCVTPS2PH   $0x00, Z1, Y1
-	VMOVUPS     Z3, Z2
-	VPERMI2W    Z1, Z0, Z2
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU16   Z2, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z5
+	VPERMW Z5, Z0, Z0
+	VPERMW Z5, Z1, Z1
+	VCVTPH2PS Y0, Z0
+	VSUBPS Z3, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPH2PS Y1, Z1
+	VSUBPS Z4, Z1, Z1
+	VCVTPS2PH $0, Z1, Y1
+	VPERMI2W Z1, Z0, Z2
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	VMOVDQU16 Z2, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SubScalarComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VPBROADCASTD SI, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x10, K1, K2
-	VMOVDQU32.Z  (DX), K1, Z2
-	VMOVDQU32.Z  64(DX), K2, Z3
-	VSHUFPS      $0x88, Z3, Z2, Z4
-	VSHUFPS      $0xdd, Z3, Z2, Z2
-	VSUBPS       Z0, Z4, Z3
-	VSUBPS       Z1, Z2, Z2
-	VPUNPCKLDQ   Z2, Z3, Z4
-	VPUNPCKHDQ   Z2, Z3, Z2
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x10, K1, K2
-	VMOVDQU32    Z4, K1, (CX)
-	VMOVDQU32    Z2, K2, 64(CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS    (DX), Z2
-	VMOVUPS    64(DX), Z3
-	VSHUFPS    $0x88, Z3, Z2, Z4
-	VSHUFPS    $0xdd, Z3, Z2, Z2
-	VMOVUPS    128(DX), Z3
-	VMOVUPS    192(DX), Z5
-	VSHUFPS    $0x88, Z5, Z3, Z6
-	VSHUFPS    $0xdd, Z5, Z3, Z3
-	VMOVUPS    256(DX), Z5
-	VMOVUPS    320(DX), Z7
-	VSHUFPS    $0x88, Z7, Z5, Z8
-	VSHUFPS    $0xdd, Z7, Z5, Z5
-	VMOVUPS    384(DX), Z7
-	VMOVUPS    448(DX), Z9
-	VSHUFPS    $0x88, Z9, Z7, Z10
-	VSHUFPS    $0xdd, Z9, Z7, Z7
-	VSUBPS     Z0, Z4, Z4
-	VSUBPS     Z0, Z6, Z6
-	VSUBPS     Z0, Z8, Z8
-	VSUBPS     Z0, Z10, Z9
-	VSUBPS     Z1, Z2, Z2
-	VSUBPS     Z1, Z3, Z3
-	VSUBPS     Z1, Z5, Z5
-	VSUBPS     Z1, Z7, Z7
-	TESTQ      BX, BX
-	JNE        stream
-	VPUNPCKLDQ Z2, Z4, Z10
-	VPUNPCKHDQ Z2, Z4, Z2
-	VMOVUPS    Z10, (CX)
-	VMOVUPS    Z2, 64(CX)
-	VPUNPCKLDQ Z3, Z6, Z2
-	VPUNPCKHDQ Z3, Z6, Z3
-	VMOVUPS    Z2, 128(CX)
-	VMOVUPS    Z3, 192(CX)
-	VPUNPCKLDQ Z5, Z8, Z2
-	VPUNPCKHDQ Z5, Z8, Z3
-	VMOVUPS    Z2, 256(CX)
-	VMOVUPS    Z3, 320(CX)
-	VPUNPCKLDQ Z7, Z9, Z2
-	VPUNPCKHDQ Z7, Z9, Z3
-	VMOVUPS    Z2, 384(CX)
-	VMOVUPS    Z3, 448(CX)
-	ADDQ       $+512, CX
-	ADDQ       $+512, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-	JMP        main_done
-
-stream:
-	VPUNPCKLDQ Z2, Z4, Z10
-	VPUNPCKHDQ Z2, Z4, Z2
-	VMOVNTPS   Z10, (CX)
-	VMOVNTPS   Z2, 64(CX)
-	VPUNPCKLDQ Z3, Z6, Z2
-	VPUNPCKHDQ Z3, Z6, Z3
-	VMOVNTPS   Z2, 128(CX)
-	VMOVNTPS   Z3, 192(CX)
-	VPUNPCKLDQ Z5, Z8, Z2
-	VPUNPCKHDQ Z5, Z8, Z3
-	VMOVNTPS   Z2, 256(CX)
-	VMOVNTPS   Z3, 320(CX)
-	VPUNPCKLDQ Z7, Z9, Z2
-	VPUNPCKHDQ Z7, Z9, Z3
-	VMOVNTPS   Z2, 384(CX)
-	VMOVNTPS   Z3, 448(CX)
-	ADDQ       $+512, CX
-	ADDQ       $+512, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Z2
-	VMOVUPS    64(DX), Z3
-	VSHUFPS    $0x88, Z3, Z2, Z4
-	VSHUFPS    $0xdd, Z3, Z2, Z2
-	VSUBPS     Z0, Z4, Z3
-	VSUBPS     Z1, Z2, Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VPBROADCASTD DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z 64(CX), K2, Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VSUBPS Z0, Z4, Z3
+	VSUBPS Z1, Z2, Z2
 	VPUNPCKLDQ Z2, Z3, Z4
 	VPUNPCKHDQ Z2, Z3, Z2
-	VMOVUPS    Z4, (CX)
-	VMOVUPS    Z2, 64(CX)
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        single
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z4, K1, (AX)
+	VMOVDQU32 Z2, K2, 64(AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	MOVQ        AX, BX
-	ADDQ        BX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z 64(DX), K2, Z3
-	VSHUFPS     $0x88, Z3, Z2, Z4
-	VSHUFPS     $0xdd, Z3, Z2, Z2
-	VSUBPS      Z0, Z4, Z0
-	VSUBPS      Z1, Z2, Z1
-	VPUNPCKLDQ  Z1, Z0, Z2
-	VPUNPCKHDQ  Z1, Z0, Z0
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32   Z2, K1, (CX)
-	VMOVDQU32   Z0, K2, 64(CX)
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z5
+	VSHUFPS $136, Z5, Z3, Z6
+	VSHUFPS $221, Z5, Z3, Z3
+	VMOVUPS 256(CX), Z5
+	VMOVUPS 320(CX), Z7
+	VSHUFPS $136, Z7, Z5, Z8
+	VSHUFPS $221, Z7, Z5, Z5
+	VMOVUPS 384(CX), Z7
+	VMOVUPS 448(CX), Z9
+	VSHUFPS $136, Z9, Z7, Z10
+	VSHUFPS $221, Z9, Z7, Z7
+	VSUBPS Z0, Z4, Z4
+	VSUBPS Z0, Z6, Z6
+	VSUBPS Z0, Z8, Z8
+	VSUBPS Z0, Z10, Z9
+	VSUBPS Z1, Z2, Z2
+	VSUBPS Z1, Z3, Z3
+	VSUBPS Z1, Z5, Z5
+	VSUBPS Z1, Z7, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLDQ Z2, Z4, Z10
+	VPUNPCKHDQ Z2, Z4, Z11
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, 64(AX)
+	VPUNPCKLDQ Z3, Z6, Z10
+	VPUNPCKHDQ Z3, Z6, Z11
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, 192(AX)
+	VPUNPCKLDQ Z5, Z8, Z10
+	VPUNPCKHDQ Z5, Z8, Z11
+	VMOVUPS Z10, 256(AX)
+	VMOVUPS Z11, 320(AX)
+	VPUNPCKLDQ Z7, Z9, Z10
+	VPUNPCKHDQ Z7, Z9, Z11
+	VMOVUPS Z10, 384(AX)
+	VMOVUPS Z11, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+stream2:
+	VPUNPCKLDQ Z2, Z4, Z10
+	VPUNPCKHDQ Z2, Z4, Z2
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VPUNPCKLDQ Z3, Z6, Z2
+	VPUNPCKHDQ Z3, Z6, Z3
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VPUNPCKLDQ Z5, Z8, Z2
+	VPUNPCKHDQ Z5, Z8, Z3
+	VMOVNTPS Z2, 256(AX)
+	VMOVNTPS Z3, 320(AX)
+	VPUNPCKLDQ Z7, Z9, Z2
+	VPUNPCKHDQ Z7, Z9, Z3
+	VMOVNTPS Z2, 384(AX)
+	VMOVNTPS Z3, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VSUBPS Z0, Z4, Z3
+	VSUBPS Z1, Z2, Z2
+	VPUNPCKLDQ Z2, Z3, Z4
+	VPUNPCKHDQ Z2, Z3, Z2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z2, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z 64(CX), K2, Z3
+	VSHUFPS $136, Z3, Z2, Z4
+	VSHUFPS $221, Z3, Z2, Z2
+	VSUBPS Z0, Z4, Z0
+	VSUBPS Z1, Z2, Z1
+	VPUNPCKLDQ Z1, Z0, Z2
+	VPUNPCKHDQ Z1, Z0, Z0
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z2, K1, (AX)
+	VMOVDQU32 Z0, K2, 64(AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SubScalarComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SubScalarComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+48, SI
-	JEQ          main
-	SHRQ         $0x04, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64.Z  (DX), K1, Z2
-	VMOVDQU64.Z  64(DX), K2, Z3
-	VPUNPCKLQDQ  Z3, Z2, Z4
-	VPUNPCKHQDQ  Z3, Z2, Z2
-	VSUBPD       Z0, Z4, Z3
-	VSUBPD       Z1, Z2, Z2
-	VPUNPCKLQDQ  Z2, Z3, Z4
-	VPUNPCKHQDQ  Z2, Z3, Z2
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64    Z4, K1, (CX)
-	VMOVDQU64    Z2, K2, 64(CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS     (DX), Z2
-	VMOVUPS     64(DX), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $48, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $4, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z 64(CX), K2, Z3
 	VPUNPCKLQDQ Z3, Z2, Z4
 	VPUNPCKHQDQ Z3, Z2, Z2
-	VMOVUPS     128(DX), Z3
-	VMOVUPS     192(DX), Z5
-	VPUNPCKLQDQ Z5, Z3, Z6
-	VPUNPCKHQDQ Z5, Z3, Z3
-	VMOVUPS     256(DX), Z5
-	VMOVUPS     320(DX), Z7
-	VPUNPCKLQDQ Z7, Z5, Z8
-	VPUNPCKHQDQ Z7, Z5, Z5
-	VMOVUPS     384(DX), Z7
-	VMOVUPS     448(DX), Z9
-	VPUNPCKLQDQ Z9, Z7, Z10
-	VPUNPCKHQDQ Z9, Z7, Z7
-	VSUBPD      Z0, Z4, Z4
-	VSUBPD      Z0, Z6, Z6
-	VSUBPD      Z0, Z8, Z8
-	VSUBPD      Z0, Z10, Z9
-	VSUBPD      Z1, Z2, Z2
-	VSUBPD      Z1, Z3, Z3
-	VSUBPD      Z1, Z5, Z5
-	VSUBPD      Z1, Z7, Z7
-	TESTQ       BX, BX
-	JNE         stream
-	VPUNPCKLQDQ Z2, Z4, Z10
-	VPUNPCKHQDQ Z2, Z4, Z2
-	VMOVUPS     Z10, (CX)
-	VMOVUPS     Z2, 64(CX)
-	VPUNPCKLQDQ Z3, Z6, Z2
-	VPUNPCKHQDQ Z3, Z6, Z3
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	VPUNPCKLQDQ Z5, Z8, Z2
-	VPUNPCKHQDQ Z5, Z8, Z3
-	VMOVUPS     Z2, 256(CX)
-	VMOVUPS     Z3, 320(CX)
-	VPUNPCKLQDQ Z7, Z9, Z2
-	VPUNPCKHQDQ Z7, Z9, Z3
-	VMOVUPS     Z2, 384(CX)
-	VMOVUPS     Z3, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
-
-stream:
-	VPUNPCKLQDQ Z2, Z4, Z10
-	VPUNPCKHQDQ Z2, Z4, Z2
-	VMOVNTPS    Z10, (CX)
-	VMOVNTPS    Z2, 64(CX)
-	VPUNPCKLQDQ Z3, Z6, Z2
-	VPUNPCKHQDQ Z3, Z6, Z3
-	VMOVNTPS    Z2, 128(CX)
-	VMOVNTPS    Z3, 192(CX)
-	VPUNPCKLQDQ Z5, Z8, Z2
-	VPUNPCKHQDQ Z5, Z8, Z3
-	VMOVNTPS    Z2, 256(CX)
-	VMOVNTPS    Z3, 320(CX)
-	VPUNPCKLQDQ Z7, Z9, Z2
-	VPUNPCKHQDQ Z7, Z9, Z3
-	VMOVNTPS    Z2, 384(CX)
-	VMOVNTPS    Z3, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Z2
-	VMOVUPS     64(DX), Z3
-	VPUNPCKLQDQ Z3, Z2, Z4
-	VPUNPCKHQDQ Z3, Z2, Z2
-	VSUBPD      Z0, Z4, Z3
-	VSUBPD      Z1, Z2, Z2
+	VSUBPD Z0, Z4, Z3
+	VSUBPD Z1, Z2, Z2
 	VPUNPCKLQDQ Z2, Z3, Z4
 	VPUNPCKHQDQ Z2, Z3, Z2
-	VMOVUPS     Z4, (CX)
-	VMOVUPS     Z2, 64(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z4, K1, (AX)
+	VMOVDQU64 Z2, K2, 64(AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	MOVQ        AX, BX
-	ADDQ        BX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z 64(DX), K2, Z3
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
 	VPUNPCKLQDQ Z3, Z2, Z4
 	VPUNPCKHQDQ Z3, Z2, Z2
-	VSUBPD      Z0, Z4, Z0
-	VSUBPD      Z1, Z2, Z1
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z5
+	VPUNPCKLQDQ Z5, Z3, Z6
+	VPUNPCKHQDQ Z5, Z3, Z3
+	VMOVUPS 256(CX), Z5
+	VMOVUPS 320(CX), Z7
+	VPUNPCKLQDQ Z7, Z5, Z8
+	VPUNPCKHQDQ Z7, Z5, Z5
+	VMOVUPS 384(CX), Z7
+	VMOVUPS 448(CX), Z9
+	VPUNPCKLQDQ Z9, Z7, Z10
+	VPUNPCKHQDQ Z9, Z7, Z7
+	VSUBPD Z0, Z4, Z4
+	VSUBPD Z0, Z6, Z6
+	VSUBPD Z0, Z8, Z8
+	VSUBPD Z0, Z10, Z9
+	VSUBPD Z1, Z2, Z2
+	VSUBPD Z1, Z3, Z3
+	VSUBPD Z1, Z5, Z5
+	VSUBPD Z1, Z7, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLQDQ Z2, Z4, Z10
+	VPUNPCKHQDQ Z2, Z4, Z11
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, 64(AX)
+	VPUNPCKLQDQ Z3, Z6, Z10
+	VPUNPCKHQDQ Z3, Z6, Z11
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, 192(AX)
+	VPUNPCKLQDQ Z5, Z8, Z10
+	VPUNPCKHQDQ Z5, Z8, Z11
+	VMOVUPS Z10, 256(AX)
+	VMOVUPS Z11, 320(AX)
+	VPUNPCKLQDQ Z7, Z9, Z10
+	VPUNPCKHQDQ Z7, Z9, Z11
+	VMOVUPS Z10, 384(AX)
+	VMOVUPS Z11, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VPUNPCKLQDQ Z2, Z4, Z10
+	VPUNPCKHQDQ Z2, Z4, Z2
+	VMOVNTPS Z10, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VPUNPCKLQDQ Z3, Z6, Z2
+	VPUNPCKHQDQ Z3, Z6, Z3
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VPUNPCKLQDQ Z5, Z8, Z2
+	VPUNPCKHQDQ Z5, Z8, Z3
+	VMOVNTPS Z2, 256(AX)
+	VMOVNTPS Z3, 320(AX)
+	VPUNPCKLQDQ Z7, Z9, Z2
+	VPUNPCKHQDQ Z7, Z9, Z3
+	VMOVNTPS Z2, 384(AX)
+	VMOVNTPS Z3, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VPUNPCKLQDQ Z3, Z2, Z4
+	VPUNPCKHQDQ Z3, Z2, Z2
+	VSUBPD Z0, Z4, Z3
+	VSUBPD Z1, Z2, Z2
+	VPUNPCKLQDQ Z2, Z3, Z4
+	VPUNPCKHQDQ Z2, Z3, Z2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z2, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z 64(CX), K2, Z3
+	VPUNPCKLQDQ Z3, Z2, Z4
+	VPUNPCKHQDQ Z3, Z2, Z2
+	VSUBPD Z0, Z4, Z0
+	VSUBPD Z1, Z2, Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64   Z2, K1, (CX)
-	VMOVDQU64   Z0, K2, 64(CX)
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z2, K1, (AX)
+	VMOVDQU64 Z0, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z0
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPSRLW       $0x08, Z2, Z3
-	VMOVDQU8.Z   (BX), K1, Z4
-	VPANDQ       Z0, Z4, Z5
-	VPMULLW      Z5, Z3, Z3
-	VPMULLW      Z4, Z2, Z2
-	VPTERNLOGQ   $0xea, Z3, Z1, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS    (DX), Z2
-	VMOVUPS    64(DX), Z3
-	VMOVUPS    128(DX), Z4
-	VMOVUPS    192(DX), Z5
-	VPSRLW     $0x08, Z2, Z6
-	VPSRLW     $0x08, Z3, Z7
-	VPSRLW     $0x08, Z4, Z8
-	VPSRLW     $0x08, Z5, Z9
-	VMOVUPS    (BX), Z10
-	VMOVUPS    64(BX), Z11
-	VMOVUPS    128(BX), Z12
-	VMOVUPS    192(BX), Z13
-	VPANDQ     Z0, Z10, Z14
-	VPANDQ     Z0, Z11, Z15
-	VPANDQ     Z0, Z12, Z16
-	VPANDQ     Z0, Z13, Z17
-	VPMULLW    Z14, Z6, Z6
-	VPMULLW    Z15, Z7, Z7
-	VPMULLW    Z16, Z8, Z8
-	VPMULLW    Z17, Z9, Z9
-	VPMULLW    Z10, Z2, Z2
-	VPMULLW    Z11, Z3, Z3
-	VPMULLW    Z12, Z4, Z4
-	VPMULLW    Z13, Z5, Z5
-	VPTERNLOGQ $0xea, Z6, Z1, Z2
-	VPTERNLOGQ $0xea, Z7, Z1, Z3
-	VPTERNLOGQ $0xea, Z8, Z1, Z4
-	VPTERNLOGQ $0xea, Z9, Z1, Z5
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    Z2, (CX)
-	VMOVUPS    Z3, 64(CX)
-	VMOVUPS    Z4, 128(CX)
-	VMOVUPS    Z5, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	ADDQ       $+256, BX
-	SUBQ       $+256, AX
-	CMPQ       AX, $+256
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Z2
-	VPSRLW     $0x08, Z2, Z3
-	VMOVUPS    (BX), Z4
-	VPANDQ     Z0, Z4, Z5
-	VPMULLW    Z5, Z3, Z3
-	VPMULLW    Z4, Z2, Z2
-	VPTERNLOGQ $0xea, Z3, Z1, Z2
-	VMOVUPS    Z2, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	ADDQ       $+64, BX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPSRLW     $0x08, Z2, Z3
-	VMOVDQU8.Z (BX), K1, Z4
-	VPANDQ     Z0, Z4, Z0
-	VPMULLW    Z0, Z3, Z0
-	VPMULLW    Z4, Z2, Z2
-	VPTERNLOGQ $0xea, Z0, Z1, Z2
-	VMOVDQU8   Z2, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMULLW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMULLW (BX), Z0, Z0
-	VPMULLW 64(BX), Z1, Z1
-	VPMULLW 128(BX), Z2, Z2
-	VPMULLW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMULLW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMULLW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMULLD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMULLD (BX), Z0, Z0
-	VPMULLD 64(BX), Z1, Z1
-	VPMULLD 128(BX), Z2, Z2
-	VPMULLD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMULLD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMULLD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMULLQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMULLQ (BX), Z0, Z0
-	VPMULLQ 64(BX), Z1, Z1
-	VPMULLQ 128(BX), Z2, Z2
-	VPMULLQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMULLQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMULLQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW  (DX), Y10
-	VPMOVSXBW  16(DX), Y11
-	VPSLLW     $0x07, Y10, Y10
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y0, Y10, Y12
-	VPANDQ     Y0, Y11, Y13
-	VPCMPUW    $0x00, Y0, Y12, K1
-	VPCMPUW    $0x00, Y0, Y13, K2
-	VPANDNQ    Y10, Y1, Y12
-	VPANDNQ    Y11, Y1, Y13
-	VPORQ      Y1, Y10, Y10
-	VPORQ      Y1, Y11, Y11
-	VPBLENDMW  Y10, Y12, K1, Y10
-	VPBLENDMW  Y11, Y13, K2, Y11
-	VCVTPH2PS  Y10, Z10
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z2, Z10, Z10
-	VMULPS     Z2, Z11, Z11
-	VPMOVSXBW  (BX), Y12
-	VPMOVSXBW  16(BX), Y13
-	VPSLLW     $0x07, Y12, Y12
-	VPSLLW     $0x07, Y13, Y13
-	VPANDQ     Y0, Y12, Y14
-	VPANDQ     Y0, Y13, Y15
-	VPCMPUW    $0x00, Y0, Y14, K1
-	VPCMPUW    $0x00, Y0, Y15, K2
-	VPANDNQ    Y12, Y1, Y14
-	VPANDNQ    Y13, Y1, Y15
-	VPORQ      Y1, Y12, Y12
-	VPORQ      Y1, Y13, Y13
-	VPBLENDMW  Y12, Y14, K1, Y12
-	VPBLENDMW  Y13, Y15, K2, Y13
-	VCVTPH2PS  Y12, Z12
-	VCVTPH2PS  Y13, Z13
-	VMULPS     Z2, Z12, Z12
-	VMULPS     Z2, Z13, Z13
-	VMULPS     Z12, Z10, Z10
-	VMULPS     Z13, Z11, Z11
-	VPANDNQ    Z10, Z3, Z12
-	VPANDNQ    Z11, Z3, Z13
-	VPMINSD    Z4, Z12, Z12
-	VPMINSD    Z4, Z13, Z13
-	VPANDQ     Z5, Z12, Z14
-	VPANDQ     Z5, Z13, Z15
-	VPMAXSD    Z6, Z14, Z14
-	VPMAXSD    Z6, Z15, Z15
-	VPADDD     Z7, Z14, Z16
-	VPADDD     Z7, Z15, Z17
-	VADDPS     Z16, Z12, Z12
-	VADDPS     Z17, Z13, Z13
-	VPSUBD     Z6, Z14, Z14
-	VPSUBD     Z6, Z15, Z15
-	VPSRAD     $0x14, Z14, Z14
-	VPSRAD     $0x14, Z15, Z15
-	VPADDD     Z14, Z12, Z12
-	VPADDD     Z15, Z13, Z13
-	VCMPPS     $0x04, Z10, Z10, K1
-	VCMPPS     $0x04, Z11, Z11, K2
-	VPBLENDMD  Z8, Z12, K1, Z12
-	VPBLENDMD  Z8, Z13, K2, Z13
-	VPSRLD     $0x18, Z10, Z10
-	VPSRLD     $0x18, Z11, Z11
-	VPTERNLOGQ $0xea, Z12, Z9, Z10
-	VPTERNLOGQ $0xea, Z13, Z9, Z11
-	VPMOVDB    Z10, X10
-	VPMOVDB    Z11, X11
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    X10, (CX)
-	VMOVUPS    X11, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	ADDQ       $+32, BX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X10
-	VPMOVSXBW  X10, Y10
-	VPSLLW     $0x07, Y10, Y10
-	VPANDQ     Y0, Y10, Y11
-	VPCMPUW    $0x00, Y0, Y11, K2
-	VPANDNQ    Y10, Y1, Y11
-	VPORQ      Y1, Y10, Y10
-	VPBLENDMW  Y10, Y11, K2, Y10
-	VCVTPH2PS  Y10, Z10
-	VMULPS     Z2, Z10, Z10
-	VMOVDQU8.Z (BX), K1, X11
-	VPMOVSXBW  X11, Y11
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y0, Y11, Y12
-	VPCMPUW    $0x00, Y0, Y12, K2
-	VPANDNQ    Y11, Y1, Y12
-	VPORQ      Y1, Y11, Y11
-	VPBLENDMW  Y11, Y12, K2, Y11
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z2, Z11, Z11
-	VMULPS     Z11, Z10, Z10
-	VPANDNQ    Z10, Z3, Z11
-	VPMINSD    Z4, Z11, Z11
-	VPANDQ     Z5, Z11, Z12
-	VPMAXSD    Z6, Z12, Z12
-	VPADDD     Z7, Z12, Z13
-	VADDPS     Z13, Z11, Z11
-	VPSUBD     Z6, Z12, Z12
-	VPSRAD     $0x14, Z12, Z12
-	VPADDD     Z12, Z11, Z11
-	VCMPPS     $0x04, Z10, Z10, K2
-	VPBLENDMD  Z8, Z11, K2, Z11
-	VPSRLD     $0x18, Z10, Z10
-	VPTERNLOGQ $0xea, Z11, Z9, Z10
-	VPMOVDB    Z10, X10
-	VMOVDQU8   X10, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW  (DX), Y7
-	VPMOVZXBW  16(DX), Y8
-	VPSLLW     $0x08, Y7, Y7
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y7, Z7
-	VCVTPH2PS  Y8, Z8
-	VPMOVZXBW  (BX), Y9
-	VPMOVZXBW  16(BX), Y10
-	VPSLLW     $0x08, Y9, Y9
-	VPSLLW     $0x08, Y10, Y10
-	VCVTPH2PS  Y9, Z9
-	VCVTPH2PS  Y10, Z10
-	VMULPS     Z9, Z7, Z7
-	VMULPS     Z10, Z8, Z8
-	VPANDNQ    Z7, Z0, Z9
-	VPANDNQ    Z8, Z0, Z10
-	VPMINSD    Z1, Z9, Z9
-	VPMINSD    Z1, Z10, Z10
-	VPANDQ     Z2, Z9, Z11
-	VPANDQ     Z2, Z10, Z12
-	VPMAXSD    Z3, Z11, Z11
-	VPMAXSD    Z3, Z12, Z12
-	VPADDD     Z4, Z11, Z13
-	VPADDD     Z4, Z12, Z14
-	VADDPS     Z13, Z9, Z9
-	VADDPS     Z14, Z10, Z10
-	VPSUBD     Z3, Z11, Z11
-	VPSUBD     Z3, Z12, Z12
-	VPSRAD     $0x15, Z11, Z11
-	VPSRAD     $0x15, Z12, Z12
-	VPADDD     Z11, Z9, Z9
-	VPADDD     Z12, Z10, Z10
-	VCMPPS     $0x04, Z7, Z7, K1
-	VCMPPS     $0x04, Z8, Z8, K2
-	VPBLENDMD  Z5, Z9, K1, Z9
-	VPBLENDMD  Z5, Z10, K2, Z10
-	VPSRLD     $0x18, Z7, Z7
-	VPSRLD     $0x18, Z8, Z8
-	VPTERNLOGQ $0xea, Z9, Z6, Z7
-	VPTERNLOGQ $0xea, Z10, Z6, Z8
-	VPMOVDB    Z7, X7
-	VPMOVDB    Z8, X8
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    X7, (CX)
-	VMOVUPS    X8, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	ADDQ       $+32, BX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X7
-	VPMOVZXBW  X7, Y7
-	VPSLLW     $0x08, Y7, Y7
-	VCVTPH2PS  Y7, Z7
-	VMOVDQU8.Z (BX), K1, X8
-	VPMOVZXBW  X8, Y8
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y8, Z8
-	VMULPS     Z8, Z7, Z7
-	VPANDNQ    Z7, Z0, Z8
-	VPMINSD    Z1, Z8, Z8
-	VPANDQ     Z2, Z8, Z9
-	VPMAXSD    Z3, Z9, Z9
-	VPADDD     Z4, Z9, Z10
-	VADDPS     Z10, Z8, Z8
-	VPSUBD     Z3, Z9, Z9
-	VPSRAD     $0x15, Z9, Z9
-	VPADDD     Z9, Z8, Z8
-	VCMPPS     $0x04, Z7, Z7, K2
-	VPBLENDMD  Z5, Z8, K2, Z8
-	VPSRLD     $0x18, Z7, Z7
-	VPTERNLOGQ $0xea, Z8, Z6, Z7
-	VPMOVDB    Z7, X7
-	VMOVDQU8   X7, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MulFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z0
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSRLW $8, Z2, Z3
+	VMOVDQU8.Z (DX), K1, Z4
+	VPANDQ Z0, Z4, Z5
+	VPMULLW Z5, Z3, Z3
+	VPMULLW Z4, Z2, Z2
+	VPTERNLOGQ $234, Z3, Z1, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS 32(DX), Z1
-	VCVTPH2PS 64(DX), Z2
-	VCVTPH2PS 96(DX), Z3
-	VCVTPH2PS (BX), Z4
-	VCVTPH2PS 32(BX), Z5
-	VCVTPH2PS 64(BX), Z6
-	VCVTPH2PS 96(BX), Z7
-	VMULPS    Z4, Z0, Z0
-	VMULPS    Z5, Z1, Z1
-	VMULPS    Z6, Z2, Z2
-	VMULPS    Z7, Z3, Z3
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPSRLW $8, Z2, Z6
+	VPSRLW $8, Z3, Z7
+	VPSRLW $8, Z4, Z8
+	VPSRLW $8, Z5, Z9
+	VMOVUPS (DX), Z10
+	VMOVUPS 64(DX), Z11
+	VMOVUPS 128(DX), Z12
+	VMOVUPS 192(DX), Z13
+	VPANDQ Z0, Z10, Z14
+	VPANDQ Z0, Z11, Z15
+	VPANDQ Z0, Z12, Z16
+	VPANDQ Z0, Z13, Z17
+	VPMULLW Z14, Z6, Z6
+	VPMULLW Z15, Z7, Z7
+	VPMULLW Z16, Z8, Z8
+	VPMULLW Z17, Z9, Z9
+	VPMULLW Z10, Z2, Z2
+	VPMULLW Z11, Z3, Z3
+	VPMULLW Z12, Z4, Z4
+	VPMULLW Z13, Z5, Z5
+	VPTERNLOGQ $234, Z6, Z1, Z2
+	VPTERNLOGQ $234, Z7, Z1, Z3
+	VPTERNLOGQ $234, Z8, Z1, Z4
+	VPTERNLOGQ $234, Z9, Z1, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS (BX), Z1
-	VMULPS    Z1, Z0, Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z2
+	VPSRLW $8, Z2, Z3
+	VMOVUPS (DX), Z4
+	VPANDQ Z0, Z4, Z5
+	VPMULLW Z5, Z3, Z3
+	VPMULLW Z4, Z2, Z2
+	VPTERNLOGQ $234, Z3, Z1, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VMOVDQU16.Z (BX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VMULPS      Z1, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSRLW $8, Z2, Z3
+	VMOVDQU8.Z (DX), K1, Z4
+	VPANDQ Z0, Z4, Z0
+	VPMULLW Z0, Z3, Z0
+	VPMULLW Z4, Z2, Z2
+	VPTERNLOGQ $234, Z0, Z1, Z2
+	VMOVDQU8 Z2, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MulBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·MulInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMULLW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VPMOVZXWD (BX), Z7
-	VPMOVZXWD 32(BX), Z8
-	VPMOVZXWD 64(BX), Z9
-	VPMOVZXWD 96(BX), Z10
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VPSLLD    $0x10, Z10, Z10
-	VMULPS    Z7, Z3, Z3
-	VMULPS    Z8, Z4, Z4
-	VMULPS    Z9, Z5, Z5
-	VMULPS    Z10, Z6, Z6
-	VPSRLD    $0x10, Z3, Z7
-	VPSRLD    $0x10, Z4, Z8
-	VPSRLD    $0x10, Z5, Z9
-	VPSRLD    $0x10, Z6, Z10
-	VPANDQ    Z0, Z7, Z7
-	VPANDQ    Z0, Z8, Z8
-	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z10, Z10
-	VPADDD    Z1, Z3, Z11
-	VPADDD    Z1, Z4, Z12
-	VPADDD    Z1, Z5, Z13
-	VPADDD    Z1, Z6, Z14
-	VPADDD    Z7, Z11, Z7
-	VPADDD    Z8, Z12, Z8
-	VPADDD    Z9, Z13, Z9
-	VPADDD    Z10, Z14, Z10
-	VCMPPS    $0x04, Z3, Z3, K1
-	VCMPPS    $0x04, Z4, Z4, K2
-	VCMPPS    $0x04, Z5, Z5, K3
-	VCMPPS    $0x04, Z6, Z6, K4
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMULLW (DX), Z0, Z0
+	VPMULLW 64(DX), Z1, Z1
+	VPMULLW 128(DX), Z2, Z2
+	VPMULLW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMULLW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMULLW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMULLD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMULLD (DX), Z0, Z0
+	VPMULLD 64(DX), Z1, Z1
+	VPMULLD 128(DX), Z2, Z2
+	VPMULLD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMULLD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMULLD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMULLQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMULLQ (DX), Z0, Z0
+	VPMULLQ 64(DX), Z1, Z1
+	VPMULLQ 128(DX), Z2, Z2
+	VPMULLQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMULLQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMULLQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VPMOVSXBW (DX), Y12
+	VPMOVSXBW 16(DX), Y13
+	VPSLLW $7, Y12, Y12
+	VPSLLW $7, Y13, Y13
+	VPANDQ Y0, Y12, Y14
+	VPANDQ Y0, Y13, Y15
+	VPCMPUW $0, Y0, Y14, K1
+	VPCMPUW $0, Y0, Y15, K2
+	VPANDNQ Y12, Y1, Y14
+	VPANDNQ Y13, Y1, Y15
+	VPORQ Y1, Y12, Y12
+	VPORQ Y1, Y13, Y13
+	VPBLENDMW Y12, Y14, K1, Y12
+	VPBLENDMW Y13, Y15, K2, Y13
+	VCVTPH2PS Y12, Z12
+	VCVTPH2PS Y13, Z13
+	VMULPS Z2, Z12, Z12
+	VMULPS Z2, Z13, Z13
+	VMULPS Z12, Z10, Z10
+	VMULPS Z13, Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VMOVDQU8.Z (DX), K1, X11
+	VPMOVSXBW X11, Y11
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y11, Y12
+	VPCMPUW $0, Y0, Y12, K2
+	VPANDNQ Y11, Y1, Y12
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y11, Y12, K2, Y11
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z11, Z11
+	VMULPS Z11, Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VPMOVZXBW (DX), Y9
+	VPMOVZXBW 16(DX), Y10
+	VPSLLW $8, Y9, Y9
+	VPSLLW $8, Y10, Y10
+	VCVTPH2PS Y9, Z9
+	VCVTPH2PS Y10, Z10
+	VMULPS Z9, Z7, Z7
+	VMULPS Z10, Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VMOVDQU8.Z (DX), K1, X8
+	VPMOVZXBW X8, Y8
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y8, Z8
+	VMULPS Z8, Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VCVTPH2PS (DX), Z4
+	VCVTPH2PS 32(DX), Z5
+	VCVTPH2PS 64(DX), Z6
+	VCVTPH2PS 96(DX), Z7
+	VMULPS Z4, Z0, Z0
+	VMULPS Z5, Z1, Z1
+	VMULPS Z6, Z2, Z2
+	VMULPS Z7, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS (DX), Z1
+	VMULPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VMOVDQU16.Z (DX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VMULPS Z1, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MulBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VPMOVZXWD (DX), Z7
+	VPMOVZXWD 32(DX), Z8
+	VPMOVZXWD 64(DX), Z9
+	VPMOVZXWD 96(DX), Z10
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VPSLLD $16, Z10, Z10
+	VMULPS Z7, Z3, Z3
+	VMULPS Z8, Z4, Z4
+	VMULPS Z9, Z5, Z5
+	VMULPS Z10, Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
 	VPBLENDMD Z2, Z7, K1, Z3
 	VPBLENDMD Z2, Z8, K2, Z4
 	VPBLENDMD Z2, Z9, K3, Z5
 	VPBLENDMD Z2, Z10, K4, Z6
-	VPSRLD    $0x10, Z3, Z3
-	VPSRLD    $0x10, Z4, Z4
-	VPSRLD    $0x10, Z5, Z5
-	VPSRLD    $0x10, Z6, Z6
-	VPMOVDW   Z3, Y3
-	VPMOVDW   Z4, Y4
-	VPMOVDW   Z5, Y5
-	VPMOVDW   Z6, Y6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VPMOVZXWD (BX), Z4
-	VPSLLD    $0x10, Z4, Z4
-	VMULPS    Z4, Z3, Z3
-	VPSRLD    $0x10, Z3, Z4
-	VPANDQ    Z0, Z4, Z4
-	VPADDD    Z1, Z3, Z5
-	VPADDD    Z4, Z5, Z4
-	VCMPPS    $0x04, Z3, Z3, K1
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VPMOVZXWD (DX), Z4
+	VPSLLD $16, Z4, Z4
+	VMULPS Z4, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
 	VPBLENDMD Z2, Z4, K1, Z3
-	VPSRLD    $0x10, Z3, Z3
-	VPMOVDW   Z3, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VMOVDQU16.Z (BX), K1, Y4
-	VPMOVZXWD   Y4, Z4
-	VPSLLD      $0x10, Z4, Z4
-	VMULPS      Z4, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VMOVDQU16.Z (DX), K1, Y4
+	VPMOVZXWD Y4, Z4
+	VPSLLD $16, Z4, Z4
+	VMULPS Z4, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VMULPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VMULPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMULPS  (BX), Z0, Z0
-	VMULPS  64(BX), Z1, Z1
-	VMULPS  128(BX), Z2, Z2
-	VMULPS  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMULPS (DX), Z0, Z0
+	VMULPS 64(DX), Z1, Z1
+	VMULPS 128(DX), Z2, Z2
+	VMULPS 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMULPS  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMULPS (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VMULPS      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VMULPS Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VMULPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VMULPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMULPD  (BX), Z0, Z0
-	VMULPD  64(BX), Z1, Z1
-	VMULPD  128(BX), Z2, Z2
-	VMULPD  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMULPD (DX), Z0, Z0
+	VMULPD 64(DX), Z1, Z1
+	VMULPD 128(DX), Z2, Z2
+	VMULPD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMULPD  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMULPD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VMULPD      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VMULPD Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulComplex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits000000ffffffffff+0(SB), Z0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z0
+	VMOVUPS ·table27e406ac90d219a5+0(SB), Z1
+	VPBROADCASTQ ·bits000000ffffffffffx1+0(SB), Z2
+	VMOVUPS ·table3168a2b908c20665+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y2
-	VPERMI2W     Y1, Y1, Y2
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y3
-	VPERMI2W     Y1, Y1, Y3
-	VMOVUPS      32(DX), Y1
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W     Y1, Y1, Y4
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y5
-	VPERMI2W     Y1, Y1, Y5
-	VCVTPH2PS    X2, Y1
-	VCVTPH2PS    X4, Y2
-	VCVTPS2PD    Y1, Z1
-	VCVTPS2PD    Y2, Z2
-	VMOVUPS      (BX), Y4
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W     Y4, Y4, Y6
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y7
-	VPERMI2W     Y4, Y4, Y7
-	VMOVUPS      32(BX), Y4
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W     Y4, Y4, Y8
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y9
-	VPERMI2W     Y4, Y4, Y9
-	VCVTPH2PS    X6, Y4
-	VCVTPH2PS    X8, Y6
-	VCVTPS2PD    Y4, Z4
-	VCVTPS2PD    Y6, Z6
-	VMULPD       Z4, Z1, Z8
-	VMULPD       Z6, Z2, Z10
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X5, Y5
-	VCVTPS2PD    Y3, Z3
-	VCVTPS2PD    Y5, Z5
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VCVTPS2PD    Y7, Z7
-	VCVTPS2PD    Y9, Z9
-	VFNMADD231PD Z7, Z3, Z8
-	VFNMADD231PD Z9, Z5, Z10
-	VPANDQ       Z0, Z8, Z11
-	VPANDQ       Z0, Z10, Z12
-	VPADDQ       Z0, Z11, Z11
-	VPADDQ       Z0, Z12, Z12
-	VPTERNLOGQ   $0x54, Z0, Z11, Z8
-	VPTERNLOGQ   $0x54, Z0, Z12, Z10
-	VCVTPD2PS    Z8, Y8
-	VCVTPD2PS    Z10, Y10
-	VCVTPS2PH    $0x00, Y8, X8
-	VCVTPS2PH    $0x00, Y10, X10
-	VMULPD       Z7, Z1, Z1
-	VMULPD       Z9, Z2, Z2
-	VFMADD213PD  Z1, Z4, Z3
-	VFMADD213PD  Z2, Z6, Z5
-	VPANDQ       Z0, Z3, Z1
-	VPANDQ       Z0, Z5, Z2
-	VPADDQ       Z0, Z1, Z1
-	VPADDQ       Z0, Z2, Z2
-	VPTERNLOGQ   $0x54, Z0, Z1, Z3
-	VPTERNLOGQ   $0x54, Z0, Z2, Z5
-	VCVTPD2PS    Z3, Y1
-	VCVTPD2PS    Z5, Y2
-	VCVTPS2PH    $0x00, Y1, X1
-	VCVTPS2PH    $0x00, Y2, X2
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVUPS      ·table2f12109c1efbacc5+0(SB), Y3
-	VPERMI2W     Y1, Y8, Y3
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      ·table2f12109c1efbacc5+0(SB), Y1
-	VPERMI2W     Y2, Y10, Y1
-	VMOVUPS      Y1, 32(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VPERMW Y4, Y0, Y5
+	VPERMW Y4, Y1, Y4
+	VMOVUPS 32(CX), Y6
+	VPERMW Y6, Y0, Y7
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X7, Y7
+	VCVTPS2PD Y5, Z5
+	VCVTPS2PD Y7, Z7
+	VMOVUPS (DX), Y8
+	VPERMW Y8, Y0, Y9
+	VPERMW Y8, Y1, Y8
+	VMOVUPS 32(DX), Y10
+	VPERMW Y10, Y0, Y11
+	VPERMW Y10, Y1, Y10
+	VCVTPH2PS X9, Y9
+	VCVTPH2PS X11, Y11
+	VCVTPS2PD Y9, Z9
+	VCVTPS2PD Y11, Z11
+	VMULPD Z9, Z5, Z12
+	VMULPD Z11, Z7, Z13
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y4, Z4
+	VCVTPS2PD Y6, Z6
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X10, Y10
+	VCVTPS2PD Y8, Z8
+	VCVTPS2PD Y10, Z10
+	VFNMADD231PD Z8, Z4, Z12
+	VFNMADD231PD Z10, Z6, Z13
+	VPANDQ Z2, Z12, Z14
+	VPANDQ Z2, Z13, Z15
+	VPADDQ Z2, Z14, Z14
+	VPADDQ Z2, Z15, Z15
+	VPTERNLOGQ $84, Z2, Z14, Z12
+	VPTERNLOGQ $84, Z2, Z15, Z13
+	VCVTPD2PS Z12, Y12
+	VCVTPD2PS Z13, Y13
+	VCVTPS2PH $0, Y12, X12
+	VCVTPS2PH $0, Y13, X13
+	VMULPD Z8, Z5, Z5
+	VMULPD Z10, Z7, Z7
+	VFMADD213PD Z5, Z9, Z4
+	VFMADD213PD Z7, Z11, Z6
+	VPANDQ Z2, Z4, Z5
+	VPANDQ Z2, Z6, Z7
+	VPADDQ Z2, Z5, Z5
+	VPADDQ Z2, Z7, Z7
+	VPTERNLOGQ $84, Z2, Z5, Z4
+	VPTERNLOGQ $84, Z2, Z7, Z6
+	VCVTPD2PS Z4, Y4
+	VCVTPD2PS Z6, Y5
+	VCVTPS2PH $0, Y4, X4
+	VCVTPS2PH $0, Y5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z3, Z6
+	VPERMI2W Y4, Y12, Y6
+	VMOVUPS Y6, (AX)
+	VMOVUPS Z3, Z6
+	VPERMI2W Y5, Y13, Y6
+	VMOVUPS Y6, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVUPS  ·table2f12109c1efbacc5+0(SB), Y3
-	VPERMI2W Y1, Y8, Y3
-	VMOVNTPS Y3, (CX)
-	VMOVUPS  ·table2f12109c1efbacc5+0(SB), Y1
-	VPERMI2W Y2, Y10, Y1
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVUPS Z3, Z6
+	VPERMI2W Y4, Y12, Y6
+	VMOVNTPS Y6, (AX)
+	VMOVUPS Z3, Z4
+	VPERMI2W Y5, Y13, Y4
+	VMOVNTPS Y4, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ         $-1, SI
-	BZHIQ        AX, SI, SI
-	KMOVQ        SI, K1
-	MOVQ         AX, SI
-	ADDQ         SI, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Y1
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y2
-	VPERMI2W     Y1, Y1, Y2
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y3
-	VPERMI2W     Y1, Y1, Y3
-	VCVTPH2PS    X2, Y1
-	VCVTPS2PD    Y1, Z1
-	MOVQ         AX, SI
-	ADDQ         SI, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (BX), K1, Y2
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W     Y2, Y2, Y4
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y5
-	VPERMI2W     Y2, Y2, Y5
-	VCVTPH2PS    X4, Y2
-	VCVTPS2PD    Y2, Z2
-	VMULPD       Z2, Z1, Z4
-	VCVTPH2PS    X3, Y3
-	VCVTPS2PD    Y3, Z3
-	VCVTPH2PS    X5, Y5
-	VCVTPS2PD    Y5, Z5
-	VFNMADD231PD Z5, Z3, Z4
-	VPANDQ       Z0, Z4, Z6
-	VPADDQ       Z0, Z6, Z6
-	VPTERNLOGQ   $0x54, Z0, Z6, Z4
-	VCVTPD2PS    Z4, Y4
-	VCVTPS2PH    $0x00, Y4, X4
-	VMULPD       Z5, Z1, Z1
-	VFMADD213PD  Z1, Z2, Z3
-	VPANDQ       Z0, Z3, Z1
-	VPADDQ       Z0, Z1, Z1
-	VPTERNLOGQ   $0x54, Z0, Z1, Z3
-	VCVTPD2PS    Z3, Y1
-	VCVTPS2PH    $0x00, Y1, X1
-	VMOVUPS      ·table2f12109c1efbacc5+0(SB), Y2
-	VPERMI2W     Y1, Y4, Y2
-	MOVQ         AX, SI
-	ADDQ         SI, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16    Y2, K1, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU16.Z (CX), K1, Y4
+	VPERMW Y4, Y0, Y5
+	VPERMW Y4, Y1, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU16.Z (DX), K1, Y6
+	VPERMW Y6, Y0, Y7
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPS2PD Y7, Z7
+	VMULPD Z7, Z5, Z8
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFNMADD231PD Z6, Z4, Z8
+	VPANDQ Z2, Z8, Z9
+	VPADDQ Z2, Z9, Z9
+	VPTERNLOGQ $84, Z2, Z9, Z8
+	VCVTPD2PS Z8, Y8
+	VCVTPS2PH $0, Y8, X8
+	VMULPD Z6, Z5, Z5
+	VFMADD213PD Z5, Z7, Z4
+	VPANDQ Z2, Z4, Z5
+	VPADDQ Z2, Z5, Z5
+	VPTERNLOGQ $84, Z2, Z5, Z4
+	VCVTPD2PS Z4, Y4
+	VCVTPS2PH $0, Y4, X4
+	VMOVUPS Z3, Z5
+	VPERMI2W Y4, Y8, Y5
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU16 Y5, K1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table383b1cfa2e8bb565+0(SB), Z4
-	VMOVUPS      ·tableac95a291a656fda5+0(SB), Z3
-	VMOVUPS      ·tablea78125ffc3e66225+0(SB), Z1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+56, DI
-	JEQ          main
-	SHRQ         $0x03, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	MOVQ         DI, R8
-	ADDQ         R8, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (DX), K1, Z0
-	VPERMD       Z0, Z1, Z2
-	VPERMD       Z0, Z3, Z0
-	VCVTPS2PD    Y2, Z2
-	MOVQ         DI, R8
-	ADDQ         R8, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32.Z  (BX), K1, Z5
-	VPERMD       Z5, Z1, Z6
-	VPERMD       Z5, Z3, Z5
-	VCVTPS2PD    Y6, Z6
-	VMULPD       Z6, Z2, Z7
-	VCVTPS2PD    Y0, Z0
-	VCVTPS2PD    Y5, Z5
-	VFNMADD231PD Z5, Z0, Z7
-	VCVTPD2PS    Z7, Y7
-	VMULPD       Z5, Z2, Z2
-	VFMADD213PD  Z2, Z6, Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Z4, Z2
-	VPERMI2D     Z0, Z7, Z2
-	MOVQ         DI, R8
-	ADDQ         R8, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	VMOVDQU32    Z2, K1, (CX)
-	LEAQ         (CX)(DI*8), CX
-	LEAQ         (DX)(DI*8), DX
-	LEAQ         (BX)(DI*8), BX
-	SUBQ         DI, AX
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z0
+	VMOVUPS ·tableac95a291a656fda5+0(SB), Z1
+	VMOVUPS ·table383b1cfa2e8bb565+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	MOVQ DI, R8
+	ADDQ R8, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPERMD Z3, Z0, Z4
+	VPERMD Z3, Z1, Z3
+	VCVTPS2PD Y4, Z4
+	MOVQ DI, R8
+	ADDQ R8, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (DX), K1, Z5
+	VPERMD Z5, Z0, Z6
+	VPERMD Z5, Z1, Z5
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z4, Z7
+	VCVTPS2PD Y3, Z3
+	VCVTPS2PD Y5, Z5
+	VFNMADD231PD Z5, Z3, Z7
+	VCVTPD2PS Z7, Y7
+	VMULPD Z5, Z4, Z4
+	VFMADD213PD Z4, Z6, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS Z2, Z4
+	VPERMI2D Z3, Z7, Z4
+	MOVQ DI, R8
+	ADDQ R8, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R8
+	KMOVQ R8, K1
+	VMOVDQU32 Z4, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS      (DX), Z0
-	VPERMD       Z0, Z1, Z2
-	VPERMD       Z0, Z3, Z0
-	VMOVUPS      64(DX), Z5
-	VPERMD       Z5, Z1, Z6
-	VPERMD       Z5, Z3, Z5
-	VMOVUPS      128(DX), Z7
-	VPERMD       Z7, Z1, Z8
-	VPERMD       Z7, Z3, Z7
-	VMOVUPS      192(DX), Z9
-	VPERMD       Z9, Z1, Z10
-	VPERMD       Z9, Z3, Z9
-	VCVTPS2PD    Y2, Z2
-	VCVTPS2PD    Y6, Z6
-	VCVTPS2PD    Y8, Z8
-	VCVTPS2PD    Y10, Z10
-	VMOVUPS      (BX), Z11
-	VPERMD       Z11, Z1, Z12
-	VPERMD       Z11, Z3, Z11
-	VMOVUPS      64(BX), Z13
-	VPERMD       Z13, Z1, Z14
-	VPERMD       Z13, Z3, Z13
-	VMOVUPS      128(BX), Z15
-	VPERMD       Z15, Z1, Z16
-	VPERMD       Z15, Z3, Z15
-	VMOVUPS      192(BX), Z17
-	VPERMD       Z17, Z1, Z18
-	VPERMD       Z17, Z3, Z17
-	VCVTPS2PD    Y12, Z12
-	VCVTPS2PD    Y14, Z14
-	VCVTPS2PD    Y16, Z16
-	VCVTPS2PD    Y18, Z18
-	VMULPD       Z12, Z2, Z19
-	VMULPD       Z14, Z6, Z20
-	VMULPD       Z16, Z8, Z21
-	VMULPD       Z18, Z10, Z22
-	VCVTPS2PD    Y0, Z0
-	VCVTPS2PD    Y5, Z5
-	VCVTPS2PD    Y7, Z7
-	VCVTPS2PD    Y9, Z9
-	VCVTPS2PD    Y11, Z11
-	VCVTPS2PD    Y13, Z13
-	VCVTPS2PD    Y15, Z15
-	VCVTPS2PD    Y17, Z17
-	VFNMADD231PD Z11, Z0, Z19
+main1:
+	VMOVUPS (CX), Z3
+	VPERMD Z3, Z0, Z4
+	VPERMD Z3, Z1, Z3
+	VMOVUPS 64(CX), Z5
+	VPERMD Z5, Z0, Z6
+	VPERMD Z5, Z1, Z5
+	VMOVUPS 128(CX), Z7
+	VPERMD Z7, Z0, Z8
+	VPERMD Z7, Z1, Z7
+	VMOVUPS 192(CX), Z9
+	VPERMD Z9, Z0, Z10
+	VPERMD Z9, Z1, Z9
+	VCVTPS2PD Y4, Z4
+	VCVTPS2PD Y6, Z6
+	VCVTPS2PD Y8, Z8
+	VCVTPS2PD Y10, Z10
+	VMOVUPS (DX), Z11
+	VPERMD Z11, Z0, Z12
+	VPERMD Z11, Z1, Z11
+	VMOVUPS 64(DX), Z13
+	VPERMD Z13, Z0, Z14
+	VPERMD Z13, Z1, Z13
+	VMOVUPS 128(DX), Z15
+	VPERMD Z15, Z0, Z16
+	VPERMD Z15, Z1, Z15
+	VMOVUPS 192(DX), Z17
+	VPERMD Z17, Z0, Z18
+	VPERMD Z17, Z1, Z17
+	VCVTPS2PD Y12, Z12
+	VCVTPS2PD Y14, Z14
+	VCVTPS2PD Y16, Z16
+	VCVTPS2PD Y18, Z18
+	VMULPD Z12, Z4, Z19
+	VMULPD Z14, Z6, Z20
+	VMULPD Z16, Z8, Z21
+	VMULPD Z18, Z10, Z22
+	VCVTPS2PD Y3, Z3
+	VCVTPS2PD Y5, Z5
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y9, Z9
+	VCVTPS2PD Y11, Z11
+	VCVTPS2PD Y13, Z13
+	VCVTPS2PD Y15, Z15
+	VCVTPS2PD Y17, Z17
+	VFNMADD231PD Z11, Z3, Z19
 	VFNMADD231PD Z13, Z5, Z20
 	VFNMADD231PD Z15, Z7, Z21
 	VFNMADD231PD Z17, Z9, Z22
-	VCVTPD2PS    Z19, Y19
-	VCVTPD2PS    Z20, Y20
-	VCVTPD2PS    Z21, Y21
-	VCVTPD2PS    Z22, Y22
-	VMULPD       Z11, Z2, Z2
-	VMULPD       Z13, Z6, Z6
-	VMULPD       Z15, Z8, Z8
-	VMULPD       Z17, Z10, Z10
-	VFMADD213PD  Z2, Z12, Z0
-	VFMADD213PD  Z6, Z14, Z5
-	VFMADD213PD  Z8, Z16, Z7
-	VFMADD213PD  Z10, Z18, Z9
-	VCVTPD2PS    Z0, Y0
-	VCVTPD2PS    Z5, Y2
-	VCVTPD2PS    Z7, Y5
-	VCVTPD2PS    Z9, Y6
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVUPS      Z4, Z7
-	VPERMI2D     Z0, Z19, Z7
-	VMOVUPS      Z7, (CX)
-	VMOVUPS      Z4, Z0
-	VPERMI2D     Z2, Z20, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      Z4, Z0
-	VPERMI2D     Z5, Z21, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      Z4, Z0
-	VPERMI2D     Z6, Z22, Z0
-	VMOVUPS      Z0, 192(CX)
-	ADDQ         $+256, CX
-	ADDQ         $+256, DX
-	ADDQ         $+256, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+	VCVTPD2PS Z19, Y19
+	VCVTPD2PS Z20, Y20
+	VCVTPD2PS Z21, Y21
+	VCVTPD2PS Z22, Y22
+	VMULPD Z11, Z4, Z4
+	VMULPD Z13, Z6, Z6
+	VMULPD Z15, Z8, Z8
+	VMULPD Z17, Z10, Z10
+	VFMADD213PD Z4, Z12, Z3
+	VFMADD213PD Z6, Z14, Z5
+	VFMADD213PD Z8, Z16, Z7
+	VFMADD213PD Z10, Z18, Z9
+	VCVTPD2PS Z3, Y3
+	VCVTPD2PS Z5, Y4
+	VCVTPD2PS Z7, Y5
+	VCVTPD2PS Z9, Y6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, Z7
+	VPERMI2D Z3, Z19, Z7
+	VMOVUPS Z7, (AX)
+	VMOVUPS Z2, Z7
+	VPERMI2D Z4, Z20, Z7
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z2, Z7
+	VPERMI2D Z5, Z21, Z7
+	VMOVUPS Z7, 128(AX)
+	VMOVUPS Z2, Z7
+	VPERMI2D Z6, Z22, Z7
+	VMOVUPS Z7, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVUPS  Z4, Z7
-	VPERMI2D Z0, Z19, Z7
-	VMOVNTPS Z7, (CX)
-	VMOVUPS  Z4, Z0
-	VPERMI2D Z2, Z20, Z0
-	VMOVNTPS Z0, 64(CX)
-	VMOVUPS  Z4, Z0
-	VPERMI2D Z5, Z21, Z0
-	VMOVNTPS Z0, 128(CX)
-	VMOVUPS  Z4, Z0
-	VPERMI2D Z6, Z22, Z0
-	VMOVNTPS Z0, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVUPS Z2, Z7
+	VPERMI2D Z3, Z19, Z7
+	VMOVNTPS Z7, (AX)
+	VMOVUPS Z2, Z3
+	VPERMI2D Z4, Z20, Z3
+	VMOVNTPS Z3, 64(AX)
+	VMOVUPS Z2, Z3
+	VPERMI2D Z5, Z21, Z3
+	VMOVNTPS Z3, 128(AX)
+	VMOVUPS Z2, Z3
+	VPERMI2D Z6, Z22, Z3
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Z0
-	VPERMD       Z0, Z1, Z2
-	VPERMD       Z0, Z3, Z0
-	VCVTPS2PD    Y2, Z2
-	VMOVUPS      (BX), Z5
-	VPERMD       Z5, Z1, Z6
-	VPERMD       Z5, Z3, Z5
-	VCVTPS2PD    Y6, Z6
-	VMULPD       Z6, Z2, Z7
-	VCVTPS2PD    Y0, Z0
-	VCVTPS2PD    Y5, Z5
-	VFNMADD231PD Z5, Z0, Z7
-	VCVTPD2PS    Z7, Y7
-	VMULPD       Z5, Z2, Z2
-	VFMADD213PD  Z2, Z6, Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Z4, Z2
-	VPERMI2D     Z0, Z7, Z2
-	VMOVUPS      Z2, (CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Z3
+	VPERMD Z3, Z0, Z4
+	VPERMD Z3, Z1, Z3
+	VCVTPS2PD Y4, Z4
+	VMOVUPS (DX), Z5
+	VPERMD Z5, Z0, Z6
+	VPERMD Z5, Z1, Z5
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z4, Z7
+	VCVTPS2PD Y3, Z3
+	VCVTPS2PD Y5, Z5
+	VFNMADD231PD Z5, Z3, Z7
+	VCVTPD2PS Z7, Y7
+	VMULPD Z5, Z4, Z4
+	VFMADD213PD Z4, Z6, Z3
+	VCVTPD2PS Z3, Y3
+	VMOVUPS Z2, Z4
+	VPERMI2D Z3, Z7, Z4
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	MOVQ         $-1, SI
-	BZHIQ        AX, SI, SI
-	KMOVQ        SI, K1
-	MOVQ         AX, SI
-	ADDQ         SI, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z0
-	VPERMD       Z0, Z1, Z2
-	VPERMD       Z0, Z3, Z0
-	VCVTPS2PD    Y2, Z2
-	MOVQ         AX, DX
-	ADDQ         DX, DX
-	MOVQ         $-1, SI
-	BZHIQ        DX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (BX), K1, Z5
-	VPERMD       Z5, Z1, Z1
-	VPERMD       Z5, Z3, Z3
-	VCVTPS2PD    Y1, Z1
-	VMULPD       Z1, Z2, Z5
-	VCVTPS2PD    Y0, Z0
-	VCVTPS2PD    Y3, Z3
-	VFNMADD231PD Z3, Z0, Z5
-	VCVTPD2PS    Z5, Y5
-	VMULPD       Z3, Z2, Z2
-	VFMADD213PD  Z2, Z1, Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVUPS      Z4, Z1
-	VPERMI2D     Z0, Z5, Z1
-	ADDQ         AX, AX
-	MOVQ         $-1, DX
-	BZHIQ        AX, DX, DX
-	KMOVQ        DX, K1
-	VMOVDQU32    Z1, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPERMD Z3, Z0, Z4
+	VPERMD Z3, Z1, Z3
+	VCVTPS2PD Y4, Z4
+	MOVQ BX, CX
+	ADDQ CX, CX
+	MOVQ $-1, SI
+	BZHIQ CX, SI, CX
+	KMOVQ CX, K1
+	VMOVDQU32.Z (DX), K1, Z5
+	VPERMD Z5, Z0, Z0
+	VPERMD Z5, Z1, Z1
+	VCVTPS2PD Y0, Z0
+	VMULPD Z0, Z4, Z5
+	VCVTPS2PD Y3, Z3
+	VCVTPS2PD Y1, Z1
+	VFNMADD231PD Z1, Z3, Z5
+	VCVTPD2PS Z5, Y5
+	VMULPD Z1, Z4, Z1
+	VFMADD213PD Z1, Z0, Z3
+	VCVTPD2PS Z3, Y0
+	VPERMI2D Z0, Z5, Z2
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K1
+	VMOVDQU32 Z2, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+48, DI
-	JEQ          main
-	SHRQ         $0x04, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	MOVQ         DI, R8
-	ADDQ         R8, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64.Z  (DX), K1, Z1
-	VMOVDQU64.Z  64(DX), K2, Z2
-	VPUNPCKLQDQ  Z2, Z1, Z3
-	VPUNPCKHQDQ  Z2, Z1, Z1
-	VPXORQ       Z0, Z1, Z2
-	MOVQ         DI, R8
-	ADDQ         R8, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64.Z  (BX), K1, Z4
-	VMOVDQU64.Z  64(BX), K2, Z5
-	VPUNPCKLQDQ  Z5, Z4, Z6
-	VPUNPCKHQDQ  Z5, Z4, Z4
-	VMULPD       Z4, Z2, Z2
-	VMULPD       Z6, Z3, Z5
-	VADDPD       Z2, Z5, Z2
-	VMULPD       Z4, Z3, Z3
-	VMULPD       Z6, Z1, Z1
-	VADDPD       Z1, Z3, Z1
-	VPUNPCKLQDQ  Z1, Z2, Z3
-	VPUNPCKHQDQ  Z1, Z2, Z1
-	MOVQ         DI, R8
-	ADDQ         R8, R8
-	MOVQ         $-1, R9
-	BZHIQ        R8, R9, R9
-	KMOVQ        R9, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64    Z3, K1, (CX)
-	VMOVDQU64    Z1, K2, 64(CX)
-	LEAQ         (CX)(DI*8), CX
-	LEAQ         (CX)(DI*8), CX
-	LEAQ         (DX)(DI*8), DX
-	LEAQ         (DX)(DI*8), DX
-	LEAQ         (BX)(DI*8), BX
-	LEAQ         (BX)(DI*8), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS     (DX), Z1
-	VMOVUPS     64(DX), Z2
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $48, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $4, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	MOVQ DI, R8
+	ADDQ R8, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R8
+	KMOVQ R8, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z1
+	VMOVDQU64.Z 64(CX), K2, Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VMOVUPS     128(DX), Z2
-	VMOVUPS     192(DX), Z4
-	VPUNPCKLQDQ Z4, Z2, Z5
-	VPUNPCKHQDQ Z4, Z2, Z2
-	VMOVUPS     256(DX), Z4
-	VMOVUPS     320(DX), Z6
-	VPUNPCKLQDQ Z6, Z4, Z7
-	VPUNPCKHQDQ Z6, Z4, Z4
-	VMOVUPS     384(DX), Z6
-	VMOVUPS     448(DX), Z8
-	VPUNPCKLQDQ Z8, Z6, Z9
-	VPUNPCKHQDQ Z8, Z6, Z6
-	VPXORQ      Z0, Z1, Z8
-	VPXORQ      Z0, Z2, Z10
-	VPXORQ      Z0, Z4, Z11
-	VPXORQ      Z0, Z6, Z12
-	VMOVUPS     (BX), Z13
-	VMOVUPS     64(BX), Z14
-	VPUNPCKLQDQ Z14, Z13, Z15
-	VPUNPCKHQDQ Z14, Z13, Z13
-	VMOVUPS     128(BX), Z14
-	VMOVUPS     192(BX), Z16
-	VPUNPCKLQDQ Z16, Z14, Z17
-	VPUNPCKHQDQ Z16, Z14, Z14
-	VMOVUPS     256(BX), Z16
-	VMOVUPS     320(BX), Z18
-	VPUNPCKLQDQ Z18, Z16, Z19
-	VPUNPCKHQDQ Z18, Z16, Z16
-	VMOVUPS     384(BX), Z18
-	VMOVUPS     448(BX), Z20
-	VPUNPCKLQDQ Z20, Z18, Z21
-	VPUNPCKHQDQ Z20, Z18, Z18
-	VMULPD      Z13, Z8, Z8
-	VMULPD      Z14, Z10, Z10
-	VMULPD      Z16, Z11, Z11
-	VMULPD      Z18, Z12, Z12
-	VMULPD      Z15, Z3, Z20
-	VMULPD      Z17, Z5, Z22
-	VMULPD      Z19, Z7, Z23
-	VMULPD      Z21, Z9, Z24
-	VADDPD      Z8, Z20, Z8
-	VADDPD      Z10, Z22, Z10
-	VADDPD      Z11, Z23, Z11
-	VADDPD      Z12, Z24, Z12
-	VMULPD      Z13, Z3, Z3
-	VMULPD      Z14, Z5, Z5
-	VMULPD      Z16, Z7, Z7
-	VMULPD      Z18, Z9, Z9
-	VMULPD      Z15, Z1, Z1
-	VMULPD      Z17, Z2, Z2
-	VMULPD      Z19, Z4, Z4
-	VMULPD      Z21, Z6, Z6
-	VADDPD      Z1, Z3, Z1
-	VADDPD      Z2, Z5, Z2
-	VADDPD      Z4, Z7, Z3
-	VADDPD      Z6, Z9, Z4
-	TESTQ       SI, SI
-	JNE         stream
-	VPUNPCKLQDQ Z1, Z8, Z5
-	VPUNPCKHQDQ Z1, Z8, Z1
-	VMOVUPS     Z5, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VPUNPCKLQDQ Z2, Z10, Z1
-	VPUNPCKHQDQ Z2, Z10, Z2
-	VMOVUPS     Z1, 128(CX)
-	VMOVUPS     Z2, 192(CX)
-	VPUNPCKLQDQ Z3, Z11, Z1
-	VPUNPCKHQDQ Z3, Z11, Z2
-	VMOVUPS     Z1, 256(CX)
-	VMOVUPS     Z2, 320(CX)
-	VPUNPCKLQDQ Z4, Z12, Z1
-	VPUNPCKHQDQ Z4, Z12, Z2
-	VMOVUPS     Z1, 384(CX)
-	VMOVUPS     Z2, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	ADDQ        $+512, BX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
-
-stream:
-	VPUNPCKLQDQ Z1, Z8, Z5
-	VPUNPCKHQDQ Z1, Z8, Z1
-	VMOVNTPS    Z5, (CX)
-	VMOVNTPS    Z1, 64(CX)
-	VPUNPCKLQDQ Z2, Z10, Z1
-	VPUNPCKHQDQ Z2, Z10, Z2
-	VMOVNTPS    Z1, 128(CX)
-	VMOVNTPS    Z2, 192(CX)
-	VPUNPCKLQDQ Z3, Z11, Z1
-	VPUNPCKHQDQ Z3, Z11, Z2
-	VMOVNTPS    Z1, 256(CX)
-	VMOVNTPS    Z2, 320(CX)
-	VPUNPCKLQDQ Z4, Z12, Z1
-	VPUNPCKHQDQ Z4, Z12, Z2
-	VMOVNTPS    Z1, 384(CX)
-	VMOVNTPS    Z2, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	ADDQ        $+512, BX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Z1
-	VMOVUPS     64(DX), Z2
-	VPUNPCKLQDQ Z2, Z1, Z3
-	VPUNPCKHQDQ Z2, Z1, Z1
-	VPXORQ      Z0, Z1, Z2
-	VMOVUPS     (BX), Z4
-	VMOVUPS     64(BX), Z5
+	VPXORQ Z0, Z1, Z2
+	MOVQ DI, R8
+	ADDQ R8, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R8
+	KMOVQ R8, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z4
+	VMOVDQU64.Z 64(DX), K2, Z5
 	VPUNPCKLQDQ Z5, Z4, Z6
 	VPUNPCKHQDQ Z5, Z4, Z4
-	VMULPD      Z4, Z2, Z2
-	VMULPD      Z6, Z3, Z5
-	VADDPD      Z2, Z5, Z2
-	VMULPD      Z4, Z3, Z3
-	VMULPD      Z6, Z1, Z1
-	VADDPD      Z1, Z3, Z1
+	VMULPD Z4, Z2, Z2
+	VMULPD Z6, Z3, Z5
+	VADDPD Z2, Z5, Z2
+	VMULPD Z4, Z3, Z3
+	VMULPD Z6, Z1, Z1
+	VADDPD Z1, Z3, Z1
 	VPUNPCKLQDQ Z1, Z2, Z3
 	VPUNPCKHQDQ Z1, Z2, Z1
-	VMOVUPS     Z3, (CX)
-	VMOVUPS     Z1, 64(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	ADDQ        $+128, BX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+	MOVQ DI, R8
+	ADDQ R8, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R8
+	KMOVQ R8, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z3, K1, (AX)
+	VMOVDQU64 Z1, K2, 64(AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, SI
-	ADDQ        SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64.Z (DX), K1, Z1
-	VMOVDQU64.Z 64(DX), K2, Z2
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
 	VPUNPCKLQDQ Z2, Z1, Z3
 	VPUNPCKHQDQ Z2, Z1, Z1
-	VPXORQ      Z0, Z1, Z0
-	MOVQ        AX, DX
-	ADDQ        DX, DX
-	MOVQ        $-1, SI
-	BZHIQ       DX, SI, SI
-	KMOVQ       SI, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64.Z (BX), K1, Z2
-	VMOVDQU64.Z 64(BX), K2, Z4
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z4
 	VPUNPCKLQDQ Z4, Z2, Z5
 	VPUNPCKHQDQ Z4, Z2, Z2
-	VMULPD      Z2, Z0, Z0
-	VMULPD      Z5, Z3, Z4
-	VADDPD      Z0, Z4, Z0
-	VMULPD      Z2, Z3, Z2
-	VMULPD      Z5, Z1, Z1
-	VADDPD      Z1, Z2, Z1
+	VMOVUPS 256(CX), Z4
+	VMOVUPS 320(CX), Z6
+	VPUNPCKLQDQ Z6, Z4, Z7
+	VPUNPCKHQDQ Z6, Z4, Z4
+	VMOVUPS 384(CX), Z6
+	VMOVUPS 448(CX), Z8
+	VPUNPCKLQDQ Z8, Z6, Z9
+	VPUNPCKHQDQ Z8, Z6, Z6
+	VPXORQ Z0, Z1, Z8
+	VPXORQ Z0, Z2, Z10
+	VPXORQ Z0, Z4, Z11
+	VPXORQ Z0, Z6, Z12
+	VMOVUPS (DX), Z13
+	VMOVUPS 64(DX), Z14
+	VPUNPCKLQDQ Z14, Z13, Z15
+	VPUNPCKHQDQ Z14, Z13, Z13
+	VMOVUPS 128(DX), Z14
+	VMOVUPS 192(DX), Z16
+	VPUNPCKLQDQ Z16, Z14, Z17
+	VPUNPCKHQDQ Z16, Z14, Z14
+	VMOVUPS 256(DX), Z16
+	VMOVUPS 320(DX), Z18
+	VPUNPCKLQDQ Z18, Z16, Z19
+	VPUNPCKHQDQ Z18, Z16, Z16
+	VMOVUPS 384(DX), Z18
+	VMOVUPS 448(DX), Z20
+	VPUNPCKLQDQ Z20, Z18, Z21
+	VPUNPCKHQDQ Z20, Z18, Z18
+	VMULPD Z13, Z8, Z8
+	VMULPD Z14, Z10, Z10
+	VMULPD Z16, Z11, Z11
+	VMULPD Z18, Z12, Z12
+	VMULPD Z15, Z3, Z20
+	VMULPD Z17, Z5, Z22
+	VMULPD Z19, Z7, Z23
+	VMULPD Z21, Z9, Z24
+	VADDPD Z8, Z20, Z8
+	VADDPD Z10, Z22, Z10
+	VADDPD Z11, Z23, Z11
+	VADDPD Z12, Z24, Z12
+	VMULPD Z13, Z3, Z3
+	VMULPD Z14, Z5, Z5
+	VMULPD Z16, Z7, Z7
+	VMULPD Z18, Z9, Z9
+	VMULPD Z15, Z1, Z1
+	VMULPD Z17, Z2, Z2
+	VMULPD Z19, Z4, Z4
+	VMULPD Z21, Z6, Z6
+	VADDPD Z1, Z3, Z1
+	VADDPD Z2, Z5, Z2
+	VADDPD Z4, Z7, Z3
+	VADDPD Z6, Z9, Z4
+	TESTQ SI, SI
+	JNE stream2
+	VPUNPCKLQDQ Z1, Z8, Z5
+	VPUNPCKHQDQ Z1, Z8, Z6
+	VMOVUPS Z5, (AX)
+	VMOVUPS Z6, 64(AX)
+	VPUNPCKLQDQ Z2, Z10, Z5
+	VPUNPCKHQDQ Z2, Z10, Z6
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	VPUNPCKLQDQ Z3, Z11, Z5
+	VPUNPCKHQDQ Z3, Z11, Z6
+	VMOVUPS Z5, 256(AX)
+	VMOVUPS Z6, 320(AX)
+	VPUNPCKLQDQ Z4, Z12, Z5
+	VPUNPCKHQDQ Z4, Z12, Z6
+	VMOVUPS Z5, 384(AX)
+	VMOVUPS Z6, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	ADDQ $512, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VPUNPCKLQDQ Z1, Z8, Z5
+	VPUNPCKHQDQ Z1, Z8, Z1
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VPUNPCKLQDQ Z2, Z10, Z1
+	VPUNPCKHQDQ Z2, Z10, Z2
+	VMOVNTPS Z1, 128(AX)
+	VMOVNTPS Z2, 192(AX)
+	VPUNPCKLQDQ Z3, Z11, Z1
+	VPUNPCKHQDQ Z3, Z11, Z2
+	VMOVNTPS Z1, 256(AX)
+	VMOVNTPS Z2, 320(AX)
+	VPUNPCKLQDQ Z4, Z12, Z1
+	VPUNPCKHQDQ Z4, Z12, Z2
+	VMOVNTPS Z1, 384(AX)
+	VMOVNTPS Z2, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	ADDQ $512, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPXORQ Z0, Z1, Z2
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VPUNPCKLQDQ Z5, Z4, Z6
+	VPUNPCKHQDQ Z5, Z4, Z4
+	VMULPD Z4, Z2, Z2
+	VMULPD Z6, Z3, Z5
+	VADDPD Z2, Z5, Z2
+	VMULPD Z4, Z3, Z3
+	VMULPD Z6, Z1, Z1
+	VADDPD Z1, Z3, Z1
+	VPUNPCKLQDQ Z1, Z2, Z3
+	VPUNPCKHQDQ Z1, Z2, Z1
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z1, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z1
+	VMOVDQU64.Z 64(CX), K2, Z2
+	VPUNPCKLQDQ Z2, Z1, Z3
+	VPUNPCKHQDQ Z2, Z1, Z1
+	VPXORQ Z0, Z1, Z0
+	MOVQ BX, CX
+	ADDQ CX, CX
+	MOVQ $-1, SI
+	BZHIQ CX, SI, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z2
+	VMOVDQU64.Z 64(DX), K2, Z4
+	VPUNPCKLQDQ Z4, Z2, Z5
+	VPUNPCKHQDQ Z4, Z2, Z2
+	VMULPD Z2, Z0, Z0
+	VMULPD Z5, Z3, Z4
+	VADDPD Z0, Z4, Z0
+	VMULPD Z2, Z3, Z2
+	VMULPD Z5, Z1, Z1
+	VADDPD Z1, Z2, Z1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64   Z2, K1, (CX)
-	VMOVDQU64   Z0, K2, 64(CX)
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z2, K1, (AX)
+	VMOVDQU64 Z0, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z1
-	VPANDQ       Z1, Z0, Z1
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPSRLW       $0x08, Z3, Z4
-	VPMULLW      Z1, Z4, Z4
-	VPMULLW      Z0, Z3, Z3
-	VPTERNLOGQ   $0xea, Z4, Z2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z1
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z2
+	VPANDQ Z2, Z1, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPSRLW $8, Z3, Z4
+	VPMULLW Z2, Z4, Z4
+	VPMULLW Z1, Z3, Z3
+	VPTERNLOGQ $234, Z4, Z0, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS    (DX), Z3
-	VMOVUPS    64(DX), Z4
-	VMOVUPS    128(DX), Z5
-	VMOVUPS    192(DX), Z6
-	VPSRLW     $0x08, Z3, Z7
-	VPSRLW     $0x08, Z4, Z8
-	VPSRLW     $0x08, Z5, Z9
-	VPSRLW     $0x08, Z6, Z10
-	VPMULLW    Z1, Z7, Z7
-	VPMULLW    Z1, Z8, Z8
-	VPMULLW    Z1, Z9, Z9
-	VPMULLW    Z1, Z10, Z10
-	VPMULLW    Z0, Z3, Z3
-	VPMULLW    Z0, Z4, Z4
-	VPMULLW    Z0, Z5, Z5
-	VPMULLW    Z0, Z6, Z6
-	VPTERNLOGQ $0xea, Z7, Z2, Z3
-	VPTERNLOGQ $0xea, Z8, Z2, Z4
-	VPTERNLOGQ $0xea, Z9, Z2, Z5
-	VPTERNLOGQ $0xea, Z10, Z2, Z6
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    Z3, (CX)
-	VMOVUPS    Z4, 64(CX)
-	VMOVUPS    Z5, 128(CX)
-	VMOVUPS    Z6, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+256, AX
-	CMPQ       AX, $+256
-	JGE        main
-	JMP        main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPSRLW $8, Z3, Z7
+	VPSRLW $8, Z4, Z8
+	VPSRLW $8, Z5, Z9
+	VPSRLW $8, Z6, Z10
+	VPMULLW Z2, Z7, Z7
+	VPMULLW Z2, Z8, Z8
+	VPMULLW Z2, Z9, Z9
+	VPMULLW Z2, Z10, Z10
+	VPMULLW Z1, Z3, Z3
+	VPMULLW Z1, Z4, Z4
+	VPMULLW Z1, Z5, Z5
+	VPMULLW Z1, Z6, Z6
+	VPTERNLOGQ $234, Z7, Z0, Z3
+	VPTERNLOGQ $234, Z8, Z0, Z4
+	VPTERNLOGQ $234, Z9, Z0, Z5
+	VPTERNLOGQ $234, Z10, Z0, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS    (DX), Z3
-	VPSRLW     $0x08, Z3, Z4
-	VPMULLW    Z1, Z4, Z4
-	VPMULLW    Z0, Z3, Z3
-	VPTERNLOGQ $0xea, Z4, Z2, Z3
-	VMOVUPS    Z3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        single
+single4:
+	VMOVUPS (CX), Z3
+	VPSRLW $8, Z3, Z4
+	VPMULLW Z2, Z4, Z4
+	VPMULLW Z1, Z3, Z3
+	VPTERNLOGQ $234, Z4, Z0, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPSRLW     $0x08, Z3, Z4
-	VPMULLW    Z1, Z4, Z1
-	VPMULLW    Z0, Z3, Z0
-	VPTERNLOGQ $0xea, Z1, Z2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPSRLW $8, Z3, Z4
+	VPMULLW Z2, Z4, Z2
+	VPMULLW Z1, Z3, Z1
+	VPTERNLOGQ $234, Z2, Z0, Z1
+	VMOVDQU8 Z1, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPMULLW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMULLW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMULLW Z0, Z1, Z1
 	VPMULLW Z0, Z2, Z2
 	VPMULLW Z0, Z3, Z3
 	VPMULLW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMULLW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPMULLW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMULLW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPMULLD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMULLD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMULLD Z0, Z1, Z1
 	VPMULLD Z0, Z2, Z2
 	VPMULLD Z0, Z3, Z3
 	VPMULLD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMULLD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPMULLD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMULLD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPMULLQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMULLQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMULLQ Z0, Z1, Z1
 	VPMULLQ Z0, Z2, Z2
 	VPMULLQ Z0, Z3, Z3
 	VPMULLQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMULLQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPMULLQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMULLQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z5
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z6
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z7
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z8
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z9
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z10
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K1
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K1, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW  (DX), Y11
-	VPMOVSXBW  16(DX), Y12
-	VPSLLW     $0x07, Y11, Y11
-	VPSLLW     $0x07, Y12, Y12
-	VPANDQ     Y1, Y11, Y13
-	VPANDQ     Y1, Y12, Y14
-	VPCMPUW    $0x00, Y1, Y13, K1
-	VPCMPUW    $0x00, Y1, Y14, K2
-	VPANDNQ    Y11, Y2, Y13
-	VPANDNQ    Y12, Y2, Y14
-	VPORQ      Y2, Y11, Y11
-	VPORQ      Y2, Y12, Y12
-	VPBLENDMW  Y11, Y13, K1, Y11
-	VPBLENDMW  Y12, Y14, K2, Y12
-	VCVTPH2PS  Y11, Z11
-	VCVTPH2PS  Y12, Z12
-	VMULPS     Z3, Z11, Z11
-	VMULPS     Z3, Z12, Z12
-	VMULPS     Z0, Z11, Z11
-	VMULPS     Z0, Z12, Z12
-	VPANDNQ    Z11, Z4, Z13
-	VPANDNQ    Z12, Z4, Z14
-	VPMINSD    Z5, Z13, Z13
-	VPMINSD    Z5, Z14, Z14
-	VPANDQ     Z6, Z13, Z15
-	VPANDQ     Z6, Z14, Z16
-	VPMAXSD    Z7, Z15, Z15
-	VPMAXSD    Z7, Z16, Z16
-	VPADDD     Z8, Z15, Z17
-	VPADDD     Z8, Z16, Z18
-	VADDPS     Z17, Z13, Z13
-	VADDPS     Z18, Z14, Z14
-	VPSUBD     Z7, Z15, Z15
-	VPSUBD     Z7, Z16, Z16
-	VPSRAD     $0x14, Z15, Z15
-	VPSRAD     $0x14, Z16, Z16
-	VPADDD     Z15, Z13, Z13
-	VPADDD     Z16, Z14, Z14
-	VCMPPS     $0x04, Z11, Z11, K1
-	VCMPPS     $0x04, Z12, Z12, K2
-	VPBLENDMD  Z9, Z13, K1, Z13
-	VPBLENDMD  Z9, Z14, K2, Z14
-	VPSRLD     $0x18, Z11, Z11
-	VPSRLD     $0x18, Z12, Z12
-	VPTERNLOGQ $0xea, Z13, Z10, Z11
-	VPTERNLOGQ $0xea, Z14, Z10, Z12
-	VPMOVDB    Z11, X11
-	VPMOVDB    Z12, X12
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X11, (CX)
-	VMOVUPS    X12, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VPMOVSXBW (CX), Y11
+	VPMOVSXBW 16(CX), Y12
+	VPSLLW $7, Y11, Y11
+	VPSLLW $7, Y12, Y12
+	VPANDQ Y0, Y11, Y13
+	VPANDQ Y0, Y12, Y14
+	VPCMPUW $0, Y0, Y13, K1
+	VPCMPUW $0, Y0, Y14, K2
+	VPANDNQ Y11, Y1, Y13
+	VPANDNQ Y12, Y1, Y14
+	VPORQ Y1, Y11, Y11
+	VPORQ Y1, Y12, Y12
+	VPBLENDMW Y11, Y13, K1, Y11
+	VPBLENDMW Y12, Y14, K2, Y12
+	VCVTPH2PS Y11, Z11
+	VCVTPH2PS Y12, Z12
+	VMULPS Z2, Z11, Z11
+	VMULPS Z2, Z12, Z12
+	VMULPS Z10, Z11, Z11
+	VMULPS Z10, Z12, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPANDNQ Z12, Z3, Z14
+	VPMINSD Z4, Z13, Z13
+	VPMINSD Z4, Z14, Z14
+	VPANDQ Z5, Z13, Z15
+	VPANDQ Z5, Z14, Z16
+	VPMAXSD Z6, Z15, Z15
+	VPMAXSD Z6, Z16, Z16
+	VPADDD Z7, Z15, Z17
+	VPADDD Z7, Z16, Z18
+	VADDPS Z17, Z13, Z13
+	VADDPS Z18, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSUBD Z6, Z16, Z16
+	VPSRAD $20, Z15, Z15
+	VPSRAD $20, Z16, Z16
+	VPADDD Z15, Z13, Z13
+	VPADDD Z16, Z14, Z14
+	VCMPPS $4, Z11, Z11, K1
+	VCMPPS $4, Z12, Z12, K2
+	VPBLENDMD Z8, Z13, K1, Z13
+	VPBLENDMD Z8, Z14, K2, Z14
+	VPSRLD $24, Z11, Z11
+	VPSRLD $24, Z12, Z12
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPTERNLOGQ $234, Z14, Z9, Z12
+	VPMOVDB Z11, X11
+	VPMOVDB Z12, X12
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X11, (AX)
+	VMOVUPS X12, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X11, (CX)
-	VMOVNTPS X12, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X11, (AX)
+	VMOVNTPS X12, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X11
-	VPMOVSXBW  X11, Y11
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y1, Y11, Y12
-	VPCMPUW    $0x00, Y1, Y12, K2
-	VPANDNQ    Y11, Y2, Y12
-	VPORQ      Y2, Y11, Y11
-	VPBLENDMW  Y11, Y12, K2, Y11
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z3, Z11, Z11
-	VMULPS     Z0, Z11, Z11
-	VPANDNQ    Z11, Z4, Z12
-	VPMINSD    Z5, Z12, Z12
-	VPANDQ     Z6, Z12, Z13
-	VPMAXSD    Z7, Z13, Z13
-	VPADDD     Z8, Z13, Z14
-	VADDPS     Z14, Z12, Z12
-	VPSUBD     Z7, Z13, Z13
-	VPSRAD     $0x14, Z13, Z13
-	VPADDD     Z13, Z12, Z12
-	VCMPPS     $0x04, Z11, Z11, K2
-	VPBLENDMD  Z9, Z12, K2, Z12
-	VPSRLD     $0x18, Z11, Z11
-	VPTERNLOGQ $0xea, Z12, Z10, Z11
-	VPMOVDB    Z11, X11
-	VMOVDQU8   X11, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X11
+	VPMOVSXBW X11, Y11
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y11, Y12
+	VPCMPUW $0, Y0, Y12, K2
+	VPANDNQ Y11, Y1, Y12
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y11, Y12, K2, Y11
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z11, Z11
+	VMULPS Z10, Z11, Z11
+	VPANDNQ Z11, Z3, Z12
+	VPMINSD Z4, Z12, Z12
+	VPANDQ Z5, Z12, Z13
+	VPMAXSD Z6, Z13, Z13
+	VPADDD Z7, Z13, Z14
+	VADDPS Z14, Z12, Z12
+	VPSUBD Z6, Z13, Z13
+	VPSRAD $20, Z13, Z13
+	VPADDD Z13, Z12, Z12
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K2, Z12
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z11
+	VPMOVDB Z11, X11
+	VMOVDQU8 X11, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z2
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z3
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z4
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z5
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z6
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z7
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW  (DX), Y8
-	VPMOVZXBW  16(DX), Y9
-	VPSLLW     $0x08, Y8, Y8
-	VPSLLW     $0x08, Y9, Y9
-	VCVTPH2PS  Y8, Z8
-	VCVTPH2PS  Y9, Z9
-	VMULPS     Z0, Z8, Z8
-	VMULPS     Z0, Z9, Z9
-	VPANDNQ    Z8, Z1, Z10
-	VPANDNQ    Z9, Z1, Z11
-	VPMINSD    Z2, Z10, Z10
-	VPMINSD    Z2, Z11, Z11
-	VPANDQ     Z3, Z10, Z12
-	VPANDQ     Z3, Z11, Z13
-	VPMAXSD    Z4, Z12, Z12
-	VPMAXSD    Z4, Z13, Z13
-	VPADDD     Z5, Z12, Z14
-	VPADDD     Z5, Z13, Z15
-	VADDPS     Z14, Z10, Z10
-	VADDPS     Z15, Z11, Z11
-	VPSUBD     Z4, Z12, Z12
-	VPSUBD     Z4, Z13, Z13
-	VPSRAD     $0x15, Z12, Z12
-	VPSRAD     $0x15, Z13, Z13
-	VPADDD     Z12, Z10, Z10
-	VPADDD     Z13, Z11, Z11
-	VCMPPS     $0x04, Z8, Z8, K1
-	VCMPPS     $0x04, Z9, Z9, K2
-	VPBLENDMD  Z6, Z10, K1, Z10
-	VPBLENDMD  Z6, Z11, K2, Z11
-	VPSRLD     $0x18, Z8, Z8
-	VPSRLD     $0x18, Z9, Z9
-	VPTERNLOGQ $0xea, Z10, Z7, Z8
-	VPTERNLOGQ $0xea, Z11, Z7, Z9
-	VPMOVDB    Z8, X8
-	VPMOVDB    Z9, X9
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X8, (CX)
-	VMOVUPS    X9, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VPMOVZXBW (CX), Y8
+	VPMOVZXBW 16(CX), Y9
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
+	VCVTPH2PS Y8, Z8
+	VCVTPH2PS Y9, Z9
+	VMULPS Z7, Z8, Z8
+	VMULPS Z7, Z9, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPANDNQ Z9, Z0, Z11
+	VPMINSD Z1, Z10, Z10
+	VPMINSD Z1, Z11, Z11
+	VPANDQ Z2, Z10, Z12
+	VPANDQ Z2, Z11, Z13
+	VPMAXSD Z3, Z12, Z12
+	VPMAXSD Z3, Z13, Z13
+	VPADDD Z4, Z12, Z14
+	VPADDD Z4, Z13, Z15
+	VADDPS Z14, Z10, Z10
+	VADDPS Z15, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSUBD Z3, Z13, Z13
+	VPSRAD $21, Z12, Z12
+	VPSRAD $21, Z13, Z13
+	VPADDD Z12, Z10, Z10
+	VPADDD Z13, Z11, Z11
+	VCMPPS $4, Z8, Z8, K1
+	VCMPPS $4, Z9, Z9, K2
+	VPBLENDMD Z5, Z10, K1, Z10
+	VPBLENDMD Z5, Z11, K2, Z11
+	VPSRLD $24, Z8, Z8
+	VPSRLD $24, Z9, Z9
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPTERNLOGQ $234, Z11, Z6, Z9
+	VPMOVDB Z8, X8
+	VPMOVDB Z9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X8, (AX)
+	VMOVUPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X8, (CX)
-	VMOVNTPS X9, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X8, (AX)
+	VMOVNTPS X9, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X8
-	VPMOVZXBW  X8, Y8
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y8, Z8
-	VMULPS     Z0, Z8, Z8
-	VPANDNQ    Z8, Z1, Z9
-	VPMINSD    Z2, Z9, Z9
-	VPANDQ     Z3, Z9, Z10
-	VPMAXSD    Z4, Z10, Z10
-	VPADDD     Z5, Z10, Z11
-	VADDPS     Z11, Z9, Z9
-	VPSUBD     Z4, Z10, Z10
-	VPSRAD     $0x15, Z10, Z10
-	VPADDD     Z10, Z9, Z9
-	VCMPPS     $0x04, Z8, Z8, K2
-	VPBLENDMD  Z6, Z9, K2, Z9
-	VPSRLD     $0x18, Z8, Z8
-	VPTERNLOGQ $0xea, Z9, Z7, Z8
-	VPMOVDB    Z8, X8
-	VMOVDQU8   X8, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X8
+	VPMOVZXBW X8, Y8
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y8, Z8
+	VMULPS Z7, Z8, Z8
+	VPANDNQ Z8, Z0, Z9
+	VPMINSD Z1, Z9, Z9
+	VPANDQ Z2, Z9, Z10
+	VPMAXSD Z3, Z10, Z10
+	VPADDD Z4, Z10, Z11
+	VADDPS Z11, Z9, Z9
+	VPSUBD Z3, Z10, Z10
+	VPSRAD $21, Z10, Z10
+	VPADDD Z10, Z9, Z9
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K2, Z9
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z8
+	VPMOVDB Z8, X8
+	VMOVDQU8 X8, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	VCVTPH2PS Y0, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Z1
-	VCVTPH2PS 32(DX), Z2
-	VCVTPH2PS 64(DX), Z3
-	VCVTPH2PS 96(DX), Z4
-	VMULPS    Z0, Z1, Z1
-	VMULPS    Z0, Z2, Z2
-	VMULPS    Z0, Z3, Z3
-	VMULPS    Z0, Z4, Z4
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	VCVTPS2PH $0x00, Z4, Y4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z1
+	VCVTPH2PS 32(CX), Z2
+	VCVTPH2PS 64(CX), Z3
+	VCVTPH2PS 96(CX), Z4
+	VMULPS Z0, Z1, Z1
+	VMULPS Z0, Z2, Z2
+	VMULPS Z0, Z3, Z3
+	VMULPS Z0, Z4, Z4
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	VCVTPS2PH $0, Z4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z1
-	VMULPS    Z0, Z1, Z1
-	VCVTPS2PH $0x00, Z1, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z1
+	VMULPS Z0, Z1, Z1
+	VCVTPS2PH $0, Z1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VMULPS      Z0, Z1, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VMULPS Z0, Z1, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z1
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z2
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Z4
-	VPMOVZXWD 32(DX), Z5
-	VPMOVZXWD 64(DX), Z6
-	VPMOVZXWD 96(DX), Z7
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VMULPS    Z0, Z4, Z4
-	VMULPS    Z0, Z5, Z5
-	VMULPS    Z0, Z6, Z6
-	VMULPS    Z0, Z7, Z7
-	VPSRLD    $0x10, Z4, Z8
-	VPSRLD    $0x10, Z5, Z9
-	VPSRLD    $0x10, Z6, Z10
-	VPSRLD    $0x10, Z7, Z11
-	VPANDQ    Z1, Z8, Z8
-	VPANDQ    Z1, Z9, Z9
-	VPANDQ    Z1, Z10, Z10
-	VPANDQ    Z1, Z11, Z11
-	VPADDD    Z2, Z4, Z12
-	VPADDD    Z2, Z5, Z13
-	VPADDD    Z2, Z6, Z14
-	VPADDD    Z2, Z7, Z15
-	VPADDD    Z8, Z12, Z8
-	VPADDD    Z9, Z13, Z9
-	VPADDD    Z10, Z14, Z10
-	VPADDD    Z11, Z15, Z11
-	VCMPPS    $0x04, Z4, Z4, K1
-	VCMPPS    $0x04, Z5, Z5, K2
-	VCMPPS    $0x04, Z6, Z6, K3
-	VCMPPS    $0x04, Z7, Z7, K4
-	VPBLENDMD Z3, Z8, K1, Z4
-	VPBLENDMD Z3, Z9, K2, Z5
-	VPBLENDMD Z3, Z10, K3, Z6
-	VPBLENDMD Z3, Z11, K4, Z7
-	VPSRLD    $0x10, Z4, Z4
-	VPSRLD    $0x10, Z5, Z5
-	VPSRLD    $0x10, Z6, Z6
-	VPSRLD    $0x10, Z7, Z7
-	VPMOVDW   Z4, Y4
-	VPMOVDW   Z5, Y5
-	VPMOVDW   Z6, Y6
-	VPMOVDW   Z7, Y7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	VMOVUPS   Y6, 64(CX)
-	VMOVUPS   Y7, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Z4
+	VPMOVZXWD 32(CX), Z5
+	VPMOVZXWD 64(CX), Z6
+	VPMOVZXWD 96(CX), Z7
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VMULPS Z3, Z4, Z4
+	VMULPS Z3, Z5, Z5
+	VMULPS Z3, Z6, Z6
+	VMULPS Z3, Z7, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPSRLD $16, Z7, Z11
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPANDQ Z0, Z11, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z1, Z7, Z15
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VPADDD Z11, Z15, Z11
+	VCMPPS $4, Z4, Z4, K1
+	VCMPPS $4, Z5, Z5, K2
+	VCMPPS $4, Z6, Z6, K3
+	VCMPPS $4, Z7, Z7, K4
+	VPBLENDMD Z2, Z8, K1, Z4
+	VPBLENDMD Z2, Z9, K2, Z5
+	VPBLENDMD Z2, Z10, K3, Z6
+	VPBLENDMD Z2, Z11, K4, Z7
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPSRLD $16, Z7, Z7
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	VPMOVDW Z7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	VMOVNTPS Y6, 64(CX)
-	VMOVNTPS Y7, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z4
-	VPSLLD    $0x10, Z4, Z4
-	VMULPS    Z0, Z4, Z4
-	VPSRLD    $0x10, Z4, Z5
-	VPANDQ    Z1, Z5, Z5
-	VPADDD    Z2, Z4, Z6
-	VPADDD    Z5, Z6, Z5
-	VCMPPS    $0x04, Z4, Z4, K1
-	VPBLENDMD Z3, Z5, K1, Z4
-	VPSRLD    $0x10, Z4, Z4
-	VPMOVDW   Z4, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Z4
+	VPSLLD $16, Z4, Z4
+	VMULPS Z3, Z4, Z4
+	VPSRLD $16, Z4, Z5
+	VPANDQ Z0, Z5, Z5
+	VPADDD Z1, Z4, Z6
+	VPADDD Z5, Z6, Z5
+	VCMPPS $4, Z4, Z4, K1
+	VPBLENDMD Z2, Z5, K1, Z4
+	VPSRLD $16, Z4, Z4
+	VPMOVDW Z4, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y4
-	VPMOVZXWD   Y4, Z4
-	VPSLLD      $0x10, Z4, Z4
-	VMULPS      Z0, Z4, Z0
-	VPSRLD      $0x10, Z0, Z4
-	VPANDQ      Z1, Z4, Z1
-	VPADDD      Z2, Z0, Z2
-	VPADDD      Z1, Z2, Z1
-	VCMPPS      $0x04, Z0, Z0, K2
-	VPBLENDMD   Z3, Z1, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y4
+	VPMOVZXWD Y4, Z4
+	VPSLLD $16, Z4, Z4
+	VMULPS Z3, Z4, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VMULPS       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VMULPS Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VMULPS  Z0, Z1, Z1
-	VMULPS  Z0, Z2, Z2
-	VMULPS  Z0, Z3, Z3
-	VMULPS  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VMULPS Z0, Z1, Z1
+	VMULPS Z0, Z2, Z2
+	VMULPS Z0, Z3, Z3
+	VMULPS Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VMULPS  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VMULPS Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VMULPS      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VMULPS Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VMULPD       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VMULPD Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VMULPD  Z0, Z1, Z1
-	VMULPD  Z0, Z2, Z2
-	VMULPD  Z0, Z3, Z3
-	VMULPD  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VMULPD Z0, Z1, Z1
+	VMULPD Z0, Z2, Z2
+	VMULPD Z0, Z3, Z3
+	VMULPD Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VMULPD  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VMULPD Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VMULPD      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VMULPD Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarComplex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    X0, Y0
-	VCVTPS2PD    Y0, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VPBROADCASTW SI, Z1
-	VCVTPH2PS    X1, Y1
-	VCVTPS2PD    Y1, Z1
-	VPBROADCASTQ ·bits000000ffffffffff+0(SB), Z2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z0
+	VMOVUPS ·table27e406ac90d219a5+0(SB), Z1
+	VPBROADCASTQ ·bits000000ffffffffffx1+0(SB), Z2
+	VMOVUPS ·table3168a2b908c20665+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VPBROADCASTW DX, Z5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W     Y3, Y3, Y4
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y5
-	VPERMI2W     Y3, Y3, Y5
-	VMOVUPS      32(DX), Y3
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W     Y3, Y3, Y6
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y7
-	VPERMI2W     Y3, Y3, Y7
-	VCVTPH2PS    X4, Y3
-	VCVTPH2PS    X6, Y4
-	VCVTPS2PD    Y3, Z3
-	VCVTPS2PD    Y4, Z4
-	VMULPD       Z0, Z3, Z6
-	VMULPD       Z0, Z4, Z8
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X7, Y7
-	VCVTPS2PD    Y5, Z5
-	VCVTPS2PD    Y7, Z7
-	VFNMADD231PD Z1, Z5, Z6
-	VFNMADD231PD Z1, Z7, Z8
-	VPANDQ       Z2, Z6, Z9
-	VPANDQ       Z2, Z8, Z10
-	VPADDQ       Z2, Z9, Z9
-	VPADDQ       Z2, Z10, Z10
-	VPTERNLOGQ   $0x54, Z2, Z9, Z6
-	VPTERNLOGQ   $0x54, Z2, Z10, Z8
-	VCVTPD2PS    Z6, Y6
-	VCVTPD2PS    Z8, Y8
-	VCVTPS2PH    $0x00, Y6, X6
-	VCVTPS2PH    $0x00, Y8, X8
-	VMULPD       Z1, Z3, Z3
-	VMULPD       Z1, Z4, Z4
-	VFMADD213PD  Z3, Z0, Z5
-	VFMADD213PD  Z4, Z0, Z7
-	VPANDQ       Z2, Z5, Z3
-	VPANDQ       Z2, Z7, Z4
-	VPADDQ       Z2, Z3, Z3
-	VPADDQ       Z2, Z4, Z4
-	VPTERNLOGQ   $0x54, Z2, Z3, Z5
-	VPTERNLOGQ   $0x54, Z2, Z4, Z7
-	VCVTPD2PS    Z5, Y3
-	VCVTPD2PS    Z7, Y4
-	VCVTPS2PH    $0x00, Y3, X3
-	VCVTPS2PH    $0x00, Y4, X4
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      ·table2f12109c1efbacc5+0(SB), Y5
-	VPERMI2W     Y3, Y6, Y5
-	VMOVUPS      Y5, (CX)
-	VMOVUPS      ·table2f12109c1efbacc5+0(SB), Y3
-	VPERMI2W     Y4, Y8, Y3
-	VMOVUPS      Y3, 32(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y6
+	VPERMW Y6, Y0, Y7
+	VPERMW Y6, Y1, Y6
+	VMOVUPS 32(CX), Y8
+	VPERMW Y8, Y0, Y9
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y9, Z9
+	VMULPD Z4, Z7, Z10
+	VMULPD Z4, Z9, Z11
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y8
+	VCVTPS2PD Y6, Z6
+	VCVTPS2PD Y8, Z8
+	VFNMADD231PD Z5, Z6, Z10
+	VFNMADD231PD Z5, Z8, Z11
+	VPANDQ Z2, Z10, Z12
+	VPANDQ Z2, Z11, Z13
+	VPADDQ Z2, Z12, Z12
+	VPADDQ Z2, Z13, Z13
+	VPTERNLOGQ $84, Z2, Z12, Z10
+	VPTERNLOGQ $84, Z2, Z13, Z11
+	VCVTPD2PS Z10, Y10
+	VCVTPD2PS Z11, Y11
+	VCVTPS2PH $0, Y10, X10
+	VCVTPS2PH $0, Y11, X11
+	VMULPD Z5, Z7, Z7
+	VMULPD Z5, Z9, Z9
+	VFMADD213PD Z7, Z4, Z6
+	VFMADD213PD Z9, Z4, Z8
+	VPANDQ Z2, Z6, Z7
+	VPANDQ Z2, Z8, Z9
+	VPADDQ Z2, Z7, Z7
+	VPADDQ Z2, Z9, Z9
+	VPTERNLOGQ $84, Z2, Z7, Z6
+	VPTERNLOGQ $84, Z2, Z9, Z8
+	VCVTPD2PS Z6, Y6
+	VCVTPD2PS Z8, Y7
+	VCVTPS2PH $0, Y6, X6
+	VCVTPS2PH $0, Y7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, Z8
+	VPERMI2W Y6, Y10, Y8
+	VMOVUPS Y8, (AX)
+	VMOVUPS Z3, Z8
+	VPERMI2W Y7, Y11, Y8
+	VMOVUPS Y8, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVUPS  ·table2f12109c1efbacc5+0(SB), Y5
-	VPERMI2W Y3, Y6, Y5
-	VMOVNTPS Y5, (CX)
-	VMOVUPS  ·table2f12109c1efbacc5+0(SB), Y3
-	VPERMI2W Y4, Y8, Y3
-	VMOVNTPS Y3, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVUPS Z3, Z8
+	VPERMI2W Y6, Y10, Y8
+	VMOVNTPS Y8, (AX)
+	VMOVUPS Z3, Z6
+	VPERMI2W Y7, Y11, Y6
+	VMOVNTPS Y6, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K1
-	MOVQ         AX, BX
-	ADDQ         BX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU16.Z  (DX), K1, Y3
-	VMOVUPS      ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W     Y3, Y3, Y4
-	VMOVUPS      ·table5dc07128e4074e65+0(SB), Y5
-	VPERMI2W     Y3, Y3, Y5
-	VCVTPH2PS    X4, Y3
-	VCVTPS2PD    Y3, Z3
-	VMULPD       Z0, Z3, Z4
-	VCVTPH2PS    X5, Y5
-	VCVTPS2PD    Y5, Z5
-	VFNMADD231PD Z1, Z5, Z4
-	VPANDQ       Z2, Z4, Z6
-	VPADDQ       Z2, Z6, Z6
-	VPTERNLOGQ   $0x54, Z2, Z6, Z4
-	VCVTPD2PS    Z4, Y4
-	VCVTPS2PH    $0x00, Y4, X4
-	VMULPD       Z1, Z3, Z3
-	VFMADD213PD  Z3, Z0, Z5
-	VPANDQ       Z2, Z5, Z3
-	VPADDQ       Z2, Z3, Z3
-	VPTERNLOGQ   $0x54, Z2, Z3, Z5
-	VCVTPD2PS    Z5, Y3
-	VCVTPS2PH    $0x00, Y3, X3
-	VMOVUPS      ·table2f12109c1efbacc5+0(SB), Y5
-	VPERMI2W     Y3, Y4, Y5
-	MOVQ         AX, BX
-	ADDQ         BX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU16    Y5, K1, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y6
+	VPERMW Y6, Y0, Y7
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPS2PD Y7, Z7
+	VMULPD Z4, Z7, Z8
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFNMADD231PD Z5, Z6, Z8
+	VPANDQ Z2, Z8, Z9
+	VPADDQ Z2, Z9, Z9
+	VPTERNLOGQ $84, Z2, Z9, Z8
+	VCVTPD2PS Z8, Y8
+	VCVTPS2PH $0, Y8, X8
+	VMULPD Z5, Z7, Z7
+	VFMADD213PD Z7, Z4, Z6
+	VPANDQ Z2, Z6, Z7
+	VPADDQ Z2, Z7, Z7
+	VPTERNLOGQ $84, Z2, Z7, Z6
+	VCVTPD2PS Z6, Y6
+	VCVTPS2PH $0, Y6, X6
+	VMOVUPS Z3, Z7
+	VPERMI2W Y6, Y8, Y7
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16 Y7, K1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table383b1cfa2e8bb565+0(SB), Z3
-	VMOVUPS      ·tableac95a291a656fda5+0(SB), Z2
-	VMOVUPS      ·tablea78125ffc3e66225+0(SB), Z1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VCVTPS2PD    Y0, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VPBROADCASTD SI, Z4
-	VCVTPS2PD    Y4, Z4
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU32.Z  (DX), K1, Z5
-	VPERMD       Z5, Z1, Z6
-	VPERMD       Z5, Z2, Z5
-	VCVTPS2PD    Y6, Z6
-	VMULPD       Z0, Z6, Z7
-	VCVTPS2PD    Y5, Z5
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z0
+	VMOVUPS ·tableac95a291a656fda5+0(SB), Z1
+	VMOVUPS ·table383b1cfa2e8bb565+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z3
+	VCVTPS2PD Y3, Z3
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VPBROADCASTD DX, Z4
+	VCVTPS2PD Y4, Z4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z5
+	VPERMD Z5, Z0, Z6
+	VPERMD Z5, Z1, Z5
+	VCVTPS2PD Y6, Z6
+	VMULPD Z3, Z6, Z7
+	VCVTPS2PD Y5, Z5
 	VFNMADD231PD Z4, Z5, Z7
-	VCVTPD2PS    Z7, Y7
-	VMULPD       Z4, Z6, Z6
-	VFMADD213PD  Z6, Z0, Z5
-	VCVTPD2PS    Z5, Y5
-	VMOVUPS      Z3, Z6
-	VPERMI2D     Z5, Z7, Z6
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU32    Z6, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	VCVTPD2PS Z7, Y7
+	VMULPD Z4, Z6, Z6
+	VFMADD213PD Z6, Z3, Z5
+	VCVTPD2PS Z5, Y5
+	VMOVUPS Z2, Z6
+	VPERMI2D Z5, Z7, Z6
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	VMOVDQU32 Z6, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS      (DX), Z5
-	VPERMD       Z5, Z1, Z6
-	VPERMD       Z5, Z2, Z5
-	VMOVUPS      64(DX), Z7
-	VPERMD       Z7, Z1, Z8
-	VPERMD       Z7, Z2, Z7
-	VMOVUPS      128(DX), Z9
-	VPERMD       Z9, Z1, Z10
-	VPERMD       Z9, Z2, Z9
-	VMOVUPS      192(DX), Z11
-	VPERMD       Z11, Z1, Z12
-	VPERMD       Z11, Z2, Z11
-	VCVTPS2PD    Y6, Z6
-	VCVTPS2PD    Y8, Z8
-	VCVTPS2PD    Y10, Z10
-	VCVTPS2PD    Y12, Z12
-	VMULPD       Z0, Z6, Z13
-	VMULPD       Z0, Z8, Z14
-	VMULPD       Z0, Z10, Z15
-	VMULPD       Z0, Z12, Z16
-	VCVTPS2PD    Y5, Z5
-	VCVTPS2PD    Y7, Z7
-	VCVTPS2PD    Y9, Z9
-	VCVTPS2PD    Y11, Z11
+main1:
+	VMOVUPS (CX), Z5
+	VPERMD Z5, Z0, Z6
+	VPERMD Z5, Z1, Z5
+	VMOVUPS 64(CX), Z7
+	VPERMD Z7, Z0, Z8
+	VPERMD Z7, Z1, Z7
+	VMOVUPS 128(CX), Z9
+	VPERMD Z9, Z0, Z10
+	VPERMD Z9, Z1, Z9
+	VMOVUPS 192(CX), Z11
+	VPERMD Z11, Z0, Z12
+	VPERMD Z11, Z1, Z11
+	VCVTPS2PD Y6, Z6
+	VCVTPS2PD Y8, Z8
+	VCVTPS2PD Y10, Z10
+	VCVTPS2PD Y12, Z12
+	VMULPD Z3, Z6, Z13
+	VMULPD Z3, Z8, Z14
+	VMULPD Z3, Z10, Z15
+	VMULPD Z3, Z12, Z16
+	VCVTPS2PD Y5, Z5
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y9, Z9
+	VCVTPS2PD Y11, Z11
 	VFNMADD231PD Z4, Z5, Z13
 	VFNMADD231PD Z4, Z7, Z14
 	VFNMADD231PD Z4, Z9, Z15
 	VFNMADD231PD Z4, Z11, Z16
-	VCVTPD2PS    Z13, Y13
-	VCVTPD2PS    Z14, Y14
-	VCVTPD2PS    Z15, Y15
-	VCVTPD2PS    Z16, Y16
-	VMULPD       Z4, Z6, Z6
-	VMULPD       Z4, Z8, Z8
-	VMULPD       Z4, Z10, Z10
-	VMULPD       Z4, Z12, Z12
-	VFMADD213PD  Z6, Z0, Z5
-	VFMADD213PD  Z8, Z0, Z7
-	VFMADD213PD  Z10, Z0, Z9
-	VFMADD213PD  Z12, Z0, Z11
-	VCVTPD2PS    Z5, Y5
-	VCVTPD2PS    Z7, Y6
-	VCVTPD2PS    Z9, Y7
-	VCVTPD2PS    Z11, Y8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Z3, Z9
-	VPERMI2D     Z5, Z13, Z9
-	VMOVUPS      Z9, (CX)
-	VMOVUPS      Z3, Z5
-	VPERMI2D     Z6, Z14, Z5
-	VMOVUPS      Z5, 64(CX)
-	VMOVUPS      Z3, Z5
-	VPERMI2D     Z7, Z15, Z5
-	VMOVUPS      Z5, 128(CX)
-	VMOVUPS      Z3, Z5
-	VPERMI2D     Z8, Z16, Z5
-	VMOVUPS      Z5, 192(CX)
-	ADDQ         $+256, CX
-	ADDQ         $+256, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVUPS  Z3, Z9
+	VCVTPD2PS Z13, Y13
+	VCVTPD2PS Z14, Y14
+	VCVTPD2PS Z15, Y15
+	VCVTPD2PS Z16, Y16
+	VMULPD Z4, Z6, Z6
+	VMULPD Z4, Z8, Z8
+	VMULPD Z4, Z10, Z10
+	VMULPD Z4, Z12, Z12
+	VFMADD213PD Z6, Z3, Z5
+	VFMADD213PD Z8, Z3, Z7
+	VFMADD213PD Z10, Z3, Z9
+	VFMADD213PD Z12, Z3, Z11
+	VCVTPD2PS Z5, Y5
+	VCVTPD2PS Z7, Y6
+	VCVTPD2PS Z9, Y7
+	VCVTPD2PS Z11, Y8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, Z9
 	VPERMI2D Z5, Z13, Z9
-	VMOVNTPS Z9, (CX)
-	VMOVUPS  Z3, Z5
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z2, Z9
+	VPERMI2D Z6, Z14, Z9
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z2, Z9
+	VPERMI2D Z7, Z15, Z9
+	VMOVUPS Z9, 128(AX)
+	VMOVUPS Z2, Z9
+	VPERMI2D Z8, Z16, Z9
+	VMOVUPS Z9, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVUPS Z2, Z9
+	VPERMI2D Z5, Z13, Z9
+	VMOVNTPS Z9, (AX)
+	VMOVUPS Z2, Z5
 	VPERMI2D Z6, Z14, Z5
-	VMOVNTPS Z5, 64(CX)
-	VMOVUPS  Z3, Z5
+	VMOVNTPS Z5, 64(AX)
+	VMOVUPS Z2, Z5
 	VPERMI2D Z7, Z15, Z5
-	VMOVNTPS Z5, 128(CX)
-	VMOVUPS  Z3, Z5
+	VMOVNTPS Z5, 128(AX)
+	VMOVUPS Z2, Z5
 	VPERMI2D Z8, Z16, Z5
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Z5
-	VPERMD       Z5, Z1, Z6
-	VPERMD       Z5, Z2, Z5
-	VCVTPS2PD    Y6, Z6
-	VMULPD       Z0, Z6, Z7
-	VCVTPS2PD    Y5, Z5
+single4:
+	VMOVUPS (CX), Z5
+	VPERMD Z5, Z0, Z6
+	VPERMD Z5, Z1, Z5
+	VCVTPS2PD Y6, Z6
+	VMULPD Z3, Z6, Z7
+	VCVTPS2PD Y5, Z5
 	VFNMADD231PD Z4, Z5, Z7
-	VCVTPD2PS    Z7, Y7
-	VMULPD       Z4, Z6, Z6
-	VFMADD213PD  Z6, Z0, Z5
-	VCVTPD2PS    Z5, Y5
-	VMOVUPS      Z3, Z6
-	VPERMI2D     Z5, Z7, Z6
-	VMOVUPS      Z6, (CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+	VCVTPD2PS Z7, Y7
+	VMULPD Z4, Z6, Z6
+	VFMADD213PD Z6, Z3, Z5
+	VCVTPD2PS Z5, Y5
+	VMOVUPS Z2, Z6
+	VPERMI2D Z5, Z7, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	MOVQ         $-1, BX
-	BZHIQ        AX, BX, BX
-	KMOVQ        BX, K1
-	MOVQ         AX, BX
-	ADDQ         BX, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32.Z  (DX), K1, Z5
-	VPERMD       Z5, Z1, Z1
-	VPERMD       Z5, Z2, Z2
-	VCVTPS2PD    Y1, Z1
-	VMULPD       Z0, Z1, Z5
-	VCVTPS2PD    Y2, Z2
-	VFNMADD231PD Z4, Z2, Z5
-	VCVTPD2PS    Z5, Y5
-	VMULPD       Z4, Z1, Z1
-	VFMADD213PD  Z1, Z0, Z2
-	VCVTPD2PS    Z2, Y0
-	VMOVUPS      Z3, Z1
-	VPERMI2D     Z0, Z5, Z1
-	ADDQ         AX, AX
-	MOVQ         $-1, DX
-	BZHIQ        AX, DX, DX
-	KMOVQ        DX, K1
-	VMOVDQU32    Z1, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z5
+	VPERMD Z5, Z0, Z0
+	VPERMD Z5, Z1, Z1
+	VCVTPS2PD Y0, Z0
+	VMULPD Z3, Z0, Z5
+	VCVTPS2PD Y1, Z1
+	VFNMADD231PD Z4, Z1, Z5
+	VCVTPD2PS Z5, Y5
+	VMULPD Z4, Z0, Z0
+	VFMADD213PD Z0, Z3, Z1
+	VCVTPD2PS Z1, Y0
+	VPERMI2D Z0, Z5, Z2
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	VMOVDQU32 Z2, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MulScalarComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MulScalarComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+48, SI
-	JEQ          main
-	SHRQ         $0x04, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64.Z  (DX), K1, Z3
-	VMOVDQU64.Z  64(DX), K2, Z4
-	VPUNPCKLQDQ  Z4, Z3, Z5
-	VPUNPCKHQDQ  Z4, Z3, Z3
-	VPXORQ       Z2, Z3, Z4
-	VMULPD       Z0, Z4, Z4
-	VMULPD       Z1, Z5, Z6
-	VADDPD       Z4, Z6, Z4
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z1, Z3, Z3
-	VADDPD       Z3, Z5, Z3
-	VPUNPCKLQDQ  Z3, Z4, Z5
-	VPUNPCKHQDQ  Z3, Z4, Z3
-	MOVQ         SI, DI
-	ADDQ         DI, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64    Z5, K1, (CX)
-	VMOVDQU64    Z3, K2, 64(CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS     (DX), Z3
-	VMOVUPS     64(DX), Z4
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z1
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $48, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $4, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z3
+	VMOVDQU64.Z 64(CX), K2, Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VMOVUPS     128(DX), Z4
-	VMOVUPS     192(DX), Z6
-	VPUNPCKLQDQ Z6, Z4, Z7
-	VPUNPCKHQDQ Z6, Z4, Z4
-	VMOVUPS     256(DX), Z6
-	VMOVUPS     320(DX), Z8
-	VPUNPCKLQDQ Z8, Z6, Z9
-	VPUNPCKHQDQ Z8, Z6, Z6
-	VMOVUPS     384(DX), Z8
-	VMOVUPS     448(DX), Z10
-	VPUNPCKLQDQ Z10, Z8, Z11
-	VPUNPCKHQDQ Z10, Z8, Z8
-	VPXORQ      Z2, Z3, Z10
-	VPXORQ      Z2, Z4, Z12
-	VPXORQ      Z2, Z6, Z13
-	VPXORQ      Z2, Z8, Z14
-	VMULPD      Z0, Z10, Z10
-	VMULPD      Z0, Z12, Z12
-	VMULPD      Z0, Z13, Z13
-	VMULPD      Z0, Z14, Z14
-	VMULPD      Z1, Z5, Z15
-	VMULPD      Z1, Z7, Z16
-	VMULPD      Z1, Z9, Z17
-	VMULPD      Z1, Z11, Z18
-	VADDPD      Z10, Z15, Z10
-	VADDPD      Z12, Z16, Z12
-	VADDPD      Z13, Z17, Z13
-	VADDPD      Z14, Z18, Z14
-	VMULPD      Z0, Z5, Z5
-	VMULPD      Z0, Z7, Z7
-	VMULPD      Z0, Z9, Z9
-	VMULPD      Z0, Z11, Z11
-	VMULPD      Z1, Z3, Z3
-	VMULPD      Z1, Z4, Z4
-	VMULPD      Z1, Z6, Z6
-	VMULPD      Z1, Z8, Z8
-	VADDPD      Z3, Z5, Z3
-	VADDPD      Z4, Z7, Z4
-	VADDPD      Z6, Z9, Z5
-	VADDPD      Z8, Z11, Z6
-	TESTQ       BX, BX
-	JNE         stream
-	VPUNPCKLQDQ Z3, Z10, Z7
-	VPUNPCKHQDQ Z3, Z10, Z3
-	VMOVUPS     Z7, (CX)
-	VMOVUPS     Z3, 64(CX)
-	VPUNPCKLQDQ Z4, Z12, Z3
-	VPUNPCKHQDQ Z4, Z12, Z4
-	VMOVUPS     Z3, 128(CX)
-	VMOVUPS     Z4, 192(CX)
-	VPUNPCKLQDQ Z5, Z13, Z3
-	VPUNPCKHQDQ Z5, Z13, Z4
-	VMOVUPS     Z3, 256(CX)
-	VMOVUPS     Z4, 320(CX)
-	VPUNPCKLQDQ Z6, Z14, Z3
-	VPUNPCKHQDQ Z6, Z14, Z4
-	VMOVUPS     Z3, 384(CX)
-	VMOVUPS     Z4, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
-
-stream:
-	VPUNPCKLQDQ Z3, Z10, Z7
-	VPUNPCKHQDQ Z3, Z10, Z3
-	VMOVNTPS    Z7, (CX)
-	VMOVNTPS    Z3, 64(CX)
-	VPUNPCKLQDQ Z4, Z12, Z3
-	VPUNPCKHQDQ Z4, Z12, Z4
-	VMOVNTPS    Z3, 128(CX)
-	VMOVNTPS    Z4, 192(CX)
-	VPUNPCKLQDQ Z5, Z13, Z3
-	VPUNPCKHQDQ Z5, Z13, Z4
-	VMOVNTPS    Z3, 256(CX)
-	VMOVNTPS    Z4, 320(CX)
-	VPUNPCKLQDQ Z6, Z14, Z3
-	VPUNPCKHQDQ Z6, Z14, Z4
-	VMOVNTPS    Z3, 384(CX)
-	VMOVNTPS    Z4, 448(CX)
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS     (DX), Z3
-	VMOVUPS     64(DX), Z4
-	VPUNPCKLQDQ Z4, Z3, Z5
-	VPUNPCKHQDQ Z4, Z3, Z3
-	VPXORQ      Z2, Z3, Z4
-	VMULPD      Z0, Z4, Z4
-	VMULPD      Z1, Z5, Z6
-	VADDPD      Z4, Z6, Z4
-	VMULPD      Z0, Z5, Z5
-	VMULPD      Z1, Z3, Z3
-	VADDPD      Z3, Z5, Z3
+	VPXORQ Z0, Z3, Z4
+	VMULPD Z1, Z4, Z4
+	VMULPD Z2, Z5, Z6
+	VADDPD Z4, Z6, Z4
+	VMULPD Z1, Z5, Z5
+	VMULPD Z2, Z3, Z3
+	VADDPD Z3, Z5, Z3
 	VPUNPCKLQDQ Z3, Z4, Z5
 	VPUNPCKHQDQ Z3, Z4, Z3
-	VMOVUPS     Z5, (CX)
-	VMOVUPS     Z3, 64(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+	MOVQ SI, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z5, K1, (AX)
+	VMOVDQU64 Z3, K2, 64(AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	MOVQ        AX, BX
-	ADDQ        BX, BX
-	MOVQ        $-1, SI
-	BZHIQ       BX, SI, SI
-	KMOVQ       SI, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64.Z (DX), K1, Z3
-	VMOVDQU64.Z 64(DX), K2, Z4
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
 	VPUNPCKLQDQ Z4, Z3, Z5
 	VPUNPCKHQDQ Z4, Z3, Z3
-	VPXORQ      Z2, Z3, Z2
-	VMULPD      Z0, Z2, Z2
-	VMULPD      Z1, Z5, Z4
-	VADDPD      Z2, Z4, Z2
-	VMULPD      Z0, Z5, Z0
-	VMULPD      Z1, Z3, Z1
-	VADDPD      Z1, Z0, Z0
-	VPUNPCKLQDQ Z0, Z2, Z1
-	VPUNPCKHQDQ Z0, Z2, Z0
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64   Z1, K1, (CX)
-	VMOVDQU64   Z0, K2, 64(CX)
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z6
+	VPUNPCKLQDQ Z6, Z4, Z7
+	VPUNPCKHQDQ Z6, Z4, Z4
+	VMOVUPS 256(CX), Z6
+	VMOVUPS 320(CX), Z8
+	VPUNPCKLQDQ Z8, Z6, Z9
+	VPUNPCKHQDQ Z8, Z6, Z6
+	VMOVUPS 384(CX), Z8
+	VMOVUPS 448(CX), Z10
+	VPUNPCKLQDQ Z10, Z8, Z11
+	VPUNPCKHQDQ Z10, Z8, Z8
+	VPXORQ Z0, Z3, Z10
+	VPXORQ Z0, Z4, Z12
+	VPXORQ Z0, Z6, Z13
+	VPXORQ Z0, Z8, Z14
+	VMULPD Z1, Z10, Z10
+	VMULPD Z1, Z12, Z12
+	VMULPD Z1, Z13, Z13
+	VMULPD Z1, Z14, Z14
+	VMULPD Z2, Z5, Z15
+	VMULPD Z2, Z7, Z16
+	VMULPD Z2, Z9, Z17
+	VMULPD Z2, Z11, Z18
+	VADDPD Z10, Z15, Z10
+	VADDPD Z12, Z16, Z12
+	VADDPD Z13, Z17, Z13
+	VADDPD Z14, Z18, Z14
+	VMULPD Z1, Z5, Z5
+	VMULPD Z1, Z7, Z7
+	VMULPD Z1, Z9, Z9
+	VMULPD Z1, Z11, Z11
+	VMULPD Z2, Z3, Z3
+	VMULPD Z2, Z4, Z4
+	VMULPD Z2, Z6, Z6
+	VMULPD Z2, Z8, Z8
+	VADDPD Z3, Z5, Z3
+	VADDPD Z4, Z7, Z4
+	VADDPD Z6, Z9, Z5
+	VADDPD Z8, Z11, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VPUNPCKLQDQ Z3, Z10, Z7
+	VPUNPCKHQDQ Z3, Z10, Z8
+	VMOVUPS Z7, (AX)
+	VMOVUPS Z8, 64(AX)
+	VPUNPCKLQDQ Z4, Z12, Z7
+	VPUNPCKHQDQ Z4, Z12, Z8
+	VMOVUPS Z7, 128(AX)
+	VMOVUPS Z8, 192(AX)
+	VPUNPCKLQDQ Z5, Z13, Z7
+	VPUNPCKHQDQ Z5, Z13, Z8
+	VMOVUPS Z7, 256(AX)
+	VMOVUPS Z8, 320(AX)
+	VPUNPCKLQDQ Z6, Z14, Z7
+	VPUNPCKHQDQ Z6, Z14, Z8
+	VMOVUPS Z7, 384(AX)
+	VMOVUPS Z8, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+stream2:
+	VPUNPCKLQDQ Z3, Z10, Z7
+	VPUNPCKHQDQ Z3, Z10, Z3
+	VMOVNTPS Z7, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VPUNPCKLQDQ Z4, Z12, Z3
+	VPUNPCKHQDQ Z4, Z12, Z4
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	VPUNPCKLQDQ Z5, Z13, Z3
+	VPUNPCKHQDQ Z5, Z13, Z4
+	VMOVNTPS Z3, 256(AX)
+	VMOVNTPS Z4, 320(AX)
+	VPUNPCKLQDQ Z6, Z14, Z3
+	VPUNPCKHQDQ Z6, Z14, Z4
+	VMOVNTPS Z3, 384(AX)
+	VMOVNTPS Z4, 448(AX)
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VPUNPCKLQDQ Z4, Z3, Z5
+	VPUNPCKHQDQ Z4, Z3, Z3
+	VPXORQ Z0, Z3, Z4
+	VMULPD Z1, Z4, Z4
+	VMULPD Z2, Z5, Z6
+	VADDPD Z4, Z6, Z4
+	VMULPD Z1, Z5, Z5
+	VMULPD Z2, Z3, Z3
+	VADDPD Z3, Z5, Z3
+	VPUNPCKLQDQ Z3, Z4, Z5
+	VPUNPCKHQDQ Z3, Z4, Z3
+	VMOVUPS Z5, (AX)
+	VMOVUPS Z3, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	MOVQ DX, BX
+	ADDQ BX, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z3
+	VMOVDQU64.Z 64(CX), K2, Z4
+	VPUNPCKLQDQ Z4, Z3, Z5
+	VPUNPCKHQDQ Z4, Z3, Z3
+	VPXORQ Z0, Z3, Z0
+	VMULPD Z1, Z0, Z0
+	VMULPD Z2, Z5, Z4
+	VADDPD Z0, Z4, Z0
+	VMULPD Z1, Z5, Z1
+	VMULPD Z2, Z3, Z2
+	VADDPD Z2, Z1, Z1
+	VPUNPCKLQDQ Z1, Z0, Z2
+	VPUNPCKHQDQ Z1, Z0, Z0
+	ADDQ DX, DX
+	MOVQ $-1, CX
+	BZHIQ DX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z2, K1, (AX)
+	VMOVDQU64 Z0, K2, 64(AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NegInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NegInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVBQZX    stream+56(FP), BX
-	VPXORQ     X0, X0, X0
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, SI
-	NEGQ       SI
-	ANDQ       $+63, SI
-	JEQ        main
-	SHRQ       $0x00, SI
-	MOVQ       $-1, DI
-	BZHIQ      SI, DI, DI
-	KMOVQ      DI, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPSUBB     Z1, Z0, Z1
-	VMOVDQU8   Z1, K1, (CX)
-	LEAQ       (CX)(SI*1), CX
-	LEAQ       (DX)(SI*1), DX
-	SUBQ       SI, AX
-
-main:
-	VPSUBB  (DX), Z0, Z1
-	VPSUBB  64(DX), Z0, Z2
-	VPSUBB  128(DX), Z0, Z3
-	VPSUBB  192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VPSUBB  (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPSUBB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+62, SI
-	JEQ         main
-	SHRQ        $0x01, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPSUBW      Z1, Z0, Z1
-	VMOVDQU16   Z1, K1, (CX)
-	LEAQ        (CX)(SI*2), CX
-	LEAQ        (DX)(SI*2), DX
-	SUBQ        SI, AX
-
-main:
-	VPSUBW  (DX), Z0, Z1
-	VPSUBW  64(DX), Z0, Z2
-	VPSUBW  128(DX), Z0, Z3
-	VPSUBW  192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VPSUBW  (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPSUBW      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPSUBD      Z1, Z0, Z1
-	VMOVDQU32   Z1, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
-
-main:
-	VPSUBD  (DX), Z0, Z1
-	VPSUBD  64(DX), Z0, Z2
-	VPSUBD  128(DX), Z0, Z3
-	VPSUBD  192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPSUBD  (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPSUBD      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPSUBQ      Z1, Z0, Z1
-	VMOVDQU64   Z1, K1, (CX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
-
-main:
-	VPSUBQ  (DX), Z0, Z1
-	VPSUBQ  64(DX), Z0, Z2
-	VPSUBQ  128(DX), Z0, Z3
-	VPSUBQ  192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPSUBQ  (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPSUBQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPXORQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegComplex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	ADDQ         AX, AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	ADDQ         AX, AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NegComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NegComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	ADDQ         AX, AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SqrtFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SqrtFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW  (DX), Y10
-	VPMOVSXBW  16(DX), Y11
-	VPSLLW     $0x07, Y10, Y10
-	VPSLLW     $0x07, Y11, Y11
-	VPANDQ     Y0, Y10, Y12
-	VPANDQ     Y0, Y11, Y13
-	VPCMPUW    $0x00, Y0, Y12, K1
-	VPCMPUW    $0x00, Y0, Y13, K2
-	VPANDNQ    Y10, Y1, Y12
-	VPANDNQ    Y11, Y1, Y13
-	VPORQ      Y1, Y10, Y10
-	VPORQ      Y1, Y11, Y11
-	VPBLENDMW  Y10, Y12, K1, Y10
-	VPBLENDMW  Y11, Y13, K2, Y11
-	VCVTPH2PS  Y10, Z10
-	VCVTPH2PS  Y11, Z11
-	VMULPS     Z2, Z10, Z10
-	VMULPS     Z2, Z11, Z11
-	VSQRTPS    Z10, Z10
-	VSQRTPS    Z11, Z11
-	VPANDNQ    Z10, Z3, Z12
-	VPANDNQ    Z11, Z3, Z13
-	VPMINSD    Z4, Z12, Z12
-	VPMINSD    Z4, Z13, Z13
-	VPANDQ     Z5, Z12, Z14
-	VPANDQ     Z5, Z13, Z15
-	VPMAXSD    Z6, Z14, Z14
-	VPMAXSD    Z6, Z15, Z15
-	VPADDD     Z7, Z14, Z16
-	VPADDD     Z7, Z15, Z17
-	VADDPS     Z16, Z12, Z12
-	VADDPS     Z17, Z13, Z13
-	VPSUBD     Z6, Z14, Z14
-	VPSUBD     Z6, Z15, Z15
-	VPSRAD     $0x14, Z14, Z14
-	VPSRAD     $0x14, Z15, Z15
-	VPADDD     Z14, Z12, Z12
-	VPADDD     Z15, Z13, Z13
-	VCMPPS     $0x04, Z10, Z10, K1
-	VCMPPS     $0x04, Z11, Z11, K2
-	VPBLENDMD  Z8, Z12, K1, Z12
-	VPBLENDMD  Z8, Z13, K2, Z13
-	VPSRLD     $0x18, Z10, Z10
-	VPSRLD     $0x18, Z11, Z11
-	VPTERNLOGQ $0xea, Z12, Z9, Z10
-	VPTERNLOGQ $0xea, Z13, Z9, Z11
-	VPMOVDB    Z10, X10
-	VPMOVDB    Z11, X11
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X10, (CX)
-	VMOVUPS    X11, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X10
-	VPMOVSXBW  X10, Y10
-	VPSLLW     $0x07, Y10, Y10
-	VPANDQ     Y0, Y10, Y11
-	VPCMPUW    $0x00, Y0, Y11, K2
-	VPANDNQ    Y10, Y1, Y11
-	VPORQ      Y1, Y10, Y10
-	VPBLENDMW  Y10, Y11, K2, Y10
-	VCVTPH2PS  Y10, Z10
-	VMULPS     Z2, Z10, Z10
-	VSQRTPS    Z10, Z10
-	VPANDNQ    Z10, Z3, Z11
-	VPMINSD    Z4, Z11, Z11
-	VPANDQ     Z5, Z11, Z12
-	VPMAXSD    Z6, Z12, Z12
-	VPADDD     Z7, Z12, Z13
-	VADDPS     Z13, Z11, Z11
-	VPSUBD     Z6, Z12, Z12
-	VPSRAD     $0x14, Z12, Z12
-	VPADDD     Z12, Z11, Z11
-	VCMPPS     $0x04, Z10, Z10, K2
-	VPBLENDMD  Z8, Z11, K2, Z11
-	VPSRLD     $0x18, Z10, Z10
-	VPTERNLOGQ $0xea, Z11, Z9, Z10
-	VPMOVDB    Z10, X10
-	VMOVDQU8   X10, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SqrtFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SqrtFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW  (DX), Y7
-	VPMOVZXBW  16(DX), Y8
-	VPSLLW     $0x08, Y7, Y7
-	VPSLLW     $0x08, Y8, Y8
-	VCVTPH2PS  Y7, Z7
-	VCVTPH2PS  Y8, Z8
-	VSQRTPS    Z7, Z7
-	VSQRTPS    Z8, Z8
-	VPANDNQ    Z7, Z0, Z9
-	VPANDNQ    Z8, Z0, Z10
-	VPMINSD    Z1, Z9, Z9
-	VPMINSD    Z1, Z10, Z10
-	VPANDQ     Z2, Z9, Z11
-	VPANDQ     Z2, Z10, Z12
-	VPMAXSD    Z3, Z11, Z11
-	VPMAXSD    Z3, Z12, Z12
-	VPADDD     Z4, Z11, Z13
-	VPADDD     Z4, Z12, Z14
-	VADDPS     Z13, Z9, Z9
-	VADDPS     Z14, Z10, Z10
-	VPSUBD     Z3, Z11, Z11
-	VPSUBD     Z3, Z12, Z12
-	VPSRAD     $0x15, Z11, Z11
-	VPSRAD     $0x15, Z12, Z12
-	VPADDD     Z11, Z9, Z9
-	VPADDD     Z12, Z10, Z10
-	VCMPPS     $0x04, Z7, Z7, K1
-	VCMPPS     $0x04, Z8, Z8, K2
-	VPBLENDMD  Z5, Z9, K1, Z9
-	VPBLENDMD  Z5, Z10, K2, Z10
-	VPSRLD     $0x18, Z7, Z7
-	VPSRLD     $0x18, Z8, Z8
-	VPTERNLOGQ $0xea, Z9, Z6, Z7
-	VPTERNLOGQ $0xea, Z10, Z6, Z8
-	VPMOVDB    Z7, X7
-	VPMOVDB    Z8, X8
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    X7, (CX)
-	VMOVUPS    X8, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X7
-	VPMOVZXBW  X7, Y7
-	VPSLLW     $0x08, Y7, Y7
-	VCVTPH2PS  Y7, Z7
-	VSQRTPS    Z7, Z7
-	VPANDNQ    Z7, Z0, Z8
-	VPMINSD    Z1, Z8, Z8
-	VPANDQ     Z2, Z8, Z9
-	VPMAXSD    Z3, Z9, Z9
-	VPADDD     Z4, Z9, Z10
-	VADDPS     Z10, Z8, Z8
-	VPSUBD     Z3, Z9, Z9
-	VPSRAD     $0x15, Z9, Z9
-	VPADDD     Z9, Z8, Z8
-	VCMPPS     $0x04, Z7, Z7, K2
-	VPBLENDMD  Z5, Z8, K2, Z8
-	VPSRLD     $0x18, Z7, Z7
-	VPTERNLOGQ $0xea, Z8, Z6, Z7
-	VPMOVDB    Z7, X7
-	VMOVDQU8   X7, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SqrtFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SqrtFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPSUBB Z1, Z0, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VCVTPH2PS (DX), Z0
-	VCVTPH2PS 32(DX), Z1
-	VCVTPH2PS 64(DX), Z2
-	VCVTPH2PS 96(DX), Z3
-	VSQRTPS   Z0, Z0
-	VSQRTPS   Z1, Z1
-	VSQRTPS   Z2, Z2
-	VSQRTPS   Z3, Z3
-	VCVTPS2PH $0x00, Z0, Y0
-	VCVTPS2PH $0x00, Z1, Y1
-	VCVTPS2PH $0x00, Z2, Y2
-	VCVTPS2PH $0x00, Z3, Y3
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPSUBB (CX), Z0, Z1
+	VPSUBB 64(CX), Z0, Z2
+	VPSUBB 128(CX), Z0, Z3
+	VPSUBB 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z0
-	VSQRTPS   Z0, Z0
-	VCVTPS2PH $0x00, Z0, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPSUBB (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VSQRTPS     Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPSUBB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SqrtBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·NegInt16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSUBW Z1, Z0, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VSQRTPS   Z3, Z3
-	VSQRTPS   Z4, Z4
-	VSQRTPS   Z5, Z5
-	VSQRTPS   Z6, Z6
-	VPSRLD    $0x10, Z3, Z7
-	VPSRLD    $0x10, Z4, Z8
-	VPSRLD    $0x10, Z5, Z9
-	VPSRLD    $0x10, Z6, Z10
-	VPANDQ    Z0, Z7, Z7
-	VPANDQ    Z0, Z8, Z8
-	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z10, Z10
-	VPADDD    Z1, Z3, Z11
-	VPADDD    Z1, Z4, Z12
-	VPADDD    Z1, Z5, Z13
-	VPADDD    Z1, Z6, Z14
-	VPADDD    Z7, Z11, Z7
-	VPADDD    Z8, Z12, Z8
-	VPADDD    Z9, Z13, Z9
-	VPADDD    Z10, Z14, Z10
-	VCMPPS    $0x04, Z3, Z3, K1
-	VCMPPS    $0x04, Z4, Z4, K2
-	VCMPPS    $0x04, Z5, Z5, K3
-	VCMPPS    $0x04, Z6, Z6, K4
+main1:
+	VPSUBW (CX), Z0, Z1
+	VPSUBW 64(CX), Z0, Z2
+	VPSUBW 128(CX), Z0, Z3
+	VPSUBW 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VPSUBW (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSUBW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegInt32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSUBD Z1, Z0, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VPSUBD (CX), Z0, Z1
+	VPSUBD 64(CX), Z0, Z2
+	VPSUBD 128(CX), Z0, Z3
+	VPSUBD 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPSUBD (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSUBD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegInt64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSUBQ Z1, Z0, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VPSUBQ (CX), Z0, Z1
+	VPSUBQ 64(CX), Z0, Z2
+	VPSUBQ 128(CX), Z0, Z3
+	VPSUBQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPSUBQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSUBQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegFloat16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegFloat32AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegFloat64AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegComplex32AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegComplex64AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NegComplex128AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SqrtFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VSQRTPS Z10, Z10
+	VSQRTPS Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VSQRTPS Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SqrtFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VSQRTPS Z7, Z7
+	VSQRTPS Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VSQRTPS Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SqrtFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VSQRTPS Z0, Z0
+	VSQRTPS Z1, Z1
+	VSQRTPS Z2, Z2
+	VSQRTPS Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Z0
+	VSQRTPS Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VSQRTPS Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SqrtBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VSQRTPS Z3, Z3
+	VSQRTPS Z4, Z4
+	VSQRTPS Z5, Z5
+	VSQRTPS Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
 	VPBLENDMD Z2, Z7, K1, Z3
 	VPBLENDMD Z2, Z8, K2, Z4
 	VPBLENDMD Z2, Z9, K3, Z5
 	VPBLENDMD Z2, Z10, K4, Z6
-	VPSRLD    $0x10, Z3, Z3
-	VPSRLD    $0x10, Z4, Z4
-	VPSRLD    $0x10, Z5, Z5
-	VPSRLD    $0x10, Z6, Z6
-	VPMOVDW   Z3, Y3
-	VPMOVDW   Z4, Y4
-	VPMOVDW   Z5, Y5
-	VPMOVDW   Z6, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VSQRTPS   Z3, Z3
-	VPSRLD    $0x10, Z3, Z4
-	VPANDQ    Z0, Z4, Z4
-	VPADDD    Z1, Z3, Z5
-	VPADDD    Z4, Z5, Z4
-	VCMPPS    $0x04, Z3, Z3, K1
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VSQRTPS Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
 	VPBLENDMD Z2, Z4, K1, Z3
-	VPSRLD    $0x10, Z3, Z3
-	VPMOVDW   Z3, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VSQRTPS     Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VSQRTPS Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VSQRTPS     Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VSQRTPS Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VSQRTPS (DX), Z0
-	VSQRTPS 64(DX), Z1
-	VSQRTPS 128(DX), Z2
-	VSQRTPS 192(DX), Z3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VSQRTPS (CX), Z0
+	VSQRTPS 64(CX), Z1
+	VSQRTPS 128(CX), Z2
+	VSQRTPS 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VSQRTPS (DX), Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VSQRTPS (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VSQRTPS     Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VSQRTPS Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SqrtFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SqrtFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VSQRTPD     Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VSQRTPD Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VSQRTPD (DX), Z0
-	VSQRTPD 64(DX), Z1
-	VSQRTPD 128(DX), Z2
-	VSQRTPD 192(DX), Z3
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VSQRTPD (CX), Z0
+	VSQRTPD 64(CX), Z1
+	VSQRTPD 128(CX), Z2
+	VSQRTPD 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VSQRTPD (DX), Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VSQRTPD (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VSQRTPD     Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VSQRTPD Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

@@ -5,357 +5,338 @@
 #include "textflag.h"
 
 TEXT ·AddInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e248400 // add v0.16b, v0.16b, v4.16b
 	WORD $0x4e258421 // add v1.16b, v1.16b, v5.16b
 	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
 	WORD $0x4e278463 // add v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e648400 // add v0.8h, v0.8h, v4.8h
 	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
 	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
 	WORD $0x4e678463 // add v3.8h, v3.8h, v7.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
 	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
 	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
 	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -365,12 +346,16 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -389,8 +374,8 @@ main:
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40006b // ldr s11, [x3]
-	WORD $0xbd40046c // ldr s12, [x3,#4]
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0xbd40044c // ldr s12, [x2,#4]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
@@ -443,21 +428,21 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -467,7 +452,7 @@ single:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40006a // ldr s10, [x3]
+	WORD $0xbd40004a // ldr s10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -494,22 +479,19 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -519,7 +501,7 @@ tail:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x3d40006a // ldr b10, [x3]
+	WORD $0x3d40004a // ldr b10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -546,49 +528,45 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400068 // ldr s8, [x3]
-	WORD $0xbd400469 // ldr s9, [x3,#4]
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0xbd400449 // ldr s9, [x2,#4]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
@@ -629,25 +607,25 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400067 // ldr s7, [x3]
+	WORD $0xbd400047 // ldr s7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -668,26 +646,23 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x3d400067 // ldr b7, [x3]
+	WORD $0x3d400047 // ldr b7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -708,45 +683,41 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0xfd400465 // ldr d5, [x3,#8]
-	WORD $0xfd400866 // ldr d6, [x3,#16]
-	WORD $0xfd400c67 // ldr d7, [x3,#24]
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -759,90 +730,87 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400061 // ldr d1, [x3]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xbd400061 // ldr s1, [x3]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x7d400061 // ldr h1, [x3]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -851,10 +819,10 @@ main:
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400067 // ldr d7, [x3]
-	WORD $0xfd400468 // ldr d8, [x3,#8]
-	WORD $0xfd400869 // ldr d9, [x3,#16]
-	WORD $0xfd400c6a // ldr d10, [x3,#24]
+	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0xfd400448 // ldr d8, [x2,#8]
+	WORD $0xfd400849 // ldr d9, [x2,#16]
+	WORD $0xfd400c4a // ldr d10, [x2,#24]
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
 	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
@@ -899,26 +867,26 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400064 // ldr d4, [x3]
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -930,23 +898,22 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xbd400064 // ldr s4, [x3]
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -958,212 +925,204 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x7d400064 // ldr h4, [x3]
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0xfd400465 // ldr d5, [x3,#8]
-	WORD $0xfd400866 // ldr d6, [x3,#16]
-	WORD $0xfd400c67 // ldr d7, [x3,#24]
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -1176,875 +1135,835 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400061 // ldr d1, [x3]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xbd400061 // ldr s1, [x3]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x7d400061 // ldr h1, [x3]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
 	WORD $0x4e208442 // add v2.16b, v2.16b, v0.16b
 	WORD $0x4e208463 // add v3.16b, v3.16b, v0.16b
 	WORD $0x4e208484 // add v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
 	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
 	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
 	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
 	WORD $0x4ee08442 // add v2.2d, v2.2d, v0.2d
 	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
 	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c49 // dup v9.16b, w2
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V4
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V6
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V7
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
-	VMOVQ $0x8000000080, $0x8000000080, V9
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0xbd40044b // ldr s11, [x2,#4]
+main1:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x6e618dad // cmeq v13.8h, v13.8h, v1.8h
-	WORD $0x4ea21d4e // orr v14.16b, v10.16b, v2.16b
-	WORD $0x4ea21d6f // orr v15.16b, v11.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea46d8c // smin v12.4s, v12.4s, v4.4s
-	WORD $0x4ea46dad // smin v13.4s, v13.4s, v4.4s
-	WORD $0x4e251d8e // and v14.16b, v12.16b, v5.16b
-	WORD $0x4e251daf // and v15.16b, v13.16b, v5.16b
-	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
-	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
-	WORD $0x4ea785d0 // add v16.4s, v14.4s, v7.4s
-	WORD $0x4ea785f1 // add v17.4s, v15.4s, v7.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
-	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
-	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbd00002a // str s10, [x1]
-	WORD $0xbd00042b // str s11, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd40004a // ldr s10, [x2]
+single3:
+	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd00002a // str s10, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d40004a // ldr b10, [x2]
+tail6:
+	WORD $0x3d40002a // ldr b10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x3d00002a // str b10, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d00000a // str b10, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
+	VMOVQ $0x8000000080, $0x8000000080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c46 // dup v6.16b, w2
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V1
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V3
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V4
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V5
-	VMOVQ $0x8000000080, $0x8000000080, V6
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0xbd400448 // ldr s8, [x2,#4]
+main1:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
 	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
-	WORD $0x4ea3656b // smax v11.4s, v11.4s, v3.4s
-	WORD $0x4ea3658c // smax v12.4s, v12.4s, v3.4s
-	WORD $0x4ea4856d // add v13.4s, v11.4s, v4.4s
-	WORD $0x4ea4858e // add v14.4s, v12.4s, v4.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
 	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
 	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
 	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
 	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	WORD $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
 	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
 	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000027 // str s7, [x1]
-	WORD $0xbd000428 // str s8, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400047 // ldr s7, [x2]
+single3:
+	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000027 // str s7, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400047 // ldr b7, [x2]
+tail6:
+	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x3d000027 // str b7, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000007 // str b7, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	CMP $16, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
@@ -2057,84 +1976,81 @@ main:
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
 	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x7d000021 // str h1, [x1]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V2
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
+main1:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
@@ -2143,22 +2059,22 @@ main:
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
 	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
 	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
 	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4ea2848c // add v12.4s, v4.4s, v2.4s
-	WORD $0x4ea284ad // add v13.4s, v5.4s, v2.4s
-	WORD $0x4ea284ce // add v14.4s, v6.4s, v2.4s
-	WORD $0x4ea284ef // add v15.4s, v7.4s, v2.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
 	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
@@ -2167,10 +2083,10 @@ main:
 	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e631d04 // bsl v4.16b, v8.16b, v3.16b
-	WORD $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD $0x6e631d46 // bsl v6.16b, v10.16b, v3.16b
-	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
@@ -2179,380 +2095,394 @@ main:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0xfd000425 // str d5, [x1,#8]
-	WORD $0xfd000826 // str d6, [x1,#16]
-	WORD $0xfd000c27 // str d7, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400044 // ldr d4, [x2]
+single3:
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xfd000024 // str d4, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400044 // ldr s4, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x7d000024 // str h4, [x1]
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
 	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
 	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V1.H8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
-	WORD $0x4e441885 // uzp1 v5.8h, v4.8h, v4.8h
-	WORD $0x4e445884 // uzp2 v4.8h, v4.8h, v4.8h
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x4e4618c7 // uzp1 v7.8h, v6.8h, v6.8h
-	WORD $0x4e4658c6 // uzp2 v6.8h, v6.8h, v6.8h
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e481909 // uzp1 v9.8h, v8.8h, v8.8h
-	WORD $0x4e485908 // uzp2 v8.8h, v8.8h, v8.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
+	VMOVQ $0x302808001008080, $0x706808005048080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c45 // dup v5.8h, w2
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc00c2c // ldr q12, [x1,#48]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
 	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
 	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
 	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
 	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e4438a2 // zip1 v2.8h, v5.8h, v4.8h
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x4e4638e2 // zip1 v2.8h, v7.8h, v6.8h
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4e483922 // zip1 v2.8h, v9.8h, v8.8h
-	WORD $0x3d800c22 // str q2, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
+	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x4e020126 // tbl v6.16b, {v9.16b}, v2.16b
+	WORD $0x4e030107 // tbl v7.16b, {v8.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x4e020166 // tbl v6.16b, {v11.16b}, v2.16b
+	WORD $0x4e030147 // tbl v7.16b, {v10.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x4e0201a6 // tbl v6.16b, {v13.16b}, v2.16b
+	WORD $0x4e030187 // tbl v7.16b, {v12.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+single3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
+	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0xbd000022 // str s2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V1.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x3dc01045 // ldr q5, [x2,#64]
-	WORD $0x3dc01447 // ldr q7, [x2,#80]
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
 	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
 	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3dc01847 // ldr q7, [x2,#96]
-	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
 	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
 	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
@@ -2564,111 +2494,120 @@ main:
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
-	WORD $0x3d80002a // str q10, [x1]
 	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x4e8338c2 // zip1 v2.4s, v6.4s, v3.4s
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4e8378c2 // zip2 v2.4s, v6.4s, v3.4s
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4e8378c3 // zip2 v3.4s, v6.4s, v3.4s
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4e853902 // zip1 v2.4s, v8.4s, v5.4s
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4e857902 // zip2 v2.4s, v8.4s, v5.4s
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4e857903 // zip2 v3.4s, v8.4s, v5.4s
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4e873922 // zip1 v2.4s, v9.4s, v7.4s
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4e877922 // zip2 v2.4s, v9.4s, v7.4s
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e877923 // zip2 v3.4s, v9.4s, v7.4s
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d483 // fadd v3.4s, v4.4s, v0.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	WORD $0x3d800024 // str q4, [x1]
 	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e823862 // zip1 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
+	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e823862 // zip1 v2.4s, v3.4s, v2.4s
-	WORD $0xfd000022 // str d2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xfd400022 // ldr d2, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AddScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01045 // ldr q5, [x2,#64]
-	WORD $0x3dc01447 // ldr q7, [x2,#80]
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
 	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01847 // ldr q7, [x2,#96]
-	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
 	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
 	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
 	WORD $0x4e60d484 // fadd v4.2d, v4.2d, v0.2d
@@ -2680,420 +2619,407 @@ main:
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
 	WORD $0x4e61d4e7 // fadd v7.2d, v7.2d, v1.2d
 	WORD $0x4ec2388a // zip1 v10.2d, v4.2d, v2.2d
-	WORD $0x3d80002a // str q10, [x1]
 	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x4ec338c2 // zip1 v2.2d, v6.2d, v3.2d
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4ec378c2 // zip2 v2.2d, v6.2d, v3.2d
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4ec57902 // zip2 v2.2d, v8.2d, v5.2d
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4ec57903 // zip2 v3.2d, v8.2d, v5.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4ec73922 // zip1 v2.2d, v9.2d, v7.2d
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4ec77922 // zip2 v2.2d, v9.2d, v7.2d
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4ec77923 // zip2 v3.2d, v9.2d, v7.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
 	WORD $0x4e60d483 // fadd v3.2d, v4.2d, v0.2d
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x3d800024 // str q4, [x1]
 	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ec21843 // uzp1 v3.2d, v2.2d, v2.2d
-	WORD $0x4ec25842 // uzp2 v2.2d, v2.2d, v2.2d
-	WORD $0x4e60d463 // fadd v3.2d, v3.2d, v0.2d
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	WORD $0x4ec23862 // zip1 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800022 // str q2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e248400 // sub v0.16b, v0.16b, v4.16b
 	WORD $0x6e258421 // sub v1.16b, v1.16b, v5.16b
 	WORD $0x6e268442 // sub v2.16b, v2.16b, v6.16b
 	WORD $0x6e278463 // sub v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e648400 // sub v0.8h, v0.8h, v4.8h
 	WORD $0x6e658421 // sub v1.8h, v1.8h, v5.8h
 	WORD $0x6e668442 // sub v2.8h, v2.8h, v6.8h
 	WORD $0x6e678463 // sub v3.8h, v3.8h, v7.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
 	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6ee48400 // sub v0.2d, v0.2d, v4.2d
 	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
 	WORD $0x6ee68442 // sub v2.2d, v2.2d, v6.2d
 	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -3103,12 +3029,16 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -3127,8 +3057,8 @@ main:
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40006b // ldr s11, [x3]
-	WORD $0xbd40046c // ldr s12, [x3,#4]
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0xbd40044c // ldr s12, [x2,#4]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
@@ -3181,21 +3111,21 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -3205,7 +3135,7 @@ single:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40006a // ldr s10, [x3]
+	WORD $0xbd40004a // ldr s10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -3232,22 +3162,19 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -3257,7 +3184,7 @@ tail:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x3d40006a // ldr b10, [x3]
+	WORD $0x3d40004a // ldr b10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -3284,49 +3211,45 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400068 // ldr s8, [x3]
-	WORD $0xbd400469 // ldr s9, [x3,#4]
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0xbd400449 // ldr s9, [x2,#4]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
@@ -3367,25 +3290,25 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400067 // ldr s7, [x3]
+	WORD $0xbd400047 // ldr s7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -3406,26 +3329,23 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x3d400067 // ldr b7, [x3]
+	WORD $0x3d400047 // ldr b7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -3446,45 +3366,41 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0xfd400465 // ldr d5, [x3,#8]
-	WORD $0xfd400866 // ldr d6, [x3,#16]
-	WORD $0xfd400c67 // ldr d7, [x3,#24]
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -3497,90 +3413,87 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400061 // ldr d1, [x3]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xbd400061 // ldr s1, [x3]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x7d400061 // ldr h1, [x3]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -3589,10 +3502,10 @@ main:
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400067 // ldr d7, [x3]
-	WORD $0xfd400468 // ldr d8, [x3,#8]
-	WORD $0xfd400869 // ldr d9, [x3,#16]
-	WORD $0xfd400c6a // ldr d10, [x3,#24]
+	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0xfd400448 // ldr d8, [x2,#8]
+	WORD $0xfd400849 // ldr d9, [x2,#16]
+	WORD $0xfd400c4a // ldr d10, [x2,#24]
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
 	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
@@ -3637,26 +3550,26 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400064 // ldr d4, [x3]
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
@@ -3668,23 +3581,22 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xbd400064 // ldr s4, [x3]
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
@@ -3696,212 +3608,204 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x7d400064 // ldr h4, [x3]
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
 	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0xfd400465 // ldr d5, [x3,#8]
-	WORD $0xfd400866 // ldr d6, [x3,#16]
-	WORD $0xfd400c67 // ldr d7, [x3,#24]
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -3914,875 +3818,835 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400061 // ldr d1, [x3]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xbd400061 // ldr s1, [x3]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x7d400061 // ldr h1, [x3]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0x8b030063 // add x3, x3, x3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
 	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
 	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
 	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
 	WORD $0x6e208442 // sub v2.16b, v2.16b, v0.16b
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208421 // sub v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208420 // sub v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
 	WORD $0x6e608442 // sub v2.8h, v2.8h, v0.8h
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e608421 // sub v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e608420 // sub v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ee08421 // sub v1.2d, v1.2d, v0.2d
 	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ee08421 // sub v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6ee08421 // sub v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c49 // dup v9.16b, w2
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V4
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V6
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V7
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
-	VMOVQ $0x8000000080, $0x8000000080, V9
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0xbd40044b // ldr s11, [x2,#4]
+main1:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x6e618dad // cmeq v13.8h, v13.8h, v1.8h
-	WORD $0x4ea21d4e // orr v14.16b, v10.16b, v2.16b
-	WORD $0x4ea21d6f // orr v15.16b, v11.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea46d8c // smin v12.4s, v12.4s, v4.4s
-	WORD $0x4ea46dad // smin v13.4s, v13.4s, v4.4s
-	WORD $0x4e251d8e // and v14.16b, v12.16b, v5.16b
-	WORD $0x4e251daf // and v15.16b, v13.16b, v5.16b
-	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
-	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
-	WORD $0x4ea785d0 // add v16.4s, v14.4s, v7.4s
-	WORD $0x4ea785f1 // add v17.4s, v15.4s, v7.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
-	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
-	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbd00002a // str s10, [x1]
-	WORD $0xbd00042b // str s11, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd40004a // ldr s10, [x2]
+single3:
+	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd00002a // str s10, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d40004a // ldr b10, [x2]
+tail6:
+	WORD $0x3d40002a // ldr b10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x3d00002a // str b10, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d00000a // str b10, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
+	VMOVQ $0x8000000080, $0x8000000080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c46 // dup v6.16b, w2
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V1
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V3
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V4
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V5
-	VMOVQ $0x8000000080, $0x8000000080, V6
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0xbd400448 // ldr s8, [x2,#4]
+main1:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
 	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
 	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
-	WORD $0x4ea3656b // smax v11.4s, v11.4s, v3.4s
-	WORD $0x4ea3658c // smax v12.4s, v12.4s, v3.4s
-	WORD $0x4ea4856d // add v13.4s, v11.4s, v4.4s
-	WORD $0x4ea4858e // add v14.4s, v12.4s, v4.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
 	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
 	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
 	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
 	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	WORD $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
 	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
 	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000027 // str s7, [x1]
-	WORD $0xbd000428 // str s8, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400047 // ldr s7, [x2]
+single3:
+	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000027 // str s7, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400047 // ldr b7, [x2]
+tail6:
+	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x3d000027 // str b7, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000007 // str b7, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	CMP $16, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
@@ -4795,84 +4659,81 @@ main:
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
 	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x7d000021 // str h1, [x1]
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V2
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
+main1:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
@@ -4881,22 +4742,22 @@ main:
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
 	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
 	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
 	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
 	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4ea2848c // add v12.4s, v4.4s, v2.4s
-	WORD $0x4ea284ad // add v13.4s, v5.4s, v2.4s
-	WORD $0x4ea284ce // add v14.4s, v6.4s, v2.4s
-	WORD $0x4ea284ef // add v15.4s, v7.4s, v2.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
 	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
@@ -4905,10 +4766,10 @@ main:
 	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e631d04 // bsl v4.16b, v8.16b, v3.16b
-	WORD $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD $0x6e631d46 // bsl v6.16b, v10.16b, v3.16b
-	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
@@ -4917,380 +4778,394 @@ main:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0xfd000425 // str d5, [x1,#8]
-	WORD $0xfd000826 // str d6, [x1,#16]
-	WORD $0xfd000c27 // str d7, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400044 // ldr d4, [x2]
+single3:
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xfd000024 // str d4, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400044 // ldr s4, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x7d000024 // str h4, [x1]
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
 	WORD $0x4ee0d442 // fsub v2.2d, v2.2d, v0.2d
 	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
 	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V1.H8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
-	WORD $0x4e441885 // uzp1 v5.8h, v4.8h, v4.8h
-	WORD $0x4e445884 // uzp2 v4.8h, v4.8h, v4.8h
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x4e4618c7 // uzp1 v7.8h, v6.8h, v6.8h
-	WORD $0x4e4658c6 // uzp2 v6.8h, v6.8h, v6.8h
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e481909 // uzp1 v9.8h, v8.8h, v8.8h
-	WORD $0x4e485908 // uzp2 v8.8h, v8.8h, v8.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
+	VMOVQ $0x302808001008080, $0x706808005048080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c45 // dup v5.8h, w2
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc00c2c // ldr q12, [x1,#48]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
 	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
 	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
 	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
 	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e4438a2 // zip1 v2.8h, v5.8h, v4.8h
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x4e4638e2 // zip1 v2.8h, v7.8h, v6.8h
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4e483922 // zip1 v2.8h, v9.8h, v8.8h
-	WORD $0x3d800c22 // str q2, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
+	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x4e020126 // tbl v6.16b, {v9.16b}, v2.16b
+	WORD $0x4e030107 // tbl v7.16b, {v8.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x4e020166 // tbl v6.16b, {v11.16b}, v2.16b
+	WORD $0x4e030147 // tbl v7.16b, {v10.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x4e0201a6 // tbl v6.16b, {v13.16b}, v2.16b
+	WORD $0x4e030187 // tbl v7.16b, {v12.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+single3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
+	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x4e423862 // zip1 v2.8h, v3.8h, v2.8h
-	WORD $0xbd000022 // str s2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V1.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x3dc01045 // ldr q5, [x2,#64]
-	WORD $0x3dc01447 // ldr q7, [x2,#80]
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
 	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
 	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3dc01847 // ldr q7, [x2,#96]
-	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
 	WORD $0x4e8918ea // uzp1 v10.4s, v7.4s, v9.4s
 	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
@@ -5302,111 +5177,120 @@ main:
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
 	WORD $0x4e82388a // zip1 v10.4s, v4.4s, v2.4s
-	WORD $0x3d80002a // str q10, [x1]
 	WORD $0x4e827882 // zip2 v2.4s, v4.4s, v2.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x4e8338c2 // zip1 v2.4s, v6.4s, v3.4s
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4e8378c2 // zip2 v2.4s, v6.4s, v3.4s
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4e8378c3 // zip2 v3.4s, v6.4s, v3.4s
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4e853902 // zip1 v2.4s, v8.4s, v5.4s
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4e857902 // zip2 v2.4s, v8.4s, v5.4s
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4e857903 // zip2 v3.4s, v8.4s, v5.4s
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4e873922 // zip1 v2.4s, v9.4s, v7.4s
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4e877922 // zip2 v2.4s, v9.4s, v7.4s
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e877923 // zip2 v3.4s, v9.4s, v7.4s
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4ea0d483 // fsub v3.4s, v4.4s, v0.4s
 	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
 	WORD $0x4e823864 // zip1 v4.4s, v3.4s, v2.4s
-	WORD $0x3d800024 // str q4, [x1]
 	WORD $0x4e827862 // zip2 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
 	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4e823862 // zip1 v2.4s, v3.4s, v2.4s
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
+	WORD $0x4e040063 // tbl v3.16b, {v3.16b}, v4.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4e823862 // zip1 v2.4s, v3.4s, v2.4s
-	WORD $0xfd000022 // str d2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xfd400022 // ldr d2, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SubScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01045 // ldr q5, [x2,#64]
-	WORD $0x3dc01447 // ldr q7, [x2,#80]
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
 	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01847 // ldr q7, [x2,#96]
-	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
 	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
 	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
 	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
@@ -5418,352 +5302,342 @@ main:
 	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
 	WORD $0x4ee1d4e7 // fsub v7.2d, v7.2d, v1.2d
 	WORD $0x4ec2388a // zip1 v10.2d, v4.2d, v2.2d
-	WORD $0x3d80002a // str q10, [x1]
 	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x4ec338c2 // zip1 v2.2d, v6.2d, v3.2d
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4ec378c2 // zip2 v2.2d, v6.2d, v3.2d
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4ec57902 // zip2 v2.2d, v8.2d, v5.2d
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4ec57903 // zip2 v3.2d, v8.2d, v5.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4ec73922 // zip1 v2.2d, v9.2d, v7.2d
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4ec77922 // zip2 v2.2d, v9.2d, v7.2d
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4ec77923 // zip2 v3.2d, v9.2d, v7.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
 	WORD $0x4ee0d483 // fsub v3.2d, v4.2d, v0.2d
 	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
 	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x3d800024 // str q4, [x1]
 	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ec21843 // uzp1 v3.2d, v2.2d, v2.2d
-	WORD $0x4ec25842 // uzp2 v2.2d, v2.2d, v2.2d
-	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
-	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
-	WORD $0x4ec23862 // zip1 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800022 // str q2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e249c00 // mul v0.16b, v0.16b, v4.16b
 	WORD $0x4e259c21 // mul v1.16b, v1.16b, v5.16b
 	WORD $0x4e269c42 // mul v2.16b, v2.16b, v6.16b
 	WORD $0x4e279c63 // mul v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e219c00 // mul v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e649c00 // mul v0.8h, v0.8h, v4.8h
 	WORD $0x4e659c21 // mul v1.8h, v1.8h, v5.8h
 	WORD $0x4e669c42 // mul v2.8h, v2.8h, v6.8h
 	WORD $0x4e679c63 // mul v3.8h, v3.8h, v7.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
 	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
 	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea79c63 // mul v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -5773,12 +5647,16 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -5797,8 +5675,8 @@ main:
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40006b // ldr s11, [x3]
-	WORD $0xbd40046c // ldr s12, [x3,#4]
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0xbd40044c // ldr s12, [x2,#4]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
@@ -5851,21 +5729,21 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -5875,7 +5753,7 @@ single:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40006a // ldr s10, [x3]
+	WORD $0xbd40004a // ldr s10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -5902,22 +5780,19 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -5927,7 +5802,7 @@ tail:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x3d40006a // ldr b10, [x3]
+	WORD $0x3d40004a // ldr b10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -5954,49 +5829,45 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400068 // ldr s8, [x3]
-	WORD $0xbd400469 // ldr s9, [x3,#4]
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0xbd400449 // ldr s9, [x2,#4]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
@@ -6037,25 +5908,25 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400067 // ldr s7, [x3]
+	WORD $0xbd400047 // ldr s7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -6076,26 +5947,23 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x3d400067 // ldr b7, [x3]
+	WORD $0x3d400047 // ldr b7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -6116,45 +5984,41 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0xfd400465 // ldr d5, [x3,#8]
-	WORD $0xfd400866 // ldr d6, [x3,#16]
-	WORD $0xfd400c67 // ldr d7, [x3,#24]
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -6167,90 +6031,87 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400061 // ldr d1, [x3]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xbd400061 // ldr s1, [x3]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x7d400061 // ldr h1, [x3]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -6259,10 +6120,10 @@ main:
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400067 // ldr d7, [x3]
-	WORD $0xfd400468 // ldr d8, [x3,#8]
-	WORD $0xfd400869 // ldr d9, [x3,#16]
-	WORD $0xfd400c6a // ldr d10, [x3,#24]
+	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0xfd400448 // ldr d8, [x2,#8]
+	WORD $0xfd400849 // ldr d9, [x2,#16]
+	WORD $0xfd400c4a // ldr d10, [x2,#24]
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
 	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
@@ -6307,26 +6168,26 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400064 // ldr d4, [x3]
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -6338,23 +6199,22 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xbd400064 // ldr s4, [x3]
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
@@ -6366,471 +6226,521 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x7d400064 // ldr h4, [x3]
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
 	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
 	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
+	VMOVQ $0xffffffffff, $0xffffffffff, V2
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V3
+	VMOVQ $0x302808001008080, $0x8080808080808080, V4
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-start:
-	VMOVQ $0xffffffffff, $0xffffffffff, V0
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0xfd400467 // ldr d7, [x3,#8]
-	WORD $0x4e4718e8 // uzp1 v8.8h, v7.8h, v7.8h
-	WORD $0x4e4758e7 // uzp2 v7.8h, v7.8h, v7.8h
+main1:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0xfd400427 // ldr d7, [x1,#8]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e66dc49 // fmul v9.2d, v2.2d, v6.2d
-	WORD $0x6e68dc8a // fmul v10.2d, v4.2d, v8.2d
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0xfd400049 // ldr d9, [x2]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0xfd40044b // ldr d11, [x2,#8]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x6e6adccd // fmul v13.2d, v6.2d, v10.2d
+	WORD $0x6e6cdd0e // fmul v14.2d, v8.2d, v12.2d
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4ee5cc29 // fmls v9.2d, v1.2d, v5.2d
-	WORD $0x4ee7cc6a // fmls v10.2d, v3.2d, v7.2d
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
-	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	WORD $0x4ee0858c // add v12.2d, v12.2d, v0.2d
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4e601d29 // bic v9.16b, v9.16b, v0.16b
-	WORD $0x4e601d4a // bic v10.16b, v10.16b, v0.16b
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee9ccad // fmls v13.2d, v5.2d, v9.2d
+	WORD $0x4eebccee // fmls v14.2d, v7.2d, v11.2d
+	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
+	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
+	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
+	WORD $0x4ee28610 // add v16.2d, v16.2d, v2.2d
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
+	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
+	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
+	WORD $0x4e6acca6 // fmla v6.2d, v5.2d, v10.2d
+	WORD $0x4e6ccce8 // fmla v8.2d, v7.2d, v12.2d
+	WORD $0x4e221cc5 // and v5.16b, v6.16b, v2.16b
+	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
+	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
+	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea71d06 // orr v6.16b, v8.16b, v7.16b
+	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0x4e0301a7 // tbl v7.16b, {v13.16b}, v3.16b
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x4e0301c5 // tbl v5.16b, {v14.16b}, v3.16b
+	WORD $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e68dcc9 // fmul v9.2d, v6.2d, v8.2d
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee7cca9 // fmls v9.2d, v5.2d, v7.2d
+	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
+	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
-	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x4e66cc22 // fmla v2.2d, v1.2d, v6.2d
-	WORD $0x4e68cc64 // fmla v4.2d, v3.2d, v8.2d
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4e201c83 // and v3.16b, v4.16b, v0.16b
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea31c82 // orr v2.16b, v4.16b, v3.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x4e413921 // zip1 v1.8h, v9.8h, v1.8h
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0x4e423941 // zip1 v1.8h, v10.8h, v2.8h
-	WORD $0xfd000421 // str d1, [x1,#8]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4ee3cc25 // fmls v5.2d, v1.2d, v3.2d
-	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
-	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
+	WORD $0x4e221cc5 // and v5.16b, v6.16b, v2.16b
+	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x4e4138a1 // zip1 v1.8h, v5.8h, v1.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e030126 // tbl v6.16b, {v9.16b}, v3.16b
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0xbd400063 // ldr s3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e64dc45 // fmul v5.2d, v2.2d, v4.2d
+tail6:
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0xbd400043 // ldr s3, [x2]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4ee3cc25 // fmls v5.2d, v1.2d, v3.2d
-	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
-	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
+	WORD $0x4ee3cc05 // fmls v5.2d, v0.2d, v3.2d
+	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
+	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
+	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x4e4138a1 // zip1 v1.8h, v5.8h, v1.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e0100a1 // tbl v1.16b, {v5.16b}, v1.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
+	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
-	WORD $0x4e845884 // uzp2 v4.4s, v4.4s, v4.4s
-	WORD $0x3dc00c46 // ldr q6, [x2,#48]
-	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
-	WORD $0x4e8658c6 // uzp2 v6.4s, v6.4s, v6.4s
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x3dc00068 // ldr q8, [x3]
-	WORD $0x4e881909 // uzp1 v9.4s, v8.4s, v8.4s
-	WORD $0x4e885908 // uzp2 v8.4s, v8.4s, v8.4s
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x4e8a194b // uzp1 v11.4s, v10.4s, v10.4s
-	WORD $0x4e8a594a // uzp2 v10.4s, v10.4s, v10.4s
-	WORD $0x3dc0086c // ldr q12, [x3,#32]
-	WORD $0x4e8c198d // uzp1 v13.4s, v12.4s, v12.4s
-	WORD $0x4e8c598c // uzp2 v12.4s, v12.4s, v12.4s
-	WORD $0x3dc00c6e // ldr q14, [x3,#48]
-	WORD $0x4e8e19cf // uzp1 v15.4s, v14.4s, v14.4s
-	WORD $0x4e8e59ce // uzp2 v14.4s, v14.4s, v14.4s
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
 	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x3dc00850 // ldr q16, [x2,#32]
+	WORD $0x4e000211 // tbl v17.16b, {v16.16b}, v0.16b
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	WORD $0x3dc00c52 // ldr q18, [x2,#48]
+	WORD $0x4e000253 // tbl v19.16b, {v18.16b}, v0.16b
+	WORD $0x4e010252 // tbl v18.16b, {v18.16b}, v1.16b
 	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
 	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x6e69dc30 // fmul v16.2d, v1.2d, v9.2d
-	WORD $0x6e6bdc71 // fmul v17.2d, v3.2d, v11.2d
-	WORD $0x6e6ddcb2 // fmul v18.2d, v5.2d, v13.2d
-	WORD $0x6e6fdcf3 // fmul v19.2d, v7.2d, v15.2d
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x6e6ddcb4 // fmul v20.2d, v5.2d, v13.2d
+	WORD $0x6e6fdcf5 // fmul v21.2d, v7.2d, v15.2d
+	WORD $0x6e71dd36 // fmul v22.2d, v9.2d, v17.2d
+	WORD $0x6e73dd77 // fmul v23.2d, v11.2d, v19.2d
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
 	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4ee8cc10 // fmls v16.2d, v0.2d, v8.2d
-	WORD $0x4eeacc51 // fmls v17.2d, v2.2d, v10.2d
-	WORD $0x4eeccc92 // fmls v18.2d, v4.2d, v12.2d
-	WORD $0x4eeeccd3 // fmls v19.2d, v6.2d, v14.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x4eeccc94 // fmls v20.2d, v4.2d, v12.2d
+	WORD $0x4eeeccd5 // fmls v21.2d, v6.2d, v14.2d
+	WORD $0x4ef0cd16 // fmls v22.2d, v8.2d, v16.2d
+	WORD $0x4ef2cd57 // fmls v23.2d, v10.2d, v18.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
 	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
 	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x4e69cc01 // fmla v1.2d, v0.2d, v9.2d
-	WORD $0x4e6bcc43 // fmla v3.2d, v2.2d, v11.2d
+	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
 	WORD $0x4e6dcc85 // fmla v5.2d, v4.2d, v13.2d
 	WORD $0x4e6fccc7 // fmla v7.2d, v6.2d, v15.2d
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0x0e616861 // fcvtn v1.2s, v3.2d
-	WORD $0x0e6168a2 // fcvtn v2.2s, v5.2d
-	WORD $0x0e6168e3 // fcvtn v3.2s, v7.2d
-	WORD $0x4e803a00 // zip1 v0.4s, v16.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x4e813a20 // zip1 v0.4s, v17.4s, v1.4s
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x4e823a40 // zip1 v0.4s, v18.4s, v2.4s
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x4e833a60 // zip1 v0.4s, v19.4s, v3.4s
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e71cd09 // fmla v9.2d, v8.2d, v17.2d
+	WORD $0x4e73cd4b // fmla v11.2d, v10.2d, v19.2d
+	WORD $0x0e6168a4 // fcvtn v4.2s, v5.2d
+	WORD $0x0e6168e5 // fcvtn v5.2s, v7.2d
+	WORD $0x0e616926 // fcvtn v6.2s, v9.2d
+	WORD $0x0e616967 // fcvtn v7.2s, v11.2d
+	WORD $0x4e020288 // tbl v8.16b, {v20.16b}, v2.16b
+	WORD $0x4e030084 // tbl v4.16b, {v4.16b}, v3.16b
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x4e0202a4 // tbl v4.16b, {v21.16b}, v2.16b
+	WORD $0x4e0300a5 // tbl v5.16b, {v5.16b}, v3.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x4e0202c4 // tbl v4.16b, {v22.16b}, v2.16b
+	WORD $0x4e0300c5 // tbl v5.16b, {v6.16b}, v3.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x4e0202e4 // tbl v4.16b, {v23.16b}, v2.16b
+	WORD $0x4e0300e5 // tbl v5.16b, {v7.16b}, v3.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e67dca8 // fmul v8.2d, v5.2d, v7.2d
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4ee6cc88 // fmls v8.2d, v4.2d, v6.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
+	WORD $0x0e6168a4 // fcvtn v4.2s, v5.2d
+	WORD $0x4e020105 // tbl v5.16b, {v8.16b}, v2.16b
+	WORD $0x4e030084 // tbl v4.16b, {v4.16b}, v3.16b
+	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
+	WORD $0xfd400042 // ldr d2, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
 	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
@@ -6840,92 +6750,64 @@ single:
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
 	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0x4e803880 // zip1 v0.4s, v4.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010081 // tbl v1.16b, {v4.16b}, v1.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x6e63dc24 // fmul v4.2d, v1.2d, v3.2d
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee2cc04 // fmls v4.2d, v0.2d, v2.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0x4e803880 // zip1 v0.4s, v4.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
+fewer6:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x3dc00841 // ldr q1, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0x3dc00821 // ldr q1, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x3dc01043 // ldr q3, [x2,#64]
-	WORD $0x3dc01445 // ldr q5, [x2,#80]
+	WORD $0x3dc01023 // ldr q3, [x1,#64]
+	WORD $0x3dc01425 // ldr q5, [x1,#80]
 	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01845 // ldr q5, [x2,#96]
-	WORD $0x3dc01c47 // ldr q7, [x2,#112]
+	WORD $0x3dc01825 // ldr q5, [x1,#96]
+	WORD $0x3dc01c27 // ldr q7, [x1,#112]
 	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
 	WORD $0x6ee0f807 // fneg v7.2d, v0.2d
 	WORD $0x6ee0f829 // fneg v9.2d, v1.2d
 	WORD $0x6ee0f86a // fneg v10.2d, v3.2d
 	WORD $0x6ee0f8ab // fneg v11.2d, v5.2d
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046d // ldr q13, [x3,#16]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044d // ldr q13, [x2,#16]
 	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
 	WORD $0x4ecd598c // uzp2 v12.2d, v12.2d, v13.2d
-	WORD $0x3dc0086d // ldr q13, [x3,#32]
-	WORD $0x3dc00c6f // ldr q15, [x3,#48]
+	WORD $0x3dc0084d // ldr q13, [x2,#32]
+	WORD $0x3dc00c4f // ldr q15, [x2,#48]
 	WORD $0x4ecf19b0 // uzp1 v16.2d, v13.2d, v15.2d
 	WORD $0x4ecf59ad // uzp2 v13.2d, v13.2d, v15.2d
-	WORD $0x3dc0106f // ldr q15, [x3,#64]
-	WORD $0x3dc01471 // ldr q17, [x3,#80]
+	WORD $0x3dc0104f // ldr q15, [x2,#64]
+	WORD $0x3dc01451 // ldr q17, [x2,#80]
 	WORD $0x4ed119f2 // uzp1 v18.2d, v15.2d, v17.2d
 	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
-	WORD $0x3dc01871 // ldr q17, [x3,#96]
-	WORD $0x3dc01c73 // ldr q19, [x3,#112]
+	WORD $0x3dc01851 // ldr q17, [x2,#96]
+	WORD $0x3dc01c53 // ldr q19, [x2,#112]
 	WORD $0x4ed31a34 // uzp1 v20.2d, v17.2d, v19.2d
 	WORD $0x4ed35a31 // uzp2 v17.2d, v17.2d, v19.2d
 	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
@@ -6953,40 +6835,40 @@ main:
 	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
 	WORD $0x4e65d503 // fadd v3.2d, v8.2d, v5.2d
 	WORD $0x4ec038e4 // zip1 v4.2d, v7.2d, v0.2d
-	WORD $0x3d800024 // str q4, [x1]
 	WORD $0x4ec078e0 // zip2 v0.2d, v7.2d, v0.2d
-	WORD $0x3d800420 // str q0, [x1,#16]
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
 	WORD $0x4ec13920 // zip1 v0.2d, v9.2d, v1.2d
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x4ec17920 // zip2 v0.2d, v9.2d, v1.2d
-	WORD $0x3d800c20 // str q0, [x1,#48]
+	WORD $0x4ec17921 // zip2 v1.2d, v9.2d, v1.2d
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c01 // str q1, [x0,#48]
 	WORD $0x4ec23940 // zip1 v0.2d, v10.2d, v2.2d
-	WORD $0x3d801020 // str q0, [x1,#64]
-	WORD $0x4ec27940 // zip2 v0.2d, v10.2d, v2.2d
-	WORD $0x3d801420 // str q0, [x1,#80]
+	WORD $0x4ec27941 // zip2 v1.2d, v10.2d, v2.2d
+	WORD $0x3d801000 // str q0, [x0,#64]
+	WORD $0x3d801401 // str q1, [x0,#80]
 	WORD $0x4ec33960 // zip1 v0.2d, v11.2d, v3.2d
-	WORD $0x3d801820 // str q0, [x1,#96]
-	WORD $0x4ec37960 // zip2 v0.2d, v11.2d, v3.2d
-	WORD $0x3d801c20 // str q0, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	ADD $128, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4ec37961 // zip2 v1.2d, v11.2d, v3.2d
+	WORD $0x3d801800 // str q0, [x0,#96]
+	WORD $0x3d801c01 // str q1, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x3dc00464 // ldr q4, [x3,#16]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00444 // ldr q4, [x2,#16]
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
@@ -6996,637 +6878,614 @@ single:
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
-	WORD $0x3d800022 // str q2, [x1]
 	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
-	WORD $0x3d800420 // str q0, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0x3dc00020 // ldr q0, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
 	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
 	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4ec03840 // zip1 v0.2d, v2.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d800000 // str q0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
 	WORD $0x4e209c42 // mul v2.16b, v2.16b, v0.16b
 	WORD $0x4e209c63 // mul v3.16b, v3.16b, v0.16b
 	WORD $0x4e209c84 // mul v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e209c21 // mul v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e209c20 // mul v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
 	WORD $0x4e609c42 // mul v2.8h, v2.8h, v0.8h
 	WORD $0x4e609c63 // mul v3.8h, v3.8h, v0.8h
 	WORD $0x4e609c84 // mul v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e609c21 // mul v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e609c20 // mul v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
 	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea09c20 // mul v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c49 // dup v9.16b, w2
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V4
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V6
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V7
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
-	VMOVQ $0x8000000080, $0x8000000080, V9
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0xbd40044b // ldr s11, [x2,#4]
+main1:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x6e618dad // cmeq v13.8h, v13.8h, v1.8h
-	WORD $0x4ea21d4e // orr v14.16b, v10.16b, v2.16b
-	WORD $0x4ea21d6f // orr v15.16b, v11.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea46d8c // smin v12.4s, v12.4s, v4.4s
-	WORD $0x4ea46dad // smin v13.4s, v13.4s, v4.4s
-	WORD $0x4e251d8e // and v14.16b, v12.16b, v5.16b
-	WORD $0x4e251daf // and v15.16b, v13.16b, v5.16b
-	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
-	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
-	WORD $0x4ea785d0 // add v16.4s, v14.4s, v7.4s
-	WORD $0x4ea785f1 // add v17.4s, v15.4s, v7.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
-	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
-	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbd00002a // str s10, [x1]
-	WORD $0xbd00042b // str s11, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd40004a // ldr s10, [x2]
+single3:
+	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd00002a // str s10, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d40004a // ldr b10, [x2]
+tail6:
+	WORD $0x3d40002a // ldr b10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x3d00002a // str b10, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d00000a // str b10, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
+	VMOVQ $0x8000000080, $0x8000000080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c46 // dup v6.16b, w2
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V1
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V3
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V4
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V5
-	VMOVQ $0x8000000080, $0x8000000080, V6
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0xbd400448 // ldr s8, [x2,#4]
+main1:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
 	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
-	WORD $0x4ea3656b // smax v11.4s, v11.4s, v3.4s
-	WORD $0x4ea3658c // smax v12.4s, v12.4s, v3.4s
-	WORD $0x4ea4856d // add v13.4s, v11.4s, v4.4s
-	WORD $0x4ea4858e // add v14.4s, v12.4s, v4.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
 	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
 	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
 	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
 	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	WORD $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
 	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
 	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000027 // str s7, [x1]
-	WORD $0xbd000428 // str s8, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400047 // ldr s7, [x2]
+single3:
+	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000027 // str s7, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400047 // ldr b7, [x2]
+tail6:
+	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x3d000027 // str b7, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000007 // str b7, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	CMP $16, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
@@ -7639,84 +7498,81 @@ main:
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
 	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x7d000021 // str h1, [x1]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V2
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
+main1:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
@@ -7725,22 +7581,22 @@ main:
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
 	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
 	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
 	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4ea2848c // add v12.4s, v4.4s, v2.4s
-	WORD $0x4ea284ad // add v13.4s, v5.4s, v2.4s
-	WORD $0x4ea284ce // add v14.4s, v6.4s, v2.4s
-	WORD $0x4ea284ef // add v15.4s, v7.4s, v2.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
 	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
@@ -7749,10 +7605,10 @@ main:
 	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e631d04 // bsl v4.16b, v8.16b, v3.16b
-	WORD $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD $0x6e631d46 // bsl v6.16b, v10.16b, v3.16b
-	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
@@ -7761,531 +7617,548 @@ main:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0xfd000425 // str d5, [x1,#8]
-	WORD $0xfd000826 // str d6, [x1,#16]
-	WORD $0xfd000c27 // str d7, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400044 // ldr d4, [x2]
+single3:
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xfd000024 // str d4, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400044 // ldr s4, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x7d000024 // str h4, [x1]
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
 	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
 	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V1.H8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
 	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x6e60dc87 // fmul v7.2d, v4.2d, v0.2d
-	WORD $0x6e60dcc8 // fmul v8.2d, v6.2d, v0.2d
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V3
+	VMOVQ $0x302808001008080, $0x8080808080808080, V4
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c45 // dup v5.8h, w2
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4ee1cc67 // fmls v7.2d, v3.2d, v1.2d
-	WORD $0x4ee1cca8 // fmls v8.2d, v5.2d, v1.2d
-	WORD $0x4e221ce9 // and v9.16b, v7.16b, v2.16b
-	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c46 // dup v6.8h, w2
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0xfd400429 // ldr d9, [x1,#8]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e65dd0b // fmul v11.2d, v8.2d, v5.2d
+	WORD $0x6e65dd4c // fmul v12.2d, v10.2d, v5.2d
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4ee6cceb // fmls v11.2d, v7.2d, v6.2d
+	WORD $0x4ee6cd2c // fmls v12.2d, v9.2d, v6.2d
+	WORD $0x4e221d6d // and v13.16b, v11.16b, v2.16b
+	WORD $0x4e221d8e // and v14.16b, v12.16b, v2.16b
+	WORD $0x4ee285ad // add v13.2d, v13.2d, v2.2d
+	WORD $0x4ee285ce // add v14.2d, v14.2d, v2.2d
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
+	WORD $0x4e221d49 // and v9.16b, v10.16b, v2.16b
+	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
 	WORD $0x4ee28529 // add v9.2d, v9.2d, v2.2d
-	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4ea91d48 // orr v8.16b, v10.16b, v9.16b
 	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
 	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
 	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
 	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4e221cc5 // and v5.16b, v6.16b, v2.16b
-	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
-	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea51cc4 // orr v4.16b, v6.16b, v5.16b
-	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
-	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0x4e4338e3 // zip1 v3.8h, v7.8h, v3.8h
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0x4e443903 // zip1 v3.8h, v8.8h, v4.8h
-	WORD $0xfd000423 // str d3, [x1,#8]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4e030169 // tbl v9.16b, {v11.16b}, v3.16b
+	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0xfd000007 // str d7, [x0]
+	WORD $0x4e030187 // tbl v7.16b, {v12.16b}, v3.16b
+	WORD $0x4e040108 // tbl v8.16b, {v8.16b}, v4.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0xfd000407 // str d7, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4ee1cc65 // fmls v5.2d, v3.2d, v1.2d
-	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
-	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x4e4338a3 // zip1 v3.8h, v5.8h, v3.8h
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+single3:
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x6e65dd09 // fmul v9.2d, v8.2d, v5.2d
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee6cce9 // fmls v9.2d, v7.2d, v6.2d
+	WORD $0x4e221d2a // and v10.16b, v9.16b, v2.16b
+	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
+	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x4e030128 // tbl v8.16b, {v9.16b}, v3.16b
+	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0xfd000007 // str d7, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4ee1cc65 // fmls v5.2d, v3.2d, v1.2d
-	WORD $0x4e221ca6 // and v6.16b, v5.16b, v2.16b
-	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+tail6:
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x6e65dc23 // fmul v3.2d, v1.2d, v5.2d
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0x4ee6cc03 // fmls v3.2d, v0.2d, v6.2d
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	WORD $0x4ee28484 // add v4.2d, v4.2d, v2.2d
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
 	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x4e4338a3 // zip1 v3.8h, v5.8h, v3.8h
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010061 // tbl v1.16b, {v3.16b}, v1.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V1.S4
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
-	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
-	WORD $0x4e845884 // uzp2 v4.4s, v4.4s, v4.4s
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
-	WORD $0x4e8658c6 // uzp2 v6.4s, v6.4s, v6.4s
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x4e881909 // uzp1 v9.4s, v8.4s, v8.4s
-	WORD $0x4e885908 // uzp2 v8.4s, v8.4s, v8.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
+	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c44 // dup v4.4s, w2
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x3dc0082a // ldr q10, [x1,#32]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x3dc00c2c // ldr q12, [x1,#48]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x6e60dc6a // fmul v10.2d, v3.2d, v0.2d
-	WORD $0x6e60dcab // fmul v11.2d, v5.2d, v0.2d
-	WORD $0x6e60dcec // fmul v12.2d, v7.2d, v0.2d
-	WORD $0x6e60dd2d // fmul v13.2d, v9.2d, v0.2d
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e64dcee // fmul v14.2d, v7.2d, v4.2d
+	WORD $0x6e64dd2f // fmul v15.2d, v9.2d, v4.2d
+	WORD $0x6e64dd70 // fmul v16.2d, v11.2d, v4.2d
+	WORD $0x6e64ddb1 // fmul v17.2d, v13.2d, v4.2d
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4ee1cc4a // fmls v10.2d, v2.2d, v1.2d
-	WORD $0x4ee1cc8b // fmls v11.2d, v4.2d, v1.2d
-	WORD $0x4ee1cccc // fmls v12.2d, v6.2d, v1.2d
-	WORD $0x4ee1cd0d // fmls v13.2d, v8.2d, v1.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	WORD $0x4e60cc85 // fmla v5.2d, v4.2d, v0.2d
-	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
-	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
-	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
-	WORD $0x0e6168a3 // fcvtn v3.2s, v5.2d
-	WORD $0x0e6168e4 // fcvtn v4.2s, v7.2d
-	WORD $0x0e616925 // fcvtn v5.2s, v9.2d
-	WORD $0x4e823942 // zip1 v2.4s, v10.4s, v2.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e833962 // zip1 v2.4s, v11.4s, v3.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x4e843982 // zip1 v2.4s, v12.4s, v4.4s
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4e8539a2 // zip1 v2.4s, v13.4s, v5.4s
-	WORD $0x3d800c22 // str q2, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4ee5ccce // fmls v14.2d, v6.2d, v5.2d
+	WORD $0x4ee5cd0f // fmls v15.2d, v8.2d, v5.2d
+	WORD $0x4ee5cd50 // fmls v16.2d, v10.2d, v5.2d
+	WORD $0x4ee5cd91 // fmls v17.2d, v12.2d, v5.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x6e65ddad // fmul v13.2d, v13.2d, v5.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
+	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
+	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
+	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
+	WORD $0x0e616927 // fcvtn v7.2s, v9.2d
+	WORD $0x0e616968 // fcvtn v8.2s, v11.2d
+	WORD $0x0e6169a9 // fcvtn v9.2s, v13.2d
+	WORD $0x4e0201ca // tbl v10.16b, {v14.16b}, v2.16b
+	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
+	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x4e0201e6 // tbl v6.16b, {v15.16b}, v2.16b
+	WORD $0x4e0300e7 // tbl v7.16b, {v7.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x4e020206 // tbl v6.16b, {v16.16b}, v2.16b
+	WORD $0x4e030107 // tbl v7.16b, {v8.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x4e020226 // tbl v6.16b, {v17.16b}, v2.16b
+	WORD $0x4e030127 // tbl v7.16b, {v9.16b}, v3.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800c06 // str q6, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x6e60dc64 // fmul v4.2d, v3.2d, v0.2d
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee1cc44 // fmls v4.2d, v2.2d, v1.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
-	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+single3:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x6e64dce8 // fmul v8.2d, v7.2d, v4.2d
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4ee5ccc8 // fmls v8.2d, v6.2d, v5.2d
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
+	WORD $0x0e6168e6 // fcvtn v6.2s, v7.2d
+	WORD $0x4e020107 // tbl v7.16b, {v8.16b}, v2.16b
+	WORD $0x4e0300c6 // tbl v6.16b, {v6.16b}, v3.16b
+	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x6e60dc64 // fmul v4.2d, v3.2d, v0.2d
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee1cc44 // fmls v4.2d, v2.2d, v1.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
-	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
-	WORD $0xfd000022 // str d2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0x4ee5cc02 // fmls v2.2d, v0.2d, v5.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
+	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MulScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01045 // ldr q5, [x2,#64]
-	WORD $0x3dc01447 // ldr q7, [x2,#80]
+	WORD $0x3dc01025 // ldr q5, [x1,#64]
+	WORD $0x3dc01427 // ldr q7, [x1,#80]
 	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3dc01847 // ldr q7, [x2,#96]
-	WORD $0x3dc01c49 // ldr q9, [x2,#112]
+	WORD $0x3dc01827 // ldr q7, [x1,#96]
+	WORD $0x3dc01c29 // ldr q9, [x1,#112]
 	WORD $0x4ec918ea // uzp1 v10.2d, v7.2d, v9.2d
 	WORD $0x4ec958e7 // uzp2 v7.2d, v7.2d, v9.2d
 	WORD $0x6ee0f849 // fneg v9.2d, v2.2d
@@ -8317,34 +8190,34 @@ main:
 	WORD $0x4e65d504 // fadd v4.2d, v8.2d, v5.2d
 	WORD $0x4e67d545 // fadd v5.2d, v10.2d, v7.2d
 	WORD $0x4ec23926 // zip1 v6.2d, v9.2d, v2.2d
-	WORD $0x3d800026 // str q6, [x1]
 	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
 	WORD $0x4ec33962 // zip1 v2.2d, v11.2d, v3.2d
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4ec37962 // zip2 v2.2d, v11.2d, v3.2d
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4ec37963 // zip2 v3.2d, v11.2d, v3.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4ec43982 // zip1 v2.2d, v12.2d, v4.2d
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4ec47982 // zip2 v2.2d, v12.2d, v4.2d
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4ec47983 // zip2 v3.2d, v12.2d, v4.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4ec539a2 // zip1 v2.2d, v13.2d, v5.2d
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4ec579a2 // zip2 v2.2d, v13.2d, v5.2d
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4ec579a3 // zip2 v3.2d, v13.2d, v5.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
 	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
@@ -8355,856 +8228,823 @@ single:
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x3d800024 // str q4, [x1]
 	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ec21843 // uzp1 v3.2d, v2.2d, v2.2d
-	WORD $0x4ec25842 // uzp2 v2.2d, v2.2d, v2.2d
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0x3dc00022 // ldr q2, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
 	WORD $0x6ee0f844 // fneg v4.2d, v2.2d
 	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
 	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
 	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	WORD $0x4ec23882 // zip1 v2.2d, v4.2d, v2.2d
-	WORD $0x3d800022 // str q2, [x1]
+	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010081 // tbl v1.16b, {v4.16b}, v1.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d800000 // str q0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
 	WORD $0x6e60b842 // neg v2.8h, v2.8h
 	WORD $0x6e60b863 // neg v3.8h, v3.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
 	WORD $0x6ea0b842 // neg v2.4s, v2.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6ee0b800 // neg v0.2d, v0.2d
 	WORD $0x6ee0b821 // neg v1.2d, v1.2d
 	WORD $0x6ee0b842 // neg v2.2d, v2.2d
 	WORD $0x6ee0b863 // neg v3.2d, v3.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6ee0b800 // neg v0.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ee0b800 // neg v0.2d, v0.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NegComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SqrtFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -9214,12 +9054,15 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -9272,20 +9115,20 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -9312,21 +9155,18 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -9353,39 +9193,35 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SqrtFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -9426,20 +9262,20 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -9460,21 +9296,18 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -9495,35 +9328,31 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SqrtFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -9536,80 +9365,77 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SqrtBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -9654,22 +9480,22 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
@@ -9681,19 +9507,18 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
@@ -9705,159 +9530,154 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SqrtFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SqrtFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET

@@ -4,6650 +4,3380 @@
 
 #include "textflag.h"
 
-// func ShlInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShlInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y0
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y1
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y2
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits00ff00ff00ff00ffx4+0(SB), Y0
+	VMOVUPS ·bits0000ffff0000ffffx4+0(SB), Y1
+	VMOVUPS ·bitsffff0000ffff0000x4+0(SB), Y2
+	VMOVUPS ·bitsff00ff00ff00ff00x4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y5
-	VPAND   Y0, Y4, Y6
-	VPAND   Y0, Y5, Y7
-	VPAND   Y1, Y6, Y8
-	VPAND   Y1, Y7, Y9
-	VMOVUPS (DX), Y10
-	VMOVUPS 32(DX), Y11
+main1:
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPAND Y0, Y4, Y6
+	VPAND Y0, Y5, Y7
+	VPAND Y1, Y6, Y8
+	VPAND Y1, Y7, Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
 	VPSLLVD Y8, Y10, Y8
 	VPSLLVD Y9, Y11, Y9
-	VPAND   Y1, Y8, Y8
-	VPAND   Y1, Y9, Y9
-	VPSRLD  $0x10, Y6, Y6
-	VPSRLD  $0x10, Y7, Y7
-	VPAND   Y2, Y10, Y12
-	VPAND   Y2, Y11, Y13
+	VPAND Y1, Y8, Y8
+	VPAND Y1, Y9, Y9
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
 	VPSLLVD Y6, Y12, Y6
 	VPSLLVD Y7, Y13, Y7
-	VPOR    Y6, Y8, Y6
-	VPOR    Y7, Y9, Y7
-	VPAND   Y0, Y6, Y6
-	VPAND   Y0, Y7, Y7
-	VPSRLW  $0x08, Y4, Y4
-	VPSRLW  $0x08, Y5, Y5
-	VPAND   Y1, Y4, Y8
-	VPAND   Y1, Y5, Y9
-	VPAND   Y3, Y10, Y10
-	VPAND   Y3, Y11, Y11
+	VPOR Y6, Y8, Y6
+	VPOR Y7, Y9, Y7
+	VPAND Y0, Y6, Y6
+	VPAND Y0, Y7, Y7
+	VPSRLW $8, Y4, Y4
+	VPSRLW $8, Y5, Y5
+	VPAND Y1, Y4, Y8
+	VPAND Y1, Y5, Y9
+	VPAND Y3, Y10, Y10
+	VPAND Y3, Y11, Y11
 	VPSLLVD Y8, Y10, Y8
 	VPSLLVD Y9, Y11, Y9
-	VPAND   Y1, Y8, Y8
-	VPAND   Y1, Y9, Y9
-	VPAND   Y2, Y10, Y10
-	VPAND   Y2, Y11, Y11
-	VPSRLD  $0x10, Y4, Y4
-	VPSRLD  $0x10, Y5, Y5
+	VPAND Y1, Y8, Y8
+	VPAND Y1, Y9, Y9
+	VPAND Y2, Y10, Y10
+	VPAND Y2, Y11, Y11
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
 	VPSLLVD Y4, Y10, Y4
 	VPSLLVD Y5, Y11, Y5
-	VPOR    Y4, Y8, Y4
-	VPOR    Y5, Y9, Y5
-	VPOR    Y4, Y6, Y4
-	VPOR    Y5, Y7, Y5
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	VPOR Y4, Y8, Y4
+	VPOR Y5, Y9, Y5
+	VPOR Y4, Y6, Y4
+	VPOR Y5, Y7, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y4
-	VPAND   Y0, Y4, Y5
-	VPAND   Y1, Y5, Y6
-	VMOVUPS (DX), Y7
+single4:
+	VMOVUPS (DX), Y4
+	VPAND Y0, Y4, Y5
+	VPAND Y1, Y5, Y6
+	VMOVUPS (CX), Y7
 	VPSLLVD Y6, Y7, Y6
-	VPAND   Y1, Y6, Y6
-	VPSRLD  $0x10, Y5, Y5
-	VPAND   Y2, Y7, Y8
+	VPAND Y1, Y6, Y6
+	VPSRLD $16, Y5, Y5
+	VPAND Y2, Y7, Y8
 	VPSLLVD Y5, Y8, Y5
-	VPOR    Y5, Y6, Y5
-	VPAND   Y0, Y5, Y5
-	VPSRLW  $0x08, Y4, Y4
-	VPAND   Y1, Y4, Y6
-	VPAND   Y3, Y7, Y7
+	VPOR Y5, Y6, Y5
+	VPAND Y0, Y5, Y5
+	VPSRLW $8, Y4, Y4
+	VPAND Y1, Y4, Y6
+	VPAND Y3, Y7, Y7
 	VPSLLVD Y6, Y7, Y6
-	VPAND   Y1, Y6, Y6
-	VPAND   Y2, Y7, Y7
-	VPSRLD  $0x10, Y4, Y4
+	VPAND Y1, Y6, Y6
+	VPAND Y2, Y7, Y7
+	VPSRLD $16, Y4, Y4
 	VPSLLVD Y4, Y7, Y4
-	VPOR    Y4, Y6, Y4
-	VPOR    Y4, Y5, Y4
-	VMOVUPS Y4, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VPOR Y4, Y6, Y4
+	VPOR Y4, Y5, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (BX), X4
-	VPAND   X0, X4, X5
-	VPAND   X1, X5, X6
-	VMOVUPS (DX), X7
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X4
+	VPAND X0, X4, X5
+	VPAND X1, X5, X6
+	VMOVUPS (CX), X7
 	VPSLLVD X6, X7, X6
-	VPAND   X1, X6, X6
-	VPSRLD  $0x10, X5, X5
-	VPAND   X2, X7, X8
+	VPAND X1, X6, X6
+	VPSRLD $16, X5, X5
+	VPAND X2, X7, X8
 	VPSLLVD X5, X8, X5
-	VPOR    X5, X6, X5
-	VPAND   X0, X5, X5
-	VPSRLW  $0x08, X4, X4
-	VPAND   X1, X4, X6
-	VPAND   X3, X7, X7
+	VPOR X5, X6, X5
+	VPAND X0, X5, X5
+	VPSRLW $8, X4, X4
+	VPAND X1, X4, X6
+	VPAND X3, X7, X7
 	VPSLLVD X6, X7, X6
-	VPAND   X1, X6, X6
-	VPAND   X2, X7, X7
-	VPSRLD  $0x10, X4, X4
+	VPAND X1, X6, X6
+	VPAND X2, X7, X7
+	VPSRLD $16, X4, X4
 	VPSLLVD X4, X7, X4
-	VPOR    X4, X6, X4
-	VPOR    X4, X5, X4
-	VMOVUPS X4, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (BX), X4
-	VPAND   X0, X4, X5
-	VPAND   X1, X5, X6
-	VMOVSD  (DX), X7
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X4
+	VPAND X0, X4, X5
+	VPAND X1, X5, X6
+	VMOVSD (CX), X7
 	VPSLLVD X6, X7, X6
-	VPAND   X1, X6, X6
-	VPSRLD  $0x10, X5, X5
-	VPAND   X2, X7, X8
+	VPAND X1, X6, X6
+	VPSRLD $16, X5, X5
+	VPAND X2, X7, X8
 	VPSLLVD X5, X8, X5
-	VPOR    X5, X6, X5
-	VPAND   X0, X5, X5
-	VPSRLW  $0x08, X4, X4
-	VPAND   X1, X4, X6
-	VPAND   X3, X7, X7
+	VPOR X5, X6, X5
+	VPAND X0, X5, X5
+	VPSRLW $8, X4, X4
+	VPAND X1, X4, X6
+	VPAND X3, X7, X7
 	VPSLLVD X6, X7, X6
-	VPAND   X1, X6, X6
-	VPAND   X2, X7, X7
-	VPSRLD  $0x10, X4, X4
+	VPAND X1, X6, X6
+	VPAND X2, X7, X7
+	VPSRLD $16, X4, X4
 	VPSLLVD X4, X7, X4
-	VPOR    X4, X6, X4
-	VPOR    X4, X5, X4
-	VMOVSD  X4, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (BX), X4
-	VPAND   X0, X4, X5
-	VPAND   X1, X5, X6
-	VMOVSS  (DX), X7
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X4
+	VPAND X0, X4, X5
+	VPAND X1, X5, X6
+	VMOVSS (CX), X7
 	VPSLLVD X6, X7, X6
-	VPAND   X1, X6, X6
-	VPSRLD  $0x10, X5, X5
-	VPAND   X2, X7, X8
+	VPAND X1, X6, X6
+	VPSRLD $16, X5, X5
+	VPAND X2, X7, X8
 	VPSLLVD X5, X8, X5
-	VPOR    X5, X6, X5
-	VPAND   X0, X5, X5
-	VPSRLW  $0x08, X4, X4
-	VPAND   X1, X4, X6
-	VPAND   X3, X7, X7
+	VPOR X5, X6, X5
+	VPAND X0, X5, X5
+	VPSRLW $8, X4, X4
+	VPAND X1, X4, X6
+	VPAND X3, X7, X7
 	VPSLLVD X6, X7, X6
-	VPAND   X1, X6, X6
-	VPAND   X2, X7, X7
-	VPSRLD  $0x10, X4, X4
+	VPAND X1, X6, X6
+	VPAND X2, X7, X7
+	VPSRLD $16, X4, X4
 	VPSLLVD X4, X7, X4
-	VPOR    X4, X6, X4
-	VPOR    X4, X5, X4
-	VMOVSS  X4, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X4
-	VPAND        X0, X4, X5
-	VPAND        X1, X5, X6
-	VPBROADCASTW (DX), X7
-	VPSLLVD      X6, X7, X6
-	VPAND        X1, X6, X6
-	VPSRLD       $0x10, X5, X5
-	VPAND        X2, X7, X8
-	VPSLLVD      X5, X8, X5
-	VPOR         X5, X6, X5
-	VPAND        X0, X5, X5
-	VPSRLW       $0x08, X4, X4
-	VPAND        X1, X4, X6
-	VPAND        X3, X7, X7
-	VPSLLVD      X6, X7, X6
-	VPAND        X1, X6, X6
-	VPAND        X2, X7, X7
-	VPSRLD       $0x10, X4, X4
-	VPSLLVD      X4, X7, X4
-	VPOR         X4, X6, X4
-	VPOR         X4, X5, X4
-	VPEXTRW      $0x00, X4, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X4
+	VPAND X0, X4, X5
+	VPAND X1, X5, X6
+	VPBROADCASTW (CX), X7
+	VPSLLVD X6, X7, X6
+	VPAND X1, X6, X6
+	VPSRLD $16, X5, X5
+	VPAND X2, X7, X8
+	VPSLLVD X5, X8, X5
+	VPOR X5, X6, X5
+	VPAND X0, X5, X5
+	VPSRLW $8, X4, X4
+	VPAND X1, X4, X6
+	VPAND X3, X7, X7
+	VPSLLVD X6, X7, X6
+	VPAND X1, X6, X6
+	VPAND X2, X7, X7
+	VPSRLD $16, X4, X4
+	VPSLLVD X4, X7, X4
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X4
-	VPAND        X0, X4, X5
-	VPAND        X1, X5, X6
-	VPBROADCASTB (DX), X7
-	VPSLLVD      X6, X7, X6
-	VPAND        X1, X6, X6
-	VPSRLD       $0x10, X5, X5
-	VPAND        X2, X7, X8
-	VPSLLVD      X5, X8, X5
-	VPOR         X5, X6, X5
-	VPAND        X0, X5, X0
-	VPSRLW       $0x08, X4, X4
-	VPAND        X1, X4, X5
-	VPAND        X3, X7, X3
-	VPSLLVD      X5, X3, X5
-	VPAND        X1, X5, X1
-	VPAND        X2, X3, X2
-	VPSRLD       $0x10, X4, X3
-	VPSLLVD      X3, X2, X2
-	VPOR         X2, X1, X1
-	VPOR         X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X4
+	VPAND X0, X4, X5
+	VPAND X1, X5, X6
+	VPBROADCASTB (CX), X7
+	VPSLLVD X6, X7, X6
+	VPAND X1, X6, X6
+	VPSRLD $16, X5, X5
+	VPAND X2, X7, X8
+	VPSLLVD X5, X8, X5
+	VPOR X5, X6, X5
+	VPAND X0, X5, X0
+	VPSRLW $8, X4, X4
+	VPAND X1, X4, X5
+	VPAND X3, X7, X3
+	VPSLLVD X5, X3, X5
+	VPAND X1, X5, X1
+	VPAND X2, X3, X2
+	VPSRLD $16, X4, X3
+	VPSLLVD X3, X2, X2
+	VPOR X2, X1, X1
+	VPOR X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShlInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShlInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y0
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits0000ffff0000ffffx4+0(SB), Y0
+	VMOVUPS ·bitsffff0000ffff0000x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (BX), Y2
-	VMOVUPS 32(BX), Y3
-	VMOVUPS 64(BX), Y4
-	VMOVUPS 96(BX), Y5
-	VPAND   Y0, Y2, Y6
-	VPAND   Y0, Y3, Y7
-	VPAND   Y0, Y4, Y8
-	VPAND   Y0, Y5, Y9
-	VMOVUPS (DX), Y10
-	VMOVUPS 32(DX), Y11
-	VMOVUPS 64(DX), Y12
-	VMOVUPS 96(DX), Y13
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPAND Y0, Y2, Y6
+	VPAND Y0, Y3, Y7
+	VPAND Y0, Y4, Y8
+	VPAND Y0, Y5, Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	VMOVUPS 64(CX), Y12
+	VMOVUPS 96(CX), Y13
 	VPSLLVD Y6, Y10, Y6
 	VPSLLVD Y7, Y11, Y7
 	VPSLLVD Y8, Y12, Y8
 	VPSLLVD Y9, Y13, Y9
-	VPAND   Y0, Y6, Y6
-	VPAND   Y0, Y7, Y7
-	VPAND   Y0, Y8, Y8
-	VPAND   Y0, Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VPAND   Y1, Y11, Y11
-	VPAND   Y1, Y12, Y12
-	VPAND   Y1, Y13, Y13
-	VPSRLD  $0x10, Y2, Y2
-	VPSRLD  $0x10, Y3, Y3
-	VPSRLD  $0x10, Y4, Y4
-	VPSRLD  $0x10, Y5, Y5
+	VPAND Y0, Y6, Y6
+	VPAND Y0, Y7, Y7
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y1, Y10, Y10
+	VPAND Y1, Y11, Y11
+	VPAND Y1, Y12, Y12
+	VPAND Y1, Y13, Y13
+	VPSRLD $16, Y2, Y2
+	VPSRLD $16, Y3, Y3
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
 	VPSLLVD Y2, Y10, Y2
 	VPSLLVD Y3, Y11, Y3
 	VPSLLVD Y4, Y12, Y4
 	VPSLLVD Y5, Y13, Y5
-	VPOR    Y2, Y6, Y2
-	VPOR    Y3, Y7, Y3
-	VPOR    Y4, Y8, Y4
-	VPOR    Y5, Y9, Y5
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	VPOR Y2, Y6, Y2
+	VPOR Y3, Y7, Y3
+	VPOR Y4, Y8, Y4
+	VPOR Y5, Y9, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y2
-	VPAND   Y0, Y2, Y3
-	VMOVUPS (DX), Y4
+single4:
+	VMOVUPS (DX), Y2
+	VPAND Y0, Y2, Y3
+	VMOVUPS (CX), Y4
 	VPSLLVD Y3, Y4, Y3
-	VPAND   Y0, Y3, Y3
-	VPAND   Y1, Y4, Y4
-	VPSRLD  $0x10, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPSRLD $16, Y2, Y2
 	VPSLLVD Y2, Y4, Y2
-	VPOR    Y2, Y3, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VPOR Y2, Y3, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (BX), X2
-	VPAND   X0, X2, X3
-	VMOVUPS (DX), X4
-	VPSLLVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPAND   X1, X4, X4
-	VPSRLD  $0x10, X2, X2
-	VPSLLVD X2, X4, X2
-	VPOR    X2, X3, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (BX), X2
-	VPAND   X0, X2, X3
-	VMOVSD  (DX), X4
-	VPSLLVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPAND   X1, X4, X4
-	VPSRLD  $0x10, X2, X2
-	VPSLLVD X2, X4, X2
-	VPOR    X2, X3, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (BX), X2
-	VPAND   X0, X2, X3
-	VMOVSS  (DX), X4
-	VPSLLVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPAND   X1, X4, X4
-	VPSRLD  $0x10, X2, X2
-	VPSLLVD X2, X4, X2
-	VPOR    X2, X3, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X2
-	VPAND        X0, X2, X3
-	VPBROADCASTW (DX), X4
-	VPSLLVD      X3, X4, X3
-	VPAND        X0, X3, X0
-	VPAND        X1, X4, X1
-	VPSRLD       $0x10, X2, X2
-	VPSLLVD      X2, X1, X1
-	VPOR         X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShlInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSLLVD (BX), Y0, Y0
-	VPSLLVD 32(BX), Y1, Y1
-	VPSLLVD 64(BX), Y2, Y2
-	VPSLLVD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSLLVD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPSLLVD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
-	VPSLLVD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
-	VPSLLVD X1, X0, X0
-	VMOVSS  X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShlInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSLLVQ (BX), Y0, Y0
-	VPSLLVQ 32(BX), Y1, Y1
-	VPSLLVQ 64(BX), Y2, Y2
-	VPSLLVQ 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSLLVQ (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VPSLLVQ (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
-	VPSLLVQ X1, X0, X0
-	VMOVSD  X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShlScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y1
-	VPAND        Y1, Y0, Y1
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y2
-	VPAND        Y2, Y1, Y2
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y3
-	VPSLLVD      Y2, Y3, Y2
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y3
-	VPAND        Y3, Y2, Y2
-	VPSRLD       $0x10, Y1, Y1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y3
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y4
-	VPAND        Y4, Y3, Y3
-	VPSLLVD      Y1, Y3, Y1
-	VPOR         Y1, Y2, Y1
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y2
-	VPAND        Y2, Y1, Y1
-	VPSRLW       $0x08, Y0, Y2
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y3
-	VPAND        Y3, Y2, Y3
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y4
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y5
-	VPAND        Y5, Y4, Y4
-	VPSLLVD      Y3, Y4, Y3
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y5
-	VPAND        Y5, Y3, Y3
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y5
-	VPAND        Y5, Y4, Y4
-	VPSRLD       $0x10, Y2, Y2
-	VPSLLVD      Y2, Y4, Y2
-	VPOR         Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VPSRLQ       $0x38, Y0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
-	VPSLLW  X0, Y2, Y2
-	VPSLLW  X0, Y3, Y3
-	VPSLLW  X0, Y4, Y4
-	VPSLLW  X0, Y5, Y5
-	VPAND   Y1, Y2, Y2
-	VPAND   Y1, Y3, Y3
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y2
-	VPSLLW  X0, Y2, Y2
-	VPAND   Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
 	VMOVUPS (DX), X2
-	VPSLLW  X0, X2, X2
-	VPAND   X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VPAND X0, X2, X3
+	VMOVUPS (CX), X4
+	VPSLLVD X3, X4, X3
+	VPAND X0, X3, X3
+	VPAND X1, X4, X4
+	VPSRLD $16, X2, X2
+	VPSLLVD X2, X4, X2
+	VPOR X2, X3, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
 	VMOVSD (DX), X2
-	VPSLLW X0, X2, X2
-	VPAND  X1, X2, X2
-	VMOVSD X2, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+	VPAND X0, X2, X3
+	VMOVSD (CX), X4
+	VPSLLVD X3, X4, X3
+	VPAND X0, X3, X3
+	VPAND X1, X4, X4
+	VPSRLD $16, X2, X2
+	VPSLLVD X2, X4, X2
+	VPOR X2, X3, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
 	VMOVSS (DX), X2
-	VPSLLW X0, X2, X2
-	VPAND  X1, X2, X2
-	VMOVSS X2, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+	VPAND X0, X2, X3
+	VMOVSS (CX), X4
+	VPSLLVD X3, X4, X3
+	VPAND X0, X3, X3
+	VPAND X1, X4, X4
+	VPSRLD $16, X2, X2
+	VPSLLVD X2, X4, X2
+	VPOR X2, X3, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
 	VPBROADCASTW (DX), X2
-	VPSLLW       X0, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+	VPAND X0, X2, X3
+	VPBROADCASTW (CX), X4
+	VPSLLVD X3, X4, X3
+	VPAND X0, X3, X0
+	VPAND X1, X4, X1
+	VPSRLD $16, X2, X2
+	VPSLLVD X2, X1, X1
+	VPOR X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPSLLW       X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShlScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPSRLQ       $0x30, Y0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·ShlInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPSLLW  X0, Y1, Y1
-	VPSLLW  X0, Y2, Y2
-	VPSLLW  X0, Y3, Y3
-	VPSLLW  X0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSLLVD (DX), Y0, Y0
+	VPSLLVD 32(DX), Y1, Y1
+	VPSLLVD 64(DX), Y2, Y2
+	VPSLLVD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPSLLW  X0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPSLLVD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPSLLW  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSLLVD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
 	VMOVSD (DX), X1
-	VPSLLW X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+	VPSLLVD X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
 	VMOVSS (DX), X1
-	VPSLLW X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+	VPSLLVD X1, X0, X0
+	VMOVSS X0, (AX)
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPSLLW       X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShlScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+TEXT ·ShlInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSLLVQ (DX), Y0, Y0
+	VPSLLVQ 32(DX), Y1, Y1
+	VPSLLVQ 64(DX), Y2, Y2
+	VPSLLVQ 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPSLLVQ (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSLLVQ (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPSLLVQ X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShlScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	VPAND ·bits00ff00ff00ff00ffx4+0(SB), Y0, Y1
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y1, Y2
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y3
+	VPSLLVD Y2, Y3, Y2
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y2, Y2
+	VPSRLD $16, Y1, Y1
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y3
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y3, Y3
+	VPSLLVD Y1, Y3, Y1
+	VPOR Y1, Y2, Y1
+	VPAND ·bits00ff00ff00ff00ffx4+0(SB), Y1, Y1
+	VPSRLW $8, Y0, Y2
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y2, Y3
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y4
+	VPAND ·bitsff00ff00ff00ff00x4+0(SB), Y4, Y4
+	VPSLLVD Y3, Y4, Y3
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y3, Y3
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y4, Y4
+	VPSRLD $16, Y2, Y2
+	VPSLLVD Y2, Y4, Y2
+	VPOR Y2, Y3, Y2
+	VPOR Y2, Y1, Y1
+	VPAND ·bits00000000000000ffx4+0(SB), Y0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPSLLW X0, Y2, Y2
+	VPSLLW X0, Y3, Y3
+	VPSLLW X0, Y4, Y4
+	VPSLLW X0, Y5, Y5
+	VPAND Y1, Y2, Y2
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPSLLW X0, Y2, Y2
+	VPAND Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPSLLW X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPSLLW X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPSLLW X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPSLLW X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPSLLW X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShlScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	VPAND ·bits000000000000ffffx4+0(SB), Y0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSLLW X0, Y1, Y1
+	VPSLLW X0, Y2, Y2
+	VPSLLW X0, Y3, Y3
+	VPSLLW X0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPSLLW X0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSLLW X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSLLW X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSLLW X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPSLLW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShlScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPSLLVD Y0, Y1, Y1
 	VPSLLVD Y0, Y2, Y2
 	VPSLLVD Y0, Y3, Y3
 	VPSLLVD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPSLLVD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPSLLVD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSLLVD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPSLLVD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShlScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShlScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPSLLVQ Y0, Y1, Y1
 	VPSLLVQ Y0, Y2, Y2
 	VPSLLVQ Y0, Y3, Y3
 	VPSLLVQ Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPSLLVQ Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPSLLVQ X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSLLVQ X0, X1, X0
-	VMOVSD  X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y0
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y1
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y2
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bitsffff0000ffff0000x4+0(SB), Y0
+	VMOVUPS ·bits0000ffff0000ffffx4+0(SB), Y1
+	VMOVUPS ·bitsff00ff00ff00ff00x4+0(SB), Y2
+	VMOVUPS ·bits00ff00ff00ff00ffx4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y5
-	VPSRLW  $0x08, Y4, Y6
-	VPSRLW  $0x08, Y5, Y7
-	VPSRLD  $0x10, Y6, Y8
-	VPSRLD  $0x10, Y7, Y9
-	VMOVUPS (DX), Y10
-	VMOVUPS 32(DX), Y11
+main1:
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPSRLW $8, Y4, Y6
+	VPSRLW $8, Y5, Y7
+	VPSRLD $16, Y6, Y8
+	VPSRLD $16, Y7, Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
 	VPSRAVD Y8, Y10, Y8
 	VPSRAVD Y9, Y11, Y9
-	VPAND   Y0, Y8, Y8
-	VPAND   Y0, Y9, Y9
-	VPAND   Y1, Y6, Y6
-	VPAND   Y1, Y7, Y7
-	VPSLLD  $0x10, Y10, Y12
-	VPSLLD  $0x10, Y11, Y13
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y1, Y6, Y6
+	VPAND Y1, Y7, Y7
+	VPSLLD $16, Y10, Y12
+	VPSLLD $16, Y11, Y13
 	VPSRAVD Y6, Y12, Y6
 	VPSRAVD Y7, Y13, Y7
-	VPSRLD  $0x10, Y6, Y6
-	VPSRLD  $0x10, Y7, Y7
-	VPOR    Y6, Y8, Y6
-	VPOR    Y7, Y9, Y7
-	VPAND   Y2, Y6, Y6
-	VPAND   Y2, Y7, Y7
-	VPAND   Y3, Y4, Y4
-	VPAND   Y3, Y5, Y5
-	VPSRLD  $0x10, Y4, Y8
-	VPSRLD  $0x10, Y5, Y9
-	VPSLLW  $0x08, Y10, Y10
-	VPSLLW  $0x08, Y11, Y11
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPOR Y6, Y8, Y6
+	VPOR Y7, Y9, Y7
+	VPAND Y2, Y6, Y6
+	VPAND Y2, Y7, Y7
+	VPAND Y3, Y4, Y4
+	VPAND Y3, Y5, Y5
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSLLW $8, Y10, Y10
+	VPSLLW $8, Y11, Y11
 	VPSRAVD Y8, Y10, Y8
 	VPSRAVD Y9, Y11, Y9
-	VPAND   Y0, Y8, Y8
-	VPAND   Y0, Y9, Y9
-	VPSLLD  $0x10, Y10, Y10
-	VPSLLD  $0x10, Y11, Y11
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y5, Y5
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPSLLD $16, Y10, Y10
+	VPSLLD $16, Y11, Y11
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
 	VPSRAVD Y4, Y10, Y4
 	VPSRAVD Y5, Y11, Y5
-	VPSRLD  $0x10, Y4, Y4
-	VPSRLD  $0x10, Y5, Y5
-	VPOR    Y4, Y8, Y4
-	VPOR    Y5, Y9, Y5
-	VPSRLW  $0x08, Y4, Y4
-	VPSRLW  $0x08, Y5, Y5
-	VPOR    Y4, Y6, Y4
-	VPOR    Y5, Y7, Y5
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPOR Y4, Y8, Y4
+	VPOR Y5, Y9, Y5
+	VPSRLW $8, Y4, Y4
+	VPSRLW $8, Y5, Y5
+	VPOR Y4, Y6, Y4
+	VPOR Y5, Y7, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y4
-	VPSRLW  $0x08, Y4, Y5
-	VPSRLD  $0x10, Y5, Y6
-	VMOVUPS (DX), Y7
+single4:
+	VMOVUPS (DX), Y4
+	VPSRLW $8, Y4, Y5
+	VPSRLD $16, Y5, Y6
+	VMOVUPS (CX), Y7
 	VPSRAVD Y6, Y7, Y6
-	VPAND   Y0, Y6, Y6
-	VPAND   Y1, Y5, Y5
-	VPSLLD  $0x10, Y7, Y8
+	VPAND Y0, Y6, Y6
+	VPAND Y1, Y5, Y5
+	VPSLLD $16, Y7, Y8
 	VPSRAVD Y5, Y8, Y5
-	VPSRLD  $0x10, Y5, Y5
-	VPOR    Y5, Y6, Y5
-	VPAND   Y2, Y5, Y5
-	VPAND   Y3, Y4, Y4
-	VPSRLD  $0x10, Y4, Y6
-	VPSLLW  $0x08, Y7, Y7
+	VPSRLD $16, Y5, Y5
+	VPOR Y5, Y6, Y5
+	VPAND Y2, Y5, Y5
+	VPAND Y3, Y4, Y4
+	VPSRLD $16, Y4, Y6
+	VPSLLW $8, Y7, Y7
 	VPSRAVD Y6, Y7, Y6
-	VPAND   Y0, Y6, Y6
-	VPSLLD  $0x10, Y7, Y7
-	VPAND   Y1, Y4, Y4
+	VPAND Y0, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPAND Y1, Y4, Y4
 	VPSRAVD Y4, Y7, Y4
-	VPSRLD  $0x10, Y4, Y4
-	VPOR    Y4, Y6, Y4
-	VPSRLW  $0x08, Y4, Y4
-	VPOR    Y4, Y5, Y4
-	VMOVUPS Y4, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VPSRLD $16, Y4, Y4
+	VPOR Y4, Y6, Y4
+	VPSRLW $8, Y4, Y4
+	VPOR Y4, Y5, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (BX), X4
-	VPSRLW  $0x08, X4, X5
-	VPSRLD  $0x10, X5, X6
-	VMOVUPS (DX), X7
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VMOVUPS (CX), X7
 	VPSRAVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X5, X5
-	VPSLLD  $0x10, X7, X8
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPSLLD $16, X7, X8
 	VPSRAVD X5, X8, X5
-	VPSRLD  $0x10, X5, X5
-	VPOR    X5, X6, X5
-	VPAND   X2, X5, X5
-	VPAND   X3, X4, X4
-	VPSRLD  $0x10, X4, X6
-	VPSLLW  $0x08, X7, X7
+	VPSRLD $16, X5, X5
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPSLLW $8, X7, X7
 	VPSRAVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPSLLD  $0x10, X7, X7
-	VPAND   X1, X4, X4
+	VPAND X0, X6, X6
+	VPSLLD $16, X7, X7
+	VPAND X1, X4, X4
 	VPSRAVD X4, X7, X4
-	VPSRLD  $0x10, X4, X4
-	VPOR    X4, X6, X4
-	VPSRLW  $0x08, X4, X4
-	VPOR    X4, X5, X4
-	VMOVUPS X4, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+	VPSRLD $16, X4, X4
+	VPOR X4, X6, X4
+	VPSRLW $8, X4, X4
+	VPOR X4, X5, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (BX), X4
-	VPSRLW  $0x08, X4, X5
-	VPSRLD  $0x10, X5, X6
-	VMOVSD  (DX), X7
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VMOVSD (CX), X7
 	VPSRAVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X5, X5
-	VPSLLD  $0x10, X7, X8
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPSLLD $16, X7, X8
 	VPSRAVD X5, X8, X5
-	VPSRLD  $0x10, X5, X5
-	VPOR    X5, X6, X5
-	VPAND   X2, X5, X5
-	VPAND   X3, X4, X4
-	VPSRLD  $0x10, X4, X6
-	VPSLLW  $0x08, X7, X7
+	VPSRLD $16, X5, X5
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPSLLW $8, X7, X7
 	VPSRAVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPSLLD  $0x10, X7, X7
-	VPAND   X1, X4, X4
+	VPAND X0, X6, X6
+	VPSLLD $16, X7, X7
+	VPAND X1, X4, X4
 	VPSRAVD X4, X7, X4
-	VPSRLD  $0x10, X4, X4
-	VPOR    X4, X6, X4
-	VPSRLW  $0x08, X4, X4
-	VPOR    X4, X5, X4
-	VMOVSD  X4, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VPSRLD $16, X4, X4
+	VPOR X4, X6, X4
+	VPSRLW $8, X4, X4
+	VPOR X4, X5, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (BX), X4
-	VPSRLW  $0x08, X4, X5
-	VPSRLD  $0x10, X5, X6
-	VMOVSS  (DX), X7
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VMOVSS (CX), X7
 	VPSRAVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X5, X5
-	VPSLLD  $0x10, X7, X8
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPSLLD $16, X7, X8
 	VPSRAVD X5, X8, X5
-	VPSRLD  $0x10, X5, X5
-	VPOR    X5, X6, X5
-	VPAND   X2, X5, X5
-	VPAND   X3, X4, X4
-	VPSRLD  $0x10, X4, X6
-	VPSLLW  $0x08, X7, X7
+	VPSRLD $16, X5, X5
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPSLLW $8, X7, X7
 	VPSRAVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPSLLD  $0x10, X7, X7
-	VPAND   X1, X4, X4
+	VPAND X0, X6, X6
+	VPSLLD $16, X7, X7
+	VPAND X1, X4, X4
 	VPSRAVD X4, X7, X4
-	VPSRLD  $0x10, X4, X4
-	VPOR    X4, X6, X4
-	VPSRLW  $0x08, X4, X4
-	VPOR    X4, X5, X4
-	VMOVSS  X4, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VPSRLD $16, X4, X4
+	VPOR X4, X6, X4
+	VPSRLW $8, X4, X4
+	VPOR X4, X5, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X4
-	VPSRLW       $0x08, X4, X5
-	VPSRLD       $0x10, X5, X6
-	VPBROADCASTW (DX), X7
-	VPSRAVD      X6, X7, X6
-	VPAND        X0, X6, X6
-	VPAND        X1, X5, X5
-	VPSLLD       $0x10, X7, X8
-	VPSRAVD      X5, X8, X5
-	VPSRLD       $0x10, X5, X5
-	VPOR         X5, X6, X5
-	VPAND        X2, X5, X5
-	VPAND        X3, X4, X4
-	VPSRLD       $0x10, X4, X6
-	VPSLLW       $0x08, X7, X7
-	VPSRAVD      X6, X7, X6
-	VPAND        X0, X6, X6
-	VPSLLD       $0x10, X7, X7
-	VPAND        X1, X4, X4
-	VPSRAVD      X4, X7, X4
-	VPSRLD       $0x10, X4, X4
-	VPOR         X4, X6, X4
-	VPSRLW       $0x08, X4, X4
-	VPOR         X4, X5, X4
-	VPEXTRW      $0x00, X4, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VPBROADCASTW (CX), X7
+	VPSRAVD X6, X7, X6
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPSLLD $16, X7, X8
+	VPSRAVD X5, X8, X5
+	VPSRLD $16, X5, X5
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPSLLW $8, X7, X7
+	VPSRAVD X6, X7, X6
+	VPAND X0, X6, X6
+	VPSLLD $16, X7, X7
+	VPAND X1, X4, X4
+	VPSRAVD X4, X7, X4
+	VPSRLD $16, X4, X4
+	VPOR X4, X6, X4
+	VPSRLW $8, X4, X4
+	VPOR X4, X5, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X4
-	VPSRLW       $0x08, X4, X5
-	VPSRLD       $0x10, X5, X6
-	VPBROADCASTB (DX), X7
-	VPSRAVD      X6, X7, X6
-	VPAND        X0, X6, X6
-	VPAND        X1, X5, X5
-	VPSLLD       $0x10, X7, X8
-	VPSRAVD      X5, X8, X5
-	VPSRLD       $0x10, X5, X5
-	VPOR         X5, X6, X5
-	VPAND        X2, X5, X2
-	VPAND        X3, X4, X3
-	VPSRLD       $0x10, X3, X4
-	VPSLLW       $0x08, X7, X5
-	VPSRAVD      X4, X5, X4
-	VPAND        X0, X4, X0
-	VPSLLD       $0x10, X5, X4
-	VPAND        X1, X3, X1
-	VPSRAVD      X1, X4, X1
-	VPSRLD       $0x10, X1, X1
-	VPOR         X1, X0, X0
-	VPSRLW       $0x08, X0, X0
-	VPOR         X0, X2, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VPBROADCASTB (CX), X7
+	VPSRAVD X6, X7, X6
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPSLLD $16, X7, X8
+	VPSRAVD X5, X8, X5
+	VPSRLD $16, X5, X5
+	VPOR X5, X6, X5
+	VPAND X2, X5, X2
+	VPAND X3, X4, X3
+	VPSRLD $16, X3, X4
+	VPSLLW $8, X7, X5
+	VPSRAVD X4, X5, X4
+	VPAND X0, X4, X0
+	VPSLLD $16, X5, X4
+	VPAND X1, X3, X1
+	VPSRAVD X1, X4, X1
+	VPSRLD $16, X1, X1
+	VPOR X1, X0, X0
+	VPSRLW $8, X0, X0
+	VPOR X0, X2, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y0
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bitsffff0000ffff0000x4+0(SB), Y0
+	VMOVUPS ·bits0000ffff0000ffffx4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (BX), Y2
-	VMOVUPS 32(BX), Y3
-	VMOVUPS 64(BX), Y4
-	VMOVUPS 96(BX), Y5
-	VPSRLD  $0x10, Y2, Y6
-	VPSRLD  $0x10, Y3, Y7
-	VPSRLD  $0x10, Y4, Y8
-	VPSRLD  $0x10, Y5, Y9
-	VMOVUPS (DX), Y10
-	VMOVUPS 32(DX), Y11
-	VMOVUPS 64(DX), Y12
-	VMOVUPS 96(DX), Y13
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPSRLD $16, Y2, Y6
+	VPSRLD $16, Y3, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	VMOVUPS 64(CX), Y12
+	VMOVUPS 96(CX), Y13
 	VPSRAVD Y6, Y10, Y6
 	VPSRAVD Y7, Y11, Y7
 	VPSRAVD Y8, Y12, Y8
 	VPSRAVD Y9, Y13, Y9
-	VPAND   Y0, Y6, Y6
-	VPAND   Y0, Y7, Y7
-	VPAND   Y0, Y8, Y8
-	VPAND   Y0, Y9, Y9
-	VPSLLD  $0x10, Y10, Y10
-	VPSLLD  $0x10, Y11, Y11
-	VPSLLD  $0x10, Y12, Y12
-	VPSLLD  $0x10, Y13, Y13
-	VPAND   Y1, Y2, Y2
-	VPAND   Y1, Y3, Y3
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y5, Y5
+	VPAND Y0, Y6, Y6
+	VPAND Y0, Y7, Y7
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPSLLD $16, Y10, Y10
+	VPSLLD $16, Y11, Y11
+	VPSLLD $16, Y12, Y12
+	VPSLLD $16, Y13, Y13
+	VPAND Y1, Y2, Y2
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
 	VPSRAVD Y2, Y10, Y2
 	VPSRAVD Y3, Y11, Y3
 	VPSRAVD Y4, Y12, Y4
 	VPSRAVD Y5, Y13, Y5
-	VPSRLD  $0x10, Y2, Y2
-	VPSRLD  $0x10, Y3, Y3
-	VPSRLD  $0x10, Y4, Y4
-	VPSRLD  $0x10, Y5, Y5
-	VPOR    Y2, Y6, Y2
-	VPOR    Y3, Y7, Y3
-	VPOR    Y4, Y8, Y4
-	VPOR    Y5, Y9, Y5
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	VPSRLD $16, Y2, Y2
+	VPSRLD $16, Y3, Y3
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPOR Y2, Y6, Y2
+	VPOR Y3, Y7, Y3
+	VPOR Y4, Y8, Y4
+	VPOR Y5, Y9, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y2
-	VPSRLD  $0x10, Y2, Y3
-	VMOVUPS (DX), Y4
+single4:
+	VMOVUPS (DX), Y2
+	VPSRLD $16, Y2, Y3
+	VMOVUPS (CX), Y4
 	VPSRAVD Y3, Y4, Y3
-	VPAND   Y0, Y3, Y3
-	VPSLLD  $0x10, Y4, Y4
-	VPAND   Y1, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPAND Y1, Y2, Y2
 	VPSRAVD Y2, Y4, Y2
-	VPSRLD  $0x10, Y2, Y2
-	VPOR    Y2, Y3, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VPSRLD $16, Y2, Y2
+	VPOR Y2, Y3, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (BX), X2
-	VPSRLD  $0x10, X2, X3
-	VMOVUPS (DX), X4
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X2
+	VPSRLD $16, X2, X3
+	VMOVUPS (CX), X4
 	VPSRAVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPSLLD  $0x10, X4, X4
-	VPAND   X1, X2, X2
+	VPAND X0, X3, X3
+	VPSLLD $16, X4, X4
+	VPAND X1, X2, X2
 	VPSRAVD X2, X4, X2
-	VPSRLD  $0x10, X2, X2
-	VPOR    X2, X3, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+	VPSRLD $16, X2, X2
+	VPOR X2, X3, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (BX), X2
-	VPSRLD  $0x10, X2, X3
-	VMOVSD  (DX), X4
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X2
+	VPSRLD $16, X2, X3
+	VMOVSD (CX), X4
 	VPSRAVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPSLLD  $0x10, X4, X4
-	VPAND   X1, X2, X2
+	VPAND X0, X3, X3
+	VPSLLD $16, X4, X4
+	VPAND X1, X2, X2
 	VPSRAVD X2, X4, X2
-	VPSRLD  $0x10, X2, X2
-	VPOR    X2, X3, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
+	VPSRLD $16, X2, X2
+	VPOR X2, X3, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (BX), X2
-	VPSRLD  $0x10, X2, X3
-	VMOVSS  (DX), X4
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X2
+	VPSRLD $16, X2, X3
+	VMOVSS (CX), X4
 	VPSRAVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPSLLD  $0x10, X4, X4
-	VPAND   X1, X2, X2
+	VPAND X0, X3, X3
+	VPSLLD $16, X4, X4
+	VPAND X1, X2, X2
 	VPSRAVD X2, X4, X2
-	VPSRLD  $0x10, X2, X2
-	VPOR    X2, X3, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
+	VPSRLD $16, X2, X2
+	VPOR X2, X3, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X2
-	VPSRLD       $0x10, X2, X3
-	VPBROADCASTW (DX), X4
-	VPSRAVD      X3, X4, X3
-	VPAND        X0, X3, X0
-	VPSLLD       $0x10, X4, X3
-	VPAND        X1, X2, X1
-	VPSRAVD      X1, X3, X1
-	VPSRLD       $0x10, X1, X1
-	VPOR         X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (DX), X2
+	VPSRLD $16, X2, X3
+	VPBROADCASTW (CX), X4
+	VPSRAVD X3, X4, X3
+	VPAND X0, X3, X0
+	VPSLLD $16, X4, X3
+	VPAND X1, X2, X1
+	VPSRAVD X1, X3, X1
+	VPSRLD $16, X1, X1
+	VPOR X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSRAVD (BX), Y0, Y0
-	VPSRAVD 32(BX), Y1, Y1
-	VPSRAVD 64(BX), Y2, Y2
-	VPSRAVD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSRAVD (DX), Y0, Y0
+	VPSRAVD 32(DX), Y1, Y1
+	VPSRAVD 64(DX), Y2, Y2
+	VPSRAVD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPSRAVD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPSRAVD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPSRAVD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSRAVD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPSRAVD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPSRAVD X1, X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits000000000000003f+0(SB), Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPXOR        Y1, Y0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPBROADCASTQ ·bits000000000000003f+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits000000000000003fx4+0(SB), Y0
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	VPXOR Y1, Y0, Y2
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Y3
-	VMOVUPS   32(BX), Y4
-	VMOVUPS   64(BX), Y5
-	VMOVUPS   96(BX), Y6
-	VPXOR     Y1, Y3, Y7
-	VPXOR     Y1, Y4, Y8
-	VPXOR     Y1, Y5, Y9
-	VPXOR     Y1, Y6, Y10
-	VPCMPGTQ  Y7, Y0, Y7
-	VPCMPGTQ  Y8, Y0, Y8
-	VPCMPGTQ  Y9, Y0, Y9
-	VPCMPGTQ  Y10, Y0, Y10
-	VPBLENDVB Y7, Y3, Y2, Y3
-	VPBLENDVB Y8, Y4, Y2, Y4
-	VPBLENDVB Y9, Y5, Y2, Y5
-	VPBLENDVB Y10, Y6, Y2, Y6
-	VMOVUPS   (DX), Y7
-	VMOVUPS   32(DX), Y8
-	VMOVUPS   64(DX), Y9
-	VMOVUPS   96(DX), Y10
-	VPSRLVQ   Y3, Y7, Y7
-	VPSRLVQ   Y4, Y8, Y8
-	VPSRLVQ   Y5, Y9, Y9
-	VPSRLVQ   Y6, Y10, Y10
-	VPSRLVQ   Y3, Y1, Y3
-	VPSRLVQ   Y4, Y1, Y4
-	VPSRLVQ   Y5, Y1, Y5
-	VPSRLVQ   Y6, Y1, Y6
-	VPXOR     Y3, Y7, Y7
-	VPXOR     Y4, Y8, Y8
-	VPXOR     Y5, Y9, Y9
-	VPXOR     Y6, Y10, Y10
-	VPSUBQ    Y3, Y7, Y3
-	VPSUBQ    Y4, Y8, Y4
-	VPSUBQ    Y5, Y9, Y5
-	VPSUBQ    Y6, Y10, Y6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VMOVUPS 64(DX), Y5
+	VMOVUPS 96(DX), Y6
+	VPXOR Y1, Y3, Y7
+	VPXOR Y1, Y4, Y8
+	VPXOR Y1, Y5, Y9
+	VPXOR Y1, Y6, Y10
+	VPCMPGTQ Y7, Y2, Y7
+	VPCMPGTQ Y8, Y2, Y8
+	VPCMPGTQ Y9, Y2, Y9
+	VPCMPGTQ Y10, Y2, Y10
+	VPBLENDVB Y7, Y3, Y0, Y3
+	VPBLENDVB Y8, Y4, Y0, Y4
+	VPBLENDVB Y9, Y5, Y0, Y5
+	VPBLENDVB Y10, Y6, Y0, Y6
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VMOVUPS 64(CX), Y9
+	VMOVUPS 96(CX), Y10
+	VPSRLVQ Y3, Y7, Y7
+	VPSRLVQ Y4, Y8, Y8
+	VPSRLVQ Y5, Y9, Y9
+	VPSRLVQ Y6, Y10, Y10
+	VPSRLVQ Y3, Y1, Y3
+	VPSRLVQ Y4, Y1, Y4
+	VPSRLVQ Y5, Y1, Y5
+	VPSRLVQ Y6, Y1, Y6
+	VPXOR Y3, Y7, Y7
+	VPXOR Y4, Y8, Y8
+	VPXOR Y5, Y9, Y9
+	VPXOR Y6, Y10, Y10
+	VPSUBQ Y3, Y7, Y3
+	VPSUBQ Y4, Y8, Y4
+	VPSUBQ Y5, Y9, Y5
+	VPSUBQ Y6, Y10, Y6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Y3
-	VPXOR     Y1, Y3, Y4
-	VPCMPGTQ  Y4, Y0, Y4
-	VPBLENDVB Y4, Y3, Y2, Y3
-	VMOVUPS   (DX), Y4
-	VPSRLVQ   Y3, Y4, Y4
-	VPSRLVQ   Y3, Y1, Y3
-	VPXOR     Y3, Y4, Y4
-	VPSUBQ    Y3, Y4, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+single4:
+	VMOVUPS (DX), Y3
+	VPXOR Y1, Y3, Y4
+	VPCMPGTQ Y4, Y2, Y4
+	VPBLENDVB Y4, Y3, Y0, Y3
+	VMOVUPS (CX), Y4
+	VPSRLVQ Y3, Y4, Y4
+	VPSRLVQ Y3, Y1, Y3
+	VPXOR Y3, Y4, Y4
+	VPSUBQ Y3, Y4, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (BX), X3
-	VPXOR     X1, X3, X4
-	VPCMPGTQ  X4, X0, X4
-	VPBLENDVB X4, X3, X2, X3
-	VMOVUPS   (DX), X4
-	VPSRLVQ   X3, X4, X4
-	VPSRLVQ   X3, X1, X3
-	VPXOR     X3, X4, X4
-	VPSUBQ    X3, X4, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X3
+	VPXOR X1, X3, X4
+	VPCMPGTQ X4, X2, X4
+	VPBLENDVB X4, X3, X0, X3
+	VMOVUPS (CX), X4
+	VPSRLVQ X3, X4, X4
+	VPSRLVQ X3, X1, X3
+	VPXOR X3, X4, X4
+	VPSUBQ X3, X4, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (BX), X3
-	VPXOR     X1, X3, X4
-	VPCMPGTQ  X4, X0, X0
-	VPBLENDVB X0, X3, X2, X0
-	VMOVSD    (DX), X2
-	VPSRLVQ   X0, X2, X2
-	VPSRLVQ   X0, X1, X0
-	VPXOR     X0, X2, X1
-	VPSUBQ    X0, X1, X0
-	VMOVSD    X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X3
+	VPXOR X1, X3, X4
+	VPCMPGTQ X4, X2, X2
+	VPBLENDVB X2, X3, X0, X0
+	VMOVSD (CX), X2
+	VPSRLVQ X0, X2, X2
+	VPSRLVQ X0, X1, X0
+	VPXOR X0, X2, X1
+	VPSUBQ X0, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y0
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y1
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y2
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bitsffff0000ffff0000x4+0(SB), Y0
+	VMOVUPS ·bits0000ffff0000ffffx4+0(SB), Y1
+	VMOVUPS ·bitsff00ff00ff00ff00x4+0(SB), Y2
+	VMOVUPS ·bits00ff00ff00ff00ffx4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y5
-	VPSRLW  $0x08, Y4, Y6
-	VPSRLW  $0x08, Y5, Y7
-	VPSRLD  $0x10, Y6, Y8
-	VPSRLD  $0x10, Y7, Y9
-	VMOVUPS (DX), Y10
-	VMOVUPS 32(DX), Y11
+main1:
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPSRLW $8, Y4, Y6
+	VPSRLW $8, Y5, Y7
+	VPSRLD $16, Y6, Y8
+	VPSRLD $16, Y7, Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
 	VPSRLVD Y8, Y10, Y8
 	VPSRLVD Y9, Y11, Y9
-	VPAND   Y0, Y8, Y8
-	VPAND   Y0, Y9, Y9
-	VPAND   Y1, Y6, Y6
-	VPAND   Y1, Y7, Y7
-	VPAND   Y1, Y10, Y12
-	VPAND   Y1, Y11, Y13
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y1, Y6, Y6
+	VPAND Y1, Y7, Y7
+	VPAND Y1, Y10, Y12
+	VPAND Y1, Y11, Y13
 	VPSRLVD Y6, Y12, Y6
 	VPSRLVD Y7, Y13, Y7
-	VPOR    Y6, Y8, Y6
-	VPOR    Y7, Y9, Y7
-	VPAND   Y2, Y6, Y6
-	VPAND   Y2, Y7, Y7
-	VPAND   Y3, Y4, Y4
-	VPAND   Y3, Y5, Y5
-	VPSRLD  $0x10, Y4, Y8
-	VPSRLD  $0x10, Y5, Y9
-	VPAND   Y3, Y10, Y10
-	VPAND   Y3, Y11, Y11
+	VPOR Y6, Y8, Y6
+	VPOR Y7, Y9, Y7
+	VPAND Y2, Y6, Y6
+	VPAND Y2, Y7, Y7
+	VPAND Y3, Y4, Y4
+	VPAND Y3, Y5, Y5
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPAND Y3, Y10, Y10
+	VPAND Y3, Y11, Y11
 	VPSRLVD Y8, Y10, Y8
 	VPSRLVD Y9, Y11, Y9
-	VPAND   Y0, Y8, Y8
-	VPAND   Y0, Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VPAND   Y1, Y11, Y11
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y5, Y5
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y1, Y10, Y10
+	VPAND Y1, Y11, Y11
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
 	VPSRLVD Y4, Y10, Y4
 	VPSRLVD Y5, Y11, Y5
-	VPOR    Y4, Y8, Y4
-	VPOR    Y5, Y9, Y5
-	VPOR    Y4, Y6, Y4
-	VPOR    Y5, Y7, Y5
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y4, (CX)
-	VMOVUPS Y5, 32(CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	VPOR Y4, Y8, Y4
+	VPOR Y5, Y9, Y5
+	VPOR Y4, Y6, Y4
+	VPOR Y5, Y7, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y4
-	VPSRLW  $0x08, Y4, Y5
-	VPSRLD  $0x10, Y5, Y6
-	VMOVUPS (DX), Y7
+single4:
+	VMOVUPS (DX), Y4
+	VPSRLW $8, Y4, Y5
+	VPSRLD $16, Y5, Y6
+	VMOVUPS (CX), Y7
 	VPSRLVD Y6, Y7, Y6
-	VPAND   Y0, Y6, Y6
-	VPAND   Y1, Y5, Y5
-	VPAND   Y1, Y7, Y8
+	VPAND Y0, Y6, Y6
+	VPAND Y1, Y5, Y5
+	VPAND Y1, Y7, Y8
 	VPSRLVD Y5, Y8, Y5
-	VPOR    Y5, Y6, Y5
-	VPAND   Y2, Y5, Y5
-	VPAND   Y3, Y4, Y4
-	VPSRLD  $0x10, Y4, Y6
-	VPAND   Y3, Y7, Y7
+	VPOR Y5, Y6, Y5
+	VPAND Y2, Y5, Y5
+	VPAND Y3, Y4, Y4
+	VPSRLD $16, Y4, Y6
+	VPAND Y3, Y7, Y7
 	VPSRLVD Y6, Y7, Y6
-	VPAND   Y0, Y6, Y6
-	VPAND   Y1, Y7, Y7
-	VPAND   Y1, Y4, Y4
+	VPAND Y0, Y6, Y6
+	VPAND Y1, Y7, Y7
+	VPAND Y1, Y4, Y4
 	VPSRLVD Y4, Y7, Y4
-	VPOR    Y4, Y6, Y4
-	VPOR    Y4, Y5, Y4
-	VMOVUPS Y4, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VPOR Y4, Y6, Y4
+	VPOR Y4, Y5, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (BX), X4
-	VPSRLW  $0x08, X4, X5
-	VPSRLD  $0x10, X5, X6
-	VMOVUPS (DX), X7
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VMOVUPS (CX), X7
 	VPSRLVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X5, X5
-	VPAND   X1, X7, X8
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPAND X1, X7, X8
 	VPSRLVD X5, X8, X5
-	VPOR    X5, X6, X5
-	VPAND   X2, X5, X5
-	VPAND   X3, X4, X4
-	VPSRLD  $0x10, X4, X6
-	VPAND   X3, X7, X7
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPAND X3, X7, X7
 	VPSRLVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X7, X7
-	VPAND   X1, X4, X4
+	VPAND X0, X6, X6
+	VPAND X1, X7, X7
+	VPAND X1, X4, X4
 	VPSRLVD X4, X7, X4
-	VPOR    X4, X6, X4
-	VPOR    X4, X5, X4
-	VMOVUPS X4, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (BX), X4
-	VPSRLW  $0x08, X4, X5
-	VPSRLD  $0x10, X5, X6
-	VMOVSD  (DX), X7
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VMOVSD (CX), X7
 	VPSRLVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X5, X5
-	VPAND   X1, X7, X8
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPAND X1, X7, X8
 	VPSRLVD X5, X8, X5
-	VPOR    X5, X6, X5
-	VPAND   X2, X5, X5
-	VPAND   X3, X4, X4
-	VPSRLD  $0x10, X4, X6
-	VPAND   X3, X7, X7
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPAND X3, X7, X7
 	VPSRLVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X7, X7
-	VPAND   X1, X4, X4
+	VPAND X0, X6, X6
+	VPAND X1, X7, X7
+	VPAND X1, X4, X4
 	VPSRLVD X4, X7, X4
-	VPOR    X4, X6, X4
-	VPOR    X4, X5, X4
-	VMOVSD  X4, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (BX), X4
-	VPSRLW  $0x08, X4, X5
-	VPSRLD  $0x10, X5, X6
-	VMOVSS  (DX), X7
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VMOVSS (CX), X7
 	VPSRLVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X5, X5
-	VPAND   X1, X7, X8
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPAND X1, X7, X8
 	VPSRLVD X5, X8, X5
-	VPOR    X5, X6, X5
-	VPAND   X2, X5, X5
-	VPAND   X3, X4, X4
-	VPSRLD  $0x10, X4, X6
-	VPAND   X3, X7, X7
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPAND X3, X7, X7
 	VPSRLVD X6, X7, X6
-	VPAND   X0, X6, X6
-	VPAND   X1, X7, X7
-	VPAND   X1, X4, X4
+	VPAND X0, X6, X6
+	VPAND X1, X7, X7
+	VPAND X1, X4, X4
 	VPSRLVD X4, X7, X4
-	VPOR    X4, X6, X4
-	VPOR    X4, X5, X4
-	VMOVSS  X4, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X4
-	VPSRLW       $0x08, X4, X5
-	VPSRLD       $0x10, X5, X6
-	VPBROADCASTW (DX), X7
-	VPSRLVD      X6, X7, X6
-	VPAND        X0, X6, X6
-	VPAND        X1, X5, X5
-	VPAND        X1, X7, X8
-	VPSRLVD      X5, X8, X5
-	VPOR         X5, X6, X5
-	VPAND        X2, X5, X5
-	VPAND        X3, X4, X4
-	VPSRLD       $0x10, X4, X6
-	VPAND        X3, X7, X7
-	VPSRLVD      X6, X7, X6
-	VPAND        X0, X6, X6
-	VPAND        X1, X7, X7
-	VPAND        X1, X4, X4
-	VPSRLVD      X4, X7, X4
-	VPOR         X4, X6, X4
-	VPOR         X4, X5, X4
-	VPEXTRW      $0x00, X4, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VPBROADCASTW (CX), X7
+	VPSRLVD X6, X7, X6
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPAND X1, X7, X8
+	VPSRLVD X5, X8, X5
+	VPOR X5, X6, X5
+	VPAND X2, X5, X5
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X6
+	VPAND X3, X7, X7
+	VPSRLVD X6, X7, X6
+	VPAND X0, X6, X6
+	VPAND X1, X7, X7
+	VPAND X1, X4, X4
+	VPSRLVD X4, X7, X4
+	VPOR X4, X6, X4
+	VPOR X4, X5, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X4
-	VPSRLW       $0x08, X4, X5
-	VPSRLD       $0x10, X5, X6
-	VPBROADCASTB (DX), X7
-	VPSRLVD      X6, X7, X6
-	VPAND        X0, X6, X6
-	VPAND        X1, X5, X5
-	VPAND        X1, X7, X8
-	VPSRLVD      X5, X8, X5
-	VPOR         X5, X6, X5
-	VPAND        X2, X5, X2
-	VPAND        X3, X4, X4
-	VPSRLD       $0x10, X4, X5
-	VPAND        X3, X7, X3
-	VPSRLVD      X5, X3, X5
-	VPAND        X0, X5, X0
-	VPAND        X1, X3, X3
-	VPAND        X1, X4, X1
-	VPSRLVD      X1, X3, X1
-	VPOR         X1, X0, X0
-	VPOR         X0, X2, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X4
+	VPSRLW $8, X4, X5
+	VPSRLD $16, X5, X6
+	VPBROADCASTB (CX), X7
+	VPSRLVD X6, X7, X6
+	VPAND X0, X6, X6
+	VPAND X1, X5, X5
+	VPAND X1, X7, X8
+	VPSRLVD X5, X8, X5
+	VPOR X5, X6, X5
+	VPAND X2, X5, X2
+	VPAND X3, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X3, X7, X3
+	VPSRLVD X5, X3, X5
+	VPAND X0, X5, X0
+	VPAND X1, X3, X3
+	VPAND X1, X4, X1
+	VPSRLVD X1, X3, X1
+	VPOR X1, X0, X0
+	VPOR X0, X2, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrUint16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y0
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bitsffff0000ffff0000x4+0(SB), Y0
+	VMOVUPS ·bits0000ffff0000ffffx4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (BX), Y2
-	VMOVUPS 32(BX), Y3
-	VMOVUPS 64(BX), Y4
-	VMOVUPS 96(BX), Y5
-	VPSRLD  $0x10, Y2, Y6
-	VPSRLD  $0x10, Y3, Y7
-	VPSRLD  $0x10, Y4, Y8
-	VPSRLD  $0x10, Y5, Y9
-	VMOVUPS (DX), Y10
-	VMOVUPS 32(DX), Y11
-	VMOVUPS 64(DX), Y12
-	VMOVUPS 96(DX), Y13
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPSRLD $16, Y2, Y6
+	VPSRLD $16, Y3, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	VMOVUPS 64(CX), Y12
+	VMOVUPS 96(CX), Y13
 	VPSRLVD Y6, Y10, Y6
 	VPSRLVD Y7, Y11, Y7
 	VPSRLVD Y8, Y12, Y8
 	VPSRLVD Y9, Y13, Y9
-	VPAND   Y0, Y6, Y6
-	VPAND   Y0, Y7, Y7
-	VPAND   Y0, Y8, Y8
-	VPAND   Y0, Y9, Y9
-	VPAND   Y1, Y10, Y10
-	VPAND   Y1, Y11, Y11
-	VPAND   Y1, Y12, Y12
-	VPAND   Y1, Y13, Y13
-	VPAND   Y1, Y2, Y2
-	VPAND   Y1, Y3, Y3
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y5, Y5
+	VPAND Y0, Y6, Y6
+	VPAND Y0, Y7, Y7
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y1, Y10, Y10
+	VPAND Y1, Y11, Y11
+	VPAND Y1, Y12, Y12
+	VPAND Y1, Y13, Y13
+	VPAND Y1, Y2, Y2
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
 	VPSRLVD Y2, Y10, Y2
 	VPSRLVD Y3, Y11, Y3
 	VPSRLVD Y4, Y12, Y4
 	VPSRLVD Y5, Y13, Y5
-	VPOR    Y2, Y6, Y2
-	VPOR    Y3, Y7, Y3
-	VPOR    Y4, Y8, Y4
-	VPOR    Y5, Y9, Y5
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	VPOR Y2, Y6, Y2
+	VPOR Y3, Y7, Y3
+	VPOR Y4, Y8, Y4
+	VPOR Y5, Y9, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y2
-	VPSRLD  $0x10, Y2, Y3
-	VMOVUPS (DX), Y4
+single4:
+	VMOVUPS (DX), Y2
+	VPSRLD $16, Y2, Y3
+	VMOVUPS (CX), Y4
 	VPSRLVD Y3, Y4, Y3
-	VPAND   Y0, Y3, Y3
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y2, Y2
 	VPSRLVD Y2, Y4, Y2
-	VPOR    Y2, Y3, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VPOR Y2, Y3, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (BX), X2
-	VPSRLD  $0x10, X2, X3
-	VMOVUPS (DX), X4
-	VPSRLVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPAND   X1, X4, X4
-	VPAND   X1, X2, X2
-	VPSRLVD X2, X4, X2
-	VPOR    X2, X3, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (BX), X2
-	VPSRLD  $0x10, X2, X3
-	VMOVSD  (DX), X4
-	VPSRLVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPAND   X1, X4, X4
-	VPAND   X1, X2, X2
-	VPSRLVD X2, X4, X2
-	VPOR    X2, X3, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (BX), X2
-	VPSRLD  $0x10, X2, X3
-	VMOVSS  (DX), X4
-	VPSRLVD X3, X4, X3
-	VPAND   X0, X3, X3
-	VPAND   X1, X4, X4
-	VPAND   X1, X2, X2
-	VPSRLVD X2, X4, X2
-	VPOR    X2, X3, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X2
-	VPSRLD       $0x10, X2, X3
-	VPBROADCASTW (DX), X4
-	VPSRLVD      X3, X4, X3
-	VPAND        X0, X3, X0
-	VPAND        X1, X4, X3
-	VPAND        X1, X2, X1
-	VPSRLVD      X1, X3, X1
-	VPOR         X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShrUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrUint32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSRLVD (BX), Y0, Y0
-	VPSRLVD 32(BX), Y1, Y1
-	VPSRLVD 64(BX), Y2, Y2
-	VPSRLVD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSRLVD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPSRLVD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
-	VPSRLVD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
-	VPSRLVD X1, X0, X0
-	VMOVSS  X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShrUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrUint64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPSRLVQ (BX), Y0, Y0
-	VPSRLVQ 32(BX), Y1, Y1
-	VPSRLVQ 64(BX), Y2, Y2
-	VPSRLVQ 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPSRLVQ (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VPSRLVQ (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
-	VPSRLVQ X1, X0, X0
-	VMOVSD  X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShrScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0707070707070707+0(SB), Y1
-	VPMINUB      Y1, Y0, Y0
-	VPSRLW       $0x08, Y0, Y1
-	VPSRLD       $0x10, Y1, Y2
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y3
-	VPSRLVD      Y2, Y3, Y3
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y4
-	VPAND        Y4, Y3, Y3
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y4
-	VPAND        Y4, Y1, Y1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y4
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y5
-	VPAND        Y5, Y4, Y4
-	VPSRLVD      Y1, Y4, Y4
-	VPOR         Y4, Y3, Y3
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y4
-	VPAND        Y4, Y3, Y3
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y4
-	VPAND        Y4, Y0, Y4
-	VPSRLD       $0x10, Y4, Y5
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y6
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y7
-	VPAND        Y7, Y6, Y6
-	VPSRLVD      Y5, Y6, Y7
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y8
-	VPAND        Y8, Y7, Y7
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y8
-	VPAND        Y8, Y4, Y4
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y8
-	VPAND        Y8, Y6, Y6
-	VPSRLVD      Y4, Y6, Y6
-	VPOR         Y6, Y7, Y6
-	VPOR         Y6, Y3, Y3
-	VPSRLQ       $0x38, Y0, Y0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y6
-	VPSRLVD      Y2, Y6, Y2
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y6
-	VPAND        Y6, Y2, Y2
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y6
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y7
-	VPAND        Y7, Y6, Y6
-	VPSRLVD      Y1, Y6, Y1
-	VPOR         Y1, Y2, Y1
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y2
-	VPAND        Y2, Y1, Y1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y6
-	VPAND        Y6, Y2, Y2
-	VPSRLVD      Y5, Y2, Y5
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y6
-	VPAND        Y6, Y5, Y5
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y6
-	VPAND        Y6, Y2, Y2
-	VPSRLVD      Y4, Y2, Y2
-	VPOR         Y2, Y5, Y2
-	VPOR         Y2, Y1, Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y4
-	VMOVUPS 64(DX), Y5
-	VMOVUPS 96(DX), Y6
-	VPSRLW  X0, Y2, Y2
-	VPSRLW  X0, Y4, Y4
-	VPSRLW  X0, Y5, Y5
-	VPSRLW  X0, Y6, Y6
-	VPAND   Y3, Y2, Y2
-	VPAND   Y3, Y4, Y4
-	VPAND   Y3, Y5, Y5
-	VPAND   Y3, Y6, Y6
-	VPXOR   Y1, Y2, Y2
-	VPXOR   Y1, Y4, Y4
-	VPXOR   Y1, Y5, Y5
-	VPXOR   Y1, Y6, Y6
-	VPSUBB  Y1, Y2, Y2
-	VPSUBB  Y1, Y4, Y4
-	VPSUBB  Y1, Y5, Y5
-	VPSUBB  Y1, Y6, Y6
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y4, 32(CX)
-	VMOVUPS Y5, 64(CX)
-	VMOVUPS Y6, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y2
-	VPSRLW  X0, Y2, Y2
-	VPAND   Y3, Y2, Y2
-	VPXOR   Y1, Y2, Y2
-	VPSUBB  Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
 	VMOVUPS (DX), X2
-	VPSRLW  X0, X2, X2
-	VPAND   X3, X2, X2
-	VPXOR   X1, X2, X2
-	VPSUBB  X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VPSRLD $16, X2, X3
+	VMOVUPS (CX), X4
+	VPSRLVD X3, X4, X3
+	VPAND X0, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X2, X2
+	VPSRLVD X2, X4, X2
+	VPOR X2, X3, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
 	VMOVSD (DX), X2
-	VPSRLW X0, X2, X2
-	VPAND  X3, X2, X2
-	VPXOR  X1, X2, X2
-	VPSUBB X1, X2, X2
-	VMOVSD X2, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+	VPSRLD $16, X2, X3
+	VMOVSD (CX), X4
+	VPSRLVD X3, X4, X3
+	VPAND X0, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X2, X2
+	VPSRLVD X2, X4, X2
+	VPOR X2, X3, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
 	VMOVSS (DX), X2
-	VPSRLW X0, X2, X2
-	VPAND  X3, X2, X2
-	VPXOR  X1, X2, X2
-	VPSUBB X1, X2, X2
-	VMOVSS X2, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+	VPSRLD $16, X2, X3
+	VMOVSS (CX), X4
+	VPSRLVD X3, X4, X3
+	VPAND X0, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X2, X2
+	VPSRLVD X2, X4, X2
+	VPOR X2, X3, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
 	VPBROADCASTW (DX), X2
-	VPSRLW       X0, X2, X2
-	VPAND        X3, X2, X2
-	VPXOR        X1, X2, X2
-	VPSUBB       X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+	VPSRLD $16, X2, X3
+	VPBROADCASTW (CX), X4
+	VPSRLVD X3, X4, X3
+	VPAND X0, X3, X0
+	VPAND X1, X4, X3
+	VPAND X1, X2, X1
+	VPSRLVD X1, X3, X1
+	VPOR X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPSRLW       X0, X2, X0
-	VPAND        X3, X0, X0
-	VPXOR        X1, X0, X0
-	VPSUBB       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPSRLQ       $0x30, Y0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·ShrUint32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPSRAW  X0, Y1, Y1
-	VPSRAW  X0, Y2, Y2
-	VPSRAW  X0, Y3, Y3
-	VPSRAW  X0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSRLVD (DX), Y0, Y0
+	VPSRLVD 32(DX), Y1, Y1
+	VPSRLVD 64(DX), Y2, Y2
+	VPSRLVD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPSRAW  X0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPSRLVD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPSRAW  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSRLVD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
 	VMOVSD (DX), X1
-	VPSRAW X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+	VPSRLVD X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
 	VMOVSS (DX), X1
-	VPSRAW X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+	VPSRLVD X1, X0, X0
+	VMOVSS X0, (AX)
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPSRAW       X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+TEXT ·ShrUint64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPSRLVQ (DX), Y0, Y0
+	VPSRLVQ 32(DX), Y1, Y1
+	VPSRLVQ 64(DX), Y2, Y2
+	VPSRLVQ 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPSRLVQ (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPSRLVQ (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPSRLVQ X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShrScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	VPMINUB ·bits0707070707070707x4+0(SB), Y0, Y0
+	VPSRLW $8, Y0, Y1
+	VPSRLD $16, Y1, Y2
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y3
+	VPSRLVD Y2, Y3, Y3
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y3, Y3
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y1, Y1
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y4
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y4, Y4
+	VPSRLVD Y1, Y4, Y4
+	VPOR Y4, Y3, Y3
+	VPAND ·bitsff00ff00ff00ff00x4+0(SB), Y3, Y3
+	VPAND ·bits00ff00ff00ff00ffx4+0(SB), Y0, Y4
+	VPSRLD $16, Y4, Y5
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y6
+	VPAND ·bits00ff00ff00ff00ffx4+0(SB), Y6, Y6
+	VPSRLVD Y5, Y6, Y7
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y7, Y7
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y4, Y4
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y6, Y6
+	VPSRLVD Y4, Y6, Y6
+	VPOR Y6, Y7, Y6
+	VPOR Y6, Y3, Y3
+	VPAND ·bits00000000000000ffx4+0(SB), Y0, Y0
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPSRLVD Y2, Y6, Y2
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y2, Y2
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y6, Y6
+	VPSRLVD Y1, Y6, Y1
+	VPOR Y1, Y2, Y1
+	VPAND ·bitsff00ff00ff00ff00x4+0(SB), Y1, Y1
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VPAND ·bits00ff00ff00ff00ffx4+0(SB), Y2, Y2
+	VPSRLVD Y5, Y2, Y5
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y5, Y5
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y2, Y2
+	VPSRLVD Y4, Y2, Y2
+	VPOR Y2, Y5, Y2
+	VPOR Y2, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPSRLW X0, Y2, Y2
+	VPSRLW X0, Y4, Y4
+	VPSRLW X0, Y5, Y5
+	VPSRLW X0, Y6, Y6
+	VPAND Y3, Y2, Y2
+	VPAND Y3, Y4, Y4
+	VPAND Y3, Y5, Y5
+	VPAND Y3, Y6, Y6
+	VPXOR Y1, Y2, Y2
+	VPXOR Y1, Y4, Y4
+	VPXOR Y1, Y5, Y5
+	VPXOR Y1, Y6, Y6
+	VPSUBB Y1, Y2, Y2
+	VPSUBB Y1, Y4, Y4
+	VPSUBB Y1, Y5, Y5
+	VPSUBB Y1, Y6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPSRLW X0, Y2, Y2
+	VPAND Y3, Y2, Y2
+	VPXOR Y1, Y2, Y2
+	VPSUBB Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPSRLW X0, X2, X2
+	VPAND X3, X2, X2
+	VPXOR X1, X2, X2
+	VPSUBB X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPSRLW X0, X2, X2
+	VPAND X3, X2, X2
+	VPXOR X1, X2, X2
+	VPSUBB X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPSRLW X0, X2, X2
+	VPAND X3, X2, X2
+	VPXOR X1, X2, X2
+	VPSUBB X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPSRLW X0, X2, X2
+	VPAND X3, X2, X2
+	VPXOR X1, X2, X2
+	VPSUBB X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPSRLW X0, X2, X0
+	VPAND X3, X0, X0
+	VPXOR X1, X0, X0
+	VPSUBB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShrScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	VPAND ·bits000000000000ffffx4+0(SB), Y0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSRAW X0, Y1, Y1
+	VPSRAW X0, Y2, Y2
+	VPSRAW X0, Y3, Y3
+	VPSRAW X0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPSRAW X0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSRAW X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSRAW X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSRAW X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPSRAW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShrScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPSRAVD Y0, Y1, Y1
 	VPSRAVD Y0, Y2, Y2
 	VPSRAVD Y0, Y3, Y3
 	VPSRAVD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPSRAVD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPSRAVD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSRAVD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPSRAVD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits000000000000003f+0(SB), Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPXOR        Y1, Y0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VMOVUPS ·bits000000000000003fx4+0(SB), Y0
+	VPXOR ·bits8000000000000000x4+0(SB), Y0, Y0
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTQ X1, Y1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPXOR        Y2, Y1, Y2
-	VPCMPGTQ     Y2, Y0, Y0
-	VPBROADCASTQ ·bits000000000000003f+0(SB), Y2
-	VPBLENDVB    Y0, Y1, Y2, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPSRLVQ      Y0, Y1, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	VPXOR ·bits8000000000000000x4+0(SB), Y1, Y2
+	VPCMPGTQ Y2, Y0, Y0
+	VMOVUPS ·bits000000000000003fx4+0(SB), Y2
+	VPBLENDVB Y0, Y1, Y2, Y0
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y1
+	VPSRLVQ Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPSRLVQ Y0, Y2, Y2
 	VPSRLVQ Y0, Y3, Y3
 	VPSRLVQ Y0, Y4, Y4
 	VPSRLVQ Y0, Y5, Y5
-	VPXOR   Y1, Y2, Y2
-	VPXOR   Y1, Y3, Y3
-	VPXOR   Y1, Y4, Y4
-	VPXOR   Y1, Y5, Y5
-	VPSUBQ  Y1, Y2, Y2
-	VPSUBQ  Y1, Y3, Y3
-	VPSUBQ  Y1, Y4, Y4
-	VPSUBQ  Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+	VPXOR Y1, Y2, Y2
+	VPXOR Y1, Y3, Y3
+	VPXOR Y1, Y4, Y4
+	VPXOR Y1, Y5, Y5
+	VPSUBQ Y1, Y2, Y2
+	VPSUBQ Y1, Y3, Y3
+	VPSUBQ Y1, Y4, Y4
+	VPSUBQ Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPSRLVQ Y0, Y2, Y2
-	VPXOR   Y1, Y2, Y2
-	VPSUBQ  Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+	VPXOR Y1, Y2, Y2
+	VPSUBQ Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPSRLVQ X0, X2, X2
-	VPXOR   X1, X2, X2
-	VPSUBQ  X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+	VPXOR X1, X2, X2
+	VPSUBQ X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X2
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPSRLVQ X0, X2, X0
-	VPXOR   X1, X0, X0
-	VPSUBQ  X1, X0, X0
-	VMOVSD  X0, (CX)
+	VPXOR X1, X0, X0
+	VPSUBQ X1, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTB X0, Y0
-	VPSRLW       $0x08, Y0, Y1
-	VPSRLD       $0x10, Y1, Y2
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y3
-	VPSRLVD      Y2, Y3, Y2
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y3
-	VPAND        Y3, Y2, Y2
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y3
-	VPAND        Y3, Y1, Y1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y3
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y4
-	VPAND        Y4, Y3, Y3
-	VPSRLVD      Y1, Y3, Y1
-	VPOR         Y1, Y2, Y1
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Y2
-	VPAND        Y2, Y1, Y1
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y2
-	VPAND        Y2, Y0, Y2
-	VPSRLD       $0x10, Y2, Y3
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y4
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Y5
-	VPAND        Y5, Y4, Y4
-	VPSRLVD      Y3, Y4, Y3
-	VPBROADCASTQ ·bitsffff0000ffff0000+0(SB), Y5
-	VPAND        Y5, Y3, Y3
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y5
-	VPAND        Y5, Y4, Y4
-	VPBROADCASTQ ·bits0000ffff0000ffff+0(SB), Y5
-	VPAND        Y5, Y2, Y2
-	VPSRLVD      Y2, Y4, Y2
-	VPOR         Y2, Y3, Y2
-	VPOR         Y2, Y1, Y1
-	VPSRLQ       $0x38, Y0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPSRLW $8, Y0, Y1
+	VPSRLD $16, Y1, Y2
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y3
+	VPSRLVD Y2, Y3, Y2
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y2, Y2
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y1, Y1
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y3
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y3, Y3
+	VPSRLVD Y1, Y3, Y1
+	VPOR Y1, Y2, Y1
+	VPAND ·bitsff00ff00ff00ff00x4+0(SB), Y1, Y1
+	VPAND ·bits00ff00ff00ff00ffx4+0(SB), Y0, Y2
+	VPSRLD $16, Y2, Y3
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y4
+	VPAND ·bits00ff00ff00ff00ffx4+0(SB), Y4, Y4
+	VPSRLVD Y3, Y4, Y3
+	VPAND ·bitsffff0000ffff0000x4+0(SB), Y3, Y3
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y4, Y4
+	VPAND ·bits0000ffff0000ffffx4+0(SB), Y2, Y2
+	VPSRLVD Y2, Y4, Y2
+	VPOR Y2, Y3, Y2
+	VPOR Y2, Y1, Y1
+	VPAND ·bits00000000000000ffx4+0(SB), Y0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
-	VPSRLW  X0, Y2, Y2
-	VPSRLW  X0, Y3, Y3
-	VPSRLW  X0, Y4, Y4
-	VPSRLW  X0, Y5, Y5
-	VPAND   Y1, Y2, Y2
-	VPAND   Y1, Y3, Y3
-	VPAND   Y1, Y4, Y4
-	VPAND   Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPSRLW X0, Y2, Y2
+	VPSRLW X0, Y3, Y3
+	VPSRLW X0, Y4, Y4
+	VPSRLW X0, Y5, Y5
+	VPAND Y1, Y2, Y2
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
-	VPSRLW  X0, Y2, Y2
-	VPAND   Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y2
+	VPSRLW X0, Y2, Y2
+	VPAND Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
-	VPSRLW  X0, X2, X2
-	VPAND   X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPSRLW X0, X2, X2
-	VPAND  X1, X2, X2
-	VMOVSD X2, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X2
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPSRLW X0, X2, X2
-	VPAND  X1, X2, X2
-	VMOVSS X2, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPSRLW       X0, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPSRLW X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPSRLW       X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPSRLW X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPSRLW X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	VPSRLQ       $0x30, Y0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPAND ·bits000000000000ffffx4+0(SB), Y0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPSRLW  X0, Y1, Y1
-	VPSRLW  X0, Y2, Y2
-	VPSRLW  X0, Y3, Y3
-	VPSRLW  X0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPSRLW X0, Y1, Y1
+	VPSRLW X0, Y2, Y2
+	VPSRLW X0, Y3, Y3
+	VPSRLW X0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPSRLW  X0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPSRLW X0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPSRLW  X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPSRLW X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSRLW X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPSRLW       X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSRLW X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPSRLW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPSRLVD Y0, Y1, Y1
 	VPSRLVD Y0, Y2, Y2
 	VPSRLVD Y0, Y3, Y3
 	VPSRLVD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPSRLVD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPSRLVD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSRLVD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPSRLVD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPSRLVQ Y0, Y1, Y1
 	VPSRLVQ Y0, Y2, Y2
 	VPSRLVQ Y0, Y3, Y3
 	VPSRLVQ Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPSRLVQ Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPSRLVQ X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPSRLVQ X0, X1, X0
-	VMOVSD  X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AndBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPMINUB Y0, Y1, Y1
-	VPMINUB Y0, Y2, Y2
-	VPMINUB Y0, Y3, Y3
-	VPMINUB Y0, Y4, Y4
-	VMOVUPS (BX), Y5
-	VMOVUPS 32(BX), Y6
-	VMOVUPS 64(BX), Y7
-	VMOVUPS 96(BX), Y8
-	VPMINUB Y0, Y5, Y5
-	VPMINUB Y0, Y6, Y6
-	VPMINUB Y0, Y7, Y7
-	VPMINUB Y0, Y8, Y8
-	VPAND   Y5, Y1, Y1
-	VPAND   Y6, Y2, Y2
-	VPAND   Y7, Y3, Y3
-	VPAND   Y8, Y4, Y4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPMINUB Y0, Y1, Y1
-	VMOVUPS (BX), Y2
-	VPMINUB Y0, Y2, Y2
-	VPAND   Y2, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVUPS (BX), X2
-	VPMINUB X0, X2, X2
-	VPAND   X2, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVSD  (BX), X2
-	VPMINUB X0, X2, X2
-	VPAND   X2, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVSS  (BX), X2
-	VPMINUB X0, X2, X2
-	VPAND   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMINUB      X0, X2, X2
-	VPAND        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTB (BX), X2
-	VPMINUB      X0, X2, X0
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPAND   (BX), Y0, Y0
-	VPAND   32(BX), Y1, Y1
-	VPAND   64(BX), Y2, Y2
-	VPAND   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPAND   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPAND   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPAND  X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPAND  X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPAND        X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPAND   (BX), Y0, Y0
-	VPAND   32(BX), Y1, Y1
-	VPAND   64(BX), Y2, Y2
-	VPAND   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPAND   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPAND   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPAND  X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPAND  X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPAND        X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPAND   (BX), Y0, Y0
-	VPAND   32(BX), Y1, Y1
-	VPAND   64(BX), Y2, Y2
-	VPAND   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPAND   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPAND   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPAND  X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPAND  X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPAND   (BX), Y0, Y0
-	VPAND   32(BX), Y1, Y1
-	VPAND   64(BX), Y2, Y2
-	VPAND   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPAND   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VPAND   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPAND  X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPMINUB      Y1, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
-	VPMINUB Y1, Y2, Y2
-	VPMINUB Y1, Y3, Y3
-	VPMINUB Y1, Y4, Y4
-	VPMINUB Y1, Y5, Y5
-	VPAND   Y0, Y2, Y2
-	VPAND   Y0, Y3, Y3
-	VPAND   Y0, Y4, Y4
-	VPAND   Y0, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y2
-	VPMINUB Y1, Y2, Y2
-	VPAND   Y0, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
-	VPMINUB X1, X2, X2
-	VPAND   X0, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X2
-	VPMINUB X1, X2, X2
-	VPAND   X0, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X2
-	VPMINUB X1, X2, X2
-	VPAND   X0, X2, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X1, X2, X2
-	VPAND        X0, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X1, X2, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPAND   Y0, Y1, Y1
-	VPAND   Y0, Y2, Y2
-	VPAND   Y0, Y3, Y3
-	VPAND   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPAND   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPAND   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPAND  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPAND  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPAND   Y0, Y1, Y1
-	VPAND   Y0, Y2, Y2
-	VPAND   Y0, Y3, Y3
-	VPAND   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPAND   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPAND   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPAND  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPAND  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPAND        X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPAND   Y0, Y1, Y1
-	VPAND   Y0, Y2, Y2
-	VPAND   Y0, Y3, Y3
-	VPAND   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPAND   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPAND   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPAND  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPAND  X0, X1, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPAND   Y0, Y1, Y1
-	VPAND   Y0, Y2, Y2
-	VPAND   Y0, Y3, Y3
-	VPAND   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPAND   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPAND   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPAND  X0, X1, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPMINUB Y0, Y1, Y1
-	VPMINUB Y0, Y2, Y2
-	VPMINUB Y0, Y3, Y3
-	VPMINUB Y0, Y4, Y4
-	VMOVUPS (BX), Y5
-	VMOVUPS 32(BX), Y6
-	VMOVUPS 64(BX), Y7
-	VMOVUPS 96(BX), Y8
-	VPMINUB Y0, Y5, Y5
-	VPMINUB Y0, Y6, Y6
-	VPMINUB Y0, Y7, Y7
-	VPMINUB Y0, Y8, Y8
-	VPOR    Y5, Y1, Y1
-	VPOR    Y6, Y2, Y2
-	VPOR    Y7, Y3, Y3
-	VPOR    Y8, Y4, Y4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPMINUB Y0, Y1, Y1
-	VMOVUPS (BX), Y2
-	VPMINUB Y0, Y2, Y2
-	VPOR    Y2, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVUPS (BX), X2
-	VPMINUB X0, X2, X2
-	VPOR    X2, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVSD  (BX), X2
-	VPMINUB X0, X2, X2
-	VPOR    X2, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVSS  (BX), X2
-	VPMINUB X0, X2, X2
-	VPOR    X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMINUB      X0, X2, X2
-	VPOR         X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTB (BX), X2
-	VPMINUB      X0, X2, X0
-	VPOR         X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPOR    (BX), Y0, Y0
-	VPOR    32(BX), Y1, Y1
-	VPOR    64(BX), Y2, Y2
-	VPOR    96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPOR    (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPOR    (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPOR   X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPOR   X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPOR         X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPOR         X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPOR    (BX), Y0, Y0
-	VPOR    32(BX), Y1, Y1
-	VPOR    64(BX), Y2, Y2
-	VPOR    96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPOR    (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPOR    (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPOR   X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPOR   X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPOR         X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPOR    (BX), Y0, Y0
-	VPOR    32(BX), Y1, Y1
-	VPOR    64(BX), Y2, Y2
-	VPOR    96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPOR    (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPOR    (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPOR   X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPOR   X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPOR    (BX), Y0, Y0
-	VPOR    32(BX), Y1, Y1
-	VPOR    64(BX), Y2, Y2
-	VPOR    96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPOR    (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VPOR    (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPOR   X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPMINUB      Y1, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
-	VPMINUB Y1, Y2, Y2
-	VPMINUB Y1, Y3, Y3
-	VPMINUB Y1, Y4, Y4
-	VPMINUB Y1, Y5, Y5
-	VPOR    Y0, Y2, Y2
-	VPOR    Y0, Y3, Y3
-	VPOR    Y0, Y4, Y4
-	VPOR    Y0, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y2
-	VPMINUB Y1, Y2, Y2
-	VPOR    Y0, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
-	VPMINUB X1, X2, X2
-	VPOR    X0, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X2
-	VPMINUB X1, X2, X2
-	VPOR    X0, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X2
-	VPMINUB X1, X2, X2
-	VPOR    X0, X2, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X1, X2, X2
-	VPOR         X0, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X1, X2, X1
-	VPOR         X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPOR    Y0, Y1, Y1
-	VPOR    Y0, Y2, Y2
-	VPOR    Y0, Y3, Y3
-	VPOR    Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPOR    Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPOR    X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPOR   X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPOR   X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPOR         X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPOR         X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPOR    Y0, Y1, Y1
-	VPOR    Y0, Y2, Y2
-	VPOR    Y0, Y3, Y3
-	VPOR    Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPOR    Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPOR    X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPOR   X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPOR   X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPOR         X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPOR    Y0, Y1, Y1
-	VPOR    Y0, Y2, Y2
-	VPOR    Y0, Y3, Y3
-	VPOR    Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPOR    Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPOR    X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPOR   X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPOR   X0, X1, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPOR    Y0, Y1, Y1
-	VPOR    Y0, Y2, Y2
-	VPOR    Y0, Y3, Y3
-	VPOR    Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPOR    Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPOR    X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPOR   X0, X1, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPMINUB Y0, Y1, Y1
-	VPMINUB Y0, Y2, Y2
-	VPMINUB Y0, Y3, Y3
-	VPMINUB Y0, Y4, Y4
-	VMOVUPS (BX), Y5
-	VMOVUPS 32(BX), Y6
-	VMOVUPS 64(BX), Y7
-	VMOVUPS 96(BX), Y8
-	VPMINUB Y0, Y5, Y5
-	VPMINUB Y0, Y6, Y6
-	VPMINUB Y0, Y7, Y7
-	VPMINUB Y0, Y8, Y8
-	VPXOR   Y5, Y1, Y1
-	VPXOR   Y6, Y2, Y2
-	VPXOR   Y7, Y3, Y3
-	VPXOR   Y8, Y4, Y4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPMINUB Y0, Y1, Y1
-	VMOVUPS (BX), Y2
-	VPMINUB Y0, Y2, Y2
-	VPXOR   Y2, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVUPS (BX), X2
-	VPMINUB X0, X2, X2
-	VPXOR   X2, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVSD  (BX), X2
-	VPMINUB X0, X2, X2
-	VPXOR   X2, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
-	VPMINUB X0, X1, X1
-	VMOVSS  (BX), X2
-	VPMINUB X0, X2, X2
-	VPXOR   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMINUB      X0, X2, X2
-	VPXOR        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTB (BX), X2
-	VPMINUB      X0, X2, X0
-	VPXOR        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPXOR   (BX), Y0, Y0
-	VPXOR   32(BX), Y1, Y1
-	VPXOR   64(BX), Y2, Y2
-	VPXOR   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPXOR   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPXOR   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPXOR  X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPXOR  X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPXOR        X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPXOR        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPXOR   (BX), Y0, Y0
-	VPXOR   32(BX), Y1, Y1
-	VPXOR   64(BX), Y2, Y2
-	VPXOR   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPXOR   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPXOR   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPXOR  X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPXOR  X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPXOR        X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPXOR   (BX), Y0, Y0
-	VPXOR   32(BX), Y1, Y1
-	VPXOR   64(BX), Y2, Y2
-	VPXOR   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPXOR   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPXOR   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPXOR  X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VPXOR  X1, X0, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPXOR   (BX), Y0, Y0
-	VPXOR   32(BX), Y1, Y1
-	VPXOR   64(BX), Y2, Y2
-	VPXOR   96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPXOR   (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VPXOR   (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VPXOR  X1, X0, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPMINUB      Y1, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
-	VPMINUB Y1, Y2, Y2
-	VPMINUB Y1, Y3, Y3
-	VPMINUB Y1, Y4, Y4
-	VPMINUB Y1, Y5, Y5
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	VPXOR   Y0, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y2
-	VPMINUB Y1, Y2, Y2
-	VPXOR   Y0, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
-	VPMINUB X1, X2, X2
-	VPXOR   X0, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X2
-	VPMINUB X1, X2, X2
-	VPXOR   X0, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X2
-	VPMINUB X1, X2, X2
-	VPXOR   X0, X2, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X1, X2, X2
-	VPXOR        X0, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X1, X2, X1
-	VPXOR        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPXOR        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPXOR        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPXOR        X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS (BX), Y1
-	VMOVUPS 32(BX), Y2
-	VMOVUPS 64(BX), Y3
-	VMOVUPS 96(BX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMINUB Y0, Y1, Y1
 	VPMINUB Y0, Y2, Y2
 	VPMINUB Y0, Y3, Y3
@@ -6660,1058 +3390,3326 @@ main:
 	VPMINUB Y0, Y6, Y6
 	VPMINUB Y0, Y7, Y7
 	VPMINUB Y0, Y8, Y8
-	VPANDN  Y5, Y1, Y1
-	VPANDN  Y6, Y2, Y2
-	VPANDN  Y7, Y3, Y3
-	VPANDN  Y8, Y4, Y4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	VPAND Y5, Y1, Y1
+	VPAND Y6, Y2, Y2
+	VPAND Y7, Y3, Y3
+	VPAND Y8, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMINUB Y0, Y1, Y1
 	VMOVUPS (DX), Y2
 	VPMINUB Y0, Y2, Y2
-	VPANDN  Y2, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VPAND Y2, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (BX), X1
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMINUB X0, X1, X1
 	VMOVUPS (DX), X2
 	VPMINUB X0, X2, X2
-	VPANDN  X2, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+	VPAND X2, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMINUB X0, X1, X1
-	VMOVSD  (DX), X2
+	VMOVSD (DX), X2
 	VPMINUB X0, X2, X2
-	VPANDN  X2, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VPAND X2, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMINUB X0, X1, X1
-	VMOVSS  (DX), X2
+	VMOVSS (DX), X2
 	VPMINUB X0, X2, X2
-	VPANDN  X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X1
-	VPMINUB      X0, X1, X1
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUB X0, X1, X1
 	VPBROADCASTW (DX), X2
-	VPMINUB      X0, X2, X2
-	VPANDN       X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+	VPMINUB X0, X2, X2
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X1
-	VPMINUB      X0, X1, X1
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINUB X0, X1, X1
 	VPBROADCASTB (DX), X2
-	VPMINUB      X0, X2, X0
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPMINUB X0, X2, X0
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+TEXT ·AndInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS 64(BX), Y2
-	VMOVUPS 96(BX), Y3
-	VPANDN  (DX), Y0, Y0
-	VPANDN  32(DX), Y1, Y1
-	VPANDN  64(DX), Y2, Y2
-	VPANDN  96(DX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPAND (DX), Y0, Y0
+	VPAND 32(DX), Y1, Y1
+	VPAND 64(DX), Y2, Y2
+	VPAND 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y0
-	VPANDN  (DX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPAND (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (BX), X0
-	VPANDN  (DX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPAND (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (BX), X0
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
 	VMOVSD (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+8, AX
+	VPAND X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (BX), X0
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
 	VMOVSS (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+4, AX
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X0
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
 	VPBROADCASTW (DX), X1
-	VPANDN       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X0
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
 	VPBROADCASTB (DX), X1
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+TEXT ·AndInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS 64(BX), Y2
-	VMOVUPS 96(BX), Y3
-	VPANDN  (DX), Y0, Y0
-	VPANDN  32(DX), Y1, Y1
-	VPANDN  64(DX), Y2, Y2
-	VPANDN  96(DX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPAND (DX), Y0, Y0
+	VPAND 32(DX), Y1, Y1
+	VPAND 64(DX), Y2, Y2
+	VPAND 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y0
-	VPANDN  (DX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPAND (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (BX), X0
-	VPANDN  (DX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPAND (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (BX), X0
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
 	VMOVSD (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+4, AX
+	VPAND X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (BX), X0
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
 	VMOVSS (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	ADDQ   $+4, BX
-	SUBQ   $+2, AX
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X0
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
 	VPBROADCASTW (DX), X1
-	VPANDN       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+TEXT ·AndInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS 64(BX), Y2
-	VMOVUPS 96(BX), Y3
-	VPANDN  (DX), Y0, Y0
-	VPANDN  32(DX), Y1, Y1
-	VPANDN  64(DX), Y2, Y2
-	VPANDN  96(DX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPAND (DX), Y0, Y0
+	VPAND 32(DX), Y1, Y1
+	VPAND 64(DX), Y2, Y2
+	VPAND 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y0
-	VPANDN  (DX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPAND (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (BX), X0
-	VPANDN  (DX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPAND (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (BX), X0
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
 	VMOVSD (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
+	VPAND X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (BX), X0
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
 	VMOVSS (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSS X0, (CX)
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+TEXT ·AndInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS (BX), Y0
-	VMOVUPS 32(BX), Y1
-	VMOVUPS 64(BX), Y2
-	VMOVUPS 96(BX), Y3
-	VPANDN  (DX), Y0, Y0
-	VPANDN  32(DX), Y1, Y1
-	VPANDN  64(DX), Y2, Y2
-	VPANDN  96(DX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPAND (DX), Y0, Y0
+	VPAND 32(DX), Y1, Y1
+	VPAND 64(DX), Y2, Y2
+	VPAND 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Y0
-	VPANDN  (DX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPAND (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (BX), X0
-	VPANDN  (DX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPAND (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (BX), X0
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
 	VMOVSD (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSD X0, (CX)
+	VPAND X1, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotScalarBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AndScalarBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPMINUB Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VPMINUB Y0, Y5, Y5
+	VPAND Y1, Y2, Y2
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPAND Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPMINUB      Y1, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
-	VPMINUB Y1, Y2, Y2
-	VPMINUB Y1, Y3, Y3
-	VPMINUB Y1, Y4, Y4
-	VPMINUB Y1, Y5, Y5
-	VPANDN  Y2, Y0, Y2
-	VPANDN  Y3, Y0, Y3
-	VPANDN  Y4, Y0, Y4
-	VPANDN  Y5, Y0, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
-	VPMINUB Y1, Y2, Y2
-	VPANDN  Y2, Y0, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
-	VPMINUB X1, X2, X2
-	VPANDN  X2, X0, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X2
-	VPMINUB X1, X2, X2
-	VPANDN  X2, X0, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X2
-	VPMINUB X1, X2, X2
-	VPANDN  X2, X0, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X1, X2, X2
-	VPANDN       X2, X0, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPAND X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X1, X2, X1
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
-
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
-
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPANDN       X1, X0, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AndScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPANDN       X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPAND X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AndScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPANDN X1, X0, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSS X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPAND X0, X1, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndNotScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+TEXT ·AndScalarInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPANDN  (DX), Y0, Y1
-	VPANDN  32(DX), Y0, Y2
-	VPANDN  64(DX), Y0, Y3
-	VPANDN  96(DX), Y0, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VPANDN  (DX), Y0, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VPANDN  (DX), X0, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPANDN X1, X0, X0
-	VMOVSD X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPAND X0, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NotBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+TEXT ·OrBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
+	VPOR Y5, Y1, Y1
+	VPOR Y6, Y2, Y2
+	VPOR Y7, Y3, Y3
+	VPOR Y8, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (DX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPOR Y2, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (DX), X2
+	VPMINUB X0, X2, X2
+	VPOR X2, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD (DX), X2
+	VPMINUB X0, X2, X2
+	VPOR X2, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS (DX), X2
+	VPMINUB X0, X2, X2
+	VPOR X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTW (DX), X2
+	VPMINUB X0, X2, X2
+	VPOR X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTB (DX), X2
+	VPMINUB X0, X2, X0
+	VPOR X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPOR (DX), Y0, Y0
+	VPOR 32(DX), Y1, Y1
+	VPOR 64(DX), Y2, Y2
+	VPOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPOR X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPOR X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPOR X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPOR X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPOR (DX), Y0, Y0
+	VPOR 32(DX), Y1, Y1
+	VPOR 64(DX), Y2, Y2
+	VPOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPOR X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPOR X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPOR X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPOR (DX), Y0, Y0
+	VPOR 32(DX), Y1, Y1
+	VPOR 64(DX), Y2, Y2
+	VPOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPOR X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPOR X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPOR (DX), Y0, Y0
+	VPOR 32(DX), Y1, Y1
+	VPOR 64(DX), Y2, Y2
+	VPOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPOR X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPMINUB Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VPMINUB Y0, Y5, Y5
+	VPOR Y1, Y2, Y2
+	VPOR Y1, Y3, Y3
+	VPOR Y1, Y4, Y4
+	VPOR Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPOR Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUB X0, X2, X2
+	VPOR X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X0, X2, X2
+	VPOR X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X0, X2, X2
+	VPOR X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X0, X2, X2
+	VPOR X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X0, X2, X0
+	VPOR X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPOR Y0, Y1, Y1
+	VPOR Y0, Y2, Y2
+	VPOR Y0, Y3, Y3
+	VPOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPOR X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPOR X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPOR Y0, Y1, Y1
+	VPOR Y0, Y2, Y2
+	VPOR Y0, Y3, Y3
+	VPOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPOR X0, X1, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPOR Y0, Y1, Y1
+	VPOR Y0, Y2, Y2
+	VPOR Y0, Y3, Y3
+	VPOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPOR X0, X1, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPOR Y0, Y1, Y1
+	VPOR Y0, Y2, Y2
+	VPOR Y0, Y3, Y3
+	VPOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPOR X0, X1, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
+	VPXOR Y5, Y1, Y1
+	VPXOR Y6, Y2, Y2
+	VPXOR Y7, Y3, Y3
+	VPXOR Y8, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (DX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPXOR Y2, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (DX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X2, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD (DX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X2, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS (DX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTW (DX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTB (DX), X2
+	VPMINUB X0, X2, X0
+	VPXOR X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPXOR (DX), Y0, Y0
+	VPXOR 32(DX), Y1, Y1
+	VPXOR 64(DX), Y2, Y2
+	VPXOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPXOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPXOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPXOR X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPXOR X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPXOR X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPXOR X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPXOR (DX), Y0, Y0
+	VPXOR 32(DX), Y1, Y1
+	VPXOR 64(DX), Y2, Y2
+	VPXOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPXOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPXOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPXOR X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPXOR X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPXOR X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPXOR (DX), Y0, Y0
+	VPXOR 32(DX), Y1, Y1
+	VPXOR 64(DX), Y2, Y2
+	VPXOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPXOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPXOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPXOR X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPXOR X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPXOR (DX), Y0, Y0
+	VPXOR 32(DX), Y1, Y1
+	VPXOR 64(DX), Y2, Y2
+	VPXOR 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPXOR (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPXOR (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPXOR X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPMINUB Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VPMINUB Y0, Y5, Y5
+	VPXOR Y1, Y2, Y2
+	VPXOR Y1, Y3, Y3
+	VPXOR Y1, Y4, Y4
+	VPXOR Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPXOR Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X0, X2, X2
+	VPXOR X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X0, X2, X0
+	VPXOR X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPXOR X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPXOR X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPXOR X0, X1, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
 	VMOVUPS (DX), Y1
 	VMOVUPS 32(DX), Y2
 	VMOVUPS 64(DX), Y3
@@ -7720,493 +6718,1591 @@ main:
 	VPMINUB Y0, Y2, Y2
 	VPMINUB Y0, Y3, Y3
 	VPMINUB Y0, Y4, Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
+	VMOVUPS 64(CX), Y7
+	VMOVUPS 96(CX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
+	VPANDN Y5, Y1, Y1
+	VPANDN Y6, Y2, Y2
+	VPANDN Y7, Y3, Y3
+	VPANDN Y8, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
+single4:
 	VMOVUPS (DX), Y1
 	VPMINUB Y0, Y1, Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS (CX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPANDN Y2, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
 	VMOVUPS (DX), X1
 	VPMINUB X0, X1, X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VMOVUPS (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X1
 	VPMINUB X0, X1, X1
-	VPXOR   X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+	VMOVSD (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X1
 	VPMINUB X0, X1, X1
-	VPXOR   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+	VMOVSS (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
 	VPBROADCASTW (DX), X1
-	VPMINUB      X0, X1, X1
-	VPXOR        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+	VPMINUB X0, X1, X1
+	VPBROADCASTW (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
 	VPBROADCASTB (DX), X1
-	VPMINUB      X0, X1, X1
-	VPXOR        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPMINUB X0, X1, X1
+	VPBROADCASTB (CX), X2
+	VPMINUB X0, X2, X0
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndNotInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VPANDN (CX), Y0, Y0
+	VPANDN 32(CX), Y1, Y1
+	VPANDN 64(CX), Y2, Y2
+	VPANDN 96(CX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y0
+	VPANDN (CX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPANDN (CX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X0
+	VPBROADCASTW (CX), X1
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X0
+	VPBROADCASTB (CX), X1
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VPANDN (CX), Y0, Y0
+	VPANDN 32(CX), Y1, Y1
+	VPANDN 64(CX), Y2, Y2
+	VPANDN 96(CX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y0
+	VPANDN (CX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPANDN (CX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (DX), X0
+	VPBROADCASTW (CX), X1
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VPANDN (CX), Y0, Y0
+	VPANDN 32(CX), Y1, Y1
+	VPANDN 64(CX), Y2, Y2
+	VPANDN 96(CX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y0
+	VPANDN (CX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPANDN (CX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VPANDN (CX), Y0, Y0
+	VPANDN 32(CX), Y1, Y1
+	VPANDN 64(CX), Y2, Y2
+	VPANDN 96(CX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y0
+	VPANDN (CX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPANDN (CX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPMINUB Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VPMINUB Y0, Y5, Y5
+	VPANDN Y2, Y1, Y2
+	VPANDN Y3, Y1, Y3
+	VPANDN Y4, Y1, Y4
+	VPANDN Y5, Y1, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPANDN Y2, Y1, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X0, X2, X2
+	VPANDN X2, X1, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X0, X2, X0
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPANDN X1, X0, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt16AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPANDN (CX), Y0, Y1
+	VPANDN 32(CX), Y0, Y2
+	VPANDN 64(CX), Y0, Y3
+	VPANDN 96(CX), Y0, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VPANDN (CX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VPANDN (CX), X0, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPANDN X1, X0, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NotBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPMINUB Y0, Y1, Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPMINUB X0, X1, X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPMINUB X0, X1, X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPMINUB X0, X1, X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUB X0, X1, X1
+	VPXOR X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINUB X0, X1, X1
+	VPXOR X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·NotInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPXOR        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPXOR X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPXOR        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPXOR X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NotInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSS X1, (CX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPXOR        X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPXOR X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NotInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X1
-	VMOVSD X1, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSS X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NotInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bitsffffffffffffffffx4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y0, Y2, Y2
-	VPXOR   Y0, Y3, Y3
-	VPXOR   Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPXOR Y0, Y1, Y1
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
-	VPXOR   Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPXOR   X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X1
-	VPXOR  X0, X1, X0
-	VMOVSD X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

@@ -4,5345 +4,2500 @@
 
 #include "textflag.h"
 
-// func ShlInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShlInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z0
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VPANDQ       Z0, Z2, Z3
-	VMOVDQU8.Z   (DX), K1, Z4
-	VPSLLVW      Z3, Z4, Z3
-	VPANDQ       Z1, Z4, Z4
-	VPSRLW       $0x08, Z2, Z2
-	VPSLLVW      Z2, Z4, Z2
-	VPTERNLOGQ   $0xea, Z2, Z0, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z0
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPANDQ Z0, Z2, Z3
+	VMOVDQU8.Z (CX), K1, Z4
+	VPSLLVW Z3, Z4, Z3
+	VPANDQ Z1, Z4, Z4
+	VPSRLW $8, Z2, Z2
+	VPSLLVW Z2, Z4, Z2
+	VPTERNLOGQ $234, Z2, Z0, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS    (BX), Z2
-	VMOVUPS    64(BX), Z3
-	VMOVUPS    128(BX), Z4
-	VMOVUPS    192(BX), Z5
-	VPANDQ     Z0, Z2, Z6
-	VPANDQ     Z0, Z3, Z7
-	VPANDQ     Z0, Z4, Z8
-	VPANDQ     Z0, Z5, Z9
-	VMOVUPS    (DX), Z10
-	VMOVUPS    64(DX), Z11
-	VMOVUPS    128(DX), Z12
-	VMOVUPS    192(DX), Z13
-	VPSLLVW    Z6, Z10, Z6
-	VPSLLVW    Z7, Z11, Z7
-	VPSLLVW    Z8, Z12, Z8
-	VPSLLVW    Z9, Z13, Z9
-	VPANDQ     Z1, Z10, Z10
-	VPANDQ     Z1, Z11, Z11
-	VPANDQ     Z1, Z12, Z12
-	VPANDQ     Z1, Z13, Z13
-	VPSRLW     $0x08, Z2, Z2
-	VPSRLW     $0x08, Z3, Z3
-	VPSRLW     $0x08, Z4, Z4
-	VPSRLW     $0x08, Z5, Z5
-	VPSLLVW    Z2, Z10, Z2
-	VPSLLVW    Z3, Z11, Z3
-	VPSLLVW    Z4, Z12, Z4
-	VPSLLVW    Z5, Z13, Z5
-	VPTERNLOGQ $0xea, Z2, Z0, Z6
-	VPTERNLOGQ $0xea, Z3, Z0, Z7
-	VPTERNLOGQ $0xea, Z4, Z0, Z8
-	VPTERNLOGQ $0xea, Z5, Z0, Z9
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    Z6, (CX)
-	VMOVUPS    Z7, 64(CX)
-	VMOVUPS    Z8, 128(CX)
-	VMOVUPS    Z9, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	ADDQ       $+256, BX
-	SUBQ       $+256, AX
-	CMPQ       AX, $+256
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	VMOVNTPS Z8, 128(CX)
-	VMOVNTPS Z9, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS    (BX), Z2
-	VPANDQ     Z0, Z2, Z3
-	VMOVUPS    (DX), Z4
-	VPSLLVW    Z3, Z4, Z3
-	VPANDQ     Z1, Z4, Z4
-	VPSRLW     $0x08, Z2, Z2
-	VPSLLVW    Z2, Z4, Z2
-	VPTERNLOGQ $0xea, Z2, Z0, Z3
-	VMOVUPS    Z3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	ADDQ       $+64, BX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z2
-	VPANDQ     Z0, Z2, Z3
-	VMOVDQU8.Z (DX), K1, Z4
-	VPSLLVW    Z3, Z4, Z3
-	VPANDQ     Z1, Z4, Z1
-	VPSRLW     $0x08, Z2, Z2
-	VPSLLVW    Z2, Z1, Z1
-	VPTERNLOGQ $0xea, Z1, Z0, Z3
-	VMOVDQU8   Z3, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShlInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSLLVW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSLLVW (BX), Z0, Z0
-	VPSLLVW 64(BX), Z1, Z1
-	VPSLLVW 128(BX), Z2, Z2
-	VPSLLVW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSLLVW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSLLVW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShlInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSLLVD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSLLVD (BX), Z0, Z0
-	VPSLLVD 64(BX), Z1, Z1
-	VPSLLVD 128(BX), Z2, Z2
-	VPSLLVD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSLLVD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSLLVD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShlInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSLLVQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSLLVQ (BX), Z0, Z0
-	VPSLLVQ 64(BX), Z1, Z1
-	VPSLLVQ 128(BX), Z2, Z2
-	VPSLLVQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSLLVQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSLLVQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShlScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z1
-	VPANDQ       Z1, Z0, Z1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z2
-	VPSLLVW      Z1, Z2, Z1
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z2
-	VPANDQ       Z2, Z1, Z1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z2
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z3
-	VPANDQ       Z3, Z2, Z2
-	VPSRLW       $0x08, Z0, Z3
-	VPSLLVW      Z3, Z2, Z2
-	VPORQ        Z2, Z1, Z1
-	VPSRLQ       $0x38, Z0, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPSLLW       X0, Z2, Z2
-	VPANDQ       Z1, Z2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
+main1:
 	VMOVUPS (DX), Z2
 	VMOVUPS 64(DX), Z3
 	VMOVUPS 128(DX), Z4
 	VMOVUPS 192(DX), Z5
-	VPSLLW  X0, Z2, Z2
-	VPSLLW  X0, Z3, Z3
-	VPSLLW  X0, Z4, Z4
-	VPSLLW  X0, Z5, Z5
-	VPANDQ  Z1, Z2, Z2
-	VPANDQ  Z1, Z3, Z3
-	VPANDQ  Z1, Z4, Z4
-	VPANDQ  Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	VPANDQ Z0, Z2, Z6
+	VPANDQ Z0, Z3, Z7
+	VPANDQ Z0, Z4, Z8
+	VPANDQ Z0, Z5, Z9
+	VMOVUPS (CX), Z10
+	VMOVUPS 64(CX), Z11
+	VMOVUPS 128(CX), Z12
+	VMOVUPS 192(CX), Z13
+	VPSLLVW Z6, Z10, Z6
+	VPSLLVW Z7, Z11, Z7
+	VPSLLVW Z8, Z12, Z8
+	VPSLLVW Z9, Z13, Z9
+	VPANDQ Z1, Z10, Z10
+	VPANDQ Z1, Z11, Z11
+	VPANDQ Z1, Z12, Z12
+	VPANDQ Z1, Z13, Z13
+	VPSRLW $8, Z2, Z2
+	VPSRLW $8, Z3, Z3
+	VPSRLW $8, Z4, Z4
+	VPSRLW $8, Z5, Z5
+	VPSLLVW Z2, Z10, Z2
+	VPSLLVW Z3, Z11, Z3
+	VPSLLVW Z4, Z12, Z4
+	VPSLLVW Z5, Z13, Z5
+	VPTERNLOGQ $234, Z2, Z0, Z6
+	VPTERNLOGQ $234, Z3, Z0, Z7
+	VPTERNLOGQ $234, Z4, Z0, Z8
+	VPTERNLOGQ $234, Z5, Z0, Z9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, 128(AX)
+	VMOVUPS Z9, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	VMOVNTPS Z8, 128(AX)
+	VMOVNTPS Z9, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
+single4:
 	VMOVUPS (DX), Z2
-	VPSLLW  X0, Z2, Z2
-	VPANDQ  Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VPANDQ Z0, Z2, Z3
+	VMOVUPS (CX), Z4
+	VPSLLVW Z3, Z4, Z3
+	VPANDQ Z1, Z4, Z4
+	VPSRLW $8, Z2, Z2
+	VPSLLVW Z2, Z4, Z2
+	VPTERNLOGQ $234, Z2, Z0, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
 	VMOVDQU8.Z (DX), K1, Z2
-	VPSLLW     X0, Z2, Z0
-	VPANDQ     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+	VPANDQ Z0, Z2, Z3
+	VMOVDQU8.Z (CX), K1, Z4
+	VPSLLVW Z3, Z4, Z3
+	VPANDQ Z1, Z4, Z1
+	VPSRLW $8, Z2, Z2
+	VPSLLVW Z2, Z1, Z1
+	VPTERNLOGQ $234, Z1, Z0, Z3
+	VMOVDQU8 Z3, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShlScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShlScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPSLLVW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+TEXT ·ShlInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSLLVW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSLLVW (DX), Z0, Z0
+	VPSLLVW 64(DX), Z1, Z1
+	VPSLLVW 128(DX), Z2, Z2
+	VPSLLVW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSLLVW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSLLVW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShlInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSLLVD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSLLVD (DX), Z0, Z0
+	VPSLLVD 64(DX), Z1, Z1
+	VPSLLVD 128(DX), Z2, Z2
+	VPSLLVD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSLLVD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSLLVD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShlInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSLLVQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSLLVQ (DX), Z0, Z0
+	VPSLLVQ 64(DX), Z1, Z1
+	VPSLLVQ 128(DX), Z2, Z2
+	VPSLLVQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSLLVQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSLLVQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShlScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z1
+	VPANDQ Z1, Z0, Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPSLLVW Z1, Z2, Z1
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z2
+	VPANDQ Z2, Z1, Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z3
+	VPANDQ Z3, Z2, Z2
+	VPSRLW $8, Z0, Z3
+	VPSLLVW Z3, Z2, Z2
+	VPORQ Z2, Z1, Z1
+	VPBROADCASTQ ·bits00000000000000ffx1+0(SB), Z2
+	VPANDQ Z2, Z0, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSLLW X0, Z2, Z2
+	VPANDQ Z1, Z2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPSLLW X0, Z2, Z2
+	VPSLLW X0, Z3, Z3
+	VPSLLW X0, Z4, Z4
+	VPSLLW X0, Z5, Z5
+	VPANDQ Z1, Z2, Z2
+	VPANDQ Z1, Z3, Z3
+	VPANDQ Z1, Z4, Z4
+	VPANDQ Z1, Z5, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPSLLW X0, Z2, Z2
+	VPANDQ Z1, Z2, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSLLW X0, Z2, Z0
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShlScalarInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSLLVW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSLLVW Z0, Z1, Z1
 	VPSLLVW Z0, Z2, Z2
 	VPSLLVW Z0, Z3, Z3
 	VPSLLVW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSLLVW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPSLLVW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSLLVW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShlScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShlScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPSLLVD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSLLVD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSLLVD Z0, Z1, Z1
 	VPSLLVD Z0, Z2, Z2
 	VPSLLVD Z0, Z3, Z3
 	VPSLLVD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSLLVD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPSLLVD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSLLVD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShlScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShlScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPSLLVQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSLLVQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSLLVQ Z0, Z1, Z1
 	VPSLLVQ Z0, Z2, Z2
 	VPSLLVQ Z0, Z3, Z3
 	VPSLLVQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSLLVQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPSLLVQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSLLVQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z0
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPSLLW       $0x08, Z2, Z3
-	VMOVDQU8.Z   (BX), K1, Z4
-	VPANDQ       Z0, Z4, Z5
-	VPSRAVW      Z5, Z3, Z3
-	VPSRLW       $0x08, Z3, Z3
-	VPSRLW       $0x08, Z4, Z4
-	VPSRAVW      Z4, Z2, Z2
-	VPTERNLOGQ   $0xea, Z3, Z1, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS    (DX), Z2
-	VMOVUPS    64(DX), Z3
-	VMOVUPS    128(DX), Z4
-	VMOVUPS    192(DX), Z5
-	VPSLLW     $0x08, Z2, Z6
-	VPSLLW     $0x08, Z3, Z7
-	VPSLLW     $0x08, Z4, Z8
-	VPSLLW     $0x08, Z5, Z9
-	VMOVUPS    (BX), Z10
-	VMOVUPS    64(BX), Z11
-	VMOVUPS    128(BX), Z12
-	VMOVUPS    192(BX), Z13
-	VPANDQ     Z0, Z10, Z14
-	VPANDQ     Z0, Z11, Z15
-	VPANDQ     Z0, Z12, Z16
-	VPANDQ     Z0, Z13, Z17
-	VPSRAVW    Z14, Z6, Z6
-	VPSRAVW    Z15, Z7, Z7
-	VPSRAVW    Z16, Z8, Z8
-	VPSRAVW    Z17, Z9, Z9
-	VPSRLW     $0x08, Z6, Z6
-	VPSRLW     $0x08, Z7, Z7
-	VPSRLW     $0x08, Z8, Z8
-	VPSRLW     $0x08, Z9, Z9
-	VPSRLW     $0x08, Z10, Z10
-	VPSRLW     $0x08, Z11, Z11
-	VPSRLW     $0x08, Z12, Z12
-	VPSRLW     $0x08, Z13, Z13
-	VPSRAVW    Z10, Z2, Z2
-	VPSRAVW    Z11, Z3, Z3
-	VPSRAVW    Z12, Z4, Z4
-	VPSRAVW    Z13, Z5, Z5
-	VPTERNLOGQ $0xea, Z6, Z1, Z2
-	VPTERNLOGQ $0xea, Z7, Z1, Z3
-	VPTERNLOGQ $0xea, Z8, Z1, Z4
-	VPTERNLOGQ $0xea, Z9, Z1, Z5
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    Z2, (CX)
-	VMOVUPS    Z3, 64(CX)
-	VMOVUPS    Z4, 128(CX)
-	VMOVUPS    Z5, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	ADDQ       $+256, BX
-	SUBQ       $+256, AX
-	CMPQ       AX, $+256
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Z2
-	VPSLLW     $0x08, Z2, Z3
-	VMOVUPS    (BX), Z4
-	VPANDQ     Z0, Z4, Z5
-	VPSRAVW    Z5, Z3, Z3
-	VPSRLW     $0x08, Z3, Z3
-	VPSRLW     $0x08, Z4, Z4
-	VPSRAVW    Z4, Z2, Z2
-	VPTERNLOGQ $0xea, Z3, Z1, Z2
-	VMOVUPS    Z2, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	ADDQ       $+64, BX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPSLLW     $0x08, Z2, Z3
-	VMOVDQU8.Z (BX), K1, Z4
-	VPANDQ     Z0, Z4, Z0
-	VPSRAVW    Z0, Z3, Z0
-	VPSRLW     $0x08, Z0, Z0
-	VPSRLW     $0x08, Z4, Z3
-	VPSRAVW    Z3, Z2, Z2
-	VPTERNLOGQ $0xea, Z0, Z1, Z2
-	VMOVDQU8   Z2, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShrInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSRAVW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSRAVW (BX), Z0, Z0
-	VPSRAVW 64(BX), Z1, Z1
-	VPSRAVW 128(BX), Z2, Z2
-	VPSRAVW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSRAVW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSRAVW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShrInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSRAVD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSRAVD (BX), Z0, Z0
-	VPSRAVD 64(BX), Z1, Z1
-	VPSRAVD 128(BX), Z2, Z2
-	VPSRAVD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSRAVD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSRAVD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShrInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSRAVQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSRAVQ (BX), Z0, Z0
-	VPSRAVQ 64(BX), Z1, Z1
-	VPSRAVQ 128(BX), Z2, Z2
-	VPSRAVQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPSRAVQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSRAVQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func ShrUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·ShrUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z0
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VPSRLW       $0x08, Z2, Z3
-	VMOVDQU8.Z   (DX), K1, Z4
-	VPSRLVW      Z3, Z4, Z3
-	VPANDQ       Z0, Z4, Z4
-	VPANDQ       Z0, Z2, Z2
-	VPSRLVW      Z2, Z4, Z2
-	VPTERNLOGQ   $0xea, Z2, Z1, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS    (BX), Z2
-	VMOVUPS    64(BX), Z3
-	VMOVUPS    128(BX), Z4
-	VMOVUPS    192(BX), Z5
-	VPSRLW     $0x08, Z2, Z6
-	VPSRLW     $0x08, Z3, Z7
-	VPSRLW     $0x08, Z4, Z8
-	VPSRLW     $0x08, Z5, Z9
-	VMOVUPS    (DX), Z10
-	VMOVUPS    64(DX), Z11
-	VMOVUPS    128(DX), Z12
-	VMOVUPS    192(DX), Z13
-	VPSRLVW    Z6, Z10, Z6
-	VPSRLVW    Z7, Z11, Z7
-	VPSRLVW    Z8, Z12, Z8
-	VPSRLVW    Z9, Z13, Z9
-	VPANDQ     Z0, Z10, Z10
-	VPANDQ     Z0, Z11, Z11
-	VPANDQ     Z0, Z12, Z12
-	VPANDQ     Z0, Z13, Z13
-	VPANDQ     Z0, Z2, Z2
-	VPANDQ     Z0, Z3, Z3
-	VPANDQ     Z0, Z4, Z4
-	VPANDQ     Z0, Z5, Z5
-	VPSRLVW    Z2, Z10, Z2
-	VPSRLVW    Z3, Z11, Z3
-	VPSRLVW    Z4, Z12, Z4
-	VPSRLVW    Z5, Z13, Z5
-	VPTERNLOGQ $0xea, Z2, Z1, Z6
-	VPTERNLOGQ $0xea, Z3, Z1, Z7
-	VPTERNLOGQ $0xea, Z4, Z1, Z8
-	VPTERNLOGQ $0xea, Z5, Z1, Z9
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    Z6, (CX)
-	VMOVUPS    Z7, 64(CX)
-	VMOVUPS    Z8, 128(CX)
-	VMOVUPS    Z9, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	ADDQ       $+256, BX
-	SUBQ       $+256, AX
-	CMPQ       AX, $+256
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	VMOVNTPS Z8, 128(CX)
-	VMOVNTPS Z9, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS    (BX), Z2
-	VPSRLW     $0x08, Z2, Z3
-	VMOVUPS    (DX), Z4
-	VPSRLVW    Z3, Z4, Z3
-	VPANDQ     Z0, Z4, Z4
-	VPANDQ     Z0, Z2, Z2
-	VPSRLVW    Z2, Z4, Z2
-	VPTERNLOGQ $0xea, Z2, Z1, Z3
-	VMOVUPS    Z3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	ADDQ       $+64, BX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z2
-	VPSRLW     $0x08, Z2, Z3
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z0
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSLLW $8, Z2, Z3
 	VMOVDQU8.Z (DX), K1, Z4
-	VPSRLVW    Z3, Z4, Z3
-	VPANDQ     Z0, Z4, Z4
-	VPANDQ     Z0, Z2, Z0
-	VPSRLVW    Z0, Z4, Z0
-	VPTERNLOGQ $0xea, Z0, Z1, Z3
-	VMOVDQU8   Z3, K1, (CX)
+	VPANDQ Z0, Z4, Z5
+	VPSRAVW Z5, Z3, Z3
+	VPSRLW $8, Z3, Z3
+	VPSRLW $8, Z4, Z4
+	VPSRAVW Z4, Z2, Z2
+	VPTERNLOGQ $234, Z3, Z1, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPSLLW $8, Z2, Z6
+	VPSLLW $8, Z3, Z7
+	VPSLLW $8, Z4, Z8
+	VPSLLW $8, Z5, Z9
+	VMOVUPS (DX), Z10
+	VMOVUPS 64(DX), Z11
+	VMOVUPS 128(DX), Z12
+	VMOVUPS 192(DX), Z13
+	VPANDQ Z0, Z10, Z14
+	VPANDQ Z0, Z11, Z15
+	VPANDQ Z0, Z12, Z16
+	VPANDQ Z0, Z13, Z17
+	VPSRAVW Z14, Z6, Z6
+	VPSRAVW Z15, Z7, Z7
+	VPSRAVW Z16, Z8, Z8
+	VPSRAVW Z17, Z9, Z9
+	VPSRLW $8, Z6, Z6
+	VPSRLW $8, Z7, Z7
+	VPSRLW $8, Z8, Z8
+	VPSRLW $8, Z9, Z9
+	VPSRLW $8, Z10, Z10
+	VPSRLW $8, Z11, Z11
+	VPSRLW $8, Z12, Z12
+	VPSRLW $8, Z13, Z13
+	VPSRAVW Z10, Z2, Z2
+	VPSRAVW Z11, Z3, Z3
+	VPSRAVW Z12, Z4, Z4
+	VPSRAVW Z13, Z5, Z5
+	VPTERNLOGQ $234, Z6, Z1, Z2
+	VPTERNLOGQ $234, Z7, Z1, Z3
+	VPTERNLOGQ $234, Z8, Z1, Z4
+	VPTERNLOGQ $234, Z9, Z1, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPSLLW $8, Z2, Z3
+	VMOVUPS (DX), Z4
+	VPANDQ Z0, Z4, Z5
+	VPSRAVW Z5, Z3, Z3
+	VPSRLW $8, Z3, Z3
+	VPSRLW $8, Z4, Z4
+	VPSRAVW Z4, Z2, Z2
+	VPTERNLOGQ $234, Z3, Z1, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSLLW $8, Z2, Z3
+	VMOVDQU8.Z (DX), K1, Z4
+	VPANDQ Z0, Z4, Z0
+	VPSRAVW Z0, Z3, Z0
+	VPSRLW $8, Z0, Z0
+	VPSRLW $8, Z4, Z3
+	VPSRAVW Z3, Z2, Z2
+	VPTERNLOGQ $234, Z0, Z1, Z2
+	VMOVDQU8 Z2, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·ShrInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSRAVW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSRAVW (DX), Z0, Z0
+	VPSRAVW 64(DX), Z1, Z1
+	VPSRAVW 128(DX), Z2, Z2
+	VPSRAVW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSRAVW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSRAVW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShrInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSRAVD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSRAVD (DX), Z0, Z0
+	VPSRAVD 64(DX), Z1, Z1
+	VPSRAVD 128(DX), Z2, Z2
+	VPSRAVD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSRAVD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSRAVD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShrInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSRAVQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSRAVQ (DX), Z0, Z0
+	VPSRAVQ 64(DX), Z1, Z1
+	VPSRAVQ 128(DX), Z2, Z2
+	VPSRAVQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPSRAVQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSRAVQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·ShrUint8AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z0
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPSRLW $8, Z2, Z3
+	VMOVDQU8.Z (CX), K1, Z4
+	VPSRLVW Z3, Z4, Z3
+	VPANDQ Z0, Z4, Z4
+	VPANDQ Z0, Z2, Z2
+	VPSRLVW Z2, Z4, Z2
+	VPTERNLOGQ $234, Z2, Z1, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPSRLW $8, Z2, Z6
+	VPSRLW $8, Z3, Z7
+	VPSRLW $8, Z4, Z8
+	VPSRLW $8, Z5, Z9
+	VMOVUPS (CX), Z10
+	VMOVUPS 64(CX), Z11
+	VMOVUPS 128(CX), Z12
+	VMOVUPS 192(CX), Z13
+	VPSRLVW Z6, Z10, Z6
+	VPSRLVW Z7, Z11, Z7
+	VPSRLVW Z8, Z12, Z8
+	VPSRLVW Z9, Z13, Z9
+	VPANDQ Z0, Z10, Z10
+	VPANDQ Z0, Z11, Z11
+	VPANDQ Z0, Z12, Z12
+	VPANDQ Z0, Z13, Z13
+	VPANDQ Z0, Z2, Z2
+	VPANDQ Z0, Z3, Z3
+	VPANDQ Z0, Z4, Z4
+	VPANDQ Z0, Z5, Z5
+	VPSRLVW Z2, Z10, Z2
+	VPSRLVW Z3, Z11, Z3
+	VPSRLVW Z4, Z12, Z4
+	VPSRLVW Z5, Z13, Z5
+	VPTERNLOGQ $234, Z2, Z1, Z6
+	VPTERNLOGQ $234, Z3, Z1, Z7
+	VPTERNLOGQ $234, Z4, Z1, Z8
+	VPTERNLOGQ $234, Z5, Z1, Z9
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, 128(AX)
+	VMOVUPS Z9, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	VMOVNTPS Z8, 128(AX)
+	VMOVNTPS Z9, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z2
+	VPSRLW $8, Z2, Z3
+	VMOVUPS (CX), Z4
+	VPSRLVW Z3, Z4, Z3
+	VPANDQ Z0, Z4, Z4
+	VPANDQ Z0, Z2, Z2
+	VPSRLVW Z2, Z4, Z2
+	VPTERNLOGQ $234, Z2, Z1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPSRLW $8, Z2, Z3
+	VMOVDQU8.Z (CX), K1, Z4
+	VPSRLVW Z3, Z4, Z3
+	VPANDQ Z0, Z4, Z4
+	VPANDQ Z0, Z2, Z0
+	VPSRLVW Z0, Z4, Z0
+	VPTERNLOGQ $234, Z0, Z1, Z3
+	VMOVDQU8 Z3, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·ShrUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSRLVW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSRLVW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSRLVW (BX), Z0, Z0
-	VPSRLVW 64(BX), Z1, Z1
-	VPSRLVW 128(BX), Z2, Z2
-	VPSRLVW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSRLVW (DX), Z0, Z0
+	VPSRLVW 64(DX), Z1, Z1
+	VPSRLVW 128(DX), Z2, Z2
+	VPSRLVW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPSRLVW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPSRLVW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPSRLVW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPSRLVW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSRLVD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSRLVD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSRLVD (BX), Z0, Z0
-	VPSRLVD 64(BX), Z1, Z1
-	VPSRLVD 128(BX), Z2, Z2
-	VPSRLVD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSRLVD (DX), Z0, Z0
+	VPSRLVD 64(DX), Z1, Z1
+	VPSRLVD 128(DX), Z2, Z2
+	VPSRLVD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPSRLVD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPSRLVD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPSRLVD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPSRLVD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSRLVQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSRLVQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPSRLVQ (BX), Z0, Z0
-	VPSRLVQ 64(BX), Z1, Z1
-	VPSRLVQ 128(BX), Z2, Z2
-	VPSRLVQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPSRLVQ (DX), Z0, Z0
+	VPSRLVQ 64(DX), Z1, Z1
+	VPSRLVQ 128(DX), Z2, Z2
+	VPSRLVQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPSRLVQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPSRLVQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPSRLVQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPSRLVQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits0707070707070707+0(SB), Z1
-	VPMINUB      Z1, Z0, Z0
-	VPSRLW       $0x08, Z0, Z1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z2
-	VPSRLVW      Z1, Z2, Z2
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z3
-	VPANDQ       Z3, Z2, Z2
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z3
-	VPANDQ       Z3, Z0, Z3
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z4
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z5
-	VPANDQ       Z5, Z4, Z4
-	VPSRLVW      Z3, Z4, Z4
-	VPORQ        Z4, Z2, Z2
-	VPSRLQ       $0x38, Z0, Z0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPSRLVW      Z1, Z4, Z1
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z4
-	VPANDQ       Z4, Z1, Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z5
-	VPANDQ       Z5, Z4, Z4
-	VPSRLVW      Z3, Z4, Z3
-	VPORQ        Z3, Z1, Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPSRLW       X0, Z3, Z3
-	VPANDQ       Z2, Z3, Z3
-	VPXORQ       Z1, Z3, Z3
-	VPSUBB       Z1, Z3, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	VPBROADCASTQ ·bits0707070707070707x1+0(SB), Z1
+	VPMINUB Z1, Z0, Z0
+	VPSRLW $8, Z0, Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPSRLVW Z1, Z2, Z2
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z3
+	VPANDQ Z3, Z2, Z2
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z3
+	VPANDQ Z3, Z0, Z3
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z4
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z5
+	VPANDQ Z5, Z4, Z4
+	VPSRLVW Z3, Z4, Z4
+	VPORQ Z4, Z2, Z2
+	VPBROADCASTQ ·bits00000000000000ffx1+0(SB), Z4
+	VPANDQ Z4, Z0, Z0
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z4
+	VPSRLVW Z1, Z4, Z1
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z4
+	VPANDQ Z4, Z1, Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z4
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z5
+	VPANDQ Z5, Z4, Z4
+	VPSRLVW Z3, Z4, Z3
+	VPORQ Z3, Z1, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPSRLW X0, Z3, Z3
+	VPANDQ Z2, Z3, Z3
+	VPXORQ Z1, Z3, Z3
+	VPSUBB Z1, Z3, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z3
-	VMOVUPS 64(DX), Z4
-	VMOVUPS 128(DX), Z5
-	VMOVUPS 192(DX), Z6
-	VPSRLW  X0, Z3, Z3
-	VPSRLW  X0, Z4, Z4
-	VPSRLW  X0, Z5, Z5
-	VPSRLW  X0, Z6, Z6
-	VPANDQ  Z2, Z3, Z3
-	VPANDQ  Z2, Z4, Z4
-	VPANDQ  Z2, Z5, Z5
-	VPANDQ  Z2, Z6, Z6
-	VPXORQ  Z1, Z3, Z3
-	VPXORQ  Z1, Z4, Z4
-	VPXORQ  Z1, Z5, Z5
-	VPXORQ  Z1, Z6, Z6
-	VPSUBB  Z1, Z3, Z3
-	VPSUBB  Z1, Z4, Z4
-	VPSUBB  Z1, Z5, Z5
-	VPSUBB  Z1, Z6, Z6
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z3, (CX)
-	VMOVUPS Z4, 64(CX)
-	VMOVUPS Z5, 128(CX)
-	VMOVUPS Z6, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPSRLW X0, Z3, Z3
+	VPSRLW X0, Z4, Z4
+	VPSRLW X0, Z5, Z5
+	VPSRLW X0, Z6, Z6
+	VPANDQ Z2, Z3, Z3
+	VPANDQ Z2, Z4, Z4
+	VPANDQ Z2, Z5, Z5
+	VPANDQ Z2, Z6, Z6
+	VPXORQ Z1, Z3, Z3
+	VPXORQ Z1, Z4, Z4
+	VPXORQ Z1, Z5, Z5
+	VPXORQ Z1, Z6, Z6
+	VPSUBB Z1, Z3, Z3
+	VPSUBB Z1, Z4, Z4
+	VPSUBB Z1, Z5, Z5
+	VPSUBB Z1, Z6, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z3
-	VPSRLW  X0, Z3, Z3
-	VPANDQ  Z2, Z3, Z3
-	VPXORQ  Z1, Z3, Z3
-	VPSUBB  Z1, Z3, Z3
-	VMOVUPS Z3, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z3
+	VPSRLW X0, Z3, Z3
+	VPANDQ Z2, Z3, Z3
+	VPXORQ Z1, Z3, Z3
+	VPSUBB Z1, Z3, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPSRLW     X0, Z3, Z0
-	VPANDQ     Z2, Z0, Z0
-	VPXORQ     Z1, Z0, Z0
-	VPSUBB     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPSRLW X0, Z3, Z0
+	VPANDQ Z2, Z0, Z0
+	VPXORQ Z1, Z0, Z0
+	VPSUBB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPSRAVW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSRAVW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSRAVW Z0, Z1, Z1
 	VPSRAVW Z0, Z2, Z2
 	VPSRAVW Z0, Z3, Z3
 	VPSRAVW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSRAVW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPSRAVW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSRAVW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPSRAVD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSRAVD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSRAVD Z0, Z1, Z1
 	VPSRAVD Z0, Z2, Z2
 	VPSRAVD Z0, Z3, Z3
 	VPSRAVD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSRAVD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPSRAVD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSRAVD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPSRAVQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSRAVQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSRAVQ Z0, Z1, Z1
 	VPSRAVQ Z0, Z2, Z2
 	VPSRAVQ Z0, Z3, Z3
 	VPSRAVQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSRAVQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPSRAVQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSRAVQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPSRLW       $0x08, Z0, Z1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z2
-	VPSRLVW      Z1, Z2, Z1
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z2
-	VPANDQ       Z2, Z1, Z1
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z2
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z3
-	VPANDQ       Z3, Z2, Z2
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z3
-	VPANDQ       Z3, Z0, Z3
-	VPSRLVW      Z3, Z2, Z2
-	VPORQ        Z2, Z1, Z1
-	VPSRLQ       $0x38, Z0, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPSRLW       X0, Z2, Z2
-	VPANDQ       Z1, Z2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	VPSRLW $8, Z0, Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPSRLVW Z1, Z2, Z1
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z2
+	VPANDQ Z2, Z1, Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z3
+	VPANDQ Z3, Z2, Z2
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z3
+	VPANDQ Z3, Z0, Z3
+	VPSRLVW Z3, Z2, Z2
+	VPORQ Z2, Z1, Z1
+	VPBROADCASTQ ·bits00000000000000ffx1+0(SB), Z2
+	VPANDQ Z2, Z0, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSRLW X0, Z2, Z2
+	VPANDQ Z1, Z2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
-	VPSRLW  X0, Z2, Z2
-	VPSRLW  X0, Z3, Z3
-	VPSRLW  X0, Z4, Z4
-	VPSRLW  X0, Z5, Z5
-	VPANDQ  Z1, Z2, Z2
-	VPANDQ  Z1, Z3, Z3
-	VPANDQ  Z1, Z4, Z4
-	VPANDQ  Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPSRLW X0, Z2, Z2
+	VPSRLW X0, Z3, Z3
+	VPSRLW X0, Z4, Z4
+	VPSRLW X0, Z5, Z5
+	VPANDQ Z1, Z2, Z2
+	VPANDQ Z1, Z3, Z3
+	VPANDQ Z1, Z4, Z4
+	VPANDQ Z1, Z5, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
-	VPSRLW  X0, Z2, Z2
-	VPANDQ  Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z2
+	VPSRLW X0, Z2, Z2
+	VPANDQ Z1, Z2, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPSRLW     X0, Z2, Z0
-	VPANDQ     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPSRLW X0, Z2, Z0
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPSRLVW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSRLVW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSRLVW Z0, Z1, Z1
 	VPSRLVW Z0, Z2, Z2
 	VPSRLVW Z0, Z3, Z3
 	VPSRLVW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSRLVW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPSRLVW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPSRLVW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPSRLVD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSRLVD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSRLVD Z0, Z1, Z1
 	VPSRLVD Z0, Z2, Z2
 	VPSRLVD Z0, Z3, Z3
 	VPSRLVD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSRLVD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPSRLVD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPSRLVD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ShrScalarUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ShrScalarUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPSRLVQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSRLVQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPSRLVQ Z0, Z1, Z1
 	VPSRLVQ Z0, Z2, Z2
 	VPSRLVQ Z0, Z3, Z3
 	VPSRLVQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPSRLVQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPSRLVQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPSRLVQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func AndBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·AndBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMINUB      Z0, Z1, Z1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VPMINUB      Z0, Z2, Z2
-	VPANDQ       Z2, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z1
 	VPMINUB Z0, Z1, Z1
-	VPMINUB Z0, Z2, Z2
-	VPMINUB Z0, Z3, Z3
-	VPMINUB Z0, Z4, Z4
-	VMOVUPS (BX), Z5
-	VMOVUPS 64(BX), Z6
-	VMOVUPS 128(BX), Z7
-	VMOVUPS 192(BX), Z8
-	VPMINUB Z0, Z5, Z5
-	VPMINUB Z0, Z6, Z6
-	VPMINUB Z0, Z7, Z7
-	VPMINUB Z0, Z8, Z8
-	VPANDQ  Z5, Z1, Z1
-	VPANDQ  Z6, Z2, Z2
-	VPANDQ  Z7, Z3, Z3
-	VPANDQ  Z8, Z4, Z4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPMINUB Z0, Z1, Z1
-	VMOVUPS (BX), Z2
-	VPMINUB Z0, Z2, Z2
-	VPANDQ  Z2, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPMINUB    Z0, Z1, Z1
-	VMOVDQU8.Z (BX), K1, Z2
-	VPMINUB    Z0, Z2, Z0
-	VPANDQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPANDQ     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPANDQ  (BX), Z0, Z0
-	VPANDQ  64(BX), Z1, Z1
-	VPANDQ  128(BX), Z2, Z2
-	VPANDQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPANDQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPANDQ     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPANDQ      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPANDQ  (BX), Z0, Z0
-	VPANDQ  64(BX), Z1, Z1
-	VPANDQ  128(BX), Z2, Z2
-	VPANDQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPANDQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPANDQ      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPANDQ      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPANDQ  (BX), Z0, Z0
-	VPANDQ  64(BX), Z1, Z1
-	VPANDQ  128(BX), Z2, Z2
-	VPANDQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPANDQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPANDQ      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPANDQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPANDQ  (BX), Z0, Z0
-	VPANDQ  64(BX), Z1, Z1
-	VPANDQ  128(BX), Z2, Z2
-	VPANDQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPANDQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPANDQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPMINUB      Z1, Z0, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMINUB      Z1, Z2, Z2
-	VPANDQ       Z0, Z2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
-	VPMINUB Z1, Z2, Z2
-	VPMINUB Z1, Z3, Z3
-	VPMINUB Z1, Z4, Z4
-	VPMINUB Z1, Z5, Z5
-	VPANDQ  Z0, Z2, Z2
-	VPANDQ  Z0, Z3, Z3
-	VPANDQ  Z0, Z4, Z4
-	VPANDQ  Z0, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z2
-	VPMINUB Z1, Z2, Z2
-	VPANDQ  Z0, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
 	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z1, Z2, Z1
-	VPANDQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPANDQ       Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPANDQ  Z0, Z1, Z1
-	VPANDQ  Z0, Z2, Z2
-	VPANDQ  Z0, Z3, Z3
-	VPANDQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPANDQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPANDQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPANDQ       Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPANDQ  Z0, Z1, Z1
-	VPANDQ  Z0, Z2, Z2
-	VPANDQ  Z0, Z3, Z3
-	VPANDQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPANDQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPANDQ      Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPANDQ       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPANDQ  Z0, Z1, Z1
-	VPANDQ  Z0, Z2, Z2
-	VPANDQ  Z0, Z3, Z3
-	VPANDQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPANDQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPANDQ      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPANDQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPANDQ  Z0, Z1, Z1
-	VPANDQ  Z0, Z2, Z2
-	VPANDQ  Z0, Z3, Z3
-	VPANDQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPANDQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPANDQ      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMINUB      Z0, Z1, Z1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VPMINUB      Z0, Z2, Z2
-	VPORQ        Z2, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPMINUB Z0, Z1, Z1
 	VPMINUB Z0, Z2, Z2
-	VPMINUB Z0, Z3, Z3
-	VPMINUB Z0, Z4, Z4
-	VMOVUPS (BX), Z5
-	VMOVUPS 64(BX), Z6
-	VMOVUPS 128(BX), Z7
-	VMOVUPS 192(BX), Z8
-	VPMINUB Z0, Z5, Z5
-	VPMINUB Z0, Z6, Z6
-	VPMINUB Z0, Z7, Z7
-	VPMINUB Z0, Z8, Z8
-	VPORQ   Z5, Z1, Z1
-	VPORQ   Z6, Z2, Z2
-	VPORQ   Z7, Z3, Z3
-	VPORQ   Z8, Z4, Z4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPMINUB Z0, Z1, Z1
-	VMOVUPS (BX), Z2
-	VPMINUB Z0, Z2, Z2
-	VPORQ   Z2, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPMINUB    Z0, Z1, Z1
-	VMOVDQU8.Z (BX), K1, Z2
-	VPMINUB    Z0, Z2, Z0
-	VPORQ      Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPORQ      Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPORQ   (BX), Z0, Z0
-	VPORQ   64(BX), Z1, Z1
-	VPORQ   128(BX), Z2, Z2
-	VPORQ   192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPORQ   (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPORQ      Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPORQ   (BX), Z0, Z0
-	VPORQ   64(BX), Z1, Z1
-	VPORQ   128(BX), Z2, Z2
-	VPORQ   192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPORQ   (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPORQ   (BX), Z0, Z0
-	VPORQ   64(BX), Z1, Z1
-	VPORQ   128(BX), Z2, Z2
-	VPORQ   192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPORQ   (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPORQ   (BX), Z0, Z0
-	VPORQ   64(BX), Z1, Z1
-	VPORQ   128(BX), Z2, Z2
-	VPORQ   192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPORQ   (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPMINUB      Z1, Z0, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMINUB      Z1, Z2, Z2
-	VPORQ        Z0, Z2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
-	VPMINUB Z1, Z2, Z2
-	VPMINUB Z1, Z3, Z3
-	VPMINUB Z1, Z4, Z4
-	VPMINUB Z1, Z5, Z5
-	VPORQ   Z0, Z2, Z2
-	VPORQ   Z0, Z3, Z3
-	VPORQ   Z0, Z4, Z4
-	VPORQ   Z0, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z2
-	VPMINUB Z1, Z2, Z2
-	VPORQ   Z0, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z1, Z2, Z1
-	VPORQ      Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPORQ        Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPORQ   Z0, Z1, Z1
-	VPORQ   Z0, Z2, Z2
-	VPORQ   Z0, Z3, Z3
-	VPORQ   Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPORQ   Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPORQ      Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPORQ        Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPORQ   Z0, Z1, Z1
-	VPORQ   Z0, Z2, Z2
-	VPORQ   Z0, Z3, Z3
-	VPORQ   Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPORQ   Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPORQ       Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPORQ        Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPORQ   Z0, Z1, Z1
-	VPORQ   Z0, Z2, Z2
-	VPORQ   Z0, Z3, Z3
-	VPORQ   Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPORQ   Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPORQ       Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func OrScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·OrScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPORQ        Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPORQ   Z0, Z1, Z1
-	VPORQ   Z0, Z2, Z2
-	VPORQ   Z0, Z3, Z3
-	VPORQ   Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPORQ   Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPORQ       Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMINUB      Z0, Z1, Z1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VPMINUB      Z0, Z2, Z2
-	VPXORQ       Z2, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPMINUB Z0, Z1, Z1
-	VPMINUB Z0, Z2, Z2
-	VPMINUB Z0, Z3, Z3
-	VPMINUB Z0, Z4, Z4
-	VMOVUPS (BX), Z5
-	VMOVUPS 64(BX), Z6
-	VMOVUPS 128(BX), Z7
-	VMOVUPS 192(BX), Z8
-	VPMINUB Z0, Z5, Z5
-	VPMINUB Z0, Z6, Z6
-	VPMINUB Z0, Z7, Z7
-	VPMINUB Z0, Z8, Z8
-	VPXORQ  Z5, Z1, Z1
-	VPXORQ  Z6, Z2, Z2
-	VPXORQ  Z7, Z3, Z3
-	VPXORQ  Z8, Z4, Z4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPMINUB Z0, Z1, Z1
-	VMOVUPS (BX), Z2
-	VPMINUB Z0, Z2, Z2
-	VPXORQ  Z2, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPMINUB    Z0, Z1, Z1
-	VMOVDQU8.Z (BX), K1, Z2
-	VPMINUB    Z0, Z2, Z0
-	VPXORQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPXORQ     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPXORQ  (BX), Z0, Z0
-	VPXORQ  64(BX), Z1, Z1
-	VPXORQ  128(BX), Z2, Z2
-	VPXORQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPXORQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPXORQ     Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPXORQ      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPXORQ  (BX), Z0, Z0
-	VPXORQ  64(BX), Z1, Z1
-	VPXORQ  128(BX), Z2, Z2
-	VPXORQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPXORQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPXORQ      Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPXORQ      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPXORQ  (BX), Z0, Z0
-	VPXORQ  64(BX), Z1, Z1
-	VPXORQ  128(BX), Z2, Z2
-	VPXORQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPXORQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPXORQ      Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPXORQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPXORQ  (BX), Z0, Z0
-	VPXORQ  64(BX), Z1, Z1
-	VPXORQ  128(BX), Z2, Z2
-	VPXORQ  192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPXORQ  (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPXORQ      Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPMINUB      Z1, Z0, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMINUB      Z1, Z2, Z2
-	VPXORQ       Z0, Z2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
-	VPMINUB Z1, Z2, Z2
-	VPMINUB Z1, Z3, Z3
-	VPMINUB Z1, Z4, Z4
-	VPMINUB Z1, Z5, Z5
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	VPXORQ  Z0, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z2
-	VPMINUB Z1, Z2, Z2
-	VPXORQ  Z0, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z1, Z2, Z1
-	VPXORQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPXORQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func XorScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·XorScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z1
-	VPMINUB      Z0, Z1, Z1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMINUB      Z0, Z2, Z2
-	VPANDNQ      Z2, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS (BX), Z1
-	VMOVUPS 64(BX), Z2
-	VMOVUPS 128(BX), Z3
-	VMOVUPS 192(BX), Z4
+	VPANDQ Z2, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINUB Z0, Z1, Z1
 	VPMINUB Z0, Z2, Z2
 	VPMINUB Z0, Z3, Z3
@@ -5355,921 +2510,2870 @@ main:
 	VPMINUB Z0, Z6, Z6
 	VPMINUB Z0, Z7, Z7
 	VPMINUB Z0, Z8, Z8
-	VPANDNQ Z5, Z1, Z1
-	VPANDNQ Z6, Z2, Z2
-	VPANDNQ Z7, Z3, Z3
-	VPANDNQ Z8, Z4, Z4
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	VPANDQ Z5, Z1, Z1
+	VPANDQ Z6, Z2, Z2
+	VPANDQ Z7, Z3, Z3
+	VPANDQ Z8, Z4, Z4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (BX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINUB Z0, Z1, Z1
 	VMOVUPS (DX), Z2
 	VPMINUB Z0, Z2, Z2
+	VPANDQ Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPANDQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPANDQ (DX), Z0, Z0
+	VPANDQ 64(DX), Z1, Z1
+	VPANDQ 128(DX), Z2, Z2
+	VPANDQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPANDQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPANDQ (DX), Z0, Z0
+	VPANDQ 64(DX), Z1, Z1
+	VPANDQ 128(DX), Z2, Z2
+	VPANDQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPANDQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPANDQ (DX), Z0, Z0
+	VPANDQ 64(DX), Z1, Z1
+	VPANDQ 128(DX), Z2, Z2
+	VPANDQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPANDQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPANDQ (DX), Z0, Z0
+	VPANDQ 64(DX), Z1, Z1
+	VPANDQ 128(DX), Z2, Z2
+	VPANDQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPANDQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndScalarBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z1
+	VPMINUB Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VPANDQ Z1, Z2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VPANDQ Z1, Z2, Z2
+	VPANDQ Z1, Z3, Z3
+	VPANDQ Z1, Z4, Z4
+	VPANDQ Z1, Z5, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPANDQ Z1, Z2, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPANDQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPANDQ Z0, Z1, Z1
+	VPANDQ Z0, Z2, Z2
+	VPANDQ Z0, Z3, Z3
+	VPANDQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndScalarInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPANDQ Z0, Z1, Z1
+	VPANDQ Z0, Z2, Z2
+	VPANDQ Z0, Z3, Z3
+	VPANDQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndScalarInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPANDQ Z0, Z1, Z1
+	VPANDQ Z0, Z2, Z2
+	VPANDQ Z0, Z3, Z3
+	VPANDQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndScalarInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPANDQ Z0, Z1, Z1
+	VPANDQ Z0, Z2, Z2
+	VPANDQ Z0, Z3, Z3
+	VPANDQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPANDQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VPORQ Z2, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS 128(DX), Z7
+	VMOVUPS 192(DX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPORQ Z5, Z1, Z1
+	VPORQ Z6, Z2, Z2
+	VPORQ Z7, Z3, Z3
+	VPORQ Z8, Z4, Z4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (DX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPORQ Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPORQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPORQ (DX), Z0, Z0
+	VPORQ 64(DX), Z1, Z1
+	VPORQ 128(DX), Z2, Z2
+	VPORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPORQ (DX), Z0, Z0
+	VPORQ 64(DX), Z1, Z1
+	VPORQ 128(DX), Z2, Z2
+	VPORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPORQ (DX), Z0, Z0
+	VPORQ 64(DX), Z1, Z1
+	VPORQ 128(DX), Z2, Z2
+	VPORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPORQ (DX), Z0, Z0
+	VPORQ 64(DX), Z1, Z1
+	VPORQ 128(DX), Z2, Z2
+	VPORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPORQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z1
+	VPMINUB Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VPORQ Z1, Z2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VPORQ Z1, Z2, Z2
+	VPORQ Z1, Z3, Z3
+	VPORQ Z1, Z4, Z4
+	VPORQ Z1, Z5, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPORQ Z1, Z2, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPORQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPORQ Z0, Z1, Z1
+	VPORQ Z0, Z2, Z2
+	VPORQ Z0, Z3, Z3
+	VPORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPORQ Z0, Z1, Z1
+	VPORQ Z0, Z2, Z2
+	VPORQ Z0, Z3, Z3
+	VPORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPORQ Z0, Z1, Z1
+	VPORQ Z0, Z2, Z2
+	VPORQ Z0, Z3, Z3
+	VPORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·OrScalarInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPORQ Z0, Z1, Z1
+	VPORQ Z0, Z2, Z2
+	VPORQ Z0, Z3, Z3
+	VPORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPORQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VPXORQ Z2, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS 128(DX), Z7
+	VMOVUPS 192(DX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPXORQ Z5, Z1, Z1
+	VPXORQ Z6, Z2, Z2
+	VPXORQ Z7, Z3, Z3
+	VPXORQ Z8, Z4, Z4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (DX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPXORQ Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (DX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPXORQ (DX), Z0, Z0
+	VPXORQ 64(DX), Z1, Z1
+	VPXORQ 128(DX), Z2, Z2
+	VPXORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPXORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPXORQ (DX), Z0, Z0
+	VPXORQ 64(DX), Z1, Z1
+	VPXORQ 128(DX), Z2, Z2
+	VPXORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPXORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPXORQ (DX), Z0, Z0
+	VPXORQ 64(DX), Z1, Z1
+	VPXORQ 128(DX), Z2, Z2
+	VPXORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPXORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPXORQ (DX), Z0, Z0
+	VPXORQ 64(DX), Z1, Z1
+	VPXORQ 128(DX), Z2, Z2
+	VPXORQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPXORQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z1
+	VPMINUB Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VPXORQ Z1, Z2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VPXORQ Z1, Z2, Z2
+	VPXORQ Z1, Z3, Z3
+	VPXORQ Z1, Z4, Z4
+	VPXORQ Z1, Z5, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPXORQ Z1, Z2, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPXORQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·XorScalarInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
 	VPANDNQ Z2, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMINUB    Z0, Z1, Z1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z0, Z2, Z0
-	VPANDNQ    Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (BX), K1, Z0
-	VMOVDQU8.Z (DX), K1, Z1
-	VPANDNQ    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
-
-main:
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS 192(BX), Z3
-	VPANDNQ (DX), Z0, Z0
-	VPANDNQ 64(DX), Z1, Z1
-	VPANDNQ 128(DX), Z2, Z2
-	VPANDNQ 192(DX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (BX), Z0
-	VPANDNQ (DX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z0
-	VMOVDQU8.Z (DX), K1, Z1
-	VPANDNQ    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (BX), K1, Z0
-	VMOVDQU16.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS 192(BX), Z3
-	VPANDNQ (DX), Z0, Z0
-	VPANDNQ 64(DX), Z1, Z1
-	VPANDNQ 128(DX), Z2, Z2
-	VPANDNQ 192(DX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (BX), Z0
-	VPANDNQ (DX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Z0
-	VMOVDQU16.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (BX), K1, Z0
-	VMOVDQU32.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS 192(BX), Z3
-	VPANDNQ (DX), Z0, Z0
-	VPANDNQ 64(DX), Z1, Z1
-	VPANDNQ 128(DX), Z2, Z2
-	VPANDNQ 192(DX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (BX), Z0
-	VPANDNQ (DX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (BX), K1, Z0
-	VMOVDQU32.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (BX), K1, Z0
-	VMOVDQU64.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (BX), Z0
-	VMOVUPS 64(BX), Z1
-	VMOVUPS 128(BX), Z2
-	VMOVUPS 192(BX), Z3
-	VPANDNQ (DX), Z0, Z0
-	VPANDNQ 64(DX), Z1, Z1
-	VPANDNQ 128(DX), Z2, Z2
-	VPANDNQ 192(DX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (BX), Z0
-	VPANDNQ (DX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (BX), K1, Z0
-	VMOVDQU64.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotScalarBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPMINUB      Z1, Z0, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMINUB      Z1, Z2, Z2
-	VPANDNQ      Z2, Z0, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
-	VPMINUB Z1, Z2, Z2
-	VPMINUB Z1, Z3, Z3
-	VPMINUB Z1, Z4, Z4
-	VPMINUB Z1, Z5, Z5
-	VPANDNQ Z2, Z0, Z2
-	VPANDNQ Z3, Z0, Z3
-	VPANDNQ Z4, Z0, Z4
-	VPANDNQ Z5, Z0, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z2
-	VPMINUB Z1, Z2, Z2
-	VPANDNQ Z2, Z0, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z1, Z2, Z1
-	VPANDNQ    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPANDNQ    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
-
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
-
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func AndNotScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·AndNotScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPANDNQ      Z1, Z0, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
-
-main:
-	VPANDNQ (DX), Z0, Z1
-	VPANDNQ 64(DX), Z0, Z2
-	VPANDNQ 128(DX), Z0, Z3
-	VPANDNQ 192(DX), Z0, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPANDNQ (DX), Z0, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPANDNQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NotBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NotBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMINUB      Z0, Z1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
 	VMOVUPS (DX), Z1
 	VMOVUPS 64(DX), Z2
 	VMOVUPS 128(DX), Z3
@@ -6278,418 +5382,1358 @@ main:
 	VPMINUB Z0, Z2, Z2
 	VPMINUB Z0, Z3, Z3
 	VPMINUB Z0, Z4, Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	VMOVUPS (CX), Z5
+	VMOVUPS 64(CX), Z6
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 192(CX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPANDNQ Z5, Z1, Z1
+	VPANDNQ Z6, Z2, Z2
+	VPANDNQ Z7, Z3, Z3
+	VPANDNQ Z8, Z4, Z4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
+single4:
 	VMOVUPS (DX), Z1
 	VPMINUB Z0, Z1, Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPANDNQ Z2, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
 	VMOVDQU8.Z (DX), K1, Z1
-	VPMINUB    Z0, Z1, Z1
-	VPXORQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPANDNQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·AndNotInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z0
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	VMOVUPS 128(DX), Z2
+	VMOVUPS 192(DX), Z3
+	VPANDNQ (CX), Z0, Z0
+	VPANDNQ 64(CX), Z1, Z1
+	VPANDNQ 128(CX), Z2, Z2
+	VPANDNQ 192(CX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z0
+	VPANDNQ (CX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z0
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (DX), K1, Z0
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	VMOVUPS 128(DX), Z2
+	VMOVUPS 192(DX), Z3
+	VPANDNQ (CX), Z0, Z0
+	VPANDNQ 64(CX), Z1, Z1
+	VPANDNQ 128(CX), Z2, Z2
+	VPANDNQ 192(CX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z0
+	VPANDNQ (CX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Z0
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (DX), K1, Z0
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	VMOVUPS 128(DX), Z2
+	VMOVUPS 192(DX), Z3
+	VPANDNQ (CX), Z0, Z0
+	VPANDNQ 64(CX), Z1, Z1
+	VPANDNQ 128(CX), Z2, Z2
+	VPANDNQ 192(CX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z0
+	VPANDNQ (CX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (DX), K1, Z0
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (DX), K1, Z0
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	VMOVUPS 128(DX), Z2
+	VMOVUPS 192(DX), Z3
+	VPANDNQ (CX), Z0, Z0
+	VPANDNQ 64(CX), Z1, Z1
+	VPANDNQ 128(CX), Z2, Z2
+	VPANDNQ 192(CX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z0
+	VPANDNQ (CX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (DX), K1, Z0
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z1
+	VPMINUB Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VPANDNQ Z2, Z1, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VPANDNQ Z2, Z1, Z2
+	VPANDNQ Z3, Z1, Z3
+	VPANDNQ Z4, Z1, Z4
+	VPANDNQ Z5, Z1, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPANDNQ Z2, Z1, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPANDNQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
+
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·AndNotScalarInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VPANDNQ (CX), Z0, Z1
+	VPANDNQ 64(CX), Z0, Z2
+	VPANDNQ 128(CX), Z0, Z3
+	VPANDNQ 192(CX), Z0, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPANDNQ (CX), Z0, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPANDNQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NotBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPMINUB Z0, Z1, Z1
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPMINUB Z0, Z1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·NotInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPXORQ     Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NotInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NotInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NotInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NotInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPXORQ       Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
-	VPXORQ  Z0, Z1, Z1
-	VPXORQ  Z0, Z2, Z2
-	VPXORQ  Z0, Z3, Z3
-	VPXORQ  Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPXORQ Z0, Z1, Z1
+	VPXORQ Z0, Z2, Z2
+	VPXORQ Z0, Z3, Z3
+	VPXORQ Z0, Z4, Z4
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
-	VPXORQ  Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z1
+	VPXORQ Z0, Z1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPXORQ      Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPXORQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

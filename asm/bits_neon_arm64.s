@@ -5,325 +5,313 @@
 #include "textflag.h"
 
 TEXT ·ShlInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x808080808080808, $0x808080808080808, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e2144a1 // ushl v1.16b, v5.16b, v1.16b
 	WORD $0x6e2244c2 // ushl v2.16b, v6.16b, v2.16b
 	WORD $0x6e2344e3 // ushl v3.16b, v7.16b, v3.16b
 	WORD $0x6e244504 // ushl v4.16b, v8.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShlInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x10001000100010, $0x10001000100010, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
 	WORD $0x6e606c84 // umin v4.8h, v4.8h, v0.8h
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e6144a1 // ushl v1.8h, v5.8h, v1.8h
 	WORD $0x6e6244c2 // ushl v2.8h, v6.8h, v2.8h
 	WORD $0x6e6344e3 // ushl v3.8h, v7.8h, v3.8h
 	WORD $0x6e644504 // ushl v4.8h, v8.8h, v4.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShlInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x2000000020, $0x2000000020, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ea144a1 // ushl v1.4s, v5.4s, v1.4s
 	WORD $0x6ea244c2 // ushl v2.4s, v6.4s, v2.4s
 	WORD $0x6ea344e3 // ushl v3.4s, v7.4s, v3.4s
 	WORD $0x6ea44504 // ushl v4.4s, v8.4s, v4.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShlInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x40, $0x40, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
 	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
@@ -332,393 +320,378 @@ main:
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ee54421 // ushl v1.2d, v1.2d, v5.2d
 	WORD $0x6ee64442 // ushl v2.2d, v2.2d, v6.2d
 	WORD $0x6ee74463 // ushl v3.2d, v3.2d, v7.2d
 	WORD $0x6ee84484 // ushl v4.2d, v4.2d, v8.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+single3:
 	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x6ee24421 // ushl v1.2d, v1.2d, v2.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ee24421 // ushl v1.2d, v1.2d, v2.2d
-	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-under1:
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0x6ee24400 // ushl v0.2d, v0.2d, v2.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShlScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
 	VMOVQ $0x808080808080808, $0x808080808080808, V1
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	CMP $64, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0x6e204442 // ushl v2.16b, v2.16b, v0.16b
 	WORD $0x6e204463 // ushl v3.16b, v3.16b, v0.16b
 	WORD $0x6e204484 // ushl v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShlScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	VMOVQ $0x10001000100010, $0x10001000100010, V1
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
-	CMP $32, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
 	WORD $0x6e604442 // ushl v2.8h, v2.8h, v0.8h
 	WORD $0x6e604463 // ushl v3.8h, v3.8h, v0.8h
 	WORD $0x6e604484 // ushl v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShlScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
 	VMOVQ $0x2000000020, $0x2000000020, V1
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	CMP $16, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
 	WORD $0x6ea04442 // ushl v2.4s, v2.4s, v0.4s
 	WORD $0x6ea04463 // ushl v3.4s, v3.4s, v0.4s
 	WORD $0x6ea04484 // ushl v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShlScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
 	VMOVQ $0x40, $0x40, V1
 	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
 	VMOVQ $0x40, $0x40, V2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	CMP $8, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ee14400 // ushl v0.2d, v0.2d, v1.2d
 	WORD $0x6ee14442 // ushl v2.2d, v2.2d, v1.2d
 	WORD $0x6ee14463 // ushl v3.2d, v3.2d, v1.2d
 	WORD $0x6ee14484 // ushl v4.2d, v4.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6ee14400 // ushl v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6ee14400 // ushl v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x808080808080808, $0x808080808080808, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
@@ -727,121 +700,118 @@ main:
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4e2144a1 // sshl v1.16b, v5.16b, v1.16b
 	WORD $0x4e2244c2 // sshl v2.16b, v6.16b, v2.16b
 	WORD $0x4e2344e3 // sshl v3.16b, v7.16b, v3.16b
 	WORD $0x4e244504 // sshl v4.16b, v8.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e214441 // sshl v1.16b, v2.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e214441 // sshl v1.16b, v2.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e214441 // sshl v1.16b, v2.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e214441 // sshl v1.16b, v2.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e214441 // sshl v1.16b, v2.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e204420 // sshl v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x10001000100010, $0x10001000100010, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
@@ -850,107 +820,104 @@ main:
 	WORD $0x6e60b842 // neg v2.8h, v2.8h
 	WORD $0x6e60b863 // neg v3.8h, v3.8h
 	WORD $0x6e60b884 // neg v4.8h, v4.8h
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4e6144a1 // sshl v1.8h, v5.8h, v1.8h
 	WORD $0x4e6244c2 // sshl v2.8h, v6.8h, v2.8h
 	WORD $0x4e6344e3 // sshl v3.8h, v7.8h, v3.8h
 	WORD $0x4e644504 // sshl v4.8h, v8.8h, v4.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e614441 // sshl v1.8h, v2.8h, v1.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e614441 // sshl v1.8h, v2.8h, v1.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e614441 // sshl v1.8h, v2.8h, v1.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e614441 // sshl v1.8h, v2.8h, v1.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
+	WORD $0x6e60b800 // neg v0.8h, v0.8h
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e604420 // sshl v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x2000000020, $0x2000000020, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
@@ -959,93 +926,90 @@ main:
 	WORD $0x6ea0b842 // neg v2.4s, v2.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
 	WORD $0x6ea0b884 // neg v4.4s, v4.4s
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
 	WORD $0x4ea244c2 // sshl v2.4s, v6.4s, v2.4s
 	WORD $0x4ea344e3 // sshl v3.4s, v7.4s, v3.4s
 	WORD $0x4ea44504 // sshl v4.4s, v8.4s, v4.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea04420 // sshl v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x40, $0x40, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
 	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
@@ -1058,81 +1022,78 @@ main:
 	WORD $0x6ee0b8c2 // neg v2.2d, v6.2d
 	WORD $0x6ee0b8e3 // neg v3.2d, v7.2d
 	WORD $0x6ee0b904 // neg v4.2d, v8.2d
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4ee144a1 // sshl v1.2d, v5.2d, v1.2d
 	WORD $0x4ee244c2 // sshl v2.2d, v6.2d, v2.2d
 	WORD $0x4ee344e3 // sshl v3.2d, v7.2d, v3.2d
 	WORD $0x4ee44504 // sshl v4.2d, v8.2d, v4.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x6ee0b841 // neg v1.2d, v2.2d
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ee14441 // sshl v1.2d, v2.2d, v1.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6ee0b841 // neg v1.2d, v2.2d
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ee14441 // sshl v1.2d, v2.2d, v1.2d
-	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x6ee0b840 // neg v0.2d, v2.2d
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee04420 // sshl v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x808080808080808, $0x808080808080808, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
@@ -1141,121 +1102,118 @@ main:
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e2144a1 // ushl v1.16b, v5.16b, v1.16b
 	WORD $0x6e2244c2 // ushl v2.16b, v6.16b, v2.16b
 	WORD $0x6e2344e3 // ushl v3.16b, v7.16b, v3.16b
 	WORD $0x6e244504 // ushl v4.16b, v8.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e214441 // ushl v1.16b, v2.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x6e20b800 // neg v0.16b, v0.16b
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x10001000100010, $0x10001000100010, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
@@ -1264,107 +1222,104 @@ main:
 	WORD $0x6e60b842 // neg v2.8h, v2.8h
 	WORD $0x6e60b863 // neg v3.8h, v3.8h
 	WORD $0x6e60b884 // neg v4.8h, v4.8h
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e6144a1 // ushl v1.8h, v5.8h, v1.8h
 	WORD $0x6e6244c2 // ushl v2.8h, v6.8h, v2.8h
 	WORD $0x6e6344e3 // ushl v3.8h, v7.8h, v3.8h
 	WORD $0x6e644504 // ushl v4.8h, v8.8h, v4.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x6e60b821 // neg v1.8h, v1.8h
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e614441 // ushl v1.8h, v2.8h, v1.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
+	WORD $0x6e60b800 // neg v0.8h, v0.8h
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x2000000020, $0x2000000020, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
@@ -1373,93 +1328,90 @@ main:
 	WORD $0x6ea0b842 // neg v2.4s, v2.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
 	WORD $0x6ea0b884 // neg v4.4s, v4.4s
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ea144a1 // ushl v1.4s, v5.4s, v1.4s
 	WORD $0x6ea244c2 // ushl v2.4s, v6.4s, v2.4s
 	WORD $0x6ea344e3 // ushl v3.4s, v7.4s, v3.4s
 	WORD $0x6ea44504 // ushl v4.4s, v8.4s, v4.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea14441 // ushl v1.4s, v2.4s, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x40, $0x40, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
 	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
 	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
@@ -1472,725 +1424,698 @@ main:
 	WORD $0x6ee0b8c2 // neg v2.2d, v6.2d
 	WORD $0x6ee0b8e3 // neg v3.2d, v7.2d
 	WORD $0x6ee0b904 // neg v4.2d, v8.2d
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ee144a1 // ushl v1.2d, v5.2d, v1.2d
 	WORD $0x6ee244c2 // ushl v2.2d, v6.2d, v2.2d
 	WORD $0x6ee344e3 // ushl v3.2d, v7.2d, v3.2d
 	WORD $0x6ee44504 // ushl v4.2d, v8.2d, v4.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x6ee0b841 // neg v1.2d, v2.2d
-	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ee14441 // ushl v1.2d, v2.2d, v1.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x6ee0b841 // neg v1.2d, v2.2d
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee14441 // ushl v1.2d, v2.2d, v1.2d
-	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x6ee0b840 // neg v0.2d, v2.2d
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6ee04420 // ushl v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
 	VMOVQ $0x808080808080808, $0x808080808080808, V1
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $64, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
 	WORD $0x4e204442 // sshl v2.16b, v2.16b, v0.16b
 	WORD $0x4e204463 // sshl v3.16b, v3.16b, v0.16b
 	WORD $0x4e204484 // sshl v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e204421 // sshl v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e204420 // sshl v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	VMOVQ $0x10001000100010, $0x10001000100010, V1
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	CMP $32, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
 	WORD $0x4e604442 // sshl v2.8h, v2.8h, v0.8h
 	WORD $0x4e604463 // sshl v3.8h, v3.8h, v0.8h
 	WORD $0x4e604484 // sshl v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e604421 // sshl v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e604420 // sshl v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
 	VMOVQ $0x2000000020, $0x2000000020, V1
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	CMP $16, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea04421 // sshl v1.4s, v1.4s, v0.4s
 	WORD $0x4ea04442 // sshl v2.4s, v2.4s, v0.4s
 	WORD $0x4ea04463 // sshl v3.4s, v3.4s, v0.4s
 	WORD $0x4ea04484 // sshl v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea04421 // sshl v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea04421 // sshl v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea04421 // sshl v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea04420 // sshl v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
 	VMOVQ $0x40, $0x40, V1
 	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
 	VMOVQ $0x40, $0x40, V2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ee0b820 // neg v0.2d, v1.2d
-	CMP $8, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee04421 // sshl v1.2d, v1.2d, v0.2d
 	WORD $0x4ee04442 // sshl v2.2d, v2.2d, v0.2d
 	WORD $0x4ee04463 // sshl v3.2d, v3.2d, v0.2d
 	WORD $0x4ee04484 // sshl v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ee04421 // sshl v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4ee04421 // sshl v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee04420 // sshl v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
 	VMOVQ $0x808080808080808, $0x808080808080808, V1
 	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $64, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
 	WORD $0x6e204442 // ushl v2.16b, v2.16b, v0.16b
 	WORD $0x6e204463 // ushl v3.16b, v3.16b, v0.16b
 	WORD $0x6e204484 // ushl v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e204421 // ushl v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e204420 // ushl v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	VMOVQ $0x10001000100010, $0x10001000100010, V1
 	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
 	WORD $0x6e60b800 // neg v0.8h, v0.8h
-	CMP $32, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
 	WORD $0x6e604442 // ushl v2.8h, v2.8h, v0.8h
 	WORD $0x6e604463 // ushl v3.8h, v3.8h, v0.8h
 	WORD $0x6e604484 // ushl v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e604421 // ushl v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e604420 // ushl v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
 	VMOVQ $0x2000000020, $0x2000000020, V1
 	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	CMP $16, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
 	WORD $0x6ea04442 // ushl v2.4s, v2.4s, v0.4s
 	WORD $0x6ea04463 // ushl v3.4s, v3.4s, v0.4s
 	WORD $0x6ea04484 // ushl v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6ea04421 // ushl v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea04420 // ushl v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ShrScalarUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
 	VMOVQ $0x40, $0x40, V1
 	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
 	VMOVQ $0x40, $0x40, V2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6ee0b820 // neg v0.2d, v1.2d
-	CMP $8, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ee04421 // ushl v1.2d, v1.2d, v0.2d
 	WORD $0x6ee04442 // ushl v2.2d, v2.2d, v0.2d
 	WORD $0x6ee04463 // ushl v3.2d, v3.2d, v0.2d
 	WORD $0x6ee04484 // ushl v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ee04421 // ushl v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6ee04421 // ushl v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6ee04420 // ushl v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
@@ -2199,872 +2124,841 @@ main:
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
 	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndScalarBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
+	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
-	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
-	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
@@ -3073,872 +2967,841 @@ main:
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
 	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
 	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrScalarBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
-	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
-	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
-	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x4ea01ca5 // orr v5.16b, v5.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·OrScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
 	WORD $0x4ea01c84 // orr v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
@@ -3947,872 +3810,841 @@ main:
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
 	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
 	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
 	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
 	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorScalarBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
+	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
+	WORD $0x6e211ca5 // eor v5.16b, v5.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
-	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
-	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·XorScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
@@ -4821,863 +4653,832 @@ main:
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
 	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4e651c21 // bic v1.16b, v1.16b, v5.16b
 	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
 	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotScalarBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
-	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
-	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x4e601ca5 // bic v5.16b, v5.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c40 // umin v0.16b, v2.16b, v0.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·AndNotScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
 	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NotBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
@@ -5686,373 +5487,361 @@ main:
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NotInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NotInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NotInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NotInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET

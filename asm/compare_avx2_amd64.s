@@ -4,23226 +4,23436 @@
 
 #include "textflag.h"
 
-// func LtInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (BX), Y1
-	VMOVUPS  32(BX), Y2
-	VMOVUPS  64(BX), Y3
-	VMOVUPS  96(BX), Y4
-	VPCMPGTB (DX), Y1, Y1
-	VPCMPGTB 32(DX), Y2, Y2
-	VPCMPGTB 64(DX), Y3, Y3
-	VPCMPGTB 96(DX), Y4, Y4
-	VPAND    Y0, Y1, Y1
-	VPAND    Y0, Y2, Y2
-	VPAND    Y0, Y3, Y3
-	VPAND    Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VMOVUPS 64(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VPCMPGTB (CX), Y1, Y1
+	VPCMPGTB 32(CX), Y2, Y2
+	VPCMPGTB 64(CX), Y3, Y3
+	VPCMPGTB 96(CX), Y4, Y4
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y1
-	VPCMPGTB (DX), Y1, Y1
-	VPAND    Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+single4:
+	VMOVUPS (DX), Y1
+	VPCMPGTB (CX), Y1, Y1
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (BX), X1
-	VPCMPGTB (DX), X1, X1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X1
+	VPCMPGTB (CX), X1, X1
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X1
+	VMOVSD (CX), X2
 	VPCMPGTB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X1
+	VMOVSS (CX), X2
 	VPCMPGTB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X1
-	VPBROADCASTW (DX), X2
-	VPCMPGTB     X2, X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X1
+	VPBROADCASTW (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPAND X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X1
-	VPBROADCASTB (DX), X2
-	VPCMPGTB     X2, X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X1
+	VPBROADCASTB (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (BX), Y1
-	VMOVUPS  32(BX), Y2
-	VMOVUPS  64(BX), Y3
-	VMOVUPS  96(BX), Y4
-	VPCMPGTW (DX), Y1, Y1
-	VPCMPGTW 32(DX), Y2, Y2
-	VPCMPGTW 64(DX), Y3, Y3
-	VPCMPGTW 96(DX), Y4, Y4
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y5, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y5, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y5, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPAND    X0, X1, X1
-	VPAND    X0, X2, X2
-	VPAND    X0, X3, X3
-	VPAND    X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPCMPGTW (CX), Y2, Y2
+	VPCMPGTW 32(CX), Y3, Y3
+	VPCMPGTW 64(CX), Y4, Y4
+	VPCMPGTW 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y1
-	VPCMPGTW (DX), Y1, Y1
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (DX), Y2
+	VPCMPGTW (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (BX), X1
-	VPCMPGTW (DX), X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X2
+	VPCMPGTW (CX), X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X2
+	VMOVSD (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X2
+	VMOVSS (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X1
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
 	VPBROADCASTW (DX), X2
-	VPCMPGTW     X2, X1, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPBROADCASTW (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VPCMPGTD     (DX), Y1, Y1
-	VPCMPGTD     32(DX), Y2, Y2
-	VPCMPGTD     64(DX), Y3, Y3
-	VPCMPGTD     96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPCMPGTD (CX), Y2, Y2
+	VPCMPGTD 32(CX), Y3, Y3
+	VPCMPGTD 64(CX), Y4, Y4
+	VPCMPGTD 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VPCMPGTD     (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (DX), Y2
+	VPCMPGTD (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (BX), X1
-	VPCMPGTD (DX), X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPCMPGTD (CX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VPCMPGTQ     (DX), Y1, Y1
-	VPCMPGTQ     32(DX), Y2, Y2
-	VPCMPGTQ     64(DX), Y3, Y3
-	VPCMPGTQ     96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPCMPGTQ (CX), Y2, Y2
+	VPCMPGTQ 32(CX), Y3, Y3
+	VPCMPGTQ 64(CX), Y4, Y4
+	VPCMPGTQ 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VPCMPGTQ     (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (DX), Y2
+	VPCMPGTQ (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (BX), X1
-	VPCMPGTQ (DX), X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPCMPGTQ (CX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPCMPGTQ X2, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (BX), Y2
-	VMOVUPS  32(BX), Y3
-	VMOVUPS  64(BX), Y4
-	VMOVUPS  96(BX), Y5
-	VPXOR    Y0, Y2, Y2
-	VPXOR    Y0, Y3, Y3
-	VPXOR    Y0, Y4, Y4
-	VPXOR    Y0, Y5, Y5
-	VMOVUPS  (DX), Y6
-	VMOVUPS  32(DX), Y7
-	VMOVUPS  64(DX), Y8
-	VMOVUPS  96(DX), Y9
-	VPXOR    Y0, Y6, Y6
-	VPXOR    Y0, Y7, Y7
-	VPXOR    Y0, Y8, Y8
-	VPXOR    Y0, Y9, Y9
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	VMOVUPS 64(CX), Y8
+	VMOVUPS 96(CX), Y9
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
 	VPCMPGTB Y6, Y2, Y2
 	VPCMPGTB Y7, Y3, Y3
 	VPCMPGTB Y8, Y4, Y4
 	VPCMPGTB Y9, Y5, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+	VPAND Y1, Y2, Y2
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y2
-	VPXOR    Y0, Y2, Y2
-	VMOVUPS  (DX), Y3
-	VPXOR    Y0, Y3, Y3
+single4:
+	VMOVUPS (DX), Y2
+	VPXOR Y0, Y2, Y2
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y3
 	VPCMPGTB Y3, Y2, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+	VPAND Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (DX), X3
-	VPXOR    X0, X3, X3
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X2
+	VPXOR X0, X2, X2
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X3
 	VPCMPGTB X3, X2, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (DX), X3
-	VPXOR    X0, X3, X3
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X2
+	VPXOR X0, X2, X2
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X3
 	VPCMPGTB X3, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSS   (DX), X3
-	VPXOR    X0, X3, X3
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X2
+	VPXOR X0, X2, X2
+	VMOVSS (CX), X3
+	VPXOR X0, X3, X3
 	VPCMPGTB X3, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X2
-	VPXOR        X0, X2, X2
-	VPBROADCASTW (DX), X3
-	VPXOR        X0, X3, X3
-	VPCMPGTB     X3, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X2
-	VPXOR        X0, X2, X2
-	VPBROADCASTB (DX), X3
-	VPXOR        X0, X3, X0
-	VPCMPGTB     X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (BX), Y2
-	VMOVUPS  32(BX), Y3
-	VMOVUPS  64(BX), Y4
-	VMOVUPS  96(BX), Y5
-	VPXOR    Y0, Y2, Y2
-	VPXOR    Y0, Y3, Y3
-	VPXOR    Y0, Y4, Y4
-	VPXOR    Y0, Y5, Y5
-	VMOVUPS  (DX), Y7
-	VMOVUPS  32(DX), Y8
-	VMOVUPS  64(DX), Y9
-	VMOVUPS  96(DX), Y10
-	VPXOR    Y0, Y7, Y7
-	VPXOR    Y0, Y8, Y8
-	VPXOR    Y0, Y9, Y9
-	VPXOR    Y0, Y10, Y10
-	VPCMPGTW Y7, Y2, Y2
-	VPCMPGTW Y8, Y3, Y3
-	VPCMPGTW Y9, Y4, Y4
-	VPCMPGTW Y10, Y5, Y5
-	VPSHUFB  Y6, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y6, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y6, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y6, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPAND    X1, X2, X2
-	VPAND    X1, X3, X3
-	VPAND    X1, X4, X4
-	VPAND    X1, X5, X5
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X2, (CX)
-	VMOVUPS  X3, 16(CX)
-	VMOVUPS  X4, 32(CX)
-	VMOVUPS  X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (BX), Y2
-	VPXOR    Y0, Y2, Y2
-	VMOVUPS  (DX), Y3
-	VPXOR    Y0, Y3, Y3
-	VPCMPGTW Y3, Y2, Y2
-	VPSHUFB  Y6, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (DX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTW X3, X2, X2
-	VPSHUFB  ·table900300428d028b95+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (DX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTW X3, X2, X2
-	VPSHUFB  ·table900300428d028b95+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSS   (DX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTW X3, X2, X2
-	VPSHUFB  ·table900300428d028b95+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X2
-	VPXOR        X0, X2, X2
-	VPBROADCASTW (DX), X3
-	VPXOR        X0, X3, X0
-	VPCMPGTW     X0, X2, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y3
-	VMOVUPS      64(BX), Y4
-	VMOVUPS      96(BX), Y5
-	VPXOR        Y0, Y2, Y2
-	VPXOR        Y0, Y3, Y3
-	VPXOR        Y0, Y4, Y4
-	VPXOR        Y0, Y5, Y5
-	VMOVUPS      (DX), Y7
-	VMOVUPS      32(DX), Y8
-	VMOVUPS      64(DX), Y9
-	VMOVUPS      96(DX), Y10
-	VPXOR        Y0, Y7, Y7
-	VPXOR        Y0, Y8, Y8
-	VPXOR        Y0, Y9, Y9
-	VPXOR        Y0, Y10, Y10
-	VPCMPGTD     Y7, Y2, Y2
-	VPCMPGTD     Y8, Y3, Y3
-	VPCMPGTD     Y9, Y4, Y4
-	VPCMPGTD     Y10, Y5, Y5
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X7
-	VPOR         X7, X2, X2
-	VPSHUFB      Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X1, X2, X2
-	VPAND        X1, X3, X3
-	VPAND        X1, X4, X4
-	VPAND        X1, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X2, (CX)
-	VMOVSD       X3, 8(CX)
-	VMOVSD       X4, 16(CX)
-	VMOVSD       X5, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (BX), Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVUPS      (DX), Y3
-	VPXOR        Y0, Y3, Y3
-	VPCMPGTD     Y3, Y2, Y2
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X1, X2, X2
-	VMOVSD       X2, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (DX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTD X3, X2, X2
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (DX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTD X3, X2, X2
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSS   (DX), X3
-	VPXOR    X0, X3, X0
-	VPCMPGTD X0, X2, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X1, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y3
-	VMOVUPS      64(BX), Y4
-	VMOVUPS      96(BX), Y5
-	VPXOR        Y0, Y2, Y2
-	VPXOR        Y0, Y3, Y3
-	VPXOR        Y0, Y4, Y4
-	VPXOR        Y0, Y5, Y5
-	VMOVUPS      (DX), Y7
-	VMOVUPS      32(DX), Y8
-	VMOVUPS      64(DX), Y9
-	VMOVUPS      96(DX), Y10
-	VPXOR        Y0, Y7, Y7
-	VPXOR        Y0, Y8, Y8
-	VPXOR        Y0, Y9, Y9
-	VPXOR        Y0, Y10, Y10
-	VPCMPGTQ     Y7, Y2, Y2
-	VPCMPGTQ     Y8, Y3, Y3
-	VPCMPGTQ     Y9, Y4, Y4
-	VPCMPGTQ     Y10, Y5, Y5
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X7
-	VPOR         X7, X2, X2
-	VPSHUFB      Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X1, X2, X2
-	VPAND        X1, X3, X3
-	VPAND        X1, X4, X4
-	VPAND        X1, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X2, (CX)
-	VMOVSS       X3, 4(CX)
-	VMOVSS       X4, 8(CX)
-	VMOVSS       X5, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X2, (CX)
-	VMOVSS X3, 4(CX)
-	VMOVSS X4, 8(CX)
-	VMOVSS X5, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (BX), Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVUPS      (DX), Y3
-	VPXOR        Y0, Y3, Y3
-	VPCMPGTQ     Y3, Y2, Y2
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X1, X2, X2
-	VMOVSS       X2, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (DX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTQ X3, X2, X2
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (DX), X3
-	VPXOR    X0, X3, X0
-	VPCMPGTQ X0, X2, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND    X1, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X4, X7
-	VPAND        X0, X5, X8
-	VPCMPEQW     X0, X7, X7
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X4, X1, X9
-	VPANDN       X5, X1, X10
-	VPOR         X1, X4, X4
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X4, X9, X4
-	VPBLENDVB    X8, X5, X10, X5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y2, Y5, Y5
-	VPMOVSXBW    (BX), X7
-	VPMOVSXBW    8(BX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X9
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X9, X9
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X7, X1, X11
-	VPANDN       X8, X1, X12
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X7, X11, X7
-	VPBLENDVB    X10, X8, X12, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VCMPPS       $0x01, Y7, Y4, Y4
-	VCMPPS       $0x01, Y8, Y5, Y5
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X7
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X7, X4
-	VCVTPH2PS    X4, Y4
-	VMULPS       Y2, Y4, Y4
-	VPMOVSXBW    (BX), X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X7
-	VPCMPEQW     X0, X7, X7
-	VPANDN       X5, X1, X8
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X5, X8, X5
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y5, Y5
-	VCMPPS       $0x01, Y5, Y4, Y4
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VPBROADCASTB (DX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X6
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, X4
-	VMULPS       X2, X4, X4
-	VPBROADCASTB (BX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X6
-	VPCMPEQW     X0, X6, X6
-	VPANDN       X5, X1, X7
-	VPOR         X1, X5, X5
-	VPBLENDVB    X6, X5, X7, X5
-	VCVTPH2PS    X5, X5
-	VMULPS       X2, X5, X5
-	VCMPPS       $0x01, X5, X4, X4
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X4, X4
-	VPAND        X3, X4, X4
-	VPEXTRB      $0x00, X4, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X1
-	VPMOVZXBW    8(DX), X2
-	VPMOVZXBW    16(DX), X3
-	VPMOVZXBW    24(DX), X4
-	VPSLLW       $0x08, X1, X1
-	VPSLLW       $0x08, X2, X2
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X2, Y2
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VPMOVZXBW    (BX), X6
-	VPMOVZXBW    8(BX), X7
-	VPMOVZXBW    16(BX), X8
-	VPMOVZXBW    24(BX), X9
-	VPSLLW       $0x08, X6, X6
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x01, Y6, Y1, Y1
-	VCMPPS       $0x01, Y7, Y2, Y2
-	VCMPPS       $0x01, Y8, Y3, Y3
-	VCMPPS       $0x01, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	ADDQ   $+32, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, Y1
-	VPMOVZXBW    (BX), X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, Y2
-	VCMPPS       $0x01, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
-	VPMOVZXBW X2, X2
-	VPSLLW    $0x08, X2, X2
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTB (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    16(DX), Y2
-	VCVTPH2PS    32(DX), Y3
-	VCVTPH2PS    48(DX), Y4
-	VCVTPH2PS    (BX), Y5
-	VCVTPH2PS    16(BX), Y6
-	VCVTPH2PS    32(BX), Y7
-	VCVTPH2PS    48(BX), Y8
-	VCMPPS       $0x01, Y5, Y1, Y1
-	VCMPPS       $0x01, Y6, Y2, Y2
-	VCMPPS       $0x01, Y7, Y3, Y3
-	VCMPPS       $0x01, Y8, Y4, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    (BX), Y2
-	VCMPPS       $0x01, Y2, Y1, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCVTPH2PS (BX), X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y1
-	VPMOVZXWD    16(DX), Y2
-	VPMOVZXWD    32(DX), Y3
-	VPMOVZXWD    48(DX), Y4
-	VPSLLD       $0x10, Y1, Y1
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPMOVZXWD    (BX), Y6
-	VPMOVZXWD    16(BX), Y7
-	VPMOVZXWD    32(BX), Y8
-	VPMOVZXWD    48(BX), Y9
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VPSLLD       $0x10, Y8, Y8
-	VPSLLD       $0x10, Y9, Y9
-	VCMPPS       $0x01, Y6, Y1, Y1
-	VCMPPS       $0x01, Y7, Y2, Y2
-	VCMPPS       $0x01, Y8, Y3, Y3
-	VCMPPS       $0x01, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPMOVZXWD    (BX), Y2
-	VPSLLD       $0x10, Y2, Y2
-	VCMPPS       $0x01, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VPMOVZXWD (BX), X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VMOVSS    (BX), X2
-	VPMOVZXWD X2, X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPS       $0x01, (BX), Y1, Y1
-	VCMPPS       $0x01, 32(BX), Y2, Y2
-	VCMPPS       $0x01, 64(BX), Y3, Y3
-	VCMPPS       $0x01, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPS       $0x01, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x01, (BX), X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPS  $0x01, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VMOVSS  (BX), X2
-	VCMPPS  $0x01, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPD       $0x01, (BX), Y1, Y1
-	VCMPPD       $0x01, 32(BX), Y2, Y2
-	VCMPPD       $0x01, 64(BX), Y3, Y3
-	VCMPPD       $0x01, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPD       $0x01, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x01, (BX), X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPD  $0x01, X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VPCMPGTB (DX), Y0, Y2
-	VPCMPGTB 32(DX), Y0, Y3
-	VPCMPGTB 64(DX), Y0, Y4
-	VPCMPGTB 96(DX), Y0, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VPCMPGTB (DX), Y0, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VPCMPGTB (DX), X0, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPCMPGTB X2, X0, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPCMPGTB X2, X0, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
 	VPBROADCASTW (DX), X2
-	VPCMPGTB     X2, X0, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+	VPXOR X0, X2, X2
+	VPBROADCASTW (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
 	VPBROADCASTB (DX), X2
-	VPCMPGTB     X2, X0, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPXOR X0, X2, X2
+	VPBROADCASTB (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtScalarInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·LtUint16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y0
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPCMPGTW (DX), Y0, Y3
-	VPCMPGTW 32(DX), Y0, Y4
-	VPCMPGTW 64(DX), Y0, Y5
-	VPCMPGTW 96(DX), Y0, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPAND    X2, X3, X3
-	VPAND    X2, X4, X4
-	VPAND    X2, X5, X5
-	VPAND    X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VMOVUPS 64(DX), Y5
+	VMOVUPS 96(DX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VMOVUPS 64(CX), Y9
+	VMOVUPS 96(CX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTW Y7, Y3, Y3
+	VPCMPGTW Y8, Y4, Y4
+	VPCMPGTW Y9, Y5, Y5
+	VPCMPGTW Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y1, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y1, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y1, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPCMPGTW (DX), Y0, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPAND    X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (DX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTW Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPAND X2, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VPCMPGTW (DX), X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X3
+	VPXOR X0, X3, X3
+	VMOVUPS (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X3
+	VPSHUFB X1, X3, X3
+	VPAND X2, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPCMPGTW X1, X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X3
+	VPXOR X0, X3, X3
+	VMOVSD (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X3
+	VPSHUFB X1, X3, X3
+	VPAND X2, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPCMPGTW X1, X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X3
+	VPXOR X0, X3, X3
+	VMOVSS (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X3
+	VPSHUFB X1, X3, X3
+	VPAND X2, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPCMPGTW     X1, X0, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtScalarInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPCMPGTD     (DX), Y0, Y3
-	VPCMPGTD     32(DX), Y0, Y4
-	VPCMPGTD     64(DX), Y0, Y5
-	VPCMPGTD     96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPCMPGTD     (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VPCMPGTD (DX), X0, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPCMPGTD X1, X0, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPCMPGTD X1, X0, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtScalarInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPCMPGTQ     (DX), Y0, Y3
-	VPCMPGTQ     32(DX), Y0, Y4
-	VPCMPGTQ     64(DX), Y0, Y5
-	VPCMPGTQ     96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VPCMPGTQ     (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VPCMPGTQ (DX), X0, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPCMPGTQ X1, X0, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LtScalarUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LtScalarUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y1
-	VPXOR        Y1, Y0, Y0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y3
-	VMOVUPS  32(DX), Y4
-	VMOVUPS  64(DX), Y5
-	VMOVUPS  96(DX), Y6
-	VPXOR    Y1, Y3, Y3
-	VPXOR    Y1, Y4, Y4
-	VPXOR    Y1, Y5, Y5
-	VPXOR    Y1, Y6, Y6
-	VPCMPGTB Y3, Y0, Y3
-	VPCMPGTB Y4, Y0, Y4
-	VPCMPGTB Y5, Y0, Y5
-	VPCMPGTB Y6, Y0, Y6
-	VPAND    Y2, Y3, Y3
-	VPAND    Y2, Y4, Y4
-	VPAND    Y2, Y5, Y5
-	VPAND    Y2, Y6, Y6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y3, (CX)
-	VMOVUPS  Y4, 32(CX)
-	VMOVUPS  Y5, 64(CX)
-	VMOVUPS  Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y3
-	VPXOR    Y1, Y3, Y3
-	VPCMPGTB Y3, Y0, Y3
-	VPAND    Y2, Y3, Y3
-	VMOVUPS  Y3, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X3
-	VPXOR    X1, X3, X3
-	VPCMPGTB X3, X0, X3
-	VPAND    X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X3
-	VPXOR    X1, X3, X3
-	VPCMPGTB X3, X0, X3
-	VPAND    X2, X3, X3
-	VMOVSD   X3, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X3
-	VPXOR    X1, X3, X3
-	VPCMPGTB X3, X0, X3
-	VPAND    X2, X3, X3
-	VMOVSS   X3, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
 	VPBROADCASTW (DX), X3
-	VPXOR        X1, X3, X3
-	VPCMPGTB     X3, X0, X3
-	VPAND        X2, X3, X3
-	VPEXTRW      $0x00, X3, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+	VPXOR X0, X3, X3
+	VPBROADCASTW (CX), X4
+	VPXOR X0, X4, X0
+	VPCMPGTW X0, X3, X0
+	VPSHUFB X1, X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X3
-	VPXOR        X1, X3, X1
-	VPCMPGTB     X1, X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·LtUint32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VMOVUPS 64(DX), Y5
+	VMOVUPS 96(DX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VMOVUPS 64(CX), Y9
+	VMOVUPS 96(CX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTD Y7, Y3, Y3
+	VPCMPGTD Y8, Y4, Y4
+	VPCMPGTD Y9, Y5, Y5
+	VPCMPGTD Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTD Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X2, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (DX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTD X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (DX), X1
+	VPXOR X0, X1, X1
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTD X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (DX), X1
+	VPXOR X0, X1, X1
+	VMOVSS (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTD X0, X1, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtUint64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VMOVUPS 64(DX), Y5
+	VMOVUPS 96(DX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VMOVUPS 64(CX), Y9
+	VMOVUPS 96(CX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTQ Y7, Y3, Y3
+	VPCMPGTQ Y8, Y4, Y4
+	VPCMPGTQ Y9, Y5, Y5
+	VPCMPGTQ Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X2, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTQ X3, X1, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X1
+	VPXOR X0, X1, X1
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTQ X0, X1, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y3
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVSXBW (CX), X5
+	VPMOVSXBW 8(CX), X6
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPAND X0, X5, X7
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X7, X7
+	VPCMPEQW X0, X8, X8
+	VPANDN X5, X1, X9
+	VPANDN X6, X1, X10
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X5, X9, X5
+	VPBLENDVB X8, X6, X10, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y6, Y6
+	VPMOVSXBW (DX), X7
+	VPMOVSXBW 8(DX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPAND X0, X7, X9
+	VPAND X0, X8, X10
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPANDN X7, X1, X11
+	VPANDN X8, X1, X12
+	VPOR X1, X7, X7
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X7, X11, X7
+	VPBLENDVB X10, X8, X12, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCMPPS $1, Y7, Y5, Y5
+	VCMPPS $1, Y8, Y6, Y6
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y3, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X4, X5, X5
+	VPAND X4, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VPMOVSXBW (DX), X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X7
+	VPCMPEQW X0, X7, X7
+	VPANDN X6, X1, X8
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X6, X8, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCMPPS $1, Y6, Y5, Y5
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X4, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+
+tail7:
+	VPBROADCASTB (CX), X3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X3, X1, X6
+	VPOR X1, X3, X3
+	VPBLENDVB X5, X3, X6, X3
+	VCVTPH2PS X3, X3
+	VMULPS X2, X3, X3
+	VPBROADCASTB (DX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCMPPS $1, X5, X3, X3
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X3, X3
+	VPAND X4, X3, X3
+	VPEXTRB $0, X3, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXBW (CX), X2
+	VPMOVZXBW 8(CX), X3
+	VPMOVZXBW 16(CX), X4
+	VPMOVZXBW 24(CX), X5
+	VPSLLW $8, X2, X2
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X2, Y2
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VPMOVZXBW (DX), X6
+	VPMOVZXBW 8(DX), X7
+	VPMOVZXBW 16(DX), X8
+	VPMOVZXBW 24(DX), X9
+	VPSLLW $8, X6, X6
+	VPSLLW $8, X7, X7
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VCMPPS $1, Y6, Y2, Y2
+	VCMPPS $1, Y7, Y3, Y3
+	VCMPPS $1, Y8, Y4, Y4
+	VCMPPS $1, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VPMOVZXBW (DX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $1, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTB (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS 16(CX), Y3
+	VCVTPH2PS 32(CX), Y4
+	VCVTPH2PS 48(CX), Y5
+	VCVTPH2PS (DX), Y6
+	VCVTPH2PS 16(DX), Y7
+	VCVTPH2PS 32(DX), Y8
+	VCVTPH2PS 48(DX), Y9
+	VCMPPS $1, Y6, Y2, Y2
+	VCMPPS $1, Y7, Y3, Y3
+	VCMPPS $1, Y8, Y4, Y4
+	VCMPPS $1, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS (DX), Y3
+	VCMPPS $1, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXWD (CX), Y2
+	VPMOVZXWD 16(CX), Y3
+	VPMOVZXWD 32(CX), Y4
+	VPMOVZXWD 48(CX), Y5
+	VPSLLD $16, Y2, Y2
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPMOVZXWD (DX), Y6
+	VPMOVZXWD 16(DX), Y7
+	VPMOVZXWD 32(DX), Y8
+	VPMOVZXWD 48(DX), Y9
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VCMPPS $1, Y6, Y2, Y2
+	VCMPPS $1, Y7, Y3, Y3
+	VCMPPS $1, Y8, Y4, Y4
+	VCMPPS $1, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y2
+	VPSLLD $16, Y2, Y2
+	VPMOVZXWD (DX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $1, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VPMOVZXWD (DX), X2
+	VPSLLD $16, X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VMOVSS (DX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtFloat32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPS $1, (DX), Y2, Y2
+	VCMPPS $1, 32(DX), Y3, Y3
+	VCMPPS $1, 64(DX), Y4, Y4
+	VCMPPS $1, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPS $1, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $1, (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtFloat64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPD $1, (DX), Y2, Y2
+	VCMPPD $1, 32(DX), Y3, Y3
+	VCMPPD $1, 64(DX), Y4, Y4
+	VCMPPD $1, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPD $1, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $1, (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPD $1, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtScalarInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPGTB (CX), Y1, Y2
+	VPCMPGTB 32(CX), Y1, Y3
+	VPCMPGTB 64(CX), Y1, Y4
+	VPCMPGTB 96(CX), Y1, Y5
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	VPAND Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VPCMPGTB (CX), Y1, Y2
+	VPAND Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VPCMPGTB (CX), X1, X2
+	VPAND X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPCMPGTB X2, X1, X2
+	VPAND X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPCMPGTB X2, X1, X2
+	VPAND X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPCMPGTB X2, X1, X2
+	VPAND X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtScalarInt16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPGTW (CX), Y2, Y3
+	VPCMPGTW 32(CX), Y2, Y4
+	VPCMPGTW 64(CX), Y2, Y5
+	VPCMPGTW 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPCMPGTW (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPAND X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VPCMPGTW (CX), X2, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPCMPGTW X3, X2, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPCMPGTW X3, X2, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtScalarInt32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPGTD (CX), Y2, Y3
+	VPCMPGTD 32(CX), Y2, Y4
+	VPCMPGTD 64(CX), Y2, Y5
+	VPCMPGTD 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPCMPGTD (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPCMPGTD (CX), X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPCMPGTD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtScalarInt64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPGTQ (CX), Y2, Y3
+	VPCMPGTQ 32(CX), Y2, Y4
+	VPCMPGTQ 64(CX), Y2, Y5
+	VPCMPGTQ 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VPCMPGTQ (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VPCMPGTQ (CX), X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTQ X0, X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LtScalarUint8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
+	VPXOR Y0, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPCMPGTB Y3, Y2, Y3
+	VPCMPGTB Y4, Y2, Y4
+	VPCMPGTB Y5, Y2, Y5
+	VPCMPGTB Y6, Y2, Y6
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
+	VPAND Y1, Y6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y3
+	VPCMPGTB Y3, Y2, Y3
+	VPAND Y1, Y3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X3
+	VPAND X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X3
+	VPAND X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·LtScalarUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y0
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS  (DX), Y4
-	VMOVUPS  32(DX), Y5
-	VMOVUPS  64(DX), Y6
-	VMOVUPS  96(DX), Y7
-	VPXOR    Y2, Y4, Y4
-	VPXOR    Y2, Y5, Y5
-	VPXOR    Y2, Y6, Y6
-	VPXOR    Y2, Y7, Y7
-	VPCMPGTW Y4, Y0, Y4
-	VPCMPGTW Y5, Y0, Y5
-	VPCMPGTW Y6, Y0, Y6
-	VPCMPGTW Y7, Y0, Y7
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPSHUFB  Y1, Y7, Y7
-	VPERMQ   $0x88, Y7, Y7
-	VPAND    X3, X4, X4
-	VPAND    X3, X5, X5
-	VPAND    X3, X6, X6
-	VPAND    X3, X7, X7
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X4, (CX)
-	VMOVUPS  X5, 16(CX)
-	VMOVUPS  X6, 32(CX)
-	VMOVUPS  X7, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTW Y4, Y3, Y4
+	VPCMPGTW Y5, Y3, Y5
+	VPCMPGTW Y6, Y3, Y6
+	VPCMPGTW Y7, Y3, Y7
+	VPSHUFB Y1, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y1, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y1, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y1, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X4, (CX)
-	VMOVNTPS X5, 16(CX)
-	VMOVNTPS X6, 32(CX)
-	VMOVNTPS X7, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y4
-	VPXOR    Y2, Y4, Y4
-	VPCMPGTW Y4, Y0, Y4
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPAND    X3, X4, X4
-	VMOVUPS  X4, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTW Y4, Y3, Y4
+	VPSHUFB Y1, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPAND X2, X4, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTW X1, X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X4
+	VPSHUFB X1, X4, X4
+	VPAND X2, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTW X1, X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X4
+	VPSHUFB X1, X4, X4
+	VPAND X2, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTW X1, X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X4
+	VPSHUFB X1, X4, X4
+	VPAND X2, X4, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPXOR        X2, X1, X1
-	VPCMPGTW     X1, X0, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X3, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR X0, X4, X0
+	VPCMPGTW X0, X3, X0
+	VPSHUFB X1, X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTD X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VPXOR        Y2, Y4, Y4
-	VPXOR        Y2, Y5, Y5
-	VPXOR        Y2, Y6, Y6
-	VPXOR        Y2, Y7, Y7
-	VPCMPGTD     Y4, Y0, Y4
-	VPCMPGTD     Y5, Y0, Y5
-	VPCMPGTD     Y6, Y0, Y6
-	VPCMPGTD     Y7, Y0, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTD Y4, Y3, Y4
+	VPCMPGTD Y5, Y3, Y5
+	VPCMPGTD Y6, Y3, Y6
+	VPCMPGTD Y7, Y3, Y7
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y4
-	VPXOR        Y2, Y4, Y4
-	VPCMPGTD     Y4, Y0, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTD Y4, Y3, Y4
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X2, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTD X1, X0, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTD X1, X3, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTD X1, X0, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTD X1, X3, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTD X1, X0, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X3, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X0
+	VPCMPGTD X0, X3, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTQ X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VPXOR        Y2, Y4, Y4
-	VPXOR        Y2, Y5, Y5
-	VPXOR        Y2, Y6, Y6
-	VPXOR        Y2, Y7, Y7
-	VPCMPGTQ     Y4, Y0, Y4
-	VPCMPGTQ     Y5, Y0, Y5
-	VPCMPGTQ     Y6, Y0, Y6
-	VPCMPGTQ     Y7, Y0, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X4, (CX)
-	VMOVSS       X5, 4(CX)
-	VMOVSS       X6, 8(CX)
-	VMOVSS       X7, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTQ Y4, Y3, Y4
+	VPCMPGTQ Y5, Y3, Y5
+	VPCMPGTQ Y6, Y3, Y6
+	VPCMPGTQ Y7, Y3, Y7
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X4, (CX)
-	VMOVSS X5, 4(CX)
-	VMOVSS X6, 8(CX)
-	VMOVSS X7, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y4
-	VPXOR        Y2, Y4, Y4
-	VPCMPGTQ     Y4, Y0, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSS       X4, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y4, Y3, Y4
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X2, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X1, X0, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTQ X1, X3, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X1, X0, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND    X3, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VPCMPGTQ X0, X3, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTB X3, Y3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X3, X1, X5
+	VPOR X1, X3, X3
+	VPBLENDVB X4, X3, X5, X3
+	VCVTPH2PS X3, Y3
+	VMULPS ·bits4380000043800000x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPMOVSXBW    16(DX), X6
-	VPMOVSXBW    24(DX), X7
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPSLLW       $0x07, X6, X6
-	VPSLLW       $0x07, X7, X7
-	VPAND        X2, X4, X8
-	VPAND        X2, X5, X9
-	VPAND        X2, X6, X10
-	VPAND        X2, X7, X11
-	VPCMPEQW     X2, X8, X8
-	VPCMPEQW     X2, X9, X9
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X4, X3, X12
-	VPANDN       X5, X3, X13
-	VPANDN       X6, X3, X14
-	VPANDN       X7, X3, X15
-	VPOR         X3, X4, X4
-	VPOR         X3, X5, X5
-	VPOR         X3, X6, X6
-	VPOR         X3, X7, X7
-	VPBLENDVB    X8, X4, X12, X4
-	VPBLENDVB    X9, X5, X13, X5
-	VPBLENDVB    X10, X6, X14, X6
-	VPBLENDVB    X11, X7, X15, X7
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VCMPPS       $0x01, Y0, Y4, Y4
-	VCMPPS       $0x01, Y0, Y5, Y5
-	VCMPPS       $0x01, Y0, Y6, Y6
-	VCMPPS       $0x01, Y0, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y8
-	VPAND        X8, X4, X4
-	VPAND        X8, X5, X5
-	VPAND        X8, X6, X6
-	VPAND        X8, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X4
+	VPMOVSXBW 8(CX), X5
+	VPMOVSXBW 16(CX), X6
+	VPMOVSXBW 24(CX), X7
+	VPSLLW $7, X4, X4
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPSLLW $7, X7, X7
+	VPAND X0, X4, X8
+	VPAND X0, X5, X9
+	VPAND X0, X6, X10
+	VPAND X0, X7, X11
+	VPCMPEQW X0, X8, X8
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X4, X1, X12
+	VPANDN X5, X1, X13
+	VPANDN X6, X1, X14
+	VPANDN X7, X1, X15
+	VPOR X1, X4, X4
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X4, X12, X4
+	VPBLENDVB X9, X5, X13, X5
+	VPBLENDVB X10, X6, X14, X6
+	VPBLENDVB X11, X7, X15, X7
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y5, Y5
+	VMULPS ·bits4380000043800000x4+0(SB), Y6, Y6
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	VCMPPS $1, Y3, Y4, Y4
+	VCMPPS $1, Y3, Y5, Y5
+	VCMPPS $1, Y3, Y6, Y6
+	VCMPPS $1, Y3, Y7, Y7
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y2, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y2, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y2, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X5, X5
+	VPAND ·bits0101010101010101x4+0(SB), X6, X6
+	VPAND ·bits0101010101010101x4+0(SB), X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X2, X4, X5
-	VPCMPEQW     X2, X5, X5
-	VPANDN       X4, X3, X6
-	VPOR         X3, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, Y4
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VCMPPS       $0x01, Y0, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y5
-	VPAND        X5, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X4
+	VPSLLW $7, X4, X4
+	VPAND X0, X4, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X4, X1, X6
+	VPOR X1, X4, X4
+	VPBLENDVB X5, X4, X6, X4
+	VCVTPH2PS X4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VCMPPS $1, Y3, Y4, Y4
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x01, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $1, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x01, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $1, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X2
-	VPANDN       X1, X3, X4
-	VPOR         X3, X1, X1
-	VPBLENDVB    X2, X1, X4, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       X2, X1, X1
-	VCMPPS       $0x01, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X0
+	VPANDN X2, X1, X4
+	VPOR X1, X2, X1
+	VPBLENDVB X0, X1, X4, X0
+	VCVTPH2PS X0, X0
+	VMULPS ·bits4380000043800000x4+0(SB), X0, X0
+	VCMPPS $1, X3, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND ·bits0101010101010101x4+0(SB), X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X3
-	VPMOVZXBW    8(DX), X4
-	VPMOVZXBW    16(DX), X5
-	VPMOVZXBW    24(DX), X6
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VPSLLW       $0x08, X5, X5
-	VPSLLW       $0x08, X6, X6
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VCMPPS       $0x01, Y0, Y4, Y4
-	VCMPPS       $0x01, Y0, Y5, Y5
-	VCMPPS       $0x01, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X3
+	VPMOVZXBW 8(CX), X4
+	VPMOVZXBW 16(CX), X5
+	VPMOVZXBW 24(CX), X6
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $1, Y2, Y3, Y3
+	VCMPPS $1, Y2, Y4, Y4
+	VCMPPS $1, Y2, Y5, Y5
+	VCMPPS $1, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, Y3
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $1, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x01, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x01, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x01, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS    (DX), Y3
-	VCVTPH2PS    16(DX), Y4
-	VCVTPH2PS    32(DX), Y5
-	VCVTPH2PS    48(DX), Y6
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VCMPPS       $0x01, Y0, Y4, Y4
-	VCMPPS       $0x01, Y0, Y5, Y5
-	VCMPPS       $0x01, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VCVTPH2PS (CX), Y3
+	VCVTPH2PS 16(CX), Y4
+	VCVTPH2PS 32(CX), Y5
+	VCVTPH2PS 48(CX), Y6
+	VCMPPS $1, Y2, Y3, Y3
+	VCMPPS $1, Y2, Y4, Y4
+	VCMPPS $1, Y2, Y5, Y5
+	VCMPPS $1, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS    (DX), Y3
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VCVTPH2PS (CX), Y3
+	VCMPPS $1, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCMPPS    $0x01, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x01, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x01, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VPMOVZXWD X2, Y2
+	VPSLLD $16, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD    (DX), Y3
-	VPMOVZXWD    16(DX), Y4
-	VPMOVZXWD    32(DX), Y5
-	VPMOVZXWD    48(DX), Y6
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VCMPPS       $0x01, Y0, Y4, Y4
-	VCMPPS       $0x01, Y0, Y5, Y5
-	VCMPPS       $0x01, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXWD (CX), Y3
+	VPMOVZXWD 16(CX), Y4
+	VPMOVZXWD 32(CX), Y5
+	VPMOVZXWD 48(CX), Y6
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VCMPPS $1, Y2, Y3, Y3
+	VCMPPS $1, Y2, Y4, Y4
+	VCMPPS $1, Y2, Y5, Y5
+	VCMPPS $1, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD    (DX), Y3
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $1, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x01, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x01, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VCMPPS       $0x01, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VCMPPS       $0x01, Y0, Y4, Y4
-	VCMPPS       $0x01, Y0, Y5, Y5
-	VCMPPS       $0x01, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPS $1, Y2, Y3, Y3
+	VCMPPS $1, Y2, Y4, Y4
+	VCMPPS $1, Y2, Y5, Y5
+	VCMPPS $1, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPS       $0x01, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPS $1, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x01, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VCMPPS  $0x01, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VCMPPS  $0x01, X0, X1, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPD       $0x01, Y0, Y3, Y3
-	VCMPPD       $0x01, Y0, Y4, Y4
-	VCMPPD       $0x01, Y0, Y5, Y5
-	VCMPPD       $0x01, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPD $1, Y2, Y3, Y3
+	VCMPPD $1, Y2, Y4, Y4
+	VCMPPD $1, Y2, Y5, Y5
+	VCMPPD $1, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPD       $0x01, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPD $1, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x01, X0, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $1, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VCMPPD  $0x01, X0, X1, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPD $1, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPGTB (BX), Y1, Y1
-	VPCMPGTB 32(BX), Y2, Y2
-	VPCMPGTB 64(BX), Y3, Y3
-	VPCMPGTB 96(BX), Y4, Y4
-	VPANDN   Y0, Y1, Y1
-	VPANDN   Y0, Y2, Y2
-	VPANDN   Y0, Y3, Y3
-	VPANDN   Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPCMPGTB (DX), Y1, Y1
+	VPCMPGTB 32(DX), Y2, Y2
+	VPCMPGTB 64(DX), Y3, Y3
+	VPCMPGTB 96(DX), Y4, Y4
+	VPANDN Y0, Y1, Y1
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPGTB (BX), Y1, Y1
-	VPANDN   Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+single4:
+	VMOVUPS (CX), Y1
+	VPCMPGTB (DX), Y1, Y1
+	VPANDN Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X1
-	VPCMPGTB (BX), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPCMPGTB (DX), X1, X1
+	VPANDN X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VMOVSD (DX), X2
 	VPCMPGTB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPANDN X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VMOVSS (DX), X2
 	VPCMPGTB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPANDN X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPGTB     X2, X1, X1
-	VPANDN       X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPBROADCASTW (DX), X2
+	VPCMPGTB X2, X1, X1
+	VPANDN X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPBROADCASTB (BX), X2
-	VPCMPGTB     X2, X1, X1
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPBROADCASTB (DX), X2
+	VPCMPGTB X2, X1, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPGTW (BX), Y1, Y1
-	VPCMPGTW 32(BX), Y2, Y2
-	VPCMPGTW 64(BX), Y3, Y3
-	VPCMPGTW 96(BX), Y4, Y4
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y5, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y5, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y5, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPANDN   X0, X1, X1
-	VPANDN   X0, X2, X2
-	VPANDN   X0, X3, X3
-	VPANDN   X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTW (DX), Y2, Y2
+	VPCMPGTW 32(DX), Y3, Y3
+	VPCMPGTW 64(DX), Y4, Y4
+	VPCMPGTW 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPGTW (BX), Y1, Y1
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPANDN   X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTW (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPANDN X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPGTW (BX), X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPGTW (DX), X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X2
+	VMOVSD (DX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X2
+	VMOVSS (DX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPGTW     X2, X1, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPBROADCASTW (DX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPGTD     (BX), Y1, Y1
-	VPCMPGTD     32(BX), Y2, Y2
-	VPCMPGTD     64(BX), Y3, Y3
-	VPCMPGTD     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPANDN       X0, X1, X1
-	VPANDN       X0, X2, X2
-	VPANDN       X0, X3, X3
-	VPANDN       X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTD (DX), Y2, Y2
+	VPCMPGTD 32(DX), Y3, Y3
+	VPCMPGTD 64(DX), Y4, Y4
+	VPCMPGTD 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPGTD     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPANDN       X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTD (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPGTD (BX), X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTD (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPGTQ     (BX), Y1, Y1
-	VPCMPGTQ     32(BX), Y2, Y2
-	VPCMPGTQ     64(BX), Y3, Y3
-	VPCMPGTQ     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPANDN       X0, X1, X1
-	VPANDN       X0, X2, X2
-	VPANDN       X0, X3, X3
-	VPANDN       X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTQ (DX), Y2, Y2
+	VPCMPGTQ 32(DX), Y3, Y3
+	VPCMPGTQ 64(DX), Y4, Y4
+	VPCMPGTQ 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPGTQ     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPANDN       X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTQ (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPGTQ (BX), X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTQ (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPGTQ X2, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPMINUB  (BX), Y1, Y5
-	VPMINUB  32(BX), Y2, Y6
-	VPMINUB  64(BX), Y3, Y7
-	VPMINUB  96(BX), Y4, Y8
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPMINUB (DX), Y1, Y5
+	VPMINUB 32(DX), Y2, Y6
+	VPMINUB 64(DX), Y3, Y7
+	VPMINUB 96(DX), Y4, Y8
 	VPCMPEQB Y1, Y5, Y1
 	VPCMPEQB Y2, Y6, Y2
 	VPCMPEQB Y3, Y7, Y3
 	VPCMPEQB Y4, Y8, Y4
-	VPAND    Y0, Y1, Y1
-	VPAND    Y0, Y2, Y2
-	VPAND    Y0, Y3, Y3
-	VPAND    Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPMINUB  (BX), Y1, Y2
+single4:
+	VMOVUPS (CX), Y1
+	VPMINUB (DX), Y1, Y2
 	VPCMPEQB Y1, Y2, Y1
-	VPAND    Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X1
-	VPMINUB  (BX), X1, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPMINUB (DX), X1, X2
 	VPCMPEQB X1, X2, X1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPMINUB  X2, X1, X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VMOVSD (DX), X2
+	VPMINUB X2, X1, X2
 	VPCMPEQB X1, X2, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPMINUB  X2, X1, X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VMOVSS (DX), X2
+	VPMINUB X2, X1, X2
 	VPCMPEQB X1, X2, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPMINUB      X2, X1, X2
-	VPCMPEQB     X1, X2, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPBROADCASTW (DX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X1
+	VPAND X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPBROADCASTB (BX), X2
-	VPMINUB      X2, X1, X2
-	VPCMPEQB     X1, X2, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPBROADCASTB (DX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPMINUW  (BX), Y1, Y5
-	VPMINUW  32(BX), Y2, Y6
-	VPMINUW  64(BX), Y3, Y7
-	VPMINUW  96(BX), Y4, Y8
-	VPCMPEQW Y1, Y5, Y1
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUW (DX), Y2, Y6
+	VPMINUW 32(DX), Y3, Y7
+	VPMINUW 64(DX), Y4, Y8
+	VPMINUW 96(DX), Y5, Y9
 	VPCMPEQW Y2, Y6, Y2
 	VPCMPEQW Y3, Y7, Y3
 	VPCMPEQW Y4, Y8, Y4
-	VPSHUFB  Y9, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y9, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y9, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y9, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPAND    X0, X1, X1
-	VPAND    X0, X2, X2
-	VPAND    X0, X3, X3
-	VPAND    X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+	VPCMPEQW Y5, Y9, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPMINUW  (BX), Y1, Y2
-	VPCMPEQW Y1, Y2, Y1
-	VPSHUFB  Y9, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUW (DX), Y2, Y3
+	VPCMPEQW Y2, Y3, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPMINUW  (BX), X1, X2
-	VPCMPEQW X1, X2, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUW (DX), X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPMINUW  X2, X1, X2
-	VPCMPEQW X1, X2, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X2
+	VMOVSD (DX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPMINUW  X2, X1, X2
-	VPCMPEQW X1, X2, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X2
+	VMOVSS (DX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPMINUW      X2, X1, X2
-	VPCMPEQW     X1, X2, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPBROADCASTW (DX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPMINUD      (BX), Y1, Y5
-	VPMINUD      32(BX), Y2, Y6
-	VPMINUD      64(BX), Y3, Y7
-	VPMINUD      96(BX), Y4, Y8
-	VPCMPEQD     Y1, Y5, Y1
-	VPCMPEQD     Y2, Y6, Y2
-	VPCMPEQD     Y3, Y7, Y3
-	VPCMPEQD     Y4, Y8, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUD (DX), Y2, Y6
+	VPMINUD 32(DX), Y3, Y7
+	VPMINUD 64(DX), Y4, Y8
+	VPMINUD 96(DX), Y5, Y9
+	VPCMPEQD Y2, Y6, Y2
+	VPCMPEQD Y3, Y7, Y3
+	VPCMPEQD Y4, Y8, Y4
+	VPCMPEQD Y5, Y9, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPMINUD      (BX), Y1, Y2
-	VPCMPEQD     Y1, Y2, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUD (DX), Y2, Y3
+	VPCMPEQD Y2, Y3, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPMINUD  (BX), X1, X2
-	VPCMPEQD X1, X2, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINUD (DX), X0, X2
+	VPCMPEQD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPMINUD  X2, X1, X2
-	VPCMPEQD X1, X2, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPMINUD X2, X0, X2
+	VPCMPEQD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPMINUD  X2, X1, X2
-	VPCMPEQD X1, X2, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VPMINUD X2, X0, X2
+	VPCMPEQD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y2
-	VMOVUPS      32(DX), Y3
-	VMOVUPS      64(DX), Y4
-	VMOVUPS      96(DX), Y5
-	VPXOR        Y0, Y2, Y2
-	VPXOR        Y0, Y3, Y3
-	VPXOR        Y0, Y4, Y4
-	VPXOR        Y0, Y5, Y5
-	VMOVUPS      (BX), Y7
-	VMOVUPS      32(BX), Y8
-	VMOVUPS      64(BX), Y9
-	VMOVUPS      96(BX), Y10
-	VPXOR        Y0, Y7, Y7
-	VPXOR        Y0, Y8, Y8
-	VPXOR        Y0, Y9, Y9
-	VPXOR        Y0, Y10, Y10
-	VPCMPGTQ     Y7, Y2, Y2
-	VPCMPGTQ     Y8, Y3, Y3
-	VPCMPGTQ     Y9, Y4, Y4
-	VPCMPGTQ     Y10, Y5, Y5
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X7
-	VPOR         X7, X2, X2
-	VPSHUFB      Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPANDN       X1, X2, X2
-	VPANDN       X1, X3, X3
-	VPANDN       X1, X4, X4
-	VPANDN       X1, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X2, (CX)
-	VMOVSS       X3, 4(CX)
-	VMOVSS       X4, 8(CX)
-	VMOVSS       X5, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X2, (CX)
-	VMOVSS X3, 4(CX)
-	VMOVSS X4, 8(CX)
-	VMOVSS X5, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVUPS      (BX), Y3
-	VPXOR        Y0, Y3, Y3
-	VPCMPGTQ     Y3, Y2, Y2
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPANDN       X1, X2, X2
-	VMOVSS       X2, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTQ X3, X2, X2
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X2, X2
-	VPANDN   X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (BX), X3
-	VPXOR    X0, X3, X0
-	VPCMPGTQ X0, X2, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPANDN   X1, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X4, X7
-	VPAND        X0, X5, X8
-	VPCMPEQW     X0, X7, X7
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X4, X1, X9
-	VPANDN       X5, X1, X10
-	VPOR         X1, X4, X4
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X4, X9, X4
-	VPBLENDVB    X8, X5, X10, X5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y2, Y5, Y5
-	VPMOVSXBW    (BX), X7
-	VPMOVSXBW    8(BX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X9
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X9, X9
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X7, X1, X11
-	VPANDN       X8, X1, X12
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X7, X11, X7
-	VPBLENDVB    X10, X8, X12, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VCMPPS       $0x02, Y7, Y4, Y4
-	VCMPPS       $0x02, Y8, Y5, Y5
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X7
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X7, X4
-	VCVTPH2PS    X4, Y4
-	VMULPS       Y2, Y4, Y4
-	VPMOVSXBW    (BX), X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X7
-	VPCMPEQW     X0, X7, X7
-	VPANDN       X5, X1, X8
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X5, X8, X5
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y5, Y5
-	VCMPPS       $0x02, Y5, Y4, Y4
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VPBROADCASTB (DX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X6
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, X4
-	VMULPS       X2, X4, X4
-	VPBROADCASTB (BX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X6
-	VPCMPEQW     X0, X6, X6
-	VPANDN       X5, X1, X7
-	VPOR         X1, X5, X5
-	VPBLENDVB    X6, X5, X7, X5
-	VCVTPH2PS    X5, X5
-	VMULPS       X2, X5, X5
-	VCMPPS       $0x02, X5, X4, X4
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X4, X4
-	VPAND        X3, X4, X4
-	VPEXTRB      $0x00, X4, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X1
-	VPMOVZXBW    8(DX), X2
-	VPMOVZXBW    16(DX), X3
-	VPMOVZXBW    24(DX), X4
-	VPSLLW       $0x08, X1, X1
-	VPSLLW       $0x08, X2, X2
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X2, Y2
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VPMOVZXBW    (BX), X6
-	VPMOVZXBW    8(BX), X7
-	VPMOVZXBW    16(BX), X8
-	VPMOVZXBW    24(BX), X9
-	VPSLLW       $0x08, X6, X6
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x02, Y6, Y1, Y1
-	VCMPPS       $0x02, Y7, Y2, Y2
-	VCMPPS       $0x02, Y8, Y3, Y3
-	VCMPPS       $0x02, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	ADDQ   $+32, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, Y1
-	VPMOVZXBW    (BX), X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, Y2
-	VCMPPS       $0x02, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
-	VPMOVZXBW X2, X2
-	VPSLLW    $0x08, X2, X2
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTB (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    16(DX), Y2
-	VCVTPH2PS    32(DX), Y3
-	VCVTPH2PS    48(DX), Y4
-	VCVTPH2PS    (BX), Y5
-	VCVTPH2PS    16(BX), Y6
-	VCVTPH2PS    32(BX), Y7
-	VCVTPH2PS    48(BX), Y8
-	VCMPPS       $0x02, Y5, Y1, Y1
-	VCMPPS       $0x02, Y6, Y2, Y2
-	VCMPPS       $0x02, Y7, Y3, Y3
-	VCMPPS       $0x02, Y8, Y4, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    (BX), Y2
-	VCMPPS       $0x02, Y2, Y1, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCVTPH2PS (BX), X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y1
-	VPMOVZXWD    16(DX), Y2
-	VPMOVZXWD    32(DX), Y3
-	VPMOVZXWD    48(DX), Y4
-	VPSLLD       $0x10, Y1, Y1
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPMOVZXWD    (BX), Y6
-	VPMOVZXWD    16(BX), Y7
-	VPMOVZXWD    32(BX), Y8
-	VPMOVZXWD    48(BX), Y9
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VPSLLD       $0x10, Y8, Y8
-	VPSLLD       $0x10, Y9, Y9
-	VCMPPS       $0x02, Y6, Y1, Y1
-	VCMPPS       $0x02, Y7, Y2, Y2
-	VCMPPS       $0x02, Y8, Y3, Y3
-	VCMPPS       $0x02, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPMOVZXWD    (BX), Y2
-	VPSLLD       $0x10, Y2, Y2
-	VCMPPS       $0x02, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VPMOVZXWD (BX), X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VMOVSS    (BX), X2
-	VPMOVZXWD X2, X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPS       $0x02, (BX), Y1, Y1
-	VCMPPS       $0x02, 32(BX), Y2, Y2
-	VCMPPS       $0x02, 64(BX), Y3, Y3
-	VCMPPS       $0x02, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPS       $0x02, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x02, (BX), X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPS  $0x02, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VMOVSS  (BX), X2
-	VCMPPS  $0x02, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPD       $0x02, (BX), Y1, Y1
-	VCMPPD       $0x02, 32(BX), Y2, Y2
-	VCMPPD       $0x02, 64(BX), Y3, Y3
-	VCMPPD       $0x02, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPD       $0x02, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x02, (BX), X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPD  $0x02, X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPCMPGTB Y0, Y2, Y2
-	VPCMPGTB Y0, Y3, Y3
-	VPCMPGTB Y0, Y4, Y4
-	VPCMPGTB Y0, Y5, Y5
-	VPANDN   Y1, Y2, Y2
-	VPANDN   Y1, Y3, Y3
-	VPANDN   Y1, Y4, Y4
-	VPANDN   Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPCMPGTB Y0, Y2, Y2
-	VPANDN   Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPCMPGTB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPCMPGTB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPCMPGTB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPCMPGTB     X0, X2, X2
-	VPANDN       X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPCMPGTB     X0, X2, X0
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y3
-	VMOVUPS  32(DX), Y4
-	VMOVUPS  64(DX), Y5
-	VMOVUPS  96(DX), Y6
-	VPCMPGTW Y0, Y3, Y3
-	VPCMPGTW Y0, Y4, Y4
-	VPCMPGTW Y0, Y5, Y5
-	VPCMPGTW Y0, Y6, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPANDN   X2, X3, X3
-	VPANDN   X2, X4, X4
-	VPANDN   X2, X5, X5
-	VPANDN   X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y3
-	VPCMPGTW Y0, Y3, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPANDN   X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPCMPGTW     X0, X1, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPANDN       X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPGTD     Y0, Y3, Y3
-	VPCMPGTD     Y0, Y4, Y4
-	VPCMPGTD     Y0, Y5, Y5
-	VPCMPGTD     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPANDN       X2, X3, X3
-	VPANDN       X2, X4, X4
-	VPANDN       X2, X5, X5
-	VPANDN       X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPGTD     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPANDN       X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPGTD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPCMPGTD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPCMPGTD X0, X1, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPANDN   X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPGTQ     Y0, Y3, Y3
-	VPCMPGTQ     Y0, Y4, Y4
-	VPCMPGTQ     Y0, Y5, Y5
-	VPCMPGTQ     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPANDN       X2, X3, X3
-	VPANDN       X2, X4, X4
-	VPANDN       X2, X5, X5
-	VPANDN       X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPGTQ     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPANDN       X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPGTQ X0, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (DX), Y7
+	VMOVUPS 32(DX), Y8
+	VMOVUPS 64(DX), Y9
+	VMOVUPS 96(DX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTQ Y7, Y3, Y3
+	VPCMPGTQ Y8, Y4, Y4
+	VPCMPGTQ Y9, Y5, Y5
+	VPCMPGTQ Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X2, X3, X3
+	VPANDN X2, X4, X4
+	VPANDN X2, X5, X5
+	VPANDN X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X2, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTQ X3, X1, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPANDN X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD (DX), X3
+	VPXOR X0, X3, X0
 	VPCMPGTQ X0, X1, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPANDN   X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+TEXT ·LeFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y3
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPMINUB  Y0, Y2, Y6
-	VPMINUB  Y0, Y3, Y7
-	VPMINUB  Y0, Y4, Y8
-	VPMINUB  Y0, Y5, Y9
+main1:
+	VPMOVSXBW (CX), X5
+	VPMOVSXBW 8(CX), X6
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPAND X0, X5, X7
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X7, X7
+	VPCMPEQW X0, X8, X8
+	VPANDN X5, X1, X9
+	VPANDN X6, X1, X10
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X5, X9, X5
+	VPBLENDVB X8, X6, X10, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y6, Y6
+	VPMOVSXBW (DX), X7
+	VPMOVSXBW 8(DX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPAND X0, X7, X9
+	VPAND X0, X8, X10
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPANDN X7, X1, X11
+	VPANDN X8, X1, X12
+	VPOR X1, X7, X7
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X7, X11, X7
+	VPBLENDVB X10, X8, X12, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCMPPS $2, Y7, Y5, Y5
+	VCMPPS $2, Y8, Y6, Y6
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y3, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X4, X5, X5
+	VPAND X4, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VPMOVSXBW (DX), X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X7
+	VPCMPEQW X0, X7, X7
+	VPANDN X6, X1, X8
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X6, X8, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCMPPS $2, Y6, Y5, Y5
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X4, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+
+tail7:
+	VPBROADCASTB (CX), X3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X3, X1, X6
+	VPOR X1, X3, X3
+	VPBLENDVB X5, X3, X6, X3
+	VCVTPH2PS X3, X3
+	VMULPS X2, X3, X3
+	VPBROADCASTB (DX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCMPPS $2, X5, X3, X3
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X3, X3
+	VPAND X4, X3, X3
+	VPEXTRB $0, X3, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXBW (CX), X2
+	VPMOVZXBW 8(CX), X3
+	VPMOVZXBW 16(CX), X4
+	VPMOVZXBW 24(CX), X5
+	VPSLLW $8, X2, X2
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X2, Y2
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VPMOVZXBW (DX), X6
+	VPMOVZXBW 8(DX), X7
+	VPMOVZXBW 16(DX), X8
+	VPMOVZXBW 24(DX), X9
+	VPSLLW $8, X6, X6
+	VPSLLW $8, X7, X7
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VCMPPS $2, Y6, Y2, Y2
+	VCMPPS $2, Y7, Y3, Y3
+	VCMPPS $2, Y8, Y4, Y4
+	VCMPPS $2, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VPMOVZXBW (DX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $2, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTB (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS 16(CX), Y3
+	VCVTPH2PS 32(CX), Y4
+	VCVTPH2PS 48(CX), Y5
+	VCVTPH2PS (DX), Y6
+	VCVTPH2PS 16(DX), Y7
+	VCVTPH2PS 32(DX), Y8
+	VCVTPH2PS 48(DX), Y9
+	VCMPPS $2, Y6, Y2, Y2
+	VCMPPS $2, Y7, Y3, Y3
+	VCMPPS $2, Y8, Y4, Y4
+	VCMPPS $2, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS (DX), Y3
+	VCMPPS $2, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXWD (CX), Y2
+	VPMOVZXWD 16(CX), Y3
+	VPMOVZXWD 32(CX), Y4
+	VPMOVZXWD 48(CX), Y5
+	VPSLLD $16, Y2, Y2
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPMOVZXWD (DX), Y6
+	VPMOVZXWD 16(DX), Y7
+	VPMOVZXWD 32(DX), Y8
+	VPMOVZXWD 48(DX), Y9
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VCMPPS $2, Y6, Y2, Y2
+	VCMPPS $2, Y7, Y3, Y3
+	VCMPPS $2, Y8, Y4, Y4
+	VCMPPS $2, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y2
+	VPSLLD $16, Y2, Y2
+	VPMOVZXWD (DX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $2, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VPMOVZXWD (DX), X2
+	VPSLLD $16, X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VMOVSS (DX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeFloat32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPS $2, (DX), Y2, Y2
+	VCMPPS $2, 32(DX), Y3, Y3
+	VCMPPS $2, 64(DX), Y4, Y4
+	VCMPPS $2, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPS $2, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $2, (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeFloat64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPD $2, (DX), Y2, Y2
+	VCMPPD $2, 32(DX), Y3, Y3
+	VCMPPD $2, 64(DX), Y4, Y4
+	VCMPPD $2, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPD $2, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $2, (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPD $2, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeScalarInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTB Y1, Y2, Y2
+	VPCMPGTB Y1, Y3, Y3
+	VPCMPGTB Y1, Y4, Y4
+	VPCMPGTB Y1, Y5, Y5
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	VPANDN Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPANDN Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPANDN X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPCMPGTB X1, X2, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeScalarInt16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPGTW Y2, Y3, Y3
+	VPCMPGTW Y2, Y4, Y4
+	VPCMPGTW Y2, Y5, Y5
+	VPCMPGTW Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPGTW Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPANDN X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPCMPGTW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPCMPGTW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPCMPGTW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPCMPGTW X2, X3, X2
+	VPSHUFB X0, X2, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeScalarInt32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPGTD Y2, Y3, Y3
+	VPCMPGTD Y2, Y4, Y4
+	VPCMPGTD Y2, Y5, Y5
+	VPCMPGTD Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPGTD Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeScalarInt64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPGTQ Y2, Y3, Y3
+	VPCMPGTQ Y2, Y4, Y4
+	VPCMPGTQ Y2, Y5, Y5
+	VPCMPGTQ Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPGTQ Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·LeScalarUint8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUB Y1, Y2, Y6
+	VPMINUB Y1, Y3, Y7
+	VPMINUB Y1, Y4, Y8
+	VPMINUB Y1, Y5, Y9
 	VPCMPEQB Y2, Y6, Y2
 	VPCMPEQB Y3, Y7, Y3
 	VPCMPEQB Y4, Y8, Y4
 	VPCMPEQB Y5, Y9, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	VPAND Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y2
-	VPMINUB  Y0, Y2, Y3
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUB Y1, Y2, Y3
 	VPCMPEQB Y2, Y3, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+	VPAND Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPMINUB  X0, X2, X3
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUB X1, X2, X3
 	VPCMPEQB X2, X3, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
+	VPAND X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPMINUB  X0, X2, X3
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X1, X2, X3
 	VPCMPEQB X2, X3, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
+	VPAND X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPMINUB  X0, X2, X3
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X1, X2, X3
 	VPCMPEQB X2, X3, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
+	VPAND X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X0, X2, X3
-	VPCMPEQB     X2, X3, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X1, X2, X3
+	VPCMPEQB X2, X3, X2
+	VPAND X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X0, X2, X0
-	VPCMPEQB     X2, X0, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X1, X2, X1
+	VPCMPEQB X2, X1, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS  (DX), Y3
-	VMOVUPS  32(DX), Y4
-	VMOVUPS  64(DX), Y5
-	VMOVUPS  96(DX), Y6
-	VPMINUW  Y0, Y3, Y7
-	VPMINUW  Y0, Y4, Y8
-	VPMINUW  Y0, Y5, Y9
-	VPMINUW  Y0, Y6, Y10
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPMINUW Y2, Y3, Y7
+	VPMINUW Y2, Y4, Y8
+	VPMINUW Y2, Y5, Y9
+	VPMINUW Y2, Y6, Y10
 	VPCMPEQW Y3, Y7, Y3
 	VPCMPEQW Y4, Y8, Y4
 	VPCMPEQW Y5, Y9, Y5
 	VPCMPEQW Y6, Y10, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPAND    X2, X3, X3
-	VPAND    X2, X4, X4
-	VPAND    X2, X5, X5
-	VPAND    X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y3
-	VPMINUW  Y0, Y3, Y4
+single4:
+	VMOVUPS (CX), Y3
+	VPMINUW Y2, Y3, Y4
 	VPCMPEQW Y3, Y4, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPAND    X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPAND X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPMINUW  X0, X1, X3
-	VPCMPEQW X1, X3, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPMINUW X2, X3, X4
+	VPCMPEQW X3, X4, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPMINUW  X0, X1, X3
-	VPCMPEQW X1, X3, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPMINUW X2, X3, X4
+	VPCMPEQW X3, X4, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPMINUW  X0, X1, X3
-	VPCMPEQW X1, X3, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPMINUW X2, X3, X4
+	VPCMPEQW X3, X4, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMINUW      X0, X1, X0
-	VPCMPEQW     X1, X0, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPMINUW X2, X3, X2
+	VPCMPEQW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPMINUD      Y0, Y3, Y7
-	VPMINUD      Y0, Y4, Y8
-	VPMINUD      Y0, Y5, Y9
-	VPMINUD      Y0, Y6, Y10
-	VPCMPEQD     Y3, Y7, Y3
-	VPCMPEQD     Y4, Y8, Y4
-	VPCMPEQD     Y5, Y9, Y5
-	VPCMPEQD     Y6, Y10, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPMINUD Y2, Y3, Y7
+	VPMINUD Y2, Y4, Y8
+	VPMINUD Y2, Y5, Y9
+	VPMINUD Y2, Y6, Y10
+	VPCMPEQD Y3, Y7, Y3
+	VPCMPEQD Y4, Y8, Y4
+	VPCMPEQD Y5, Y9, Y5
+	VPCMPEQD Y6, Y10, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPMINUD      Y0, Y3, Y4
-	VPCMPEQD     Y3, Y4, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VPMINUD Y2, Y3, Y4
+	VPCMPEQD Y3, Y4, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPMINUD  X0, X1, X3
-	VPCMPEQD X1, X3, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINUD X2, X0, X3
+	VPCMPEQD X0, X3, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPMINUD  X0, X1, X3
-	VPCMPEQD X1, X3, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPMINUD X2, X0, X3
+	VPCMPEQD X0, X3, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPMINUD  X0, X1, X0
-	VPCMPEQD X1, X0, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPMINUD X2, X0, X2
+	VPCMPEQD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTQ X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VPXOR        Y2, Y4, Y4
-	VPXOR        Y2, Y5, Y5
-	VPXOR        Y2, Y6, Y6
-	VPXOR        Y2, Y7, Y7
-	VPCMPGTQ     Y0, Y4, Y4
-	VPCMPGTQ     Y0, Y5, Y5
-	VPCMPGTQ     Y0, Y6, Y6
-	VPCMPGTQ     Y0, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPANDN       X3, X4, X4
-	VPANDN       X3, X5, X5
-	VPANDN       X3, X6, X6
-	VPANDN       X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X4, (CX)
-	VMOVSS       X5, 4(CX)
-	VMOVSS       X6, 8(CX)
-	VMOVSS       X7, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTQ Y3, Y4, Y4
+	VPCMPGTQ Y3, Y5, Y5
+	VPCMPGTQ Y3, Y6, Y6
+	VPCMPGTQ Y3, Y7, Y7
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPANDN X2, X4, X4
+	VPANDN X2, X5, X5
+	VPANDN X2, X6, X6
+	VPANDN X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X4, (CX)
-	VMOVSS X5, 4(CX)
-	VMOVSS X6, 8(CX)
-	VMOVSS X7, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y4
-	VPXOR        Y2, Y4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPANDN       X3, X4, X4
-	VMOVSS       X4, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y3, Y4, Y4
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPANDN X2, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X0, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTQ X3, X1, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPANDN X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X0, X1, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPANDN   X3, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VPCMPGTQ X3, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTB X3, Y3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X3, X1, X5
+	VPOR X1, X3, X3
+	VPBLENDVB X4, X3, X5, X3
+	VCVTPH2PS X3, Y3
+	VMULPS ·bits4380000043800000x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPMOVSXBW    16(DX), X6
-	VPMOVSXBW    24(DX), X7
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPSLLW       $0x07, X6, X6
-	VPSLLW       $0x07, X7, X7
-	VPAND        X2, X4, X8
-	VPAND        X2, X5, X9
-	VPAND        X2, X6, X10
-	VPAND        X2, X7, X11
-	VPCMPEQW     X2, X8, X8
-	VPCMPEQW     X2, X9, X9
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X4, X3, X12
-	VPANDN       X5, X3, X13
-	VPANDN       X6, X3, X14
-	VPANDN       X7, X3, X15
-	VPOR         X3, X4, X4
-	VPOR         X3, X5, X5
-	VPOR         X3, X6, X6
-	VPOR         X3, X7, X7
-	VPBLENDVB    X8, X4, X12, X4
-	VPBLENDVB    X9, X5, X13, X5
-	VPBLENDVB    X10, X6, X14, X6
-	VPBLENDVB    X11, X7, X15, X7
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VCMPPS       $0x02, Y0, Y4, Y4
-	VCMPPS       $0x02, Y0, Y5, Y5
-	VCMPPS       $0x02, Y0, Y6, Y6
-	VCMPPS       $0x02, Y0, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y8
-	VPAND        X8, X4, X4
-	VPAND        X8, X5, X5
-	VPAND        X8, X6, X6
-	VPAND        X8, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X4
+	VPMOVSXBW 8(CX), X5
+	VPMOVSXBW 16(CX), X6
+	VPMOVSXBW 24(CX), X7
+	VPSLLW $7, X4, X4
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPSLLW $7, X7, X7
+	VPAND X0, X4, X8
+	VPAND X0, X5, X9
+	VPAND X0, X6, X10
+	VPAND X0, X7, X11
+	VPCMPEQW X0, X8, X8
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X4, X1, X12
+	VPANDN X5, X1, X13
+	VPANDN X6, X1, X14
+	VPANDN X7, X1, X15
+	VPOR X1, X4, X4
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X4, X12, X4
+	VPBLENDVB X9, X5, X13, X5
+	VPBLENDVB X10, X6, X14, X6
+	VPBLENDVB X11, X7, X15, X7
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y5, Y5
+	VMULPS ·bits4380000043800000x4+0(SB), Y6, Y6
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	VCMPPS $2, Y3, Y4, Y4
+	VCMPPS $2, Y3, Y5, Y5
+	VCMPPS $2, Y3, Y6, Y6
+	VCMPPS $2, Y3, Y7, Y7
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y2, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y2, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y2, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X5, X5
+	VPAND ·bits0101010101010101x4+0(SB), X6, X6
+	VPAND ·bits0101010101010101x4+0(SB), X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X2, X4, X5
-	VPCMPEQW     X2, X5, X5
-	VPANDN       X4, X3, X6
-	VPOR         X3, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, Y4
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VCMPPS       $0x02, Y0, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y5
-	VPAND        X5, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X4
+	VPSLLW $7, X4, X4
+	VPAND X0, X4, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X4, X1, X6
+	VPOR X1, X4, X4
+	VPBLENDVB X5, X4, X6, X4
+	VCVTPH2PS X4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VCMPPS $2, Y3, Y4, Y4
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x02, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $2, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x02, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $2, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X2
-	VPANDN       X1, X3, X4
-	VPOR         X3, X1, X1
-	VPBLENDVB    X2, X1, X4, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       X2, X1, X1
-	VCMPPS       $0x02, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X0
+	VPANDN X2, X1, X4
+	VPOR X1, X2, X1
+	VPBLENDVB X0, X1, X4, X0
+	VCVTPH2PS X0, X0
+	VMULPS ·bits4380000043800000x4+0(SB), X0, X0
+	VCMPPS $2, X3, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND ·bits0101010101010101x4+0(SB), X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X3
-	VPMOVZXBW    8(DX), X4
-	VPMOVZXBW    16(DX), X5
-	VPMOVZXBW    24(DX), X6
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VPSLLW       $0x08, X5, X5
-	VPSLLW       $0x08, X6, X6
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VCMPPS       $0x02, Y0, Y4, Y4
-	VCMPPS       $0x02, Y0, Y5, Y5
-	VCMPPS       $0x02, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, Y3
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x02, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x02, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x02, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS    (DX), Y3
-	VCVTPH2PS    16(DX), Y4
-	VCVTPH2PS    32(DX), Y5
-	VCVTPH2PS    48(DX), Y6
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VCMPPS       $0x02, Y0, Y4, Y4
-	VCMPPS       $0x02, Y0, Y5, Y5
-	VCMPPS       $0x02, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS    (DX), Y3
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCMPPS    $0x02, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x02, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x02, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y3
-	VPMOVZXWD    16(DX), Y4
-	VPMOVZXWD    32(DX), Y5
-	VPMOVZXWD    48(DX), Y6
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VCMPPS       $0x02, Y0, Y4, Y4
-	VCMPPS       $0x02, Y0, Y5, Y5
-	VCMPPS       $0x02, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y3
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x02, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x02, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VCMPPS       $0x02, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VCMPPS       $0x02, Y0, Y4, Y4
-	VCMPPS       $0x02, Y0, Y5, Y5
-	VCMPPS       $0x02, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPS       $0x02, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x02, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VCMPPS  $0x02, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VCMPPS  $0x02, X0, X1, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func LeScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·LeScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPD       $0x02, Y0, Y3, Y3
-	VCMPPD       $0x02, Y0, Y4, Y4
-	VCMPPD       $0x02, Y0, Y5, Y5
-	VCMPPD       $0x02, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPD       $0x02, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x02, X0, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VCMPPD  $0x02, X0, X1, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPGTB (BX), Y1, Y1
-	VPCMPGTB 32(BX), Y2, Y2
-	VPCMPGTB 64(BX), Y3, Y3
-	VPCMPGTB 96(BX), Y4, Y4
-	VPAND    Y0, Y1, Y1
-	VPAND    Y0, Y2, Y2
-	VPAND    Y0, Y3, Y3
-	VPAND    Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPGTB (BX), Y1, Y1
-	VPAND    Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X1
-	VPCMPGTB (BX), X1, X1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPGTB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPGTB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPGTB     X2, X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPBROADCASTB (BX), X2
-	VPCMPGTB     X2, X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPGTW (BX), Y1, Y1
-	VPCMPGTW 32(BX), Y2, Y2
-	VPCMPGTW 64(BX), Y3, Y3
-	VPCMPGTW 96(BX), Y4, Y4
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y5, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y5, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y5, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPAND    X0, X1, X1
-	VPAND    X0, X2, X2
-	VPAND    X0, X3, X3
-	VPAND    X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPGTW (BX), Y1, Y1
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPGTW (BX), X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPGTW     X2, X1, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPGTD     (BX), Y1, Y1
-	VPCMPGTD     32(BX), Y2, Y2
-	VPCMPGTD     64(BX), Y3, Y3
-	VPCMPGTD     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPGTD     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPGTD (BX), X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPGTQ     (BX), Y1, Y1
-	VPCMPGTQ     32(BX), Y2, Y2
-	VPCMPGTQ     64(BX), Y3, Y3
-	VPCMPGTQ     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPGTQ     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPGTQ (BX), X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPGTQ X2, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPXOR    Y0, Y2, Y2
-	VPXOR    Y0, Y3, Y3
-	VPXOR    Y0, Y4, Y4
-	VPXOR    Y0, Y5, Y5
-	VMOVUPS  (BX), Y6
-	VMOVUPS  32(BX), Y7
-	VMOVUPS  64(BX), Y8
-	VMOVUPS  96(BX), Y9
-	VPXOR    Y0, Y6, Y6
-	VPXOR    Y0, Y7, Y7
-	VPXOR    Y0, Y8, Y8
-	VPXOR    Y0, Y9, Y9
-	VPCMPGTB Y6, Y2, Y2
-	VPCMPGTB Y7, Y3, Y3
-	VPCMPGTB Y8, Y4, Y4
-	VPCMPGTB Y9, Y5, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPXOR    Y0, Y2, Y2
-	VMOVUPS  (BX), Y3
-	VPXOR    Y0, Y3, Y3
-	VPCMPGTB Y3, Y2, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTB X3, X2, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTB X3, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSS   (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTB X3, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPXOR        X0, X2, X2
-	VPBROADCASTW (BX), X3
-	VPXOR        X0, X3, X3
-	VPCMPGTB     X3, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPXOR        X0, X2, X2
-	VPBROADCASTB (BX), X3
-	VPXOR        X0, X3, X0
-	VPCMPGTB     X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPXOR    Y0, Y2, Y2
-	VPXOR    Y0, Y3, Y3
-	VPXOR    Y0, Y4, Y4
-	VPXOR    Y0, Y5, Y5
-	VMOVUPS  (BX), Y7
-	VMOVUPS  32(BX), Y8
-	VMOVUPS  64(BX), Y9
-	VMOVUPS  96(BX), Y10
-	VPXOR    Y0, Y7, Y7
-	VPXOR    Y0, Y8, Y8
-	VPXOR    Y0, Y9, Y9
-	VPXOR    Y0, Y10, Y10
-	VPCMPGTW Y7, Y2, Y2
-	VPCMPGTW Y8, Y3, Y3
-	VPCMPGTW Y9, Y4, Y4
-	VPCMPGTW Y10, Y5, Y5
-	VPSHUFB  Y6, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y6, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y6, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y6, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPAND    X1, X2, X2
-	VPAND    X1, X3, X3
-	VPAND    X1, X4, X4
-	VPAND    X1, X5, X5
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X2, (CX)
-	VMOVUPS  X3, 16(CX)
-	VMOVUPS  X4, 32(CX)
-	VMOVUPS  X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPXOR    Y0, Y2, Y2
-	VMOVUPS  (BX), Y3
-	VPXOR    Y0, Y3, Y3
-	VPCMPGTW Y3, Y2, Y2
-	VPSHUFB  Y6, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTW X3, X2, X2
-	VPSHUFB  ·table900300428d028b95+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTW X3, X2, X2
-	VPSHUFB  ·table900300428d028b95+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSS   (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTW X3, X2, X2
-	VPSHUFB  ·table900300428d028b95+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X2
-	VPXOR        X0, X2, X2
-	VPBROADCASTW (BX), X3
-	VPXOR        X0, X3, X0
-	VPCMPGTW     X0, X2, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y2
-	VMOVUPS      32(DX), Y3
-	VMOVUPS      64(DX), Y4
-	VMOVUPS      96(DX), Y5
-	VPXOR        Y0, Y2, Y2
-	VPXOR        Y0, Y3, Y3
-	VPXOR        Y0, Y4, Y4
-	VPXOR        Y0, Y5, Y5
-	VMOVUPS      (BX), Y7
-	VMOVUPS      32(BX), Y8
-	VMOVUPS      64(BX), Y9
-	VMOVUPS      96(BX), Y10
-	VPXOR        Y0, Y7, Y7
-	VPXOR        Y0, Y8, Y8
-	VPXOR        Y0, Y9, Y9
-	VPXOR        Y0, Y10, Y10
-	VPCMPGTD     Y7, Y2, Y2
-	VPCMPGTD     Y8, Y3, Y3
-	VPCMPGTD     Y9, Y4, Y4
-	VPCMPGTD     Y10, Y5, Y5
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X7
-	VPOR         X7, X2, X2
-	VPSHUFB      Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X1, X2, X2
-	VPAND        X1, X3, X3
-	VPAND        X1, X4, X4
-	VPAND        X1, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X2, (CX)
-	VMOVSD       X3, 8(CX)
-	VMOVSD       X4, 16(CX)
-	VMOVSD       X5, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVUPS      (BX), Y3
-	VPXOR        Y0, Y3, Y3
-	VPCMPGTD     Y3, Y2, Y2
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X1, X2, X2
-	VMOVSD       X2, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTD X3, X2, X2
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTD X3, X2, X2
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSS   (BX), X3
-	VPXOR    X0, X3, X0
-	VPCMPGTD X0, X2, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X1, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y2
-	VMOVUPS      32(DX), Y3
-	VMOVUPS      64(DX), Y4
-	VMOVUPS      96(DX), Y5
-	VPXOR        Y0, Y2, Y2
-	VPXOR        Y0, Y3, Y3
-	VPXOR        Y0, Y4, Y4
-	VPXOR        Y0, Y5, Y5
-	VMOVUPS      (BX), Y7
-	VMOVUPS      32(BX), Y8
-	VMOVUPS      64(BX), Y9
-	VMOVUPS      96(BX), Y10
-	VPXOR        Y0, Y7, Y7
-	VPXOR        Y0, Y8, Y8
-	VPXOR        Y0, Y9, Y9
-	VPXOR        Y0, Y10, Y10
-	VPCMPGTQ     Y7, Y2, Y2
-	VPCMPGTQ     Y8, Y3, Y3
-	VPCMPGTQ     Y9, Y4, Y4
-	VPCMPGTQ     Y10, Y5, Y5
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X7
-	VPOR         X7, X2, X2
-	VPSHUFB      Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X1, X2, X2
-	VPAND        X1, X3, X3
-	VPAND        X1, X4, X4
-	VPAND        X1, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X2, (CX)
-	VMOVSS       X3, 4(CX)
-	VMOVSS       X4, 8(CX)
-	VMOVSS       X5, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X2, (CX)
-	VMOVSS X3, 4(CX)
-	VMOVSS X4, 8(CX)
-	VMOVSS X5, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVUPS      (BX), Y3
-	VPXOR        Y0, Y3, Y3
-	VPCMPGTQ     Y3, Y2, Y2
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X1, X2, X2
-	VMOVSS       X2, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (BX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTQ X3, X2, X2
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X2, X2
-	VPAND    X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (BX), X3
-	VPXOR    X0, X3, X0
-	VPCMPGTQ X0, X2, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND    X1, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (BX), X4
-	VPMOVSXBW    8(BX), X5
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X4, X7
-	VPAND        X0, X5, X8
-	VPCMPEQW     X0, X7, X7
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X4, X1, X9
-	VPANDN       X5, X1, X10
-	VPOR         X1, X4, X4
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X4, X9, X4
-	VPBLENDVB    X8, X5, X10, X5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y2, Y5, Y5
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X9
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X9, X9
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X7, X1, X11
-	VPANDN       X8, X1, X12
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X7, X11, X7
-	VPBLENDVB    X10, X8, X12, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VCMPPS       $0x01, Y7, Y4, Y4
-	VCMPPS       $0x01, Y8, Y5, Y5
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (BX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X7
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X7, X4
-	VCVTPH2PS    X4, Y4
-	VMULPS       Y2, Y4, Y4
-	VPMOVSXBW    (DX), X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X7
-	VPCMPEQW     X0, X7, X7
-	VPANDN       X5, X1, X8
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X5, X8, X5
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y5, Y5
-	VCMPPS       $0x01, Y5, Y4, Y4
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	VPBROADCASTB (BX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X6
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, X4
-	VMULPS       X2, X4, X4
-	VPBROADCASTB (DX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X6
-	VPCMPEQW     X0, X6, X6
-	VPANDN       X5, X1, X7
-	VPOR         X1, X5, X5
-	VPBLENDVB    X6, X5, X7, X5
-	VCVTPH2PS    X5, X5
-	VMULPS       X2, X5, X5
-	VCMPPS       $0x01, X5, X4, X4
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X4, X4
-	VPAND        X3, X4, X4
-	VPEXTRB      $0x00, X4, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (BX), X1
-	VPMOVZXBW    8(BX), X2
-	VPMOVZXBW    16(BX), X3
-	VPMOVZXBW    24(BX), X4
-	VPSLLW       $0x08, X1, X1
-	VPSLLW       $0x08, X2, X2
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X2, Y2
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VPMOVZXBW    (DX), X6
-	VPMOVZXBW    8(DX), X7
-	VPMOVZXBW    16(DX), X8
-	VPMOVZXBW    24(DX), X9
-	VPSLLW       $0x08, X6, X6
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x01, Y6, Y1, Y1
-	VCMPPS       $0x01, Y7, Y2, Y2
-	VCMPPS       $0x01, Y8, Y3, Y3
-	VCMPPS       $0x01, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	ADDQ   $+32, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (BX), X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, Y1
-	VPMOVZXBW    (DX), X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, Y2
-	VCMPPS       $0x01, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (BX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (DX), X2
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
 	VPMOVZXBW X2, X2
-	VPSLLW    $0x08, X2, X2
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (DX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+main1:
+	VPMOVZXBW (CX), X3
+	VPMOVZXBW 8(CX), X4
+	VPMOVZXBW 16(CX), X5
+	VPMOVZXBW 24(CX), X6
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $2, Y2, Y3, Y3
+	VCMPPS $2, Y2, Y4, Y4
+	VCMPPS $2, Y2, Y5, Y5
+	VCMPPS $2, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTB (DX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $2, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+TEXT ·LeScalarFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS    (BX), Y1
-	VCVTPH2PS    16(BX), Y2
-	VCVTPH2PS    32(BX), Y3
-	VCVTPH2PS    48(BX), Y4
-	VCVTPH2PS    (DX), Y5
-	VCVTPH2PS    16(DX), Y6
-	VCVTPH2PS    32(DX), Y7
-	VCVTPH2PS    48(DX), Y8
-	VCMPPS       $0x01, Y5, Y1, Y1
-	VCMPPS       $0x01, Y6, Y2, Y2
-	VCMPPS       $0x01, Y7, Y3, Y3
-	VCMPPS       $0x01, Y8, Y4, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VCVTPH2PS (CX), Y3
+	VCVTPH2PS 16(CX), Y4
+	VCVTPH2PS 32(CX), Y5
+	VCVTPH2PS 48(CX), Y6
+	VCMPPS $2, Y2, Y3, Y3
+	VCMPPS $2, Y2, Y4, Y4
+	VCMPPS $2, Y2, Y5, Y5
+	VCMPPS $2, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS    (BX), Y1
-	VCVTPH2PS    (DX), Y2
-	VCMPPS       $0x01, Y2, Y1, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VCVTPH2PS (CX), Y3
+	VCMPPS $2, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (BX), X1
-	VCVTPH2PS (DX), X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (BX), X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (DX), X2
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (DX), X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+TEXT ·LeScalarBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VPMOVZXWD X2, Y2
+	VPSLLD $16, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD    (BX), Y1
-	VPMOVZXWD    16(BX), Y2
-	VPMOVZXWD    32(BX), Y3
-	VPMOVZXWD    48(BX), Y4
-	VPSLLD       $0x10, Y1, Y1
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPMOVZXWD    (DX), Y6
-	VPMOVZXWD    16(DX), Y7
-	VPMOVZXWD    32(DX), Y8
-	VPMOVZXWD    48(DX), Y9
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VPSLLD       $0x10, Y8, Y8
-	VPSLLD       $0x10, Y9, Y9
-	VCMPPS       $0x01, Y6, Y1, Y1
-	VCMPPS       $0x01, Y7, Y2, Y2
-	VCMPPS       $0x01, Y8, Y3, Y3
-	VCMPPS       $0x01, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXWD (CX), Y3
+	VPMOVZXWD 16(CX), Y4
+	VPMOVZXWD 32(CX), Y5
+	VPMOVZXWD 48(CX), Y6
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VCMPPS $2, Y2, Y3, Y3
+	VCMPPS $2, Y2, Y4, Y4
+	VCMPPS $2, Y2, Y5, Y5
+	VCMPPS $2, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD    (BX), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPMOVZXWD    (DX), Y2
-	VPSLLD       $0x10, Y2, Y2
-	VCMPPS       $0x01, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $2, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (BX), X1
-	VPSLLD    $0x10, X1, X1
-	VPMOVZXWD (DX), X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (BX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VMOVSS    (DX), X2
-	VPMOVZXWD X2, X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x01, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VPBROADCASTW (DX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCMPPS       $0x01, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+TEXT ·LeScalarFloat32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VCMPPS       $0x01, (DX), Y1, Y1
-	VCMPPS       $0x01, 32(DX), Y2, Y2
-	VCMPPS       $0x01, 64(DX), Y3, Y3
-	VCMPPS       $0x01, 96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPS $2, Y2, Y3, Y3
+	VCMPPS $2, Y2, Y4, Y4
+	VCMPPS $2, Y2, Y5, Y5
+	VCMPPS $2, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VCMPPS       $0x01, (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPS $2, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (BX), X1
-	VCMPPS  $0x01, (DX), X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (BX), X1
-	VMOVSD  (DX), X2
-	VCMPPS  $0x01, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (BX), X1
-	VMOVSS  (DX), X2
-	VCMPPS  $0x01, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+TEXT ·LeScalarFloat64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VCMPPD       $0x01, (DX), Y1, Y1
-	VCMPPD       $0x01, 32(DX), Y2, Y2
-	VCMPPD       $0x01, 64(DX), Y3, Y3
-	VCMPPD       $0x01, 96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPD $2, Y2, Y3, Y3
+	VCMPPD $2, Y2, Y4, Y4
+	VCMPPD $2, Y2, Y5, Y5
+	VCMPPD $2, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VCMPPD       $0x01, (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPD $2, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (BX), X1
-	VCMPPD  $0x01, (DX), X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $2, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (BX), X1
-	VMOVSD  (DX), X2
-	VCMPPD  $0x01, X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPD $2, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPCMPGTB Y0, Y2, Y2
-	VPCMPGTB Y0, Y3, Y3
-	VPCMPGTB Y0, Y4, Y4
-	VPCMPGTB Y0, Y5, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPCMPGTB Y0, Y2, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPCMPGTB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPCMPGTB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPCMPGTB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPCMPGTB     X0, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPCMPGTB     X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y3
-	VMOVUPS  32(DX), Y4
-	VMOVUPS  64(DX), Y5
-	VMOVUPS  96(DX), Y6
-	VPCMPGTW Y0, Y3, Y3
-	VPCMPGTW Y0, Y4, Y4
-	VPCMPGTW Y0, Y5, Y5
-	VPCMPGTW Y0, Y6, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPAND    X2, X3, X3
-	VPAND    X2, X4, X4
-	VPAND    X2, X5, X5
-	VPAND    X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y3
-	VPCMPGTW Y0, Y3, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPAND    X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPCMPGTW     X0, X1, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPGTD     Y0, Y3, Y3
-	VPCMPGTD     Y0, Y4, Y4
-	VPCMPGTD     Y0, Y5, Y5
-	VPCMPGTD     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPGTD     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPGTD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPCMPGTD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPCMPGTD X0, X1, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPGTQ     Y0, Y3, Y3
-	VPCMPGTQ     Y0, Y4, Y4
-	VPCMPGTQ     Y0, Y5, Y5
-	VPCMPGTQ     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPGTQ     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPGTQ X0, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPCMPGTQ X0, X1, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y1
-	VPXOR        Y1, Y0, Y0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y3
-	VMOVUPS  32(DX), Y4
-	VMOVUPS  64(DX), Y5
-	VMOVUPS  96(DX), Y6
-	VPXOR    Y1, Y3, Y3
-	VPXOR    Y1, Y4, Y4
-	VPXOR    Y1, Y5, Y5
-	VPXOR    Y1, Y6, Y6
-	VPCMPGTB Y0, Y3, Y3
-	VPCMPGTB Y0, Y4, Y4
-	VPCMPGTB Y0, Y5, Y5
-	VPCMPGTB Y0, Y6, Y6
-	VPAND    Y2, Y3, Y3
-	VPAND    Y2, Y4, Y4
-	VPAND    Y2, Y5, Y5
-	VPAND    Y2, Y6, Y6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y3, (CX)
-	VMOVUPS  Y4, 32(CX)
-	VMOVUPS  Y5, 64(CX)
-	VMOVUPS  Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y3
-	VPXOR    Y1, Y3, Y3
-	VPCMPGTB Y0, Y3, Y3
-	VPAND    Y2, Y3, Y3
-	VMOVUPS  Y3, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X3
-	VPXOR    X1, X3, X3
-	VPCMPGTB X0, X3, X3
-	VPAND    X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X3
-	VPXOR    X1, X3, X3
-	VPCMPGTB X0, X3, X3
-	VPAND    X2, X3, X3
-	VMOVSD   X3, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X3
-	VPXOR    X1, X3, X3
-	VPCMPGTB X0, X3, X3
-	VPAND    X2, X3, X3
-	VMOVSS   X3, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X3
-	VPXOR        X1, X3, X3
-	VPCMPGTB     X0, X3, X3
-	VPAND        X2, X3, X3
-	VPEXTRW      $0x00, X3, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X3
-	VPXOR        X1, X3, X1
-	VPCMPGTB     X0, X1, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y4
-	VMOVUPS  32(DX), Y5
-	VMOVUPS  64(DX), Y6
-	VMOVUPS  96(DX), Y7
-	VPXOR    Y2, Y4, Y4
-	VPXOR    Y2, Y5, Y5
-	VPXOR    Y2, Y6, Y6
-	VPXOR    Y2, Y7, Y7
-	VPCMPGTW Y0, Y4, Y4
-	VPCMPGTW Y0, Y5, Y5
-	VPCMPGTW Y0, Y6, Y6
-	VPCMPGTW Y0, Y7, Y7
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPSHUFB  Y1, Y7, Y7
-	VPERMQ   $0x88, Y7, Y7
-	VPAND    X3, X4, X4
-	VPAND    X3, X5, X5
-	VPAND    X3, X6, X6
-	VPAND    X3, X7, X7
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X4, (CX)
-	VMOVUPS  X5, 16(CX)
-	VMOVUPS  X6, 32(CX)
-	VMOVUPS  X7, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X4, (CX)
-	VMOVNTPS X5, 16(CX)
-	VMOVNTPS X6, 32(CX)
-	VMOVNTPS X7, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y4
-	VPXOR    Y2, Y4, Y4
-	VPCMPGTW Y0, Y4, Y4
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPAND    X3, X4, X4
-	VMOVUPS  X4, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPXOR        X2, X1, X1
-	VPCMPGTW     X0, X1, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X3, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VPXOR        Y2, Y4, Y4
-	VPXOR        Y2, Y5, Y5
-	VPXOR        Y2, Y6, Y6
-	VPXOR        Y2, Y7, Y7
-	VPCMPGTD     Y0, Y4, Y4
-	VPCMPGTD     Y0, Y5, Y5
-	VPCMPGTD     Y0, Y6, Y6
-	VPCMPGTD     Y0, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y4
-	VPXOR        Y2, Y4, Y4
-	VPCMPGTD     Y0, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTD X0, X1, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X3, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VPXOR        Y2, Y4, Y4
-	VPXOR        Y2, Y5, Y5
-	VPXOR        Y2, Y6, Y6
-	VPXOR        Y2, Y7, Y7
-	VPCMPGTQ     Y0, Y4, Y4
-	VPCMPGTQ     Y0, Y5, Y5
-	VPCMPGTQ     Y0, Y6, Y6
-	VPCMPGTQ     Y0, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X4, (CX)
-	VMOVSS       X5, 4(CX)
-	VMOVSS       X6, 8(CX)
-	VMOVSS       X7, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X4, (CX)
-	VMOVSS X5, 4(CX)
-	VMOVSS X6, 8(CX)
-	VMOVSS X7, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y4
-	VPXOR        Y2, Y4, Y4
-	VPCMPGTQ     Y0, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSS       X4, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X0, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X0, X1, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND    X3, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPMOVSXBW    16(DX), X6
-	VPMOVSXBW    24(DX), X7
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPSLLW       $0x07, X6, X6
-	VPSLLW       $0x07, X7, X7
-	VPAND        X2, X4, X8
-	VPAND        X2, X5, X9
-	VPAND        X2, X6, X10
-	VPAND        X2, X7, X11
-	VPCMPEQW     X2, X8, X8
-	VPCMPEQW     X2, X9, X9
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X4, X3, X12
-	VPANDN       X5, X3, X13
-	VPANDN       X6, X3, X14
-	VPANDN       X7, X3, X15
-	VPOR         X3, X4, X4
-	VPOR         X3, X5, X5
-	VPOR         X3, X6, X6
-	VPOR         X3, X7, X7
-	VPBLENDVB    X8, X4, X12, X4
-	VPBLENDVB    X9, X5, X13, X5
-	VPBLENDVB    X10, X6, X14, X6
-	VPBLENDVB    X11, X7, X15, X7
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VCMPPS       $0x01, Y5, Y0, Y5
-	VCMPPS       $0x01, Y6, Y0, Y6
-	VCMPPS       $0x01, Y7, Y0, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y8
-	VPAND        X8, X4, X4
-	VPAND        X8, X5, X5
-	VPAND        X8, X6, X6
-	VPAND        X8, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X2, X4, X5
-	VPCMPEQW     X2, X5, X5
-	VPANDN       X4, X3, X6
-	VPOR         X3, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, Y4
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y5
-	VPAND        X5, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x01, X1, X0, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x01, X1, X0, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X2
-	VPANDN       X1, X3, X4
-	VPOR         X3, X1, X1
-	VPBLENDVB    X2, X1, X4, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       X2, X1, X1
-	VCMPPS       $0x01, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X3
-	VPMOVZXBW    8(DX), X4
-	VPMOVZXBW    16(DX), X5
-	VPMOVZXBW    24(DX), X6
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VPSLLW       $0x08, X5, X5
-	VPSLLW       $0x08, X6, X6
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x01, Y3, Y0, Y3
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VCMPPS       $0x01, Y5, Y0, Y5
-	VCMPPS       $0x01, Y6, Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, Y3
-	VCMPPS       $0x01, Y3, Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x01, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x01, X1, X0, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x01, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS    (DX), Y3
-	VCVTPH2PS    16(DX), Y4
-	VCVTPH2PS    32(DX), Y5
-	VCVTPH2PS    48(DX), Y6
-	VCMPPS       $0x01, Y3, Y0, Y3
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VCMPPS       $0x01, Y5, Y0, Y5
-	VCMPPS       $0x01, Y6, Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS    (DX), Y3
-	VCMPPS       $0x01, Y3, Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCMPPS    $0x01, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x01, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x01, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y3
-	VPMOVZXWD    16(DX), Y4
-	VPMOVZXWD    32(DX), Y5
-	VPMOVZXWD    48(DX), Y6
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VCMPPS       $0x01, Y3, Y0, Y3
-	VCMPPS       $0x01, Y4, Y0, Y4
-	VCMPPS       $0x01, Y5, Y0, Y5
-	VCMPPS       $0x01, Y6, Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y3
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x01, Y3, Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x01, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x01, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VCMPPS       $0x01, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCMPPS       $0x01, (DX), Y0, Y3
-	VCMPPS       $0x01, 32(DX), Y0, Y4
-	VCMPPS       $0x01, 64(DX), Y0, Y5
-	VCMPPS       $0x01, 96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCMPPS       $0x01, (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VCMPPS  $0x01, (DX), X0, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VCMPPS  $0x01, X1, X0, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VCMPPS  $0x01, X1, X0, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GtScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GtScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VCMPPD       $0x01, (DX), Y0, Y3
-	VCMPPD       $0x01, 32(DX), Y0, Y4
-	VCMPPD       $0x01, 64(DX), Y0, Y5
-	VCMPPD       $0x01, 96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VCMPPD       $0x01, (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VCMPPD  $0x01, (DX), X0, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VCMPPD  $0x01, X1, X0, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (BX), Y1
-	VMOVUPS  32(BX), Y2
-	VMOVUPS  64(BX), Y3
-	VMOVUPS  96(BX), Y4
+TEXT ·GtInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPCMPGTB (DX), Y1, Y1
 	VPCMPGTB 32(DX), Y2, Y2
 	VPCMPGTB 64(DX), Y3, Y3
 	VPCMPGTB 96(DX), Y4, Y4
-	VPANDN   Y0, Y1, Y1
-	VPANDN   Y0, Y2, Y2
-	VPANDN   Y0, Y3, Y3
-	VPANDN   Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPCMPGTB (DX), Y1, Y1
-	VPANDN   Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (BX), X1
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPCMPGTB (DX), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VMOVSD (DX), X2
 	VPCMPGTB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VMOVSS (DX), X2
 	VPCMPGTB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X1
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
 	VPBROADCASTW (DX), X2
-	VPCMPGTB     X2, X1, X1
-	VPANDN       X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+	VPCMPGTB X2, X1, X1
+	VPAND X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X1
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
 	VPBROADCASTB (DX), X2
-	VPCMPGTB     X2, X1, X1
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPCMPGTB X2, X1, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·GtInt16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTW (DX), Y2, Y2
+	VPCMPGTW 32(DX), Y3, Y3
+	VPCMPGTW 64(DX), Y4, Y4
+	VPCMPGTW 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTW (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPGTW (DX), X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X2
+	VMOVSD (DX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X2
+	VMOVSS (DX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPBROADCASTW (DX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtInt32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTD (DX), Y2, Y2
+	VPCMPGTD 32(DX), Y3, Y3
+	VPCMPGTD 64(DX), Y4, Y4
+	VPCMPGTD 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTD (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTD (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtInt64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTQ (DX), Y2, Y2
+	VPCMPGTQ 32(DX), Y3, Y3
+	VPCMPGTQ 64(DX), Y4, Y4
+	VPCMPGTQ 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTQ (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTQ (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtUint8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPXOR Y0, Y2, Y2
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VMOVUPS (DX), Y6
+	VMOVUPS 32(DX), Y7
+	VMOVUPS 64(DX), Y8
+	VMOVUPS 96(DX), Y9
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPCMPGTB Y6, Y2, Y2
+	VPCMPGTB Y7, Y3, Y3
+	VPCMPGTB Y8, Y4, Y4
+	VPCMPGTB Y9, Y5, Y5
+	VPAND Y1, Y2, Y2
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPXOR Y0, Y2, Y2
+	VMOVUPS (DX), Y3
+	VPXOR Y0, Y3, Y3
+	VPCMPGTB Y3, Y2, Y2
+	VPAND Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPXOR X0, X2, X2
+	VMOVUPS (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPXOR X0, X2, X2
+	VMOVSD (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPXOR X0, X2, X2
+	VMOVSS (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPXOR X0, X2, X2
+	VPBROADCASTW (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X3, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPXOR X0, X2, X2
+	VPBROADCASTB (DX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtUint16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y0
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (DX), Y7
+	VMOVUPS 32(DX), Y8
+	VMOVUPS 64(DX), Y9
+	VMOVUPS 96(DX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTW Y7, Y3, Y3
+	VPCMPGTW Y8, Y4, Y4
+	VPCMPGTW Y9, Y5, Y5
+	VPCMPGTW Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y1, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y1, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y1, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTW Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPAND X2, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X3
+	VMOVUPS (DX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X3
+	VPSHUFB X1, X3, X3
+	VPAND X2, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X3
+	VMOVSD (DX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X3
+	VPSHUFB X1, X3, X3
+	VPAND X2, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPXOR X0, X3, X3
+	VMOVSS (DX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X4, X3, X3
+	VPSHUFB X1, X3, X3
+	VPAND X2, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPXOR X0, X3, X3
+	VPBROADCASTW (DX), X4
+	VPXOR X0, X4, X0
+	VPCMPGTW X0, X3, X0
+	VPSHUFB X1, X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtUint32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (DX), Y7
+	VMOVUPS 32(DX), Y8
+	VMOVUPS 64(DX), Y9
+	VMOVUPS 96(DX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTD Y7, Y3, Y3
+	VPCMPGTD Y8, Y4, Y4
+	VPCMPGTD Y9, Y5, Y5
+	VPCMPGTD Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTD Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X2, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTD X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTD X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSS (DX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTD X0, X1, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtUint64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (DX), Y7
+	VMOVUPS 32(DX), Y8
+	VMOVUPS 64(DX), Y9
+	VMOVUPS 96(DX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTQ Y7, Y3, Y3
+	VPCMPGTQ Y8, Y4, Y4
+	VPCMPGTQ Y9, Y5, Y5
+	VPCMPGTQ Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X2, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS (DX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTQ X3, X1, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VMOVSD (DX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTQ X0, X1, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y3
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVSXBW (DX), X5
+	VPMOVSXBW 8(DX), X6
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPAND X0, X5, X7
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X7, X7
+	VPCMPEQW X0, X8, X8
+	VPANDN X5, X1, X9
+	VPANDN X6, X1, X10
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X5, X9, X5
+	VPBLENDVB X8, X6, X10, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y6, Y6
+	VPMOVSXBW (CX), X7
+	VPMOVSXBW 8(CX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPAND X0, X7, X9
+	VPAND X0, X8, X10
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPANDN X7, X1, X11
+	VPANDN X8, X1, X12
+	VPOR X1, X7, X7
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X7, X11, X7
+	VPBLENDVB X10, X8, X12, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCMPPS $1, Y7, Y5, Y5
+	VCMPPS $1, Y8, Y6, Y6
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y3, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X4, X5, X5
+	VPAND X4, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (DX), X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VPMOVSXBW (CX), X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X7
+	VPCMPEQW X0, X7, X7
+	VPANDN X6, X1, X8
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X6, X8, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCMPPS $1, Y6, Y5, Y5
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X4, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+
+tail7:
+	VPBROADCASTB (DX), X3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X3, X1, X6
+	VPOR X1, X3, X3
+	VPBLENDVB X5, X3, X6, X3
+	VCVTPH2PS X3, X3
+	VMULPS X2, X3, X3
+	VPBROADCASTB (CX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCMPPS $1, X5, X3, X3
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X3, X3
+	VPAND X4, X3, X3
+	VPEXTRB $0, X3, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXBW (DX), X2
+	VPMOVZXBW 8(DX), X3
+	VPMOVZXBW 16(DX), X4
+	VPMOVZXBW 24(DX), X5
+	VPSLLW $8, X2, X2
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X2, Y2
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VPMOVZXBW (CX), X6
+	VPMOVZXBW 8(CX), X7
+	VPMOVZXBW 16(CX), X8
+	VPMOVZXBW 24(CX), X9
+	VPSLLW $8, X6, X6
+	VPSLLW $8, X7, X7
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VCMPPS $1, Y6, Y2, Y2
+	VCMPPS $1, Y7, Y3, Y3
+	VCMPPS $1, Y8, Y4, Y4
+	VCMPPS $1, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (DX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $1, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVSS (DX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VMOVSS (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VPBROADCASTW (DX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (DX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTB (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (DX), Y2
+	VCVTPH2PS 16(DX), Y3
+	VCVTPH2PS 32(DX), Y4
+	VCVTPH2PS 48(DX), Y5
+	VCVTPH2PS (CX), Y6
+	VCVTPH2PS 16(CX), Y7
+	VCVTPH2PS 32(CX), Y8
+	VCVTPH2PS 48(CX), Y9
+	VCMPPS $1, Y6, Y2, Y2
+	VCMPPS $1, Y7, Y3, Y3
+	VCMPPS $1, Y8, Y4, Y4
+	VCMPPS $1, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (DX), Y2
+	VCVTPH2PS (CX), Y3
+	VCMPPS $1, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (DX), X0
+	VCVTPH2PS (CX), X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (DX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (CX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (DX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (CX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXWD (DX), Y2
+	VPMOVZXWD 16(DX), Y3
+	VPMOVZXWD 32(DX), Y4
+	VPMOVZXWD 48(DX), Y5
+	VPSLLD $16, Y2, Y2
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPMOVZXWD (CX), Y6
+	VPMOVZXWD 16(CX), Y7
+	VPMOVZXWD 32(CX), Y8
+	VPMOVZXWD 48(CX), Y9
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VCMPPS $1, Y6, Y2, Y2
+	VCMPPS $1, Y7, Y3, Y3
+	VCMPPS $1, Y8, Y4, Y4
+	VCMPPS $1, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (DX), Y2
+	VPSLLD $16, Y2, Y2
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $1, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (DX), X0
+	VPSLLD $16, X0, X0
+	VPMOVZXWD (CX), X2
+	VPSLLD $16, X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (DX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VMOVSS (CX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (DX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VPBROADCASTW (CX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtFloat32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VCMPPS $1, (CX), Y2, Y2
+	VCMPPS $1, 32(CX), Y3, Y3
+	VCMPPS $1, 64(CX), Y4, Y4
+	VCMPPS $1, 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y2
+	VCMPPS $1, (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VCMPPS $1, (CX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X2
+	VCMPPS $1, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtFloat64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VCMPPD $1, (CX), Y2, Y2
+	VCMPPD $1, 32(CX), Y3, Y3
+	VCMPPD $1, 64(CX), Y4, Y4
+	VCMPPD $1, 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y2
+	VCMPPD $1, (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VCMPPD $1, (CX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VCMPPD $1, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTB Y1, Y2, Y2
+	VPCMPGTB Y1, Y3, Y3
+	VPCMPGTB Y1, Y4, Y4
+	VPCMPGTB Y1, Y5, Y5
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	VPAND Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTB Y1, Y2, Y2
+	VPAND Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPCMPGTB X1, X2, X2
+	VPAND X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPCMPGTB X1, X2, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarInt16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPGTW Y2, Y3, Y3
+	VPCMPGTW Y2, Y4, Y4
+	VPCMPGTW Y2, Y5, Y5
+	VPCMPGTW Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPGTW Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPAND X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPCMPGTW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPCMPGTW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPCMPGTW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPCMPGTW X2, X3, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarInt32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPGTD Y2, Y3, Y3
+	VPCMPGTD Y2, Y4, Y4
+	VPCMPGTD Y2, Y5, Y5
+	VPCMPGTD Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPGTD Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarInt64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPGTQ Y2, Y3, Y3
+	VPCMPGTQ Y2, Y4, Y4
+	VPCMPGTQ Y2, Y5, Y5
+	VPCMPGTQ Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPGTQ Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarUint8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
+	VPXOR Y0, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPCMPGTB Y2, Y3, Y3
+	VPCMPGTB Y2, Y4, Y4
+	VPCMPGTB Y2, Y5, Y5
+	VPCMPGTB Y2, Y6, Y6
+	VPAND Y1, Y3, Y3
+	VPAND Y1, Y4, Y4
+	VPAND Y1, Y5, Y5
+	VPAND Y1, Y6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y3
+	VPCMPGTB Y2, Y3, Y3
+	VPAND Y1, Y3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X2, X3, X3
+	VPAND X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X2, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X2, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTB X2, X3, X3
+	VPAND X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTB X2, X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarUint16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y0
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTW Y3, Y4, Y4
+	VPCMPGTW Y3, Y5, Y5
+	VPCMPGTW Y3, Y6, Y6
+	VPCMPGTW Y3, Y7, Y7
+	VPSHUFB Y1, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y1, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y1, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y1, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTW Y3, Y4, Y4
+	VPSHUFB Y1, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPAND X2, X4, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X3, X4, X4
+	VPSHUFB X1, X4, X4
+	VPAND X2, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X3, X4, X4
+	VPSHUFB X1, X4, X4
+	VPAND X2, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR X0, X4, X4
+	VPCMPGTW X3, X4, X4
+	VPSHUFB X1, X4, X4
+	VPAND X2, X4, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR X0, X4, X0
+	VPCMPGTW X3, X0, X0
+	VPSHUFB X1, X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarUint32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTD X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTD Y3, Y4, Y4
+	VPCMPGTD Y3, Y5, Y5
+	VPCMPGTD Y3, Y6, Y6
+	VPCMPGTD Y3, Y7, Y7
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTD Y3, Y4, Y4
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X2, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTD X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTD X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPXOR X0, X1, X0
+	VPCMPGTD X3, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarUint64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTQ X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTQ Y3, Y4, Y4
+	VPCMPGTQ Y3, Y5, Y5
+	VPCMPGTQ Y3, Y6, Y6
+	VPCMPGTQ Y3, Y7, Y7
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X2, X4, X4
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y3, Y4, Y4
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X2, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTQ X3, X1, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VPCMPGTQ X3, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTB X3, Y3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X3, X1, X5
+	VPOR X1, X3, X3
+	VPBLENDVB X4, X3, X5, X3
+	VCVTPH2PS X3, Y3
+	VMULPS ·bits4380000043800000x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVSXBW (CX), X4
+	VPMOVSXBW 8(CX), X5
+	VPMOVSXBW 16(CX), X6
+	VPMOVSXBW 24(CX), X7
+	VPSLLW $7, X4, X4
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPSLLW $7, X7, X7
+	VPAND X0, X4, X8
+	VPAND X0, X5, X9
+	VPAND X0, X6, X10
+	VPAND X0, X7, X11
+	VPCMPEQW X0, X8, X8
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X4, X1, X12
+	VPANDN X5, X1, X13
+	VPANDN X6, X1, X14
+	VPANDN X7, X1, X15
+	VPOR X1, X4, X4
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X4, X12, X4
+	VPBLENDVB X9, X5, X13, X5
+	VPBLENDVB X10, X6, X14, X6
+	VPBLENDVB X11, X7, X15, X7
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y5, Y5
+	VMULPS ·bits4380000043800000x4+0(SB), Y6, Y6
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	VCMPPS $1, Y4, Y3, Y4
+	VCMPPS $1, Y5, Y3, Y5
+	VCMPPS $1, Y6, Y3, Y6
+	VCMPPS $1, Y7, Y3, Y7
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y2, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y2, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y2, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X5, X5
+	VPAND ·bits0101010101010101x4+0(SB), X6, X6
+	VPAND ·bits0101010101010101x4+0(SB), X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), X4
+	VPSLLW $7, X4, X4
+	VPAND X0, X4, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X4, X1, X6
+	VPOR X1, X4, X4
+	VPBLENDVB X5, X4, X6, X4
+	VCVTPH2PS X4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VCMPPS $1, Y4, Y3, Y4
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $1, X2, X3, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $1, X2, X3, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X0
+	VPANDN X2, X1, X4
+	VPOR X1, X2, X1
+	VPBLENDVB X0, X1, X4, X0
+	VCVTPH2PS X0, X0
+	VMULPS ·bits4380000043800000x4+0(SB), X0, X0
+	VCMPPS $1, X0, X3, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND ·bits0101010101010101x4+0(SB), X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), X3
+	VPMOVZXBW 8(CX), X4
+	VPMOVZXBW 16(CX), X5
+	VPMOVZXBW 24(CX), X6
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $1, Y3, Y2, Y3
+	VCMPPS $1, Y4, Y2, Y4
+	VCMPPS $1, Y5, Y2, Y5
+	VCMPPS $1, Y6, Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $1, Y3, Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Y3
+	VCVTPH2PS 16(CX), Y4
+	VCVTPH2PS 32(CX), Y5
+	VCVTPH2PS 48(CX), Y6
+	VCMPPS $1, Y3, Y2, Y3
+	VCMPPS $1, Y4, Y2, Y4
+	VCMPPS $1, Y5, Y2, Y5
+	VCMPPS $1, Y6, Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y3
+	VCMPPS $1, Y3, Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VPMOVZXWD X2, Y2
+	VPSLLD $16, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Y3
+	VPMOVZXWD 16(CX), Y4
+	VPMOVZXWD 32(CX), Y5
+	VPMOVZXWD 48(CX), Y6
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VCMPPS $1, Y3, Y2, Y3
+	VCMPPS $1, Y4, Y2, Y4
+	VCMPPS $1, Y5, Y2, Y5
+	VCMPPS $1, Y6, Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $1, Y3, Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarFloat32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCMPPS $1, (CX), Y2, Y3
+	VCMPPS $1, 32(CX), Y2, Y4
+	VCMPPS $1, 64(CX), Y2, Y5
+	VCMPPS $1, 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VCMPPS $1, (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCMPPS $1, (CX), X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VCMPPS $1, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GtScalarFloat64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCMPPD $1, (CX), Y2, Y3
+	VCMPPD $1, 32(CX), Y2, Y4
+	VCMPPD $1, 64(CX), Y2, Y5
+	VCMPPD $1, 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VCMPPD $1, (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VCMPPD $1, (CX), X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPD $1, X0, X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VMOVUPS 64(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VPCMPGTB (CX), Y1, Y1
+	VPCMPGTB 32(CX), Y2, Y2
+	VPCMPGTB 64(CX), Y3, Y3
+	VPCMPGTB 96(CX), Y4, Y4
+	VPANDN Y0, Y1, Y1
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y1
+	VPCMPGTB (CX), Y1, Y1
+	VPANDN Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X1
+	VPCMPGTB (CX), X1, X1
+	VPANDN X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X1
+	VMOVSD (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPANDN X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X1
+	VMOVSS (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPANDN X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X1
+	VPBROADCASTW (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPANDN X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X1
+	VPBROADCASTB (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·GeInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (BX), Y1
-	VMOVUPS  32(BX), Y2
-	VMOVUPS  64(BX), Y3
-	VMOVUPS  96(BX), Y4
-	VPCMPGTW (DX), Y1, Y1
-	VPCMPGTW 32(DX), Y2, Y2
-	VPCMPGTW 64(DX), Y3, Y3
-	VPCMPGTW 96(DX), Y4, Y4
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y5, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y5, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y5, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPANDN   X0, X1, X1
-	VPANDN   X0, X2, X2
-	VPANDN   X0, X3, X3
-	VPANDN   X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPCMPGTW (CX), Y2, Y2
+	VPCMPGTW 32(CX), Y3, Y3
+	VPCMPGTW 64(CX), Y4, Y4
+	VPCMPGTW 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y1
-	VPCMPGTW (DX), Y1, Y1
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPANDN   X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (DX), Y2
+	VPCMPGTW (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPANDN X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (BX), X1
-	VPCMPGTW (DX), X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X2
+	VPCMPGTW (CX), X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X2
+	VMOVSD (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
-	VPCMPGTW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X2
+	VMOVSS (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X1
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
 	VPBROADCASTW (DX), X2
-	VPCMPGTW     X2, X1, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPBROADCASTW (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VPCMPGTD     (DX), Y1, Y1
-	VPCMPGTD     32(DX), Y2, Y2
-	VPCMPGTD     64(DX), Y3, Y3
-	VPCMPGTD     96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPANDN       X0, X1, X1
-	VPANDN       X0, X2, X2
-	VPANDN       X0, X3, X3
-	VPANDN       X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPCMPGTD (CX), Y2, Y2
+	VPCMPGTD 32(CX), Y3, Y3
+	VPCMPGTD 64(CX), Y4, Y4
+	VPCMPGTD 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VPCMPGTD     (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPANDN       X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (DX), Y2
+	VPCMPGTD (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (BX), X1
-	VPCMPGTD (DX), X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPCMPGTD (CX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
-	VPCMPGTD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X2
+	VPCMPGTD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VPCMPGTQ     (DX), Y1, Y1
-	VPCMPGTQ     32(DX), Y2, Y2
-	VPCMPGTQ     64(DX), Y3, Y3
-	VPCMPGTQ     96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPANDN       X0, X1, X1
-	VPANDN       X0, X2, X2
-	VPANDN       X0, X3, X3
-	VPANDN       X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPCMPGTQ (CX), Y2, Y2
+	VPCMPGTQ 32(CX), Y3, Y3
+	VPCMPGTQ 64(CX), Y4, Y4
+	VPCMPGTQ 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VPCMPGTQ     (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPANDN       X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (DX), Y2
+	VPCMPGTQ (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (BX), X1
-	VPCMPGTQ (DX), X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPCMPGTQ (CX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPCMPGTQ X2, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VPCMPGTQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (BX), Y1
-	VMOVUPS  32(BX), Y2
-	VMOVUPS  64(BX), Y3
-	VMOVUPS  96(BX), Y4
-	VPMINUB  (DX), Y1, Y5
-	VPMINUB  32(DX), Y2, Y6
-	VPMINUB  64(DX), Y3, Y7
-	VPMINUB  96(DX), Y4, Y8
+main1:
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VMOVUPS 64(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VPMINUB (CX), Y1, Y5
+	VPMINUB 32(CX), Y2, Y6
+	VPMINUB 64(CX), Y3, Y7
+	VPMINUB 96(CX), Y4, Y8
 	VPCMPEQB Y1, Y5, Y1
 	VPCMPEQB Y2, Y6, Y2
 	VPCMPEQB Y3, Y7, Y3
 	VPCMPEQB Y4, Y8, Y4
-	VPAND    Y0, Y1, Y1
-	VPAND    Y0, Y2, Y2
-	VPAND    Y0, Y3, Y3
-	VPAND    Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y1
-	VPMINUB  (DX), Y1, Y2
+single4:
+	VMOVUPS (DX), Y1
+	VPMINUB (CX), Y1, Y2
 	VPCMPEQB Y1, Y2, Y1
-	VPAND    Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (BX), X1
-	VPMINUB  (DX), X1, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X1
+	VPMINUB (CX), X1, X2
 	VPCMPEQB X1, X2, X1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPMINUB  X2, X1, X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X1
+	VMOVSD (CX), X2
+	VPMINUB X2, X1, X2
 	VPCMPEQB X1, X2, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
-	VPMINUB  X2, X1, X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X1
+	VMOVSS (CX), X2
+	VPMINUB X2, X1, X2
 	VPCMPEQB X1, X2, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X1
-	VPBROADCASTW (DX), X2
-	VPMINUB      X2, X1, X2
-	VPCMPEQB     X1, X2, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X1
+	VPBROADCASTW (CX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X1
+	VPAND X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X1
-	VPBROADCASTB (DX), X2
-	VPMINUB      X2, X1, X2
-	VPCMPEQB     X1, X2, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X1
+	VPBROADCASTB (CX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (BX), Y1
-	VMOVUPS  32(BX), Y2
-	VMOVUPS  64(BX), Y3
-	VMOVUPS  96(BX), Y4
-	VPMINUW  (DX), Y1, Y5
-	VPMINUW  32(DX), Y2, Y6
-	VPMINUW  64(DX), Y3, Y7
-	VPMINUW  96(DX), Y4, Y8
-	VPCMPEQW Y1, Y5, Y1
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPMINUW (CX), Y2, Y6
+	VPMINUW 32(CX), Y3, Y7
+	VPMINUW 64(CX), Y4, Y8
+	VPMINUW 96(CX), Y5, Y9
 	VPCMPEQW Y2, Y6, Y2
 	VPCMPEQW Y3, Y7, Y3
 	VPCMPEQW Y4, Y8, Y4
-	VPSHUFB  Y9, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y9, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y9, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y9, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPAND    X0, X1, X1
-	VPAND    X0, X2, X2
-	VPAND    X0, X3, X3
-	VPAND    X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+	VPCMPEQW Y5, Y9, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (BX), Y1
-	VPMINUW  (DX), Y1, Y2
-	VPCMPEQW Y1, Y2, Y1
-	VPSHUFB  Y9, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (DX), Y2
+	VPMINUW (CX), Y2, Y3
+	VPCMPEQW Y2, Y3, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (BX), X1
-	VPMINUW  (DX), X1, X2
-	VPCMPEQW X1, X2, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X2
+	VPMINUW (CX), X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPMINUW  X2, X1, X2
-	VPCMPEQW X1, X2, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X2
+	VMOVSD (CX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
-	VPMINUW  X2, X1, X2
-	VPCMPEQW X1, X2, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X2
+	VMOVSS (CX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X1
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
 	VPBROADCASTW (DX), X2
-	VPMINUW      X2, X1, X2
-	VPCMPEQW     X1, X2, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPBROADCASTW (CX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VPMINUD      (DX), Y1, Y5
-	VPMINUD      32(DX), Y2, Y6
-	VPMINUD      64(DX), Y3, Y7
-	VPMINUD      96(DX), Y4, Y8
-	VPCMPEQD     Y1, Y5, Y1
-	VPCMPEQD     Y2, Y6, Y2
-	VPCMPEQD     Y3, Y7, Y3
-	VPCMPEQD     Y4, Y8, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VPMINUD (CX), Y2, Y6
+	VPMINUD 32(CX), Y3, Y7
+	VPMINUD 64(CX), Y4, Y8
+	VPMINUD 96(CX), Y5, Y9
+	VPCMPEQD Y2, Y6, Y2
+	VPCMPEQD Y3, Y7, Y3
+	VPCMPEQD Y4, Y8, Y4
+	VPCMPEQD Y5, Y9, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VPMINUD      (DX), Y1, Y2
-	VPCMPEQD     Y1, Y2, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (DX), Y2
+	VPMINUD (CX), Y2, Y3
+	VPCMPEQD Y2, Y3, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (BX), X1
-	VPMINUD  (DX), X1, X2
-	VPCMPEQD X1, X2, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VPMINUD (CX), X0, X2
+	VPCMPEQD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (BX), X1
-	VMOVSD   (DX), X2
-	VPMINUD  X2, X1, X2
-	VPCMPEQD X1, X2, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VPMINUD X2, X0, X2
+	VPCMPEQD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (BX), X1
-	VMOVSS   (DX), X2
-	VPMINUD  X2, X1, X2
-	VPCMPEQD X1, X2, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X2
+	VPMINUD X2, X0, X2
+	VPCMPEQD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y3
-	VMOVUPS      64(BX), Y4
-	VMOVUPS      96(BX), Y5
-	VPXOR        Y0, Y2, Y2
-	VPXOR        Y0, Y3, Y3
-	VPXOR        Y0, Y4, Y4
-	VPXOR        Y0, Y5, Y5
-	VMOVUPS      (DX), Y7
-	VMOVUPS      32(DX), Y8
-	VMOVUPS      64(DX), Y9
-	VMOVUPS      96(DX), Y10
-	VPXOR        Y0, Y7, Y7
-	VPXOR        Y0, Y8, Y8
-	VPXOR        Y0, Y9, Y9
-	VPXOR        Y0, Y10, Y10
-	VPCMPGTQ     Y7, Y2, Y2
-	VPCMPGTQ     Y8, Y3, Y3
-	VPCMPGTQ     Y9, Y4, Y4
-	VPCMPGTQ     Y10, Y5, Y5
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X7
-	VPOR         X7, X2, X2
-	VPSHUFB      Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPANDN       X1, X2, X2
-	VPANDN       X1, X3, X3
-	VPANDN       X1, X4, X4
-	VPANDN       X1, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X2, (CX)
-	VMOVSS       X3, 4(CX)
-	VMOVSS       X4, 8(CX)
-	VMOVSS       X5, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VMOVUPS 64(DX), Y5
+	VMOVUPS 96(DX), Y6
+	VPXOR Y0, Y3, Y3
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VMOVUPS (CX), Y7
+	VMOVUPS 32(CX), Y8
+	VMOVUPS 64(CX), Y9
+	VMOVUPS 96(CX), Y10
+	VPXOR Y0, Y7, Y7
+	VPXOR Y0, Y8, Y8
+	VPXOR Y0, Y9, Y9
+	VPXOR Y0, Y10, Y10
+	VPCMPGTQ Y7, Y3, Y3
+	VPCMPGTQ Y8, Y4, Y4
+	VPCMPGTQ Y9, Y5, Y5
+	VPCMPGTQ Y10, Y6, Y6
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X2, X3, X3
+	VPANDN X2, X4, X4
+	VPANDN X2, X5, X5
+	VPANDN X2, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X2, (CX)
-	VMOVSS X3, 4(CX)
-	VMOVSS X4, 8(CX)
-	VMOVSS X5, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y2
-	VPXOR        Y0, Y2, Y2
-	VMOVUPS      (DX), Y3
-	VPXOR        Y0, Y3, Y3
-	VPCMPGTQ     Y3, Y2, Y2
-	VPSHUFB      Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPANDN       X1, X2, X2
-	VMOVSS       X2, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (DX), Y3
+	VPXOR Y0, Y3, Y3
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X2, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVUPS  (DX), X3
-	VPXOR    X0, X3, X3
-	VPCMPGTQ X3, X2, X2
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X2, X2
-	VPANDN   X1, X2, X2
-	VPEXTRW  $0x00, X2, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X1
+	VPXOR X0, X1, X1
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X3
+	VPCMPGTQ X3, X1, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPANDN X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (BX), X2
-	VPXOR    X0, X2, X2
-	VMOVSD   (DX), X3
-	VPXOR    X0, X3, X0
-	VPCMPGTQ X0, X2, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPANDN   X1, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X1
+	VPXOR X0, X1, X1
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTQ X0, X1, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y3
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW    (BX), X4
-	VPMOVSXBW    8(BX), X5
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X4, X7
-	VPAND        X0, X5, X8
-	VPCMPEQW     X0, X7, X7
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X4, X1, X9
-	VPANDN       X5, X1, X10
-	VPOR         X1, X4, X4
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X4, X9, X4
-	VPBLENDVB    X8, X5, X10, X5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y2, Y5, Y5
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X9
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X9, X9
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X7, X1, X11
-	VPANDN       X8, X1, X12
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X7, X11, X7
-	VPBLENDVB    X10, X8, X12, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VCMPPS       $0x02, Y7, Y4, Y4
-	VCMPPS       $0x02, Y8, Y5, Y5
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (DX), X5
+	VPMOVSXBW 8(DX), X6
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPAND X0, X5, X7
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X7, X7
+	VPCMPEQW X0, X8, X8
+	VPANDN X5, X1, X9
+	VPANDN X6, X1, X10
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X5, X9, X5
+	VPBLENDVB X8, X6, X10, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y6, Y6
+	VPMOVSXBW (CX), X7
+	VPMOVSXBW 8(CX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPAND X0, X7, X9
+	VPAND X0, X8, X10
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPANDN X7, X1, X11
+	VPANDN X8, X1, X12
+	VPOR X1, X7, X7
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X7, X11, X7
+	VPBLENDVB X10, X8, X12, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCMPPS $2, Y7, Y5, Y5
+	VCMPPS $2, Y8, Y6, Y6
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y3, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X4, X5, X5
+	VPAND X4, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (BX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X7
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X7, X4
-	VCVTPH2PS    X4, Y4
-	VMULPS       Y2, Y4, Y4
-	VPMOVSXBW    (DX), X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X7
-	VPCMPEQW     X0, X7, X7
-	VPANDN       X5, X1, X8
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X5, X8, X5
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y5, Y5
-	VCMPPS       $0x02, Y5, Y4, Y4
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (DX), X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VPMOVSXBW (CX), X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X7
+	VPCMPEQW X0, X7, X7
+	VPANDN X6, X1, X8
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X6, X8, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCMPPS $2, Y6, Y5, Y5
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X4, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (BX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X6
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, X4
-	VMULPS       X2, X4, X4
-	VPBROADCASTB (DX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X6
-	VPCMPEQW     X0, X6, X6
-	VPANDN       X5, X1, X7
-	VPOR         X1, X5, X5
-	VPBLENDVB    X6, X5, X7, X5
-	VCVTPH2PS    X5, X5
-	VMULPS       X2, X5, X5
-	VCMPPS       $0x02, X5, X4, X4
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X4, X4
-	VPAND        X3, X4, X4
-	VPEXTRB      $0x00, X4, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (DX), X3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X3, X1, X6
+	VPOR X1, X3, X3
+	VPBLENDVB X5, X3, X6, X3
+	VCVTPH2PS X3, X3
+	VMULPS X2, X3, X3
+	VPBROADCASTB (CX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCMPPS $2, X5, X3, X3
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X3, X3
+	VPAND X4, X3, X3
+	VPEXTRB $0, X3, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW    (BX), X1
-	VPMOVZXBW    8(BX), X2
-	VPMOVZXBW    16(BX), X3
-	VPMOVZXBW    24(BX), X4
-	VPSLLW       $0x08, X1, X1
-	VPSLLW       $0x08, X2, X2
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X2, Y2
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VPMOVZXBW    (DX), X6
-	VPMOVZXBW    8(DX), X7
-	VPMOVZXBW    16(DX), X8
-	VPMOVZXBW    24(DX), X9
-	VPSLLW       $0x08, X6, X6
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x02, Y6, Y1, Y1
-	VCMPPS       $0x02, Y7, Y2, Y2
-	VCMPPS       $0x02, Y8, Y3, Y3
-	VCMPPS       $0x02, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (DX), X2
+	VPMOVZXBW 8(DX), X3
+	VPMOVZXBW 16(DX), X4
+	VPMOVZXBW 24(DX), X5
+	VPSLLW $8, X2, X2
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X2, Y2
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VPMOVZXBW (CX), X6
+	VPMOVZXBW 8(CX), X7
+	VPMOVZXBW 16(CX), X8
+	VPMOVZXBW 24(CX), X9
+	VPSLLW $8, X6, X6
+	VPSLLW $8, X7, X7
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VCMPPS $2, Y6, Y2, Y2
+	VCMPPS $2, Y7, Y3, Y3
+	VCMPPS $2, Y8, Y4, Y4
+	VCMPPS $2, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	ADDQ   $+32, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (BX), X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, Y1
-	VPMOVZXBW    (DX), X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, Y2
-	VCMPPS       $0x02, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (DX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $2, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (BX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (DX), X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVSS (DX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VMOVSS (CX), X2
 	VPMOVZXBW X2, X2
-	VPSLLW    $0x08, X2, X2
+	VPSLLW $8, X2, X2
 	VCVTPH2PS X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (DX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VPBROADCASTW (DX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTB (DX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (DX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTB (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS    (BX), Y1
-	VCVTPH2PS    16(BX), Y2
-	VCVTPH2PS    32(BX), Y3
-	VCVTPH2PS    48(BX), Y4
-	VCVTPH2PS    (DX), Y5
-	VCVTPH2PS    16(DX), Y6
-	VCVTPH2PS    32(DX), Y7
-	VCVTPH2PS    48(DX), Y8
-	VCMPPS       $0x02, Y5, Y1, Y1
-	VCMPPS       $0x02, Y6, Y2, Y2
-	VCMPPS       $0x02, Y7, Y3, Y3
-	VCMPPS       $0x02, Y8, Y4, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VCVTPH2PS (DX), Y2
+	VCVTPH2PS 16(DX), Y3
+	VCVTPH2PS 32(DX), Y4
+	VCVTPH2PS 48(DX), Y5
+	VCVTPH2PS (CX), Y6
+	VCVTPH2PS 16(CX), Y7
+	VCVTPH2PS 32(CX), Y8
+	VCVTPH2PS 48(CX), Y9
+	VCMPPS $2, Y6, Y2, Y2
+	VCMPPS $2, Y7, Y3, Y3
+	VCMPPS $2, Y8, Y4, Y4
+	VCMPPS $2, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS    (BX), Y1
-	VCVTPH2PS    (DX), Y2
-	VCMPPS       $0x02, Y2, Y1, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VCVTPH2PS (DX), Y2
+	VCVTPH2PS (CX), Y3
+	VCMPPS $2, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (BX), X1
-	VCVTPH2PS (DX), X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (DX), X0
+	VCVTPH2PS (CX), X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (BX), X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (DX), X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (DX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (CX), X2
 	VCVTPH2PS X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (DX), X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (DX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (CX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD    (BX), Y1
-	VPMOVZXWD    16(BX), Y2
-	VPMOVZXWD    32(BX), Y3
-	VPMOVZXWD    48(BX), Y4
-	VPSLLD       $0x10, Y1, Y1
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPMOVZXWD    (DX), Y6
-	VPMOVZXWD    16(DX), Y7
-	VPMOVZXWD    32(DX), Y8
-	VPMOVZXWD    48(DX), Y9
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VPSLLD       $0x10, Y8, Y8
-	VPSLLD       $0x10, Y9, Y9
-	VCMPPS       $0x02, Y6, Y1, Y1
-	VCMPPS       $0x02, Y7, Y2, Y2
-	VCMPPS       $0x02, Y8, Y3, Y3
-	VCMPPS       $0x02, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXWD (DX), Y2
+	VPMOVZXWD 16(DX), Y3
+	VPMOVZXWD 32(DX), Y4
+	VPMOVZXWD 48(DX), Y5
+	VPSLLD $16, Y2, Y2
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPMOVZXWD (CX), Y6
+	VPMOVZXWD 16(CX), Y7
+	VPMOVZXWD 32(CX), Y8
+	VPMOVZXWD 48(CX), Y9
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VCMPPS $2, Y6, Y2, Y2
+	VCMPPS $2, Y7, Y3, Y3
+	VCMPPS $2, Y8, Y4, Y4
+	VCMPPS $2, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD    (BX), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPMOVZXWD    (DX), Y2
-	VPSLLD       $0x10, Y2, Y2
-	VCMPPS       $0x02, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXWD (DX), Y2
+	VPSLLD $16, Y2, Y2
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $2, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (BX), X1
-	VPSLLD    $0x10, X1, X1
-	VPMOVZXWD (DX), X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (DX), X0
+	VPSLLD $16, X0, X0
+	VPMOVZXWD (CX), X2
+	VPSLLD $16, X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (BX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VMOVSS    (DX), X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (DX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VMOVSS (CX), X2
 	VPMOVZXWD X2, X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x02, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VPSLLD $16, X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VPBROADCASTW (DX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCMPPS       $0x02, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (DX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VPBROADCASTW (CX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VCMPPS       $0x02, (DX), Y1, Y1
-	VCMPPS       $0x02, 32(DX), Y2, Y2
-	VCMPPS       $0x02, 64(DX), Y3, Y3
-	VCMPPS       $0x02, 96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VCMPPS $2, (CX), Y2, Y2
+	VCMPPS $2, 32(CX), Y3, Y3
+	VCMPPS $2, 64(CX), Y4, Y4
+	VCMPPS $2, 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VCMPPS       $0x02, (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (DX), Y2
+	VCMPPS $2, (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (BX), X1
-	VCMPPS  $0x02, (DX), X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VCMPPS $2, (CX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (BX), X1
-	VMOVSD  (DX), X2
-	VCMPPS  $0x02, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (BX), X1
-	VMOVSS  (DX), X2
-	VCMPPS  $0x02, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (DX), X0
+	VMOVSS (CX), X2
+	VCMPPS $2, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (BX), Y1
-	VMOVUPS      32(BX), Y2
-	VMOVUPS      64(BX), Y3
-	VMOVUPS      96(BX), Y4
-	VCMPPD       $0x02, (DX), Y1, Y1
-	VCMPPD       $0x02, 32(DX), Y2, Y2
-	VCMPPD       $0x02, 64(DX), Y3, Y3
-	VCMPPD       $0x02, 96(DX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y5
+	VCMPPD $2, (CX), Y2, Y2
+	VCMPPD $2, 32(CX), Y3, Y3
+	VCMPPD $2, 64(CX), Y4, Y4
+	VCMPPD $2, 96(CX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (BX), Y1
-	VCMPPD       $0x02, (DX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (DX), Y2
+	VCMPPD $2, (CX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (BX), X1
-	VCMPPD  $0x02, (DX), X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VCMPPD $2, (CX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (BX), X1
-	VMOVSD  (DX), X2
-	VCMPPD  $0x02, X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X2
+	VCMPPD $2, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPGTB (DX), Y0, Y2
-	VPCMPGTB 32(DX), Y0, Y3
-	VPCMPGTB 64(DX), Y0, Y4
-	VPCMPGTB 96(DX), Y0, Y5
-	VPANDN   Y1, Y2, Y2
-	VPANDN   Y1, Y3, Y3
-	VPANDN   Y1, Y4, Y4
-	VPANDN   Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+main1:
+	VPCMPGTB (CX), Y1, Y2
+	VPCMPGTB 32(CX), Y1, Y3
+	VPCMPGTB 64(CX), Y1, Y4
+	VPCMPGTB 96(CX), Y1, Y5
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	VPANDN Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPCMPGTB (DX), Y0, Y2
-	VPANDN   Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+single4:
+	VPCMPGTB (CX), Y1, Y2
+	VPANDN Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VPCMPGTB (DX), X0, X2
-	VPANDN   X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VPCMPGTB (CX), X1, X2
+	VPANDN X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPCMPGTB X2, X0, X2
-	VPANDN   X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPCMPGTB X2, X1, X2
+	VPANDN X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPCMPGTB X2, X0, X2
-	VPANDN   X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPCMPGTB X2, X1, X2
+	VPANDN X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPCMPGTB     X2, X0, X2
-	VPANDN       X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPCMPGTB X2, X1, X2
+	VPANDN X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPCMPGTB     X2, X0, X0
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPCMPGTB X2, X1, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPGTW (DX), Y0, Y3
-	VPCMPGTW 32(DX), Y0, Y4
-	VPCMPGTW 64(DX), Y0, Y5
-	VPCMPGTW 96(DX), Y0, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPANDN   X2, X3, X3
-	VPANDN   X2, X4, X4
-	VPANDN   X2, X5, X5
-	VPANDN   X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VPCMPGTW (CX), Y2, Y3
+	VPCMPGTW 32(CX), Y2, Y4
+	VPCMPGTW 64(CX), Y2, Y5
+	VPCMPGTW 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPCMPGTW (DX), Y0, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPANDN   X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VPCMPGTW (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPANDN X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VPCMPGTW (DX), X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VPCMPGTW (CX), X2, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPCMPGTW X1, X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPCMPGTW X3, X2, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPCMPGTW X1, X0, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPCMPGTW X3, X2, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPCMPGTW     X1, X0, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPANDN       X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPCMPGTW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPGTD     (DX), Y0, Y3
-	VPCMPGTD     32(DX), Y0, Y4
-	VPCMPGTD     64(DX), Y0, Y5
-	VPCMPGTD     96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPANDN       X2, X3, X3
-	VPANDN       X2, X4, X4
-	VPANDN       X2, X5, X5
-	VPANDN       X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPCMPGTD (CX), Y2, Y3
+	VPCMPGTD 32(CX), Y2, Y4
+	VPCMPGTD 64(CX), Y2, Y5
+	VPCMPGTD 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPCMPGTD     (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPANDN       X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPCMPGTD (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VPCMPGTD (DX), X0, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPCMPGTD (CX), X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPCMPGTD X1, X0, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPCMPGTD X1, X0, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPANDN   X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPCMPGTD X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPGTQ     (DX), Y0, Y3
-	VPCMPGTQ     32(DX), Y0, Y4
-	VPCMPGTQ     64(DX), Y0, Y5
-	VPCMPGTQ     96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPANDN       X2, X3, X3
-	VPANDN       X2, X4, X4
-	VPANDN       X2, X5, X5
-	VPANDN       X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPCMPGTQ (CX), Y2, Y3
+	VPCMPGTQ 32(CX), Y2, Y4
+	VPCMPGTQ 64(CX), Y2, Y5
+	VPCMPGTQ 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VPCMPGTQ     (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPANDN       X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VPCMPGTQ (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VPCMPGTQ (DX), X0, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VPCMPGTQ (CX), X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPCMPGTQ X1, X0, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPANDN   X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPGTQ X0, X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMINUB  (DX), Y0, Y2
-	VPMINUB  32(DX), Y0, Y3
-	VPMINUB  64(DX), Y0, Y4
-	VPMINUB  96(DX), Y0, Y5
-	VPCMPEQB Y0, Y2, Y2
-	VPCMPEQB Y0, Y3, Y3
-	VPCMPEQB Y0, Y4, Y4
-	VPCMPEQB Y0, Y5, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+main1:
+	VPMINUB (CX), Y1, Y2
+	VPMINUB 32(CX), Y1, Y3
+	VPMINUB 64(CX), Y1, Y4
+	VPMINUB 96(CX), Y1, Y5
+	VPCMPEQB Y1, Y2, Y2
+	VPCMPEQB Y1, Y3, Y3
+	VPCMPEQB Y1, Y4, Y4
+	VPCMPEQB Y1, Y5, Y5
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	VPAND Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPMINUB  (DX), Y0, Y2
-	VPCMPEQB Y0, Y2, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+single4:
+	VPMINUB (CX), Y1, Y2
+	VPCMPEQB Y1, Y2, Y2
+	VPAND Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VPMINUB  (DX), X0, X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VPMINUB (CX), X1, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPMINUB  X2, X0, X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPMINUB  X2, X0, X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X2, X0, X2
-	VPCMPEQB     X0, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X2, X0, X2
-	VPCMPEQB     X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X2, X1, X2
+	VPCMPEQB X1, X2, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarUint16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMINUW  (DX), Y0, Y3
-	VPMINUW  32(DX), Y0, Y4
-	VPMINUW  64(DX), Y0, Y5
-	VPMINUW  96(DX), Y0, Y6
-	VPCMPEQW Y0, Y3, Y3
-	VPCMPEQW Y0, Y4, Y4
-	VPCMPEQW Y0, Y5, Y5
-	VPCMPEQW Y0, Y6, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPAND    X2, X3, X3
-	VPAND    X2, X4, X4
-	VPAND    X2, X5, X5
-	VPAND    X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VPMINUW (CX), Y2, Y3
+	VPMINUW 32(CX), Y2, Y4
+	VPMINUW 64(CX), Y2, Y5
+	VPMINUW 96(CX), Y2, Y6
+	VPCMPEQW Y2, Y3, Y3
+	VPCMPEQW Y2, Y4, Y4
+	VPCMPEQW Y2, Y5, Y5
+	VPCMPEQW Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMINUW  (DX), Y0, Y3
-	VPCMPEQW Y0, Y3, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPAND    X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VPMINUW (CX), Y2, Y3
+	VPCMPEQW Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPAND X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VPMINUW  (DX), X0, X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VPMINUW (CX), X2, X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPMINUW  X1, X0, X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPMINUW  X1, X0, X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMINUW      X1, X0, X1
-	VPCMPEQW     X0, X1, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPMINUW X3, X2, X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarUint32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMINUD      (DX), Y0, Y3
-	VPMINUD      32(DX), Y0, Y4
-	VPMINUD      64(DX), Y0, Y5
-	VPMINUD      96(DX), Y0, Y6
-	VPCMPEQD     Y0, Y3, Y3
-	VPCMPEQD     Y0, Y4, Y4
-	VPCMPEQD     Y0, Y5, Y5
-	VPCMPEQD     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMINUD (CX), Y2, Y3
+	VPMINUD 32(CX), Y2, Y4
+	VPMINUD 64(CX), Y2, Y5
+	VPMINUD 96(CX), Y2, Y6
+	VPCMPEQD Y2, Y3, Y3
+	VPCMPEQD Y2, Y4, Y4
+	VPCMPEQD Y2, Y5, Y5
+	VPCMPEQD Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMINUD      (DX), Y0, Y3
-	VPCMPEQD     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMINUD (CX), Y2, Y3
+	VPCMPEQD Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VPMINUD  (DX), X0, X1
-	VPCMPEQD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMINUD (CX), X2, X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPMINUD  X1, X0, X1
-	VPCMPEQD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPMINUD X0, X2, X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPMINUD  X1, X0, X1
-	VPCMPEQD X0, X1, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPMINUD X0, X2, X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarUint64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPXOR        Y2, Y0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTQ X3, Y3
+	VPXOR Y0, Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VMOVUPS      64(DX), Y6
-	VMOVUPS      96(DX), Y7
-	VPXOR        Y2, Y4, Y4
-	VPXOR        Y2, Y5, Y5
-	VPXOR        Y2, Y6, Y6
-	VPXOR        Y2, Y7, Y7
-	VPCMPGTQ     Y4, Y0, Y4
-	VPCMPGTQ     Y5, Y0, Y5
-	VPCMPGTQ     Y6, Y0, Y6
-	VPCMPGTQ     Y7, Y0, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPANDN       X3, X4, X4
-	VPANDN       X3, X5, X5
-	VPANDN       X3, X6, X6
-	VPANDN       X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X4, (CX)
-	VMOVSS       X5, 4(CX)
-	VMOVSS       X6, 8(CX)
-	VMOVSS       X7, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR Y0, Y4, Y4
+	VPXOR Y0, Y5, Y5
+	VPXOR Y0, Y6, Y6
+	VPXOR Y0, Y7, Y7
+	VPCMPGTQ Y4, Y3, Y4
+	VPCMPGTQ Y5, Y3, Y5
+	VPCMPGTQ Y6, Y3, Y6
+	VPCMPGTQ Y7, Y3, Y7
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPANDN X2, X4, X4
+	VPANDN X2, X5, X5
+	VPANDN X2, X6, X6
+	VPANDN X2, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X4, (CX)
-	VMOVSS X5, 4(CX)
-	VMOVSS X6, 8(CX)
-	VMOVSS X7, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y4
-	VPXOR        Y2, Y4, Y4
-	VPCMPGTQ     Y4, Y0, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPANDN       X3, X4, X4
-	VMOVSS       X4, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y4
+	VPCMPGTQ Y4, Y3, Y4
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPANDN X2, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X1, X0, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X3, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X1
+	VPCMPGTQ X1, X3, X1
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X1, X1
+	VPANDN X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPXOR    X2, X1, X1
-	VPCMPGTQ X1, X0, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPANDN   X3, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X0
+	VPCMPGTQ X0, X3, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTB X3, Y3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X3, X1, X5
+	VPOR X1, X3, X3
+	VPBLENDVB X4, X3, X5, X3
+	VCVTPH2PS X3, Y3
+	VMULPS ·bits4380000043800000x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPMOVSXBW    16(DX), X6
-	VPMOVSXBW    24(DX), X7
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPSLLW       $0x07, X6, X6
-	VPSLLW       $0x07, X7, X7
-	VPAND        X2, X4, X8
-	VPAND        X2, X5, X9
-	VPAND        X2, X6, X10
-	VPAND        X2, X7, X11
-	VPCMPEQW     X2, X8, X8
-	VPCMPEQW     X2, X9, X9
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X4, X3, X12
-	VPANDN       X5, X3, X13
-	VPANDN       X6, X3, X14
-	VPANDN       X7, X3, X15
-	VPOR         X3, X4, X4
-	VPOR         X3, X5, X5
-	VPOR         X3, X6, X6
-	VPOR         X3, X7, X7
-	VPBLENDVB    X8, X4, X12, X4
-	VPBLENDVB    X9, X5, X13, X5
-	VPBLENDVB    X10, X6, X14, X6
-	VPBLENDVB    X11, X7, X15, X7
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VCMPPS       $0x02, Y4, Y0, Y4
-	VCMPPS       $0x02, Y5, Y0, Y5
-	VCMPPS       $0x02, Y6, Y0, Y6
-	VCMPPS       $0x02, Y7, Y0, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y8
-	VPAND        X8, X4, X4
-	VPAND        X8, X5, X5
-	VPAND        X8, X6, X6
-	VPAND        X8, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X4
+	VPMOVSXBW 8(CX), X5
+	VPMOVSXBW 16(CX), X6
+	VPMOVSXBW 24(CX), X7
+	VPSLLW $7, X4, X4
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPSLLW $7, X7, X7
+	VPAND X0, X4, X8
+	VPAND X0, X5, X9
+	VPAND X0, X6, X10
+	VPAND X0, X7, X11
+	VPCMPEQW X0, X8, X8
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X4, X1, X12
+	VPANDN X5, X1, X13
+	VPANDN X6, X1, X14
+	VPANDN X7, X1, X15
+	VPOR X1, X4, X4
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X4, X12, X4
+	VPBLENDVB X9, X5, X13, X5
+	VPBLENDVB X10, X6, X14, X6
+	VPBLENDVB X11, X7, X15, X7
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y5, Y5
+	VMULPS ·bits4380000043800000x4+0(SB), Y6, Y6
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	VCMPPS $2, Y4, Y3, Y4
+	VCMPPS $2, Y5, Y3, Y5
+	VCMPPS $2, Y6, Y3, Y6
+	VCMPPS $2, Y7, Y3, Y7
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y2, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y2, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y2, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X5, X5
+	VPAND ·bits0101010101010101x4+0(SB), X6, X6
+	VPAND ·bits0101010101010101x4+0(SB), X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X2, X4, X5
-	VPCMPEQW     X2, X5, X5
-	VPANDN       X4, X3, X6
-	VPOR         X3, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, Y4
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VCMPPS       $0x02, Y4, Y0, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y5
-	VPAND        X5, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X4
+	VPSLLW $7, X4, X4
+	VPAND X0, X4, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X4, X1, X6
+	VPOR X1, X4, X4
+	VPBLENDVB X5, X4, X6, X4
+	VCVTPH2PS X4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VCMPPS $2, Y4, Y3, Y4
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x02, X1, X0, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $2, X2, X3, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x02, X1, X0, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $2, X2, X3, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X2
-	VPANDN       X1, X3, X4
-	VPOR         X3, X1, X1
-	VPBLENDVB    X2, X1, X4, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       X2, X1, X1
-	VCMPPS       $0x02, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X0
+	VPANDN X2, X1, X4
+	VPOR X1, X2, X1
+	VPBLENDVB X0, X1, X4, X0
+	VCVTPH2PS X0, X0
+	VMULPS ·bits4380000043800000x4+0(SB), X0, X0
+	VCMPPS $2, X0, X3, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND ·bits0101010101010101x4+0(SB), X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X3
-	VPMOVZXBW    8(DX), X4
-	VPMOVZXBW    16(DX), X5
-	VPMOVZXBW    24(DX), X6
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VPSLLW       $0x08, X5, X5
-	VPSLLW       $0x08, X6, X6
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x02, Y3, Y0, Y3
-	VCMPPS       $0x02, Y4, Y0, Y4
-	VCMPPS       $0x02, Y5, Y0, Y5
-	VCMPPS       $0x02, Y6, Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X3
+	VPMOVZXBW 8(CX), X4
+	VPMOVZXBW 16(CX), X5
+	VPMOVZXBW 24(CX), X6
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $2, Y3, Y2, Y3
+	VCMPPS $2, Y4, Y2, Y4
+	VCMPPS $2, Y5, Y2, Y5
+	VCMPPS $2, Y6, Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, Y3
-	VCMPPS       $0x02, Y3, Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $2, Y3, Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x02, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x02, X1, X0, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x02, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS    (DX), Y3
-	VCVTPH2PS    16(DX), Y4
-	VCVTPH2PS    32(DX), Y5
-	VCVTPH2PS    48(DX), Y6
-	VCMPPS       $0x02, Y3, Y0, Y3
-	VCMPPS       $0x02, Y4, Y0, Y4
-	VCMPPS       $0x02, Y5, Y0, Y5
-	VCMPPS       $0x02, Y6, Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VCVTPH2PS (CX), Y3
+	VCVTPH2PS 16(CX), Y4
+	VCVTPH2PS 32(CX), Y5
+	VCVTPH2PS 48(CX), Y6
+	VCMPPS $2, Y3, Y2, Y3
+	VCMPPS $2, Y4, Y2, Y4
+	VCMPPS $2, Y5, Y2, Y5
+	VCMPPS $2, Y6, Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS    (DX), Y3
-	VCMPPS       $0x02, Y3, Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VCVTPH2PS (CX), Y3
+	VCMPPS $2, Y3, Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCMPPS    $0x02, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x02, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x02, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VPMOVZXWD X2, Y2
+	VPSLLD $16, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD    (DX), Y3
-	VPMOVZXWD    16(DX), Y4
-	VPMOVZXWD    32(DX), Y5
-	VPMOVZXWD    48(DX), Y6
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VCMPPS       $0x02, Y3, Y0, Y3
-	VCMPPS       $0x02, Y4, Y0, Y4
-	VCMPPS       $0x02, Y5, Y0, Y5
-	VCMPPS       $0x02, Y6, Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXWD (CX), Y3
+	VPMOVZXWD 16(CX), Y4
+	VPMOVZXWD 32(CX), Y5
+	VPMOVZXWD 48(CX), Y6
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VCMPPS $2, Y3, Y2, Y3
+	VCMPPS $2, Y4, Y2, Y4
+	VCMPPS $2, Y5, Y2, Y5
+	VCMPPS $2, Y6, Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD    (DX), Y3
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x02, Y3, Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $2, Y3, Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x02, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x02, X1, X0, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VCMPPS       $0x02, X1, X0, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCMPPS       $0x02, (DX), Y0, Y3
-	VCMPPS       $0x02, 32(DX), Y0, Y4
-	VCMPPS       $0x02, 64(DX), Y0, Y5
-	VCMPPS       $0x02, 96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VCMPPS $2, (CX), Y2, Y3
+	VCMPPS $2, 32(CX), Y2, Y4
+	VCMPPS $2, 64(CX), Y2, Y5
+	VCMPPS $2, 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCMPPS       $0x02, (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VCMPPS $2, (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VCMPPS  $0x02, (DX), X0, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCMPPS $2, (CX), X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VCMPPS  $0x02, X1, X0, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VCMPPS  $0x02, X1, X0, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VCMPPS $2, X0, X2, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCMPPD       $0x02, (DX), Y0, Y3
-	VCMPPD       $0x02, 32(DX), Y0, Y4
-	VCMPPD       $0x02, 64(DX), Y0, Y5
-	VCMPPD       $0x02, 96(DX), Y0, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VCMPPD $2, (CX), Y2, Y3
+	VCMPPD $2, 32(CX), Y2, Y4
+	VCMPPD $2, 64(CX), Y2, Y5
+	VCMPPD $2, 96(CX), Y2, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VCMPPD       $0x02, (DX), Y0, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VCMPPD $2, (CX), Y2, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VCMPPD  $0x02, (DX), X0, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VCMPPD $2, (CX), X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VCMPPD  $0x02, X1, X0, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPD $2, X0, X2, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPMINUB  Y0, Y1, Y1
-	VPMINUB  Y0, Y2, Y2
-	VPMINUB  Y0, Y3, Y3
-	VPMINUB  Y0, Y4, Y4
-	VMOVUPS  (BX), Y5
-	VMOVUPS  32(BX), Y6
-	VMOVUPS  64(BX), Y7
-	VMOVUPS  96(BX), Y8
-	VPMINUB  Y0, Y5, Y5
-	VPMINUB  Y0, Y6, Y6
-	VPMINUB  Y0, Y7, Y7
-	VPMINUB  Y0, Y8, Y8
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
 	VPCMPEQB Y5, Y1, Y1
 	VPCMPEQB Y6, Y2, Y2
 	VPCMPEQB Y7, Y3, Y3
 	VPCMPEQB Y8, Y4, Y4
-	VPAND    Y0, Y1, Y1
-	VPAND    Y0, Y2, Y2
-	VPAND    Y0, Y3, Y3
-	VPAND    Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPMINUB  Y0, Y1, Y1
-	VMOVUPS  (BX), Y2
-	VPMINUB  Y0, Y2, Y2
+single4:
+	VMOVUPS (CX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (DX), Y2
+	VPMINUB Y0, Y2, Y2
 	VPCMPEQB Y2, Y1, Y1
-	VPAND    Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X1
-	VPMINUB  X0, X1, X1
-	VMOVUPS  (BX), X2
-	VPMINUB  X0, X2, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (DX), X2
+	VPMINUB X0, X2, X2
 	VPCMPEQB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X1
-	VPMINUB  X0, X1, X1
-	VMOVSD   (BX), X2
-	VPMINUB  X0, X2, X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD (DX), X2
+	VPMINUB X0, X2, X2
 	VPCMPEQB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X1
-	VPMINUB  X0, X1, X1
-	VMOVSS   (BX), X2
-	VPMINUB  X0, X2, X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS (DX), X2
+	VPMINUB X0, X2, X2
 	VPCMPEQB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMINUB      X0, X2, X2
-	VPCMPEQB     X2, X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTW (DX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPAND X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTB (BX), X2
-	VPMINUB      X0, X2, X2
-	VPCMPEQB     X2, X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTB (DX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPEQB (BX), Y1, Y1
-	VPCMPEQB 32(BX), Y2, Y2
-	VPCMPEQB 64(BX), Y3, Y3
-	VPCMPEQB 96(BX), Y4, Y4
-	VPAND    Y0, Y1, Y1
-	VPAND    Y0, Y2, Y2
-	VPAND    Y0, Y3, Y3
-	VPAND    Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPCMPEQB (DX), Y1, Y1
+	VPCMPEQB 32(DX), Y2, Y2
+	VPCMPEQB 64(DX), Y3, Y3
+	VPCMPEQB 96(DX), Y4, Y4
+	VPAND Y0, Y1, Y1
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPEQB (BX), Y1, Y1
-	VPAND    Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+single4:
+	VMOVUPS (CX), Y1
+	VPCMPEQB (DX), Y1, Y1
+	VPAND Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X1
-	VPCMPEQB (BX), X1, X1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPCMPEQB (DX), X1, X1
+	VPAND X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VMOVSD (DX), X2
 	VPCMPEQB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPAND X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VMOVSS (DX), X2
 	VPCMPEQB X2, X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPAND X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPEQB     X2, X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPBROADCASTW (DX), X2
+	VPCMPEQB X2, X1, X1
+	VPAND X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPBROADCASTB (BX), X2
-	VPCMPEQB     X2, X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPBROADCASTB (DX), X2
+	VPCMPEQB X2, X1, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPEQW (BX), Y1, Y1
-	VPCMPEQW 32(BX), Y2, Y2
-	VPCMPEQW 64(BX), Y3, Y3
-	VPCMPEQW 96(BX), Y4, Y4
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y5, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y5, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y5, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPAND    X0, X1, X1
-	VPAND    X0, X2, X2
-	VPAND    X0, X3, X3
-	VPAND    X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQW (DX), Y2, Y2
+	VPCMPEQW 32(DX), Y3, Y3
+	VPCMPEQW 64(DX), Y4, Y4
+	VPCMPEQW 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPEQW (BX), Y1, Y1
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPAND    X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQW (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPAND X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPEQW (BX), X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPEQW (DX), X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPEQW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X2
+	VMOVSD (DX), X3
+	VPCMPEQW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPEQW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X2
+	VMOVSS (DX), X3
+	VPCMPEQW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPAND X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPEQW     X2, X1, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPBROADCASTW (DX), X3
+	VPCMPEQW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPEQD     (BX), Y1, Y1
-	VPCMPEQD     32(BX), Y2, Y2
-	VPCMPEQD     64(BX), Y3, Y3
-	VPCMPEQD     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQD (DX), Y2, Y2
+	VPCMPEQD 32(DX), Y3, Y3
+	VPCMPEQD 64(DX), Y4, Y4
+	VPCMPEQD 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPEQD     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQD (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPEQD (BX), X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQD (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPEQD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPEQD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPEQQ     (BX), Y1, Y1
-	VPCMPEQQ     32(BX), Y2, Y2
-	VPCMPEQQ     64(BX), Y3, Y3
-	VPCMPEQQ     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQQ (DX), Y2, Y2
+	VPCMPEQQ 32(DX), Y3, Y3
+	VPCMPEQQ 64(DX), Y4, Y4
+	VPCMPEQQ 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPEQQ     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQQ (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPEQQ (BX), X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQQ (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPEQQ X2, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPEQQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y3
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X4, X7
-	VPAND        X0, X5, X8
-	VPCMPEQW     X0, X7, X7
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X4, X1, X9
-	VPANDN       X5, X1, X10
-	VPOR         X1, X4, X4
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X4, X9, X4
-	VPBLENDVB    X8, X5, X10, X5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y2, Y5, Y5
-	VPMOVSXBW    (BX), X7
-	VPMOVSXBW    8(BX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X9
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X9, X9
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X7, X1, X11
-	VPANDN       X8, X1, X12
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X7, X11, X7
-	VPBLENDVB    X10, X8, X12, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VCMPPS       $0x00, Y7, Y4, Y4
-	VCMPPS       $0x00, Y8, Y5, Y5
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X5
+	VPMOVSXBW 8(CX), X6
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPAND X0, X5, X7
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X7, X7
+	VPCMPEQW X0, X8, X8
+	VPANDN X5, X1, X9
+	VPANDN X6, X1, X10
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X5, X9, X5
+	VPBLENDVB X8, X6, X10, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y6, Y6
+	VPMOVSXBW (DX), X7
+	VPMOVSXBW 8(DX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPAND X0, X7, X9
+	VPAND X0, X8, X10
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPANDN X7, X1, X11
+	VPANDN X8, X1, X12
+	VPOR X1, X7, X7
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X7, X11, X7
+	VPBLENDVB X10, X8, X12, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCMPPS $0, Y7, Y5, Y5
+	VCMPPS $0, Y8, Y6, Y6
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y3, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X4, X5, X5
+	VPAND X4, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X7
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X7, X4
-	VCVTPH2PS    X4, Y4
-	VMULPS       Y2, Y4, Y4
-	VPMOVSXBW    (BX), X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X7
-	VPCMPEQW     X0, X7, X7
-	VPANDN       X5, X1, X8
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X5, X8, X5
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y5, Y5
-	VCMPPS       $0x00, Y5, Y4, Y4
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VPMOVSXBW (DX), X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X7
+	VPCMPEQW X0, X7, X7
+	VPANDN X6, X1, X8
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X6, X8, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCMPPS $0, Y6, Y5, Y5
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X4, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X6
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, X4
-	VMULPS       X2, X4, X4
-	VPBROADCASTB (BX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X6
-	VPCMPEQW     X0, X6, X6
-	VPANDN       X5, X1, X7
-	VPOR         X1, X5, X5
-	VPBLENDVB    X6, X5, X7, X5
-	VCVTPH2PS    X5, X5
-	VMULPS       X2, X5, X5
-	VCMPPS       $0x00, X5, X4, X4
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X4, X4
-	VPAND        X3, X4, X4
-	VPEXTRB      $0x00, X4, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X3, X1, X6
+	VPOR X1, X3, X3
+	VPBLENDVB X5, X3, X6, X3
+	VCVTPH2PS X3, X3
+	VMULPS X2, X3, X3
+	VPBROADCASTB (DX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCMPPS $0, X5, X3, X3
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X3, X3
+	VPAND X4, X3, X3
+	VPEXTRB $0, X3, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW    (DX), X1
-	VPMOVZXBW    8(DX), X2
-	VPMOVZXBW    16(DX), X3
-	VPMOVZXBW    24(DX), X4
-	VPSLLW       $0x08, X1, X1
-	VPSLLW       $0x08, X2, X2
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X2, Y2
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VPMOVZXBW    (BX), X6
-	VPMOVZXBW    8(BX), X7
-	VPMOVZXBW    16(BX), X8
-	VPMOVZXBW    24(BX), X9
-	VPSLLW       $0x08, X6, X6
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x00, Y6, Y1, Y1
-	VCMPPS       $0x00, Y7, Y2, Y2
-	VCMPPS       $0x00, Y8, Y3, Y3
-	VCMPPS       $0x00, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X2
+	VPMOVZXBW 8(CX), X3
+	VPMOVZXBW 16(CX), X4
+	VPMOVZXBW 24(CX), X5
+	VPSLLW $8, X2, X2
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X2, Y2
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VPMOVZXBW (DX), X6
+	VPMOVZXBW 8(DX), X7
+	VPMOVZXBW 16(DX), X8
+	VPMOVZXBW 24(DX), X9
+	VPSLLW $8, X6, X6
+	VPSLLW $8, X7, X7
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VCMPPS $0, Y6, Y2, Y2
+	VCMPPS $0, Y7, Y3, Y3
+	VCMPPS $0, Y8, Y4, Y4
+	VCMPPS $0, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	ADDQ   $+32, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, Y1
-	VPMOVZXBW    (BX), X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, Y2
-	VCMPPS       $0x00, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VPMOVZXBW (DX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $0, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
 	VPMOVZXBW X2, X2
-	VPSLLW    $0x08, X2, X2
+	VPSLLW $8, X2, X2
 	VCVTPH2PS X2, X2
-	VCMPPS    $0x00, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x00, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTB (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x00, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTB (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    16(DX), Y2
-	VCVTPH2PS    32(DX), Y3
-	VCVTPH2PS    48(DX), Y4
-	VCVTPH2PS    (BX), Y5
-	VCVTPH2PS    16(BX), Y6
-	VCVTPH2PS    32(BX), Y7
-	VCVTPH2PS    48(BX), Y8
-	VCMPPS       $0x00, Y5, Y1, Y1
-	VCMPPS       $0x00, Y6, Y2, Y2
-	VCMPPS       $0x00, Y7, Y3, Y3
-	VCMPPS       $0x00, Y8, Y4, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS 16(CX), Y3
+	VCVTPH2PS 32(CX), Y4
+	VCVTPH2PS 48(CX), Y5
+	VCVTPH2PS (DX), Y6
+	VCVTPH2PS 16(DX), Y7
+	VCVTPH2PS 32(DX), Y8
+	VCVTPH2PS 48(DX), Y9
+	VCMPPS $0, Y6, Y2, Y2
+	VCMPPS $0, Y7, Y3, Y3
+	VCMPPS $0, Y8, Y4, Y4
+	VCMPPS $0, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    (BX), Y2
-	VCMPPS       $0x00, Y2, Y1, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS (DX), Y3
+	VCMPPS $0, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCVTPH2PS (BX), X2
-	VCMPPS    $0x00, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
 	VCVTPH2PS X2, X2
-	VCMPPS    $0x00, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x00, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD    (DX), Y1
-	VPMOVZXWD    16(DX), Y2
-	VPMOVZXWD    32(DX), Y3
-	VPMOVZXWD    48(DX), Y4
-	VPSLLD       $0x10, Y1, Y1
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPMOVZXWD    (BX), Y6
-	VPMOVZXWD    16(BX), Y7
-	VPMOVZXWD    32(BX), Y8
-	VPMOVZXWD    48(BX), Y9
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VPSLLD       $0x10, Y8, Y8
-	VPSLLD       $0x10, Y9, Y9
-	VCMPPS       $0x00, Y6, Y1, Y1
-	VCMPPS       $0x00, Y7, Y2, Y2
-	VCMPPS       $0x00, Y8, Y3, Y3
-	VCMPPS       $0x00, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXWD (CX), Y2
+	VPMOVZXWD 16(CX), Y3
+	VPMOVZXWD 32(CX), Y4
+	VPMOVZXWD 48(CX), Y5
+	VPSLLD $16, Y2, Y2
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPMOVZXWD (DX), Y6
+	VPMOVZXWD 16(DX), Y7
+	VPMOVZXWD 32(DX), Y8
+	VPMOVZXWD 48(DX), Y9
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VCMPPS $0, Y6, Y2, Y2
+	VCMPPS $0, Y7, Y3, Y3
+	VCMPPS $0, Y8, Y4, Y4
+	VCMPPS $0, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD    (DX), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPMOVZXWD    (BX), Y2
-	VPSLLD       $0x10, Y2, Y2
-	VCMPPS       $0x00, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXWD (CX), Y2
+	VPSLLD $16, Y2, Y2
+	VPMOVZXWD (DX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $0, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VPMOVZXWD (BX), X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x00, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VPMOVZXWD (DX), X2
+	VPSLLD $16, X2, X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VMOVSS    (BX), X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VMOVSS (DX), X2
 	VPMOVZXWD X2, X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x00, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VPSLLD $16, X2, X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCMPPS       $0x00, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPS       $0x00, (BX), Y1, Y1
-	VCMPPS       $0x00, 32(BX), Y2, Y2
-	VCMPPS       $0x00, 64(BX), Y3, Y3
-	VCMPPS       $0x00, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPS $0, (DX), Y2, Y2
+	VCMPPS $0, 32(DX), Y3, Y3
+	VCMPPS $0, 64(DX), Y4, Y4
+	VCMPPS $0, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPS       $0x00, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPS $0, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x00, (BX), X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $0, (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPS  $0x00, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VMOVSS  (BX), X2
-	VCMPPS  $0x00, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPD       $0x00, (BX), Y1, Y1
-	VCMPPD       $0x00, 32(BX), Y2, Y2
-	VCMPPD       $0x00, 64(BX), Y3, Y3
-	VCMPPD       $0x00, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPD $0, (DX), Y2, Y2
+	VCMPPD $0, 32(DX), Y3, Y3
+	VCMPPD $0, 64(DX), Y4, Y4
+	VCMPPD $0, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPD       $0x00, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPD $0, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x00, (BX), X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $0, (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPD  $0x00, X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPD $0, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqComplex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y3
-	VMOVUPS      ·tablea34ecca6fecdfc55+0(SB), Y2
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VPSHUFB      Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VMOVUPS      32(DX), Y5
-	VPSHUFB      Y2, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X5, Y5
-	VMOVUPS      (BX), Y7
-	VPSHUFB      Y2, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VMOVUPS      32(BX), Y9
-	VPSHUFB      Y2, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x00, Y7, Y1, Y1
-	VCMPPS       $0x00, Y9, Y5, Y5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X8, Y7
-	VCVTPH2PS    X10, Y8
-	VCMPPS       $0x00, Y7, Y4, Y4
-	VCMPPS       $0x00, Y8, Y6, Y6
-	VPAND        Y4, Y1, Y1
-	VPAND        Y6, Y5, Y4
-	VPSHUFB      Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y3, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X4, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VMOVUPS 32(CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X5, Y5
+	VMOVUPS (DX), Y7
+	VPSHUFB Y0, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VMOVUPS 32(DX), Y9
+	VPSHUFB Y0, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VCMPPS $0, Y7, Y3, Y3
+	VCMPPS $0, Y9, Y5, Y5
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y7
+	VCVTPH2PS X10, Y8
+	VCMPPS $0, Y7, Y4, Y4
+	VCMPPS $0, Y8, Y6, Y6
+	VPAND Y4, Y3, Y3
+	VPAND Y6, Y5, Y4
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X5
+	VPOR X5, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X4, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPSHUFB      Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VCVTPH2PS    X1, Y1
-	VMOVUPS      (BX), Y5
-	VPSHUFB      Y2, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VCVTPH2PS    X5, Y5
-	VCMPPS       $0x00, Y5, Y1, Y1
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X6, Y5
-	VCMPPS       $0x00, Y5, Y4, Y4
-	VPAND        Y4, Y1, Y1
-	VPSHUFB      Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VPOR         X4, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VCVTPH2PS X3, Y3
+	VMOVUPS (DX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VCVTPH2PS X5, Y5
+	VCMPPS $0, Y5, Y3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X6, Y5
+	VCMPPS $0, Y5, Y4, Y4
+	VPAND Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X2, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVUPS   (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X3
 	VCVTPH2PS X1, X1
-	VMOVUPS   (BX), X3
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ   $0x08, X3, X4
+	VMOVUPS (DX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X1, X1
 	VCVTPH2PS X3, X3
-	VCMPPS    $0x00, X3, X1, X1
-	VCVTPH2PS X2, X2
-	VCVTPH2PS X4, X3
-	VCMPPS    $0x00, X3, X2, X2
-	VPAND     X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+4, AX
+	VCVTPH2PS X5, X4
+	VCMPPS $0, X4, X3, X3
+	VPAND X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSD    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X3
 	VCVTPH2PS X1, X1
-	VMOVSD    (BX), X3
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ   $0x08, X3, X4
+	VMOVSD (DX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X1, X1
 	VCVTPH2PS X3, X3
-	VCMPPS    $0x00, X3, X1, X1
-	VCVTPH2PS X2, X2
-	VCVTPH2PS X4, X3
-	VCMPPS    $0x00, X3, X2, X2
-	VPAND     X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+2, AX
+	VCVTPH2PS X5, X4
+	VCMPPS $0, X4, X3, X3
+	VPAND X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSS    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X3
 	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X3
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ   $0x08, X3, X4
-	VCVTPH2PS X3, X3
-	VCMPPS    $0x00, X3, X1, X1
-	VCVTPH2PS X2, X2
+	VMOVSS (DX), X4
+	VPSHUFB X0, X4, X0
+	VPSRLDQ $8, X0, X4
+	VCVTPH2PS X0, X0
+	VCMPPS $0, X0, X1, X0
+	VCVTPH2PS X3, X1
 	VCVTPH2PS X4, X3
-	VCMPPS    $0x00, X3, X2, X2
-	VPAND     X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X0
-	VPEXTRB   $0x00, X0, (CX)
+	VCMPPS $0, X3, X1, X1
+	VPAND X1, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqComplex64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VSHUFPS      $0x88, Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VSHUFPS      $0xdd, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      64(DX), Y2
-	VMOVUPS      96(DX), Y5
-	VSHUFPS      $0x88, Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VMOVUPS      (BX), Y5
-	VMOVUPS      32(BX), Y7
-	VSHUFPS      $0x88, Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VSHUFPS      $0xdd, Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      64(BX), Y7
-	VMOVUPS      96(BX), Y9
-	VSHUFPS      $0x88, Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VSHUFPS      $0xdd, Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VCMPPS       $0x00, Y8, Y3, Y3
-	VCMPPS       $0x00, Y10, Y6, Y6
-	VCMPPS       $0x00, Y5, Y1, Y1
-	VCMPPS       $0x00, Y7, Y2, Y2
-	VPAND        Y1, Y3, Y1
-	VPAND        Y2, Y6, Y2
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X3
-	VPOR         X3, X1, X1
-	VPSHUFB      Y4, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VSHUFPS      $0x88, Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VSHUFPS      $0xdd, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y5
-	VSHUFPS      $0x88, Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VCMPPS       $0x00, Y6, Y3, Y3
-	VCMPPS       $0x00, Y2, Y1, Y1
-	VPAND        Y1, Y3, Y1
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VMOVUPS 16(DX), X2
-	VSHUFPS $0x88, X2, X1, X3
-	VSHUFPS $0xdd, X2, X1, X1
-	VMOVUPS (BX), X2
-	VMOVUPS 16(BX), X4
-	VSHUFPS $0x88, X4, X2, X5
-	VSHUFPS $0xdd, X4, X2, X2
-	VCMPPS  $0x00, X5, X3, X3
-	VCMPPS  $0x00, X2, X1, X1
-	VPAND   X1, X3, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X2
-	VMOVUPS (BX), X3
-	VPSHUFB ·table803f275417640135+0(SB), X3, X3
-	VPSRLDQ $0x08, X3, X4
-	VCMPPS  $0x00, X3, X1, X1
-	VCMPPS  $0x00, X4, X2, X2
-	VPAND   X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X2
-	VMOVSD  (BX), X3
-	VPSHUFB ·table803f275417640135+0(SB), X3, X3
-	VPSRLDQ $0x08, X3, X4
-	VCMPPS  $0x00, X3, X1, X1
-	VCMPPS  $0x00, X4, X2, X2
-	VPAND   X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqComplex128AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+8
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      64(DX), Y2
-	VMOVUPS      96(DX), Y5
-	VPUNPCKLQDQ  Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VMOVUPS      (BX), Y5
-	VMOVUPS      32(BX), Y7
-	VPUNPCKLQDQ  Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPUNPCKHQDQ  Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      64(BX), Y7
-	VMOVUPS      96(BX), Y9
-	VPUNPCKLQDQ  Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPUNPCKHQDQ  Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VCMPPD       $0x00, Y8, Y3, Y3
-	VCMPPD       $0x00, Y10, Y6, Y6
-	VCMPPD       $0x00, Y5, Y1, Y1
-	VCMPPD       $0x00, Y7, Y2, Y2
-	VPAND        Y1, Y3, Y1
-	VPAND        Y2, Y6, Y2
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X3
-	VPOR         X3, X1, X1
-	VPSHUFB      Y4, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	ADDQ         $+8, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	ADDQ   $+8, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+8, AX
-	CMPQ   AX, $+8
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y5
-	VPUNPCKLQDQ  Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VCMPPD       $0x00, Y6, Y3, Y3
-	VCMPPD       $0x00, Y2, Y1, Y1
-	VPAND        Y1, Y3, Y1
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VMOVUPS      (BX), Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VCMPPD       $0x00, X3, X1, X1
-	VCMPPD       $0x00, X4, X2, X2
-	VPAND        X2, X1, X1
-	VPSHUFB      ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVUPS (DX), X1
-	VPSRLDQ $0x08, X1, X2
-	VMOVUPS (BX), X3
-	VPSRLDQ $0x08, X3, X4
-	VCMPPD  $0x00, X3, X1, X1
-	VCMPPD  $0x00, X4, X2, X2
-	VPAND   X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPMINUB      Y1, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPMINUB  Y1, Y2, Y2
-	VPMINUB  Y1, Y3, Y3
-	VPMINUB  Y1, Y4, Y4
-	VPMINUB  Y1, Y5, Y5
-	VPCMPEQB Y0, Y2, Y2
-	VPCMPEQB Y0, Y3, Y3
-	VPCMPEQB Y0, Y4, Y4
-	VPCMPEQB Y0, Y5, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPMINUB  Y1, Y2, Y2
-	VPCMPEQB Y0, Y2, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPMINUB  X1, X2, X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPMINUB  X1, X2, X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPMINUB  X1, X2, X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X1, X2, X2
-	VPCMPEQB     X0, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X1, X2, X2
-	VPCMPEQB     X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPCMPEQB Y0, Y2, Y2
-	VPCMPEQB Y0, Y3, Y3
-	VPCMPEQB Y0, Y4, Y4
-	VPCMPEQB Y0, Y5, Y5
-	VPAND    Y1, Y2, Y2
-	VPAND    Y1, Y3, Y3
-	VPAND    Y1, Y4, Y4
-	VPAND    Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPCMPEQB Y0, Y2, Y2
-	VPAND    Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPCMPEQB X0, X2, X2
-	VPAND    X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPCMPEQB     X0, X2, X2
-	VPAND        X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPCMPEQB     X0, X2, X0
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y3
-	VMOVUPS  32(DX), Y4
-	VMOVUPS  64(DX), Y5
-	VMOVUPS  96(DX), Y6
-	VPCMPEQW Y0, Y3, Y3
-	VPCMPEQW Y0, Y4, Y4
-	VPCMPEQW Y0, Y5, Y5
-	VPCMPEQW Y0, Y6, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPAND    X2, X3, X3
-	VPAND    X2, X4, X4
-	VPAND    X2, X5, X5
-	VPAND    X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y3
-	VPCMPEQW Y0, Y3, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPAND    X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPCMPEQW     X0, X1, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPEQD     Y0, Y3, Y3
-	VPCMPEQD     Y0, Y4, Y4
-	VPCMPEQD     Y0, Y5, Y5
-	VPCMPEQD     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPEQD     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPEQD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPCMPEQD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPCMPEQD X0, X1, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPEQQ     Y0, Y3, Y3
-	VPCMPEQQ     Y0, Y4, Y4
-	VPCMPEQQ     Y0, Y5, Y5
-	VPCMPEQQ     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPEQQ     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPEQQ X0, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND    X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPCMPEQQ X0, X1, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND    X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPMOVSXBW    16(DX), X6
-	VPMOVSXBW    24(DX), X7
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPSLLW       $0x07, X6, X6
-	VPSLLW       $0x07, X7, X7
-	VPAND        X2, X4, X8
-	VPAND        X2, X5, X9
-	VPAND        X2, X6, X10
-	VPAND        X2, X7, X11
-	VPCMPEQW     X2, X8, X8
-	VPCMPEQW     X2, X9, X9
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X4, X3, X12
-	VPANDN       X5, X3, X13
-	VPANDN       X6, X3, X14
-	VPANDN       X7, X3, X15
-	VPOR         X3, X4, X4
-	VPOR         X3, X5, X5
-	VPOR         X3, X6, X6
-	VPOR         X3, X7, X7
-	VPBLENDVB    X8, X4, X12, X4
-	VPBLENDVB    X9, X5, X13, X5
-	VPBLENDVB    X10, X6, X14, X6
-	VPBLENDVB    X11, X7, X15, X7
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VCMPPS       $0x00, Y0, Y4, Y4
-	VCMPPS       $0x00, Y0, Y5, Y5
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VCMPPS       $0x00, Y0, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y8
-	VPAND        X8, X4, X4
-	VPAND        X8, X5, X5
-	VPAND        X8, X6, X6
-	VPAND        X8, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X2, X4, X5
-	VPCMPEQW     X2, X5, X5
-	VPANDN       X4, X3, X6
-	VPOR         X3, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, Y4
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VCMPPS       $0x00, Y0, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y5
-	VPAND        X5, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x00, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x00, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X2
-	VPANDN       X1, X3, X4
-	VPOR         X3, X1, X1
-	VPBLENDVB    X2, X1, X4, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       X2, X1, X1
-	VCMPPS       $0x00, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X3
-	VPMOVZXBW    8(DX), X4
-	VPMOVZXBW    16(DX), X5
-	VPMOVZXBW    24(DX), X6
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VPSLLW       $0x08, X5, X5
-	VPSLLW       $0x08, X6, X6
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VCMPPS       $0x00, Y0, Y4, Y4
-	VCMPPS       $0x00, Y0, Y5, Y5
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, Y3
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x00, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x00, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x00, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS    (DX), Y3
-	VCVTPH2PS    16(DX), Y4
-	VCVTPH2PS    32(DX), Y5
-	VCVTPH2PS    48(DX), Y6
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VCMPPS       $0x00, Y0, Y4, Y4
-	VCMPPS       $0x00, Y0, Y5, Y5
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS    (DX), Y3
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCMPPS    $0x00, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x00, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x00, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y3
-	VPMOVZXWD    16(DX), Y4
-	VPMOVZXWD    32(DX), Y5
-	VPMOVZXWD    48(DX), Y6
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VCMPPS       $0x00, Y0, Y4, Y4
-	VCMPPS       $0x00, Y0, Y5, Y5
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y3
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x00, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x00, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VCMPPS       $0x00, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VCMPPS       $0x00, Y0, Y4, Y4
-	VCMPPS       $0x00, Y0, Y5, Y5
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x00, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VCMPPS  $0x00, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VCMPPS  $0x00, X0, X1, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPD       $0x00, Y0, Y3, Y3
-	VCMPPD       $0x00, Y0, Y4, Y4
-	VCMPPD       $0x00, Y0, Y5, Y5
-	VCMPPD       $0x00, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPD       $0x00, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x00, X0, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VCMPPD  $0x00, X0, X1, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarComplex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y2
-	VMOVUPS      ·tablea34ecca6fecdfc55+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VMOVQ        SI, X3
-	VPBROADCASTW X3, Y3
-	VCVTPH2PS    X3, Y3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y5
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VMOVUPS      32(DX), Y7
-	VPSHUFB      Y1, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VMOVUPS      64(DX), Y9
-	VPSHUFB      Y1, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VMOVUPS      96(DX), Y11
-	VPSHUFB      Y1, Y11, Y11
-	VPERMQ       $0xd8, Y11, Y11
-	VEXTRACTI128 $0x01, Y11, X12
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VCVTPH2PS    X11, Y11
-	VCMPPS       $0x00, Y0, Y5, Y5
-	VCMPPS       $0x00, Y0, Y7, Y7
-	VCMPPS       $0x00, Y0, Y9, Y9
-	VCMPPS       $0x00, Y0, Y11, Y11
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X12, Y12
-	VCMPPS       $0x00, Y3, Y6, Y6
-	VCMPPS       $0x00, Y3, Y8, Y8
-	VCMPPS       $0x00, Y3, Y10, Y10
-	VCMPPS       $0x00, Y3, Y12, Y12
-	VPAND        Y6, Y5, Y5
-	VPAND        Y8, Y7, Y6
-	VPAND        Y10, Y9, Y7
-	VPAND        Y12, Y11, Y8
-	VPSHUFB      Y2, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X9
-	VPOR         X9, X5, X5
-	VPSHUFB      Y2, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X9
-	VPOR         X9, X6, X6
-	VPSHUFB      Y2, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X9
-	VPOR         X9, X7, X7
-	VPSHUFB      Y2, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VPAND        X4, X5, X5
-	VPAND        X4, X6, X6
-	VPAND        X4, X7, X7
-	VPAND        X4, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X5, (CX)
-	VMOVSD       X6, 8(CX)
-	VMOVSD       X7, 16(CX)
-	VMOVSD       X8, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X5, (CX)
-	VMOVSD X6, 8(CX)
-	VMOVSD X7, 16(CX)
-	VMOVSD X8, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y5
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VCVTPH2PS    X5, Y5
-	VCMPPS       $0x00, Y0, Y5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x00, Y3, Y6, Y6
-	VPAND        Y6, Y5, Y5
-	VPSHUFB      Y2, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VPOR         X6, X5, X5
-	VPAND        X4, X5, X5
-	VMOVSD       X5, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVUPS   (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x00, X0, X1, X1
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x00, X3, X2, X2
-	VPAND     X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X4, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+16, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSD    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x00, X0, X1, X1
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x00, X3, X2, X2
-	VPAND     X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X4, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+8, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSS    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x00, X0, X1, X0
-	VCVTPH2PS X2, X1
-	VCMPPS    $0x00, X3, X1, X1
-	VPAND     X1, X0, X0
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND     X4, X0, X0
-	VPEXTRB   $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqScalarComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarComplex64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VSHUFPS      $0x88, Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y7
-	VSHUFPS      $0x88, Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VSHUFPS      $0xdd, Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      128(DX), Y7
-	VMOVUPS      160(DX), Y9
-	VSHUFPS      $0x88, Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VSHUFPS      $0xdd, Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VMOVUPS      192(DX), Y9
-	VMOVUPS      224(DX), Y11
-	VSHUFPS      $0x88, Y11, Y9, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VSHUFPS      $0xdd, Y11, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VCMPPS       $0x00, Y0, Y6, Y6
-	VCMPPS       $0x00, Y0, Y8, Y8
-	VCMPPS       $0x00, Y0, Y10, Y10
-	VCMPPS       $0x00, Y0, Y12, Y11
-	VCMPPS       $0x00, Y2, Y4, Y4
-	VCMPPS       $0x00, Y2, Y5, Y5
-	VCMPPS       $0x00, Y2, Y7, Y7
-	VCMPPS       $0x00, Y2, Y9, Y9
-	VPAND        Y4, Y6, Y4
-	VPAND        Y5, Y8, Y5
-	VPAND        Y7, Y10, Y6
-	VPAND        Y9, Y11, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+256, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VSHUFPS      $0x88, Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VCMPPS       $0x00, Y0, Y6, Y5
-	VCMPPS       $0x00, Y2, Y4, Y4
-	VPAND        Y4, Y5, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+64, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y9
+	VSHUFPS $136, Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VSHUFPS $221, Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VCMPPS $0, Y8, Y4, Y4
+	VCMPPS $0, Y10, Y6, Y6
+	VCMPPS $0, Y5, Y2, Y2
+	VCMPPS $0, Y7, Y3, Y3
+	VPAND Y2, Y4, Y2
+	VPAND Y3, Y6, Y3
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X4
+	VPOR X4, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VCMPPS $0, Y6, Y4, Y4
+	VCMPPS $0, Y3, Y2, Y2
+	VPAND Y2, Y4, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS 16(CX), X2
+	VSHUFPS $136, X2, X0, X3
+	VSHUFPS $221, X2, X0, X0
+	VMOVUPS (DX), X2
 	VMOVUPS 16(DX), X4
-	VSHUFPS $0x88, X4, X1, X5
-	VSHUFPS $0xdd, X4, X1, X1
-	VCMPPS  $0x00, X0, X5, X4
-	VCMPPS  $0x00, X2, X1, X1
-	VPAND   X1, X4, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X3, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
+	VSHUFPS $136, X4, X2, X5
+	VSHUFPS $221, X4, X2, X2
+	VCMPPS $0, X5, X3, X3
+	VCMPPS $0, X2, X0, X0
+	VPAND X0, X3, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X4
-	VCMPPS  $0x00, X0, X1, X1
-	VCMPPS  $0x00, X2, X4, X4
-	VPAND   X4, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X3, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X2
+	VMOVUPS (DX), X3
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X3, X3
+	VPSRLDQ $8, X3, X4
+	VCMPPS $0, X3, X0, X0
+	VCMPPS $0, X4, X2, X2
+	VPAND X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X4
-	VCMPPS  $0x00, X0, X1, X0
-	VCMPPS  $0x00, X2, X4, X1
-	VPAND   X1, X0, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X3, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSD (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X2
+	VMOVSD (DX), X3
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X3, X3
+	VPSRLDQ $8, X3, X4
+	VCMPPS $0, X3, X0, X0
+	VCMPPS $0, X4, X2, X2
+	VPAND X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqScalarComplex128AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X2
+TEXT ·EqComplex128AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y9
+	VPUNPCKLQDQ Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VCMPPD $0, Y8, Y4, Y4
+	VCMPPD $0, Y10, Y6, Y6
+	VCMPPD $0, Y5, Y2, Y2
+	VCMPPD $0, Y7, Y3, Y3
+	VPAND Y2, Y4, Y2
+	VPAND Y3, Y6, Y3
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X4
+	VPOR X4, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VCMPPD $0, Y6, Y4, Y4
+	VCMPPD $0, Y3, Y2, Y2
+	VPAND Y2, Y4, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y0
+	VPERMQ $216, Y0, Y0
+	VEXTRACTI128 $1, Y0, X2
+	VMOVUPS (DX), Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VCMPPD $0, X3, X0, X0
+	VCMPPD $0, X4, X2, X2
+	VPAND X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSRLDQ $8, X0, X2
+	VMOVUPS (DX), X3
+	VPSRLDQ $8, X3, X4
+	VCMPPD $0, X3, X0, X0
+	VCMPPD $0, X4, X2, X2
+	VPAND X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPMINUB Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VPMINUB Y0, Y5, Y5
+	VPCMPEQB Y1, Y2, Y2
+	VPCMPEQB Y1, Y3, Y3
+	VPCMPEQB Y1, Y4, Y4
+	VPCMPEQB Y1, Y5, Y5
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	VPAND Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPCMPEQB Y1, Y2, Y2
+	VPAND Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQB Y1, Y2, Y2
+	VPCMPEQB Y1, Y3, Y3
+	VPCMPEQB Y1, Y4, Y4
+	VPCMPEQB Y1, Y5, Y5
+	VPAND Y0, Y2, Y2
+	VPAND Y0, Y3, Y3
+	VPAND Y0, Y4, Y4
+	VPAND Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQB Y1, Y2, Y2
+	VPAND Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPAND X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPCMPEQB X1, X2, X1
+	VPAND X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarInt16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPEQW Y2, Y3, Y3
+	VPCMPEQW Y2, Y4, Y4
+	VPCMPEQW Y2, Y5, Y5
+	VPCMPEQW Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPEQW Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPAND X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPAND X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarInt32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPEQD Y2, Y3, Y3
+	VPCMPEQD Y2, Y4, Y4
+	VPCMPEQD Y2, Y5, Y5
+	VPCMPEQD Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPEQD Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarInt64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
 	VPBROADCASTQ X2, Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VPUNPCKLQDQ  Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y7
-	VPUNPCKLQDQ  Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPUNPCKHQDQ  Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      128(DX), Y7
-	VMOVUPS      160(DX), Y9
-	VPUNPCKLQDQ  Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPUNPCKHQDQ  Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VMOVUPS      192(DX), Y9
-	VMOVUPS      224(DX), Y11
-	VPUNPCKLQDQ  Y11, Y9, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VPUNPCKHQDQ  Y11, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VCMPPD       $0x00, Y0, Y6, Y6
-	VCMPPD       $0x00, Y0, Y8, Y8
-	VCMPPD       $0x00, Y0, Y10, Y10
-	VCMPPD       $0x00, Y0, Y12, Y11
-	VCMPPD       $0x00, Y2, Y4, Y4
-	VCMPPD       $0x00, Y2, Y5, Y5
-	VCMPPD       $0x00, Y2, Y7, Y7
-	VCMPPD       $0x00, Y2, Y9, Y9
-	VPAND        Y4, Y6, Y4
-	VPAND        Y5, Y8, Y5
-	VPAND        Y7, Y10, Y6
-	VPAND        Y9, Y11, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X4, (CX)
-	VMOVSS       X5, 4(CX)
-	VMOVSS       X6, 8(CX)
-	VMOVSS       X7, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+256, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPEQQ Y2, Y3, Y3
+	VPCMPEQQ Y2, Y4, Y4
+	VPCMPEQQ Y2, Y5, Y5
+	VPCMPEQQ Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X4, (CX)
-	VMOVSS X5, 4(CX)
-	VMOVSS X6, 8(CX)
-	VMOVSS X7, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+256, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VPUNPCKLQDQ  Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VCMPPD       $0x00, Y0, Y6, Y5
-	VCMPPD       $0x00, Y2, Y4, Y4
-	VPAND        Y4, Y5, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSS       X4, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+64, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPEQQ Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VCMPPD       $0x00, X0, X1, X1
-	VCMPPD       $0x00, X2, X4, X4
-	VPAND        X4, X1, X1
-	VPSHUFB      ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND        X3, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+32, DX
-	SUBQ         $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVUPS (DX), X1
-	VPSRLDQ $0x08, X1, X4
-	VCMPPD  $0x00, X0, X1, X0
-	VCMPPD  $0x00, X2, X4, X1
-	VPAND   X1, X0, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X3, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPEQQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+TEXT ·EqScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTB X3, Y3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X3, X1, X5
+	VPOR X1, X3, X3
+	VPBLENDVB X4, X3, X5, X3
+	VCVTPH2PS X3, Y3
+	VMULPS ·bits4380000043800000x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPMINUB  Y0, Y1, Y1
-	VPMINUB  Y0, Y2, Y2
-	VPMINUB  Y0, Y3, Y3
-	VPMINUB  Y0, Y4, Y4
-	VMOVUPS  (BX), Y5
-	VMOVUPS  32(BX), Y6
-	VMOVUPS  64(BX), Y7
-	VMOVUPS  96(BX), Y8
-	VPMINUB  Y0, Y5, Y5
-	VPMINUB  Y0, Y6, Y6
-	VPMINUB  Y0, Y7, Y7
-	VPMINUB  Y0, Y8, Y8
+main1:
+	VPMOVSXBW (CX), X4
+	VPMOVSXBW 8(CX), X5
+	VPMOVSXBW 16(CX), X6
+	VPMOVSXBW 24(CX), X7
+	VPSLLW $7, X4, X4
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPSLLW $7, X7, X7
+	VPAND X0, X4, X8
+	VPAND X0, X5, X9
+	VPAND X0, X6, X10
+	VPAND X0, X7, X11
+	VPCMPEQW X0, X8, X8
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X4, X1, X12
+	VPANDN X5, X1, X13
+	VPANDN X6, X1, X14
+	VPANDN X7, X1, X15
+	VPOR X1, X4, X4
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X4, X12, X4
+	VPBLENDVB X9, X5, X13, X5
+	VPBLENDVB X10, X6, X14, X6
+	VPBLENDVB X11, X7, X15, X7
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y5, Y5
+	VMULPS ·bits4380000043800000x4+0(SB), Y6, Y6
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	VCMPPS $0, Y3, Y4, Y4
+	VCMPPS $0, Y3, Y5, Y5
+	VCMPPS $0, Y3, Y6, Y6
+	VCMPPS $0, Y3, Y7, Y7
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y2, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y2, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y2, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X5, X5
+	VPAND ·bits0101010101010101x4+0(SB), X6, X6
+	VPAND ·bits0101010101010101x4+0(SB), X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), X4
+	VPSLLW $7, X4, X4
+	VPAND X0, X4, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X4, X1, X6
+	VPOR X1, X4, X4
+	VPBLENDVB X5, X4, X6, X4
+	VCVTPH2PS X4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VCMPPS $0, Y3, Y4, Y4
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $0, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $0, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X0
+	VPANDN X2, X1, X4
+	VPOR X1, X2, X1
+	VPBLENDVB X0, X1, X4, X0
+	VCVTPH2PS X0, X0
+	VMULPS ·bits4380000043800000x4+0(SB), X0, X0
+	VCMPPS $0, X3, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND ·bits0101010101010101x4+0(SB), X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), X3
+	VPMOVZXBW 8(CX), X4
+	VPMOVZXBW 16(CX), X5
+	VPMOVZXBW 24(CX), X6
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $0, Y2, Y3, Y3
+	VCMPPS $0, Y2, Y4, Y4
+	VCMPPS $0, Y2, Y5, Y5
+	VCMPPS $0, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $0, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Y3
+	VCVTPH2PS 16(CX), Y4
+	VCVTPH2PS 32(CX), Y5
+	VCVTPH2PS 48(CX), Y6
+	VCMPPS $0, Y2, Y3, Y3
+	VCMPPS $0, Y2, Y4, Y4
+	VCMPPS $0, Y2, Y5, Y5
+	VCMPPS $0, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y3
+	VCMPPS $0, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VPMOVZXWD X2, Y2
+	VPSLLD $16, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Y3
+	VPMOVZXWD 16(CX), Y4
+	VPMOVZXWD 32(CX), Y5
+	VPMOVZXWD 48(CX), Y6
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VCMPPS $0, Y2, Y3, Y3
+	VCMPPS $0, Y2, Y4, Y4
+	VCMPPS $0, Y2, Y5, Y5
+	VCMPPS $0, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $0, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarFloat32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPS $0, Y2, Y3, Y3
+	VCMPPS $0, Y2, Y4, Y4
+	VCMPPS $0, Y2, Y5, Y5
+	VCMPPS $0, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPS $0, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VCMPPS $0, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarFloat64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPD $0, Y2, Y3, Y3
+	VCMPPD $0, Y2, Y4, Y4
+	VCMPPD $0, Y2, Y5, Y5
+	VCMPPD $0, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPD $0, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $0, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPD $0, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarComplex32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VCVTPH2PS X3, Y3
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VMOVQ DX, X4
+	VPBROADCASTW X4, Y4
+	VCVTPH2PS X4, Y4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VMOVUPS 32(CX), Y7
+	VPSHUFB Y0, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VMOVUPS 64(CX), Y9
+	VPSHUFB Y0, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VMOVUPS 96(CX), Y11
+	VPSHUFB Y0, Y11, Y11
+	VPERMQ $216, Y11, Y11
+	VEXTRACTI128 $1, Y11, X12
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VCVTPH2PS X11, Y11
+	VCMPPS $0, Y3, Y5, Y5
+	VCMPPS $0, Y3, Y7, Y7
+	VCMPPS $0, Y3, Y9, Y9
+	VCMPPS $0, Y3, Y11, Y11
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X12, Y12
+	VCMPPS $0, Y4, Y6, Y6
+	VCMPPS $0, Y4, Y8, Y8
+	VCMPPS $0, Y4, Y10, Y10
+	VCMPPS $0, Y4, Y12, Y12
+	VPAND Y6, Y5, Y5
+	VPAND Y8, Y7, Y6
+	VPAND Y10, Y9, Y7
+	VPAND Y12, Y11, Y8
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X9
+	VPOR X9, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X9
+	VPOR X9, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X9
+	VPOR X9, X7, X7
+	VPSHUFB Y1, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	VPAND X2, X8, X8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	VMOVSD X7, 16(AX)
+	VMOVSD X8, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	VMOVSD X7, 16(AX)
+	VMOVSD X8, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VCVTPH2PS X5, Y5
+	VCMPPS $0, Y3, Y5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $0, Y4, Y6, Y6
+	VPAND Y6, Y5, Y5
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X2, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X5
+	VCVTPH2PS X1, X1
+	VCMPPS $0, X3, X1, X1
+	VCVTPH2PS X5, X5
+	VCMPPS $0, X4, X5, X5
+	VPAND X5, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X5
+	VCVTPH2PS X1, X1
+	VCMPPS $0, X3, X1, X1
+	VCVTPH2PS X5, X5
+	VCMPPS $0, X4, X5, X5
+	VPAND X5, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSHUFB X0, X1, X0
+	VPSRLDQ $8, X0, X1
+	VCVTPH2PS X0, X0
+	VCMPPS $0, X3, X0, X0
+	VCVTPH2PS X1, X1
+	VCMPPS $0, X4, X1, X1
+	VPAND X1, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarComplex64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VMOVQ DX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VSHUFPS $136, Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 128(CX), Y7
+	VMOVUPS 160(CX), Y9
+	VSHUFPS $136, Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VSHUFPS $221, Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VMOVUPS 192(CX), Y9
+	VMOVUPS 224(CX), Y11
+	VSHUFPS $136, Y11, Y9, Y12
+	VPERMQ $216, Y12, Y12
+	VSHUFPS $221, Y11, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VCMPPS $0, Y2, Y6, Y6
+	VCMPPS $0, Y2, Y8, Y8
+	VCMPPS $0, Y2, Y10, Y10
+	VCMPPS $0, Y2, Y12, Y11
+	VCMPPS $0, Y3, Y4, Y4
+	VCMPPS $0, Y3, Y5, Y5
+	VCMPPS $0, Y3, Y7, Y7
+	VCMPPS $0, Y3, Y9, Y9
+	VPAND Y4, Y6, Y4
+	VPAND Y5, Y8, Y5
+	VPAND Y7, Y10, Y6
+	VPAND Y9, Y11, Y7
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y0, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	VPAND X1, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VSHUFPS $136, Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VCMPPS $0, Y2, Y6, Y5
+	VCMPPS $0, Y3, Y4, Y4
+	VPAND Y4, Y5, Y4
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X1, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS 16(CX), X4
+	VSHUFPS $136, X4, X0, X5
+	VSHUFPS $221, X4, X0, X0
+	VCMPPS $0, X2, X5, X4
+	VCMPPS $0, X3, X0, X0
+	VPAND X0, X4, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X4
+	VCMPPS $0, X2, X0, X0
+	VCMPPS $0, X3, X4, X4
+	VPAND X4, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSD (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X4
+	VCMPPS $0, X2, X0, X0
+	VCMPPS $0, X3, X4, X2
+	VPAND X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqScalarComplex128AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPUNPCKLQDQ Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 128(CX), Y7
+	VMOVUPS 160(CX), Y9
+	VPUNPCKLQDQ Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VMOVUPS 192(CX), Y9
+	VMOVUPS 224(CX), Y11
+	VPUNPCKLQDQ Y11, Y9, Y12
+	VPERMQ $216, Y12, Y12
+	VPUNPCKHQDQ Y11, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VCMPPD $0, Y2, Y6, Y6
+	VCMPPD $0, Y2, Y8, Y8
+	VCMPPD $0, Y2, Y10, Y10
+	VCMPPD $0, Y2, Y12, Y11
+	VCMPPD $0, Y3, Y4, Y4
+	VCMPPD $0, Y3, Y5, Y5
+	VCMPPD $0, Y3, Y7, Y7
+	VCMPPD $0, Y3, Y9, Y9
+	VPAND Y4, Y6, Y4
+	VPAND Y5, Y8, Y5
+	VPAND Y7, Y10, Y6
+	VPAND Y9, Y11, Y7
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y0, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	VPAND X1, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPUNPCKLQDQ Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VCMPPD $0, Y2, Y6, Y5
+	VCMPPD $0, Y3, Y4, Y4
+	VPAND Y4, Y5, Y4
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X1, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y0
+	VPERMQ $216, Y0, Y0
+	VEXTRACTI128 $1, Y0, X4
+	VCMPPD $0, X2, X0, X0
+	VCMPPD $0, X3, X4, X4
+	VPAND X4, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSRLDQ $8, X0, X4
+	VCMPPD $0, X2, X0, X0
+	VCMPPD $0, X3, X4, X2
+	VPAND X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPMINUB Y0, Y1, Y1
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VPMINUB Y0, Y5, Y5
+	VPMINUB Y0, Y6, Y6
+	VPMINUB Y0, Y7, Y7
+	VPMINUB Y0, Y8, Y8
 	VPCMPEQB Y5, Y1, Y1
 	VPCMPEQB Y6, Y2, Y2
 	VPCMPEQB Y7, Y3, Y3
 	VPCMPEQB Y8, Y4, Y4
-	VPANDN   Y0, Y1, Y1
-	VPANDN   Y0, Y2, Y2
-	VPANDN   Y0, Y3, Y3
-	VPANDN   Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+	VPANDN Y0, Y1, Y1
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPMINUB  Y0, Y1, Y1
-	VMOVUPS  (BX), Y2
-	VPMINUB  Y0, Y2, Y2
+single4:
+	VMOVUPS (CX), Y1
+	VPMINUB Y0, Y1, Y1
+	VMOVUPS (DX), Y2
+	VPMINUB Y0, Y2, Y2
 	VPCMPEQB Y2, Y1, Y1
-	VPANDN   Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+	VPANDN Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X1
-	VPMINUB  X0, X1, X1
-	VMOVUPS  (BX), X2
-	VPMINUB  X0, X2, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVUPS (DX), X2
+	VPMINUB X0, X2, X2
 	VPCMPEQB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+	VPANDN X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X1
-	VPMINUB  X0, X1, X1
-	VMOVSD   (BX), X2
-	VPMINUB  X0, X2, X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSD (DX), X2
+	VPMINUB X0, X2, X2
 	VPCMPEQB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPANDN X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X1
-	VPMINUB  X0, X1, X1
-	VMOVSS   (BX), X2
-	VPMINUB  X0, X2, X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPMINUB X0, X1, X1
+	VMOVSS (DX), X2
+	VPMINUB X0, X2, X2
 	VPCMPEQB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPANDN X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMINUB      X0, X2, X2
-	VPCMPEQB     X2, X1, X1
-	VPANDN       X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTW (DX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPANDN X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMINUB      X0, X1, X1
-	VPBROADCASTB (BX), X2
-	VPMINUB      X0, X2, X2
-	VPCMPEQB     X2, X1, X1
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINUB X0, X1, X1
+	VPBROADCASTB (DX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X2, X1, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPEQB (BX), Y1, Y1
-	VPCMPEQB 32(BX), Y2, Y2
-	VPCMPEQB 64(BX), Y3, Y3
-	VPCMPEQB 96(BX), Y4, Y4
-	VPANDN   Y0, Y1, Y1
-	VPANDN   Y0, Y2, Y2
-	VPANDN   Y0, Y3, Y3
-	VPANDN   Y0, Y4, Y4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  Y1, (CX)
-	VMOVUPS  Y2, 32(CX)
-	VMOVUPS  Y3, 64(CX)
-	VMOVUPS  Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPCMPEQB (DX), Y1, Y1
+	VPCMPEQB 32(DX), Y2, Y2
+	VPCMPEQB 64(DX), Y3, Y3
+	VPCMPEQB 96(DX), Y4, Y4
+	VPANDN Y0, Y1, Y1
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPEQB (BX), Y1, Y1
-	VPANDN   Y0, Y1, Y1
-	VMOVUPS  Y1, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+single4:
+	VMOVUPS (CX), Y1
+	VPCMPEQB (DX), Y1, Y1
+	VPANDN Y0, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X1
-	VPCMPEQB (BX), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPCMPEQB (DX), X1, X1
+	VPANDN X0, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VMOVSD (DX), X2
 	VPCMPEQB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+8, AX
+	VPANDN X0, X1, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VMOVSS (DX), X2
 	VPCMPEQB X2, X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+4, AX
+	VPANDN X0, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPEQB     X2, X1, X1
-	VPANDN       X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPBROADCASTW (DX), X2
+	VPCMPEQB X2, X1, X1
+	VPANDN X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPBROADCASTB (BX), X2
-	VPCMPEQB     X2, X1, X1
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPBROADCASTB (DX), X2
+	VPCMPEQB X2, X1, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS  (DX), Y1
-	VMOVUPS  32(DX), Y2
-	VMOVUPS  64(DX), Y3
-	VMOVUPS  96(DX), Y4
-	VPCMPEQW (BX), Y1, Y1
-	VPCMPEQW 32(BX), Y2, Y2
-	VPCMPEQW 64(BX), Y3, Y3
-	VPCMPEQW 96(BX), Y4, Y4
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPSHUFB  Y5, Y2, Y2
-	VPERMQ   $0x88, Y2, Y2
-	VPSHUFB  Y5, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y5, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPANDN   X0, X1, X1
-	VPANDN   X0, X2, X2
-	VPANDN   X0, X3, X3
-	VPANDN   X0, X4, X4
-	TESTQ    SI, SI
-	JNE      stream
-	VMOVUPS  X1, (CX)
-	VMOVUPS  X2, 16(CX)
-	VMOVUPS  X3, 32(CX)
-	VMOVUPS  X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQW (DX), Y2, Y2
+	VPCMPEQW 32(DX), Y3, Y3
+	VPCMPEQW 64(DX), Y4, Y4
+	VPCMPEQW 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X1, (CX)
-	VMOVNTPS X2, 16(CX)
-	VMOVNTPS X3, 32(CX)
-	VMOVNTPS X4, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS  (DX), Y1
-	VPCMPEQW (BX), Y1, Y1
-	VPSHUFB  Y5, Y1, Y1
-	VPERMQ   $0x88, Y1, Y1
-	VPANDN   X0, X1, X1
-	VMOVUPS  X1, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQW (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VPERMQ $136, Y2, Y2
+	VPANDN X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPEQW (BX), X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPEQW (DX), X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPEQW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+4, AX
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X2
+	VMOVSD (DX), X3
+	VPCMPEQW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPEQW X2, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	ADDQ     $+4, BX
-	SUBQ     $+2, AX
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X2
+	VMOVSS (DX), X3
+	VPCMPEQW X3, X2, X2
+	VPSHUFB X0, X2, X2
+	VPANDN X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPBROADCASTW (BX), X2
-	VPCMPEQW     X2, X1, X1
-	VPSHUFB      ·table900300428d028b95+0(SB), X1, X1
-	VPANDN       X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPBROADCASTW (DX), X3
+	VPCMPEQW X3, X2, X2
+	VPSHUFB X0, X2, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPEQD     (BX), Y1, Y1
-	VPCMPEQD     32(BX), Y2, Y2
-	VPCMPEQD     64(BX), Y3, Y3
-	VPCMPEQD     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPANDN       X0, X1, X1
-	VPANDN       X0, X2, X2
-	VPANDN       X0, X3, X3
-	VPANDN       X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQD (DX), Y2, Y2
+	VPCMPEQD 32(DX), Y3, Y3
+	VPCMPEQD 64(DX), Y4, Y4
+	VPCMPEQD 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPEQD     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPANDN       X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQD (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPEQD (BX), X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQD (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPEQD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	ADDQ     $+8, BX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VMOVSS   (BX), X2
-	VPCMPEQD X2, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VPCMPEQQ     (BX), Y1, Y1
-	VPCMPEQQ     32(BX), Y2, Y2
-	VPCMPEQQ     64(BX), Y3, Y3
-	VPCMPEQQ     96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPANDN       X0, X1, X1
-	VPANDN       X0, X2, X2
-	VPANDN       X0, X3, X3
-	VPANDN       X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQQ (DX), Y2, Y2
+	VPCMPEQQ 32(DX), Y3, Y3
+	VPCMPEQQ 64(DX), Y4, Y4
+	VPCMPEQQ 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPANDN X1, X2, X2
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPCMPEQQ     (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPANDN       X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQQ (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPANDN X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPEQQ (BX), X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X0, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	ADDQ     $+16, BX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQQ (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VMOVSD   (BX), X2
-	VPCMPEQQ X2, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X0, X1, X0
-	VPEXTRB  $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VPCMPEQQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits4380000043800000x4+0(SB), Y2
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y3
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X4, X7
-	VPAND        X0, X5, X8
-	VPCMPEQW     X0, X7, X7
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X4, X1, X9
-	VPANDN       X5, X1, X10
-	VPOR         X1, X4, X4
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X4, X9, X4
-	VPBLENDVB    X8, X5, X10, X5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y4, Y4
-	VMULPS       Y2, Y5, Y5
-	VPMOVSXBW    (BX), X7
-	VPMOVSXBW    8(BX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X9
-	VPAND        X0, X8, X10
-	VPCMPEQW     X0, X9, X9
-	VPCMPEQW     X0, X10, X10
-	VPANDN       X7, X1, X11
-	VPANDN       X8, X1, X12
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X9, X7, X11, X7
-	VPBLENDVB    X10, X8, X12, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VCMPPS       $0x04, Y7, Y4, Y4
-	VCMPPS       $0x04, Y8, Y5, Y5
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X5
+	VPMOVSXBW 8(CX), X6
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPAND X0, X5, X7
+	VPAND X0, X6, X8
+	VPCMPEQW X0, X7, X7
+	VPCMPEQW X0, X8, X8
+	VPANDN X5, X1, X9
+	VPANDN X6, X1, X10
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X5, X9, X5
+	VPBLENDVB X8, X6, X10, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y6, Y6
+	VPMOVSXBW (DX), X7
+	VPMOVSXBW 8(DX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPAND X0, X7, X9
+	VPAND X0, X8, X10
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPANDN X7, X1, X11
+	VPANDN X8, X1, X12
+	VPOR X1, X7, X7
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X7, X11, X7
+	VPBLENDVB X10, X8, X12, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCMPPS $4, Y7, Y5, Y5
+	VCMPPS $4, Y8, Y6, Y6
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y3, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X4, X5, X5
+	VPAND X4, X6, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	ADDQ   $+16, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X7
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X7, X4
-	VCVTPH2PS    X4, Y4
-	VMULPS       Y2, Y4, Y4
-	VPMOVSXBW    (BX), X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X7
-	VPCMPEQW     X0, X7, X7
-	VPANDN       X5, X1, X8
-	VPOR         X1, X5, X5
-	VPBLENDVB    X7, X5, X8, X5
-	VCVTPH2PS    X5, Y5
-	VMULPS       Y2, Y5, Y5
-	VCMPPS       $0x04, Y5, Y4, Y4
-	VPSHUFB      Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VPMOVSXBW (DX), X6
+	VPSLLW $7, X6, X6
+	VPAND X0, X6, X7
+	VPCMPEQW X0, X7, X7
+	VPANDN X6, X1, X8
+	VPOR X1, X6, X6
+	VPBLENDVB X7, X6, X8, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCMPPS $4, Y6, Y5, Y5
+	VPSHUFB Y3, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X4, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X0, X4, X5
-	VPCMPEQW     X0, X5, X5
-	VPANDN       X4, X1, X6
-	VPOR         X1, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, X4
-	VMULPS       X2, X4, X4
-	VPBROADCASTB (BX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPAND        X0, X5, X6
-	VPCMPEQW     X0, X6, X6
-	VPANDN       X5, X1, X7
-	VPOR         X1, X5, X5
-	VPBLENDVB    X6, X5, X7, X5
-	VCVTPH2PS    X5, X5
-	VMULPS       X2, X5, X5
-	VCMPPS       $0x04, X5, X4, X4
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X4, X4
-	VPAND        X3, X4, X4
-	VPEXTRB      $0x00, X4, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	ADDQ         $+1, BX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X3, X1, X6
+	VPOR X1, X3, X3
+	VPBLENDVB X5, X3, X6, X3
+	VCVTPH2PS X3, X3
+	VMULPS X2, X3, X3
+	VPBROADCASTB (DX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPAND X0, X5, X6
+	VPCMPEQW X0, X6, X6
+	VPANDN X5, X1, X7
+	VPOR X1, X5, X5
+	VPBLENDVB X6, X5, X7, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCMPPS $4, X5, X3, X3
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X3, X3
+	VPAND X4, X3, X3
+	VPEXTRB $0, X3, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	ADDQ $1, DX
+	SUBQ $1, BX
+	CMPQ BX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW    (DX), X1
-	VPMOVZXBW    8(DX), X2
-	VPMOVZXBW    16(DX), X3
-	VPMOVZXBW    24(DX), X4
-	VPSLLW       $0x08, X1, X1
-	VPSLLW       $0x08, X2, X2
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X2, Y2
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VPMOVZXBW    (BX), X6
-	VPMOVZXBW    8(BX), X7
-	VPMOVZXBW    16(BX), X8
-	VPMOVZXBW    24(BX), X9
-	VPSLLW       $0x08, X6, X6
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VPSLLW       $0x08, X9, X9
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x04, Y6, Y1, Y1
-	VCMPPS       $0x04, Y7, Y2, Y2
-	VCMPPS       $0x04, Y8, Y3, Y3
-	VCMPPS       $0x04, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X2
+	VPMOVZXBW 8(CX), X3
+	VPMOVZXBW 16(CX), X4
+	VPMOVZXBW 24(CX), X5
+	VPSLLW $8, X2, X2
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X2, Y2
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VPMOVZXBW (DX), X6
+	VPMOVZXBW 8(DX), X7
+	VPMOVZXBW 16(DX), X8
+	VPMOVZXBW 24(DX), X9
+	VPSLLW $8, X6, X6
+	VPSLLW $8, X7, X7
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VCMPPS $4, Y6, Y2, Y2
+	VCMPPS $4, Y7, Y3, Y3
+	VCMPPS $4, Y8, Y4, Y4
+	VCMPPS $4, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	ADDQ   $+32, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, Y1
-	VPMOVZXBW    (BX), X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, Y2
-	VCMPPS       $0x04, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	ADDQ         $+8, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VPMOVZXBW (DX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $4, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
 	VPMOVZXBW X2, X2
-	VPSLLW    $0x08, X2, X2
+	VPSLLW $8, X2, X2
 	VCVTPH2PS X2, X2
-	VCMPPS    $0x04, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x04, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTB (BX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x04, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTB (DX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    16(DX), Y2
-	VCVTPH2PS    32(DX), Y3
-	VCVTPH2PS    48(DX), Y4
-	VCVTPH2PS    (BX), Y5
-	VCVTPH2PS    16(BX), Y6
-	VCVTPH2PS    32(BX), Y7
-	VCVTPH2PS    48(BX), Y8
-	VCMPPS       $0x04, Y5, Y1, Y1
-	VCMPPS       $0x04, Y6, Y2, Y2
-	VCMPPS       $0x04, Y7, Y3, Y3
-	VCMPPS       $0x04, Y8, Y4, Y4
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y9, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X5
-	VPOR         X5, X2, X2
-	VPSHUFB      Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPOR         X5, X3, X3
-	VPSHUFB      Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS 16(CX), Y3
+	VCVTPH2PS 32(CX), Y4
+	VCVTPH2PS 48(CX), Y5
+	VCVTPH2PS (DX), Y6
+	VCVTPH2PS 16(DX), Y7
+	VCVTPH2PS 32(DX), Y8
+	VCVTPH2PS 48(DX), Y9
+	VCMPPS $4, Y6, Y2, Y2
+	VCMPPS $4, Y7, Y3, Y3
+	VCMPPS $4, Y8, Y4, Y4
+	VCMPPS $4, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS    (DX), Y1
-	VCVTPH2PS    (BX), Y2
-	VCMPPS       $0x04, Y2, Y1, Y1
-	VPSHUFB      Y9, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VCVTPH2PS (CX), Y2
+	VCVTPH2PS (DX), Y3
+	VCMPPS $4, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCVTPH2PS (BX), X2
-	VCMPPS    $0x04, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCVTPH2PS (DX), X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VMOVSS (DX), X2
 	VCVTPH2PS X2, X2
-	VCMPPS    $0x04, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTW (BX), X2
-	VCVTPH2PS    X2, X2
-	VCMPPS       $0x04, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VPBROADCASTW (DX), X2
+	VCVTPH2PS X2, X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD    (DX), Y1
-	VPMOVZXWD    16(DX), Y2
-	VPMOVZXWD    32(DX), Y3
-	VPMOVZXWD    48(DX), Y4
-	VPSLLD       $0x10, Y1, Y1
-	VPSLLD       $0x10, Y2, Y2
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPMOVZXWD    (BX), Y6
-	VPMOVZXWD    16(BX), Y7
-	VPMOVZXWD    32(BX), Y8
-	VPMOVZXWD    48(BX), Y9
-	VPSLLD       $0x10, Y6, Y6
-	VPSLLD       $0x10, Y7, Y7
-	VPSLLD       $0x10, Y8, Y8
-	VPSLLD       $0x10, Y9, Y9
-	VCMPPS       $0x04, Y6, Y1, Y1
-	VCMPPS       $0x04, Y7, Y2, Y2
-	VCMPPS       $0x04, Y8, Y3, Y3
-	VCMPPS       $0x04, Y9, Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXWD (CX), Y2
+	VPMOVZXWD 16(CX), Y3
+	VPMOVZXWD 32(CX), Y4
+	VPMOVZXWD 48(CX), Y5
+	VPSLLD $16, Y2, Y2
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPMOVZXWD (DX), Y6
+	VPMOVZXWD 16(DX), Y7
+	VPMOVZXWD 32(DX), Y8
+	VPMOVZXWD 48(DX), Y9
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y8, Y8
+	VPSLLD $16, Y9, Y9
+	VCMPPS $4, Y6, Y2, Y2
+	VCMPPS $4, Y7, Y3, Y3
+	VCMPPS $4, Y8, Y4, Y4
+	VCMPPS $4, Y9, Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD    (DX), Y1
-	VPSLLD       $0x10, Y1, Y1
-	VPMOVZXWD    (BX), Y2
-	VPSLLD       $0x10, Y2, Y2
-	VCMPPS       $0x04, Y2, Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	ADDQ         $+16, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXWD (CX), Y2
+	VPSLLD $16, Y2, Y2
+	VPMOVZXWD (DX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $4, Y3, Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VPMOVZXWD (BX), X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x04, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VPMOVZXWD (DX), X2
+	VPSLLD $16, X2, X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VMOVSS    (BX), X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VMOVSS (DX), X2
 	VPMOVZXWD X2, X2
-	VPSLLD    $0x10, X2, X2
-	VCMPPS    $0x04, X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VPSLLD $16, X2, X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VPBROADCASTW (BX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCMPPS       $0x04, X2, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VPBROADCASTW (DX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPS       $0x04, (BX), Y1, Y1
-	VCMPPS       $0x04, 32(BX), Y2, Y2
-	VCMPPS       $0x04, 64(BX), Y3, Y3
-	VCMPPS       $0x04, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	VMOVSD       X3, 16(CX)
-	VMOVSD       X4, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPS $4, (DX), Y2, Y2
+	VCMPPS $4, 32(DX), Y3, Y3
+	VCMPPS $4, 64(DX), Y4, Y4
+	VCMPPS $4, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	VMOVSD X3, 16(CX)
-	VMOVSD X4, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPS       $0x04, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPS $4, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x04, (BX), X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $4, (DX), X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPS  $0x04, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VMOVSS  (BX), X2
-	VCMPPS  $0x04, X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X2
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VCMPPD       $0x04, (BX), Y1, Y1
-	VCMPPD       $0x04, 32(BX), Y2, Y2
-	VCMPPD       $0x04, 64(BX), Y3, Y3
-	VCMPPD       $0x04, 96(BX), Y4, Y4
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X6
-	VPOR         X6, X1, X1
-	VPSHUFB      Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X6
-	VPOR         X6, X2, X2
-	VPSHUFB      Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X6
-	VPOR         X6, X3, X3
-	VPSHUFB      Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X6
-	VPOR         X6, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	VPAND        X0, X3, X3
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	VMOVSS       X3, 8(CX)
-	VMOVSS       X4, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VCMPPD $4, (DX), Y2, Y2
+	VCMPPD $4, 32(DX), Y3, Y3
+	VCMPPD $4, 64(DX), Y4, Y4
+	VCMPPD $4, 96(DX), Y5, Y5
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X6
+	VPOR X6, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X6
+	VPOR X6, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X6
+	VPOR X6, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	VMOVSS X3, 8(CX)
-	VMOVSS X4, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	VMOVSS X4, 8(AX)
+	VMOVSS X5, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VCMPPD       $0x04, (BX), Y1, Y1
-	VPSHUFB      Y5, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y2
+	VCMPPD $4, (DX), Y2, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x04, (BX), X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $4, (DX), X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VMOVSD  (BX), X2
-	VCMPPD  $0x04, X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X2
+	VCMPPD $4, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeComplex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y3
-	VMOVUPS      ·tablea34ecca6fecdfc55+0(SB), Y2
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS      (DX), Y1
-	VPSHUFB      Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VMOVUPS      32(DX), Y5
-	VPSHUFB      Y2, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VCVTPH2PS    X1, Y1
-	VCVTPH2PS    X5, Y5
-	VMOVUPS      (BX), Y7
-	VPSHUFB      Y2, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VMOVUPS      32(BX), Y9
-	VPSHUFB      Y2, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VCMPPS       $0x04, Y7, Y1, Y1
-	VCMPPS       $0x04, Y9, Y5, Y5
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X8, Y7
-	VCVTPH2PS    X10, Y8
-	VCMPPS       $0x04, Y7, Y4, Y4
-	VCMPPS       $0x04, Y8, Y6, Y6
-	VPOR         Y4, Y1, Y1
-	VPOR         Y6, Y5, Y4
-	VPSHUFB      Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X5
-	VPOR         X5, X1, X1
-	VPSHUFB      Y3, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X0, X1, X1
-	VPAND        X0, X4, X4
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X4, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VMOVUPS 32(CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X5, Y5
+	VMOVUPS (DX), Y7
+	VPSHUFB Y0, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VMOVUPS 32(DX), Y9
+	VPSHUFB Y0, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VCMPPS $4, Y7, Y3, Y3
+	VCMPPS $4, Y9, Y5, Y5
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y7
+	VCVTPH2PS X10, Y8
+	VCMPPS $4, Y7, Y4, Y4
+	VCMPPS $4, Y8, Y6, Y6
+	VPOR Y4, Y3, Y3
+	VPOR Y6, Y5, Y4
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X5
+	VPOR X5, X3, X3
+	VPSHUFB Y1, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X2, X3, X3
+	VPAND X2, X4, X4
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X4, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+64, DX
-	ADDQ   $+64, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y1
-	VPSHUFB      Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VCVTPH2PS    X1, Y1
-	VMOVUPS      (BX), Y5
-	VPSHUFB      Y2, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VCVTPH2PS    X5, Y5
-	VCMPPS       $0x04, Y5, Y1, Y1
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X6, Y5
-	VCMPPS       $0x04, Y5, Y4, Y4
-	VPOR         Y4, Y1, Y1
-	VPSHUFB      Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VPOR         X4, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VCVTPH2PS X3, Y3
+	VMOVUPS (DX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VCVTPH2PS X5, Y5
+	VCMPPS $4, Y5, Y3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X6, Y5
+	VCMPPS $4, Y5, Y4, Y4
+	VPOR Y4, Y3, Y3
+	VPSHUFB Y1, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X2, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVUPS   (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X3
 	VCVTPH2PS X1, X1
-	VMOVUPS   (BX), X3
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ   $0x08, X3, X4
+	VMOVUPS (DX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCMPPS $4, X4, X1, X1
 	VCVTPH2PS X3, X3
-	VCMPPS    $0x04, X3, X1, X1
-	VCVTPH2PS X2, X2
-	VCVTPH2PS X4, X3
-	VCMPPS    $0x04, X3, X2, X2
-	VPOR      X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+4, AX
+	VCVTPH2PS X5, X4
+	VCMPPS $4, X4, X3, X3
+	VPOR X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSD    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X3
 	VCVTPH2PS X1, X1
-	VMOVSD    (BX), X3
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ   $0x08, X3, X4
+	VMOVSD (DX), X4
+	VPSHUFB X0, X4, X4
+	VPSRLDQ $8, X4, X5
+	VCVTPH2PS X4, X4
+	VCMPPS $4, X4, X1, X1
 	VCVTPH2PS X3, X3
-	VCMPPS    $0x04, X3, X1, X1
-	VCVTPH2PS X2, X2
-	VCVTPH2PS X4, X3
-	VCMPPS    $0x04, X3, X2, X2
-	VPOR      X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+2, AX
+	VCVTPH2PS X5, X4
+	VCMPPS $4, X4, X3, X3
+	VPOR X3, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSS    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X3
 	VCVTPH2PS X1, X1
-	VMOVSS    (BX), X3
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ   $0x08, X3, X4
-	VCVTPH2PS X3, X3
-	VCMPPS    $0x04, X3, X1, X1
-	VCVTPH2PS X2, X2
+	VMOVSS (DX), X4
+	VPSHUFB X0, X4, X0
+	VPSRLDQ $8, X0, X4
+	VCVTPH2PS X0, X0
+	VCMPPS $4, X0, X1, X0
+	VCVTPH2PS X3, X1
 	VCVTPH2PS X4, X3
-	VCMPPS    $0x04, X3, X2, X2
-	VPOR      X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X0, X1, X0
-	VPEXTRB   $0x00, X0, (CX)
+	VCMPPS $4, X3, X1, X1
+	VPOR X1, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeComplex64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VSHUFPS      $0x88, Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VSHUFPS      $0xdd, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      64(DX), Y2
-	VMOVUPS      96(DX), Y5
-	VSHUFPS      $0x88, Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VMOVUPS      (BX), Y5
-	VMOVUPS      32(BX), Y7
-	VSHUFPS      $0x88, Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VSHUFPS      $0xdd, Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      64(BX), Y7
-	VMOVUPS      96(BX), Y9
-	VSHUFPS      $0x88, Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VSHUFPS      $0xdd, Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VCMPPS       $0x04, Y8, Y3, Y3
-	VCMPPS       $0x04, Y10, Y6, Y6
-	VCMPPS       $0x04, Y5, Y1, Y1
-	VCMPPS       $0x04, Y7, Y2, Y2
-	VPOR         Y1, Y3, Y1
-	VPOR         Y2, Y6, Y2
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X3
-	VPOR         X3, X1, X1
-	VPSHUFB      Y4, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSD       X1, (CX)
-	VMOVSD       X2, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X1, (CX)
-	VMOVSD X2, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VSHUFPS      $0x88, Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VSHUFPS      $0xdd, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y5
-	VSHUFPS      $0x88, Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VCMPPS       $0x04, Y6, Y3, Y3
-	VCMPPS       $0x04, Y2, Y1, Y1
-	VPOR         Y1, Y3, Y1
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VMOVUPS 16(DX), X2
-	VSHUFPS $0x88, X2, X1, X3
-	VSHUFPS $0xdd, X2, X1, X1
-	VMOVUPS (BX), X2
-	VMOVUPS 16(BX), X4
-	VSHUFPS $0x88, X4, X2, X5
-	VSHUFPS $0xdd, X4, X2, X2
-	VCMPPS  $0x04, X5, X3, X3
-	VCMPPS  $0x04, X2, X1, X1
-	VPOR    X1, X3, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X2
-	VMOVUPS (BX), X3
-	VPSHUFB ·table803f275417640135+0(SB), X3, X3
-	VPSRLDQ $0x08, X3, X4
-	VCMPPS  $0x04, X3, X1, X1
-	VCMPPS  $0x04, X4, X2, X2
-	VPOR    X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X2
-	VMOVSD  (BX), X3
-	VPSHUFB ·table803f275417640135+0(SB), X3, X3
-	VPSRLDQ $0x08, X3, X4
-	VCMPPS  $0x04, X3, X1, X1
-	VCMPPS  $0x04, X4, X2, X2
-	VPOR    X2, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeComplex128AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y0
-	CMPQ         AX, $+8
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      64(DX), Y2
-	VMOVUPS      96(DX), Y5
-	VPUNPCKLQDQ  Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VMOVUPS      (BX), Y5
-	VMOVUPS      32(BX), Y7
-	VPUNPCKLQDQ  Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPUNPCKHQDQ  Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      64(BX), Y7
-	VMOVUPS      96(BX), Y9
-	VPUNPCKLQDQ  Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPUNPCKHQDQ  Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VCMPPD       $0x04, Y8, Y3, Y3
-	VCMPPD       $0x04, Y10, Y6, Y6
-	VCMPPD       $0x04, Y5, Y1, Y1
-	VCMPPD       $0x04, Y7, Y2, Y2
-	VPOR         Y1, Y3, Y1
-	VPOR         Y2, Y6, Y2
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X3
-	VPOR         X3, X1, X1
-	VPSHUFB      Y4, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VPOR         X3, X2, X2
-	VPAND        X0, X1, X1
-	VPAND        X0, X2, X2
-	TESTQ        SI, SI
-	JNE          stream
-	VMOVSS       X1, (CX)
-	VMOVSS       X2, 4(CX)
-	ADDQ         $+8, CX
-	ADDQ         $+128, DX
-	ADDQ         $+128, BX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X1, (CX)
-	VMOVSS X2, 4(CX)
-	ADDQ   $+8, CX
-	ADDQ   $+128, DX
-	ADDQ   $+128, BX
-	SUBQ   $+8, AX
-	CMPQ   AX, $+8
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVUPS      (BX), Y2
-	VMOVUPS      32(BX), Y5
-	VPUNPCKLQDQ  Y5, Y2, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VCMPPD       $0x04, Y6, Y3, Y3
-	VCMPPD       $0x04, Y2, Y1, Y1
-	VPOR         Y1, Y3, Y1
-	VPSHUFB      Y4, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPOR         X2, X1, X1
-	VPAND        X0, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+64, DX
-	ADDQ         $+64, BX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VMOVUPS      (BX), Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VCMPPD       $0x04, X3, X1, X1
-	VCMPPD       $0x04, X4, X2, X2
-	VPOR         X2, X1, X1
-	VPSHUFB      ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND        X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+32, DX
-	ADDQ         $+32, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVUPS (DX), X1
-	VPSRLDQ $0x08, X1, X2
-	VMOVUPS (BX), X3
-	VPSRLDQ $0x08, X3, X4
-	VCMPPD  $0x04, X3, X1, X1
-	VCMPPD  $0x04, X4, X2, X2
-	VPOR    X2, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X0, X1, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPMINUB      Y1, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPMINUB  Y1, Y2, Y2
-	VPMINUB  Y1, Y3, Y3
-	VPMINUB  Y1, Y4, Y4
-	VPMINUB  Y1, Y5, Y5
-	VPCMPEQB Y0, Y2, Y2
-	VPCMPEQB Y0, Y3, Y3
-	VPCMPEQB Y0, Y4, Y4
-	VPCMPEQB Y0, Y5, Y5
-	VPANDN   Y1, Y2, Y2
-	VPANDN   Y1, Y3, Y3
-	VPANDN   Y1, Y4, Y4
-	VPANDN   Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPMINUB  Y1, Y2, Y2
-	VPCMPEQB Y0, Y2, Y2
-	VPANDN   Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPMINUB  X1, X2, X2
-	VPCMPEQB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPMINUB  X1, X2, X2
-	VPCMPEQB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPMINUB  X1, X2, X2
-	VPCMPEQB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMINUB      X1, X2, X2
-	VPCMPEQB     X0, X2, X2
-	VPANDN       X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMINUB      X1, X2, X2
-	VPCMPEQB     X0, X2, X0
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y2
-	VMOVUPS  32(DX), Y3
-	VMOVUPS  64(DX), Y4
-	VMOVUPS  96(DX), Y5
-	VPCMPEQB Y0, Y2, Y2
-	VPCMPEQB Y0, Y3, Y3
-	VPCMPEQB Y0, Y4, Y4
-	VPCMPEQB Y0, Y5, Y5
-	VPANDN   Y1, Y2, Y2
-	VPANDN   Y1, Y3, Y3
-	VPANDN   Y1, Y4, Y4
-	VPANDN   Y1, Y5, Y5
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y2, (CX)
-	VMOVUPS  Y3, 32(CX)
-	VMOVUPS  Y4, 64(CX)
-	VMOVUPS  Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y2
-	VPCMPEQB Y0, Y2, Y2
-	VPANDN   Y1, Y2, Y2
-	VMOVUPS  Y2, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (DX), X2
-	VPCMPEQB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVUPS  X2, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+16, AX
-
-under16:
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVSD   (DX), X2
-	VPCMPEQB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVSD   X2, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSS   (DX), X2
-	VPCMPEQB X0, X2, X2
-	VPANDN   X1, X2, X2
-	VMOVSS   X2, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+4, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPCMPEQB     X0, X2, X2
-	VPANDN       X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPCMPEQB     X0, X2, X0
-	VPANDN       X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarInt16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table0cd4a6d17d498505+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS  (DX), Y3
-	VMOVUPS  32(DX), Y4
-	VMOVUPS  64(DX), Y5
-	VMOVUPS  96(DX), Y6
-	VPCMPEQW Y0, Y3, Y3
-	VPCMPEQW Y0, Y4, Y4
-	VPCMPEQW Y0, Y5, Y5
-	VPCMPEQW Y0, Y6, Y6
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPSHUFB  Y1, Y4, Y4
-	VPERMQ   $0x88, Y4, Y4
-	VPSHUFB  Y1, Y5, Y5
-	VPERMQ   $0x88, Y5, Y5
-	VPSHUFB  Y1, Y6, Y6
-	VPERMQ   $0x88, Y6, Y6
-	VPANDN   X2, X3, X3
-	VPANDN   X2, X4, X4
-	VPANDN   X2, X5, X5
-	VPANDN   X2, X6, X6
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  X3, (CX)
-	VMOVUPS  X4, 16(CX)
-	VMOVUPS  X5, 32(CX)
-	VMOVUPS  X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-	JMP      main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS  (DX), Y3
-	VPCMPEQW Y0, Y3, Y3
-	VPSHUFB  Y1, Y3, Y3
-	VPERMQ   $0x88, Y3, Y3
-	VPANDN   X2, X3, X3
-	VMOVUPS  X3, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+32, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (DX), X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSD   X1, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+16, DX
-	SUBQ     $+8, AX
-
-under8:
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVSD   (DX), X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+8, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSS   (DX), X1
-	VPCMPEQW X0, X1, X1
-	VPSHUFB  ·table900300428d028b95+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+4, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPCMPEQW     X0, X1, X0
-	VPSHUFB      ·table900300428d028b95+0(SB), X0, X0
-	VPANDN       X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarInt32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPEQD     Y0, Y3, Y3
-	VPCMPEQD     Y0, Y4, Y4
-	VPCMPEQD     Y0, Y5, Y5
-	VPCMPEQD     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPANDN       X2, X3, X3
-	VPANDN       X2, X4, X4
-	VPANDN       X2, X5, X5
-	VPANDN       X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPEQD     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPANDN       X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VMOVUPS  (DX), X1
-	VPCMPEQD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VMOVSS   X1, (CX)
-	ADDQ     $+4, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
-
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X1
-	VPCMPEQD X0, X1, X1
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X1
-	VPCMPEQD X0, X1, X0
-	VPSHUFB  ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPANDN   X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarInt64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPCMPEQQ     Y0, Y3, Y3
-	VPCMPEQQ     Y0, Y4, Y4
-	VPCMPEQQ     Y0, Y5, Y5
-	VPCMPEQQ     Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPANDN       X2, X3, X3
-	VPANDN       X2, X4, X4
-	VPANDN       X2, X5, X5
-	VPANDN       X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VPCMPEQQ     Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPANDN       X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVUPS  (DX), X1
-	VPCMPEQQ X0, X1, X1
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPANDN   X2, X1, X1
-	VPEXTRW  $0x00, X1, (CX)
-	ADDQ     $+2, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
-
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X1
-	VPCMPEQQ X0, X1, X0
-	VPSHUFB  ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPANDN   X2, X0, X0
-	VPEXTRB  $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVSXBW    X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPAND        X2, X0, X2
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y3
-	VPCMPEQW     X3, X2, X2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	VPANDN       X0, X3, X3
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y4
-	VPOR         X4, X0, X0
-	VPBLENDVB    X2, X0, X3, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       Y2, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y2
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW    (DX), X4
-	VPMOVSXBW    8(DX), X5
-	VPMOVSXBW    16(DX), X6
-	VPMOVSXBW    24(DX), X7
-	VPSLLW       $0x07, X4, X4
-	VPSLLW       $0x07, X5, X5
-	VPSLLW       $0x07, X6, X6
-	VPSLLW       $0x07, X7, X7
-	VPAND        X2, X4, X8
-	VPAND        X2, X5, X9
-	VPAND        X2, X6, X10
-	VPAND        X2, X7, X11
-	VPCMPEQW     X2, X8, X8
-	VPCMPEQW     X2, X9, X9
-	VPCMPEQW     X2, X10, X10
-	VPCMPEQW     X2, X11, X11
-	VPANDN       X4, X3, X12
-	VPANDN       X5, X3, X13
-	VPANDN       X6, X3, X14
-	VPANDN       X7, X3, X15
-	VPOR         X3, X4, X4
-	VPOR         X3, X5, X5
-	VPOR         X3, X6, X6
-	VPOR         X3, X7, X7
-	VPBLENDVB    X8, X4, X12, X4
-	VPBLENDVB    X9, X5, X13, X5
-	VPBLENDVB    X10, X6, X14, X6
-	VPBLENDVB    X11, X7, X15, X7
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X7, Y7
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y8
-	VMULPS       Y8, Y4, Y4
-	VMULPS       Y8, Y5, Y5
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y8, Y7, Y7
-	VCMPPS       $0x04, Y0, Y4, Y4
-	VCMPPS       $0x04, Y0, Y5, Y5
-	VCMPPS       $0x04, Y0, Y6, Y6
-	VCMPPS       $0x04, Y0, Y7, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y8
-	VPAND        X8, X4, X4
-	VPAND        X8, X5, X5
-	VPAND        X8, X6, X6
-	VPAND        X8, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVSXBW    (DX), X4
-	VPSLLW       $0x07, X4, X4
-	VPAND        X2, X4, X5
-	VPCMPEQW     X2, X5, X5
-	VPANDN       X4, X3, X6
-	VPOR         X3, X4, X4
-	VPBLENDVB    X5, X4, X6, X4
-	VCVTPH2PS    X4, Y4
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y5
-	VMULPS       Y5, Y4, Y4
-	VCMPPS       $0x04, Y0, Y4, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y5
-	VPAND        X5, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x04, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X4
-	VPANDN       X1, X3, X5
-	VPOR         X3, X1, X1
-	VPBLENDVB    X4, X1, X5, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y4
-	VMULPS       X4, X1, X1
-	VCMPPS       $0x04, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	VPAND        X4, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVSXBW    X1, X1
-	VPSLLW       $0x07, X1, X1
-	VPAND        X2, X1, X4
-	VPCMPEQW     X2, X4, X2
-	VPANDN       X1, X3, X4
-	VPOR         X3, X1, X1
-	VPBLENDVB    X2, X1, X4, X1
-	VCVTPH2PS    X1, X1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VMULPS       X2, X1, X1
-	VCMPPS       $0x04, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y1
-	VPAND        X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW    (DX), X3
-	VPMOVZXBW    8(DX), X4
-	VPMOVZXBW    16(DX), X5
-	VPMOVZXBW    24(DX), X6
-	VPSLLW       $0x08, X3, X3
-	VPSLLW       $0x08, X4, X4
-	VPSLLW       $0x08, X5, X5
-	VPSLLW       $0x08, X6, X6
-	VCVTPH2PS    X3, Y3
-	VCVTPH2PS    X4, Y4
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VCMPPS       $0x04, Y0, Y4, Y4
-	VCMPPS       $0x04, Y0, Y5, Y5
-	VCMPPS       $0x04, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+32, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXBW    (DX), X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, Y3
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPMOVZXBW X1, X1
-	VPSLLW    $0x08, X1, X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x04, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x04, X0, X1, X1
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND        X2, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x04, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS    (DX), Y3
-	VCVTPH2PS    16(DX), Y4
-	VCVTPH2PS    32(DX), Y5
-	VCVTPH2PS    48(DX), Y6
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VCMPPS       $0x04, Y0, Y4, Y4
-	VCMPPS       $0x04, Y0, Y5, Y5
-	VCMPPS       $0x04, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCVTPH2PS    (DX), Y3
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X1
-	VCMPPS    $0x04, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x04, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VCVTPH2PS    X1, X1
-	VCMPPS       $0x04, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPMOVZXWD    X0, Y0
-	VPSLLD       $0x10, Y0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD    (DX), Y3
-	VPMOVZXWD    16(DX), Y4
-	VPMOVZXWD    32(DX), Y5
-	VPMOVZXWD    48(DX), Y6
-	VPSLLD       $0x10, Y3, Y3
-	VPSLLD       $0x10, Y4, Y4
-	VPSLLD       $0x10, Y5, Y5
-	VPSLLD       $0x10, Y6, Y6
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VCMPPS       $0x04, Y0, Y4, Y4
-	VCMPPS       $0x04, Y0, Y5, Y5
-	VCMPPS       $0x04, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+64, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPMOVZXWD    (DX), Y3
-	VPSLLD       $0x10, Y3, Y3
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x04, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X1
-	VPMOVZXWD X1, X1
-	VPSLLD    $0x10, X1, X1
-	VCMPPS    $0x04, X0, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X2, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VCMPPS       $0x04, X0, X1, X0
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND        X2, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VCMPPS       $0x04, Y0, Y4, Y4
-	VCMPPS       $0x04, Y0, Y5, Y5
-	VCMPPS       $0x04, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X3, (CX)
-	VMOVSD       X4, 8(CX)
-	VMOVSD       X5, 16(CX)
-	VMOVSD       X6, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPS       $0x04, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
-	VCMPPS  $0x04, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
-	VCMPPS  $0x04, X0, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
-	VCMPPS  $0x04, X0, X1, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VCMPPD       $0x04, Y0, Y3, Y3
-	VCMPPD       $0x04, Y0, Y4, Y4
-	VCMPPD       $0x04, Y0, Y5, Y5
-	VCMPPD       $0x04, Y0, Y6, Y6
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X7
-	VPOR         X7, X3, X3
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X7
-	VPOR         X7, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X7
-	VPOR         X7, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X7
-	VPOR         X7, X6, X6
-	VPAND        X2, X3, X3
-	VPAND        X2, X4, X4
-	VPAND        X2, X5, X5
-	VPAND        X2, X6, X6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X3, (CX)
-	VMOVSS       X4, 4(CX)
-	VMOVSS       X5, 8(CX)
-	VMOVSS       X6, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+128, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSS X3, (CX)
-	VMOVSS X4, 4(CX)
-	VMOVSS X5, 8(CX)
-	VMOVSS X6, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+128, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y3
-	VCMPPD       $0x04, Y0, Y3, Y3
-	VPSHUFB      Y1, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPOR         X4, X3, X3
-	VPAND        X2, X3, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+32, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VCMPPD  $0x04, X0, X1, X1
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND   X2, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VCMPPD  $0x04, X0, X1, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X2, X0, X0
-	VPEXTRB $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarComplex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y2
-	VMOVUPS      ·tablea34ecca6fecdfc55+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VCVTPH2PS    X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VMOVQ        SI, X3
-	VPBROADCASTW X3, Y3
-	VCVTPH2PS    X3, Y3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y4
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y5
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VMOVUPS      32(DX), Y7
-	VPSHUFB      Y1, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VMOVUPS      64(DX), Y9
-	VPSHUFB      Y1, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VEXTRACTI128 $0x01, Y9, X10
-	VMOVUPS      96(DX), Y11
-	VPSHUFB      Y1, Y11, Y11
-	VPERMQ       $0xd8, Y11, Y11
-	VEXTRACTI128 $0x01, Y11, X12
-	VCVTPH2PS    X5, Y5
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X9, Y9
-	VCVTPH2PS    X11, Y11
-	VCMPPS       $0x04, Y0, Y5, Y5
-	VCMPPS       $0x04, Y0, Y7, Y7
-	VCMPPS       $0x04, Y0, Y9, Y9
-	VCMPPS       $0x04, Y0, Y11, Y11
-	VCVTPH2PS    X6, Y6
-	VCVTPH2PS    X8, Y8
-	VCVTPH2PS    X10, Y10
-	VCVTPH2PS    X12, Y12
-	VCMPPS       $0x04, Y3, Y6, Y6
-	VCMPPS       $0x04, Y3, Y8, Y8
-	VCMPPS       $0x04, Y3, Y10, Y10
-	VCMPPS       $0x04, Y3, Y12, Y12
-	VPOR         Y6, Y5, Y5
-	VPOR         Y8, Y7, Y6
-	VPOR         Y10, Y9, Y7
-	VPOR         Y12, Y11, Y8
-	VPSHUFB      Y2, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X9
-	VPOR         X9, X5, X5
-	VPSHUFB      Y2, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X9
-	VPOR         X9, X6, X6
-	VPSHUFB      Y2, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X9
-	VPOR         X9, X7, X7
-	VPSHUFB      Y2, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X9
-	VPOR         X9, X8, X8
-	VPAND        X4, X5, X5
-	VPAND        X4, X6, X6
-	VPAND        X4, X7, X7
-	VPAND        X4, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X5, (CX)
-	VMOVSD       X6, 8(CX)
-	VMOVSD       X7, 16(CX)
-	VMOVSD       X8, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+128, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X5, (CX)
-	VMOVSD X6, 8(CX)
-	VMOVSD X7, 16(CX)
-	VMOVSD X8, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+128, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y5
-	VPSHUFB      Y1, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VCVTPH2PS    X5, Y5
-	VCMPPS       $0x04, Y0, Y5, Y5
-	VCVTPH2PS    X6, Y6
-	VCMPPS       $0x04, Y3, Y6, Y6
-	VPOR         Y6, Y5, Y5
-	VPSHUFB      Y2, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VPOR         X6, X5, X5
-	VPAND        X4, X5, X5
-	VMOVSD       X5, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+32, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVUPS   (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x04, X0, X1, X1
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x04, X3, X2, X2
-	VPOR      X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X4, X1, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+16, DX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSD    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x04, X0, X1, X1
-	VCVTPH2PS X2, X2
-	VCMPPS    $0x04, X3, X2, X2
-	VPOR      X2, X1, X1
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND     X4, X1, X1
-	VPEXTRW   $0x00, X1, (CX)
-	ADDQ      $+2, CX
-	ADDQ      $+8, DX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSS    (DX), X1
-	VPSHUFB   ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ   $0x08, X1, X2
-	VCVTPH2PS X1, X1
-	VCMPPS    $0x04, X0, X1, X0
-	VCVTPH2PS X2, X1
-	VCMPPS    $0x04, X3, X1, X1
-	VPOR      X1, X0, X0
-	VPSHUFB   ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND     X4, X0, X0
-	VPEXTRB   $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func NeScalarComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarComplex64AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VSHUFPS      $0x88, Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y7
-	VSHUFPS      $0x88, Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VSHUFPS      $0xdd, Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      128(DX), Y7
-	VMOVUPS      160(DX), Y9
-	VSHUFPS      $0x88, Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VSHUFPS      $0xdd, Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VMOVUPS      192(DX), Y9
-	VMOVUPS      224(DX), Y11
-	VSHUFPS      $0x88, Y11, Y9, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VSHUFPS      $0xdd, Y11, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VCMPPS       $0x04, Y0, Y6, Y6
-	VCMPPS       $0x04, Y0, Y8, Y8
-	VCMPPS       $0x04, Y0, Y10, Y10
-	VCMPPS       $0x04, Y0, Y12, Y11
-	VCMPPS       $0x04, Y2, Y4, Y4
-	VCMPPS       $0x04, Y2, Y5, Y5
-	VCMPPS       $0x04, Y2, Y7, Y7
-	VCMPPS       $0x04, Y2, Y9, Y9
-	VPOR         Y4, Y6, Y4
-	VPOR         Y5, Y8, Y5
-	VPOR         Y7, Y10, Y6
-	VPOR         Y9, Y11, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X4, (CX)
-	VMOVSD       X5, 8(CX)
-	VMOVSD       X6, 16(CX)
-	VMOVSD       X7, 24(CX)
-	ADDQ         $+32, CX
-	ADDQ         $+256, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
-
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	VMOVSD X6, 16(CX)
-	VMOVSD X7, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VSHUFPS      $0x88, Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VSHUFPS      $0xdd, Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VCMPPS       $0x04, Y0, Y6, Y5
-	VCMPPS       $0x04, Y2, Y4, Y4
-	VPOR         Y4, Y5, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSD       X4, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+64, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y9
+	VSHUFPS $136, Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VSHUFPS $221, Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VCMPPS $4, Y8, Y4, Y4
+	VCMPPS $4, Y10, Y6, Y6
+	VCMPPS $4, Y5, Y2, Y2
+	VCMPPS $4, Y7, Y3, Y3
+	VPOR Y2, Y4, Y2
+	VPOR Y3, Y6, Y3
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X4
+	VPOR X4, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VCMPPS $4, Y6, Y4, Y4
+	VCMPPS $4, Y3, Y2, Y2
+	VPOR Y2, Y4, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS 16(CX), X2
+	VSHUFPS $136, X2, X0, X3
+	VSHUFPS $221, X2, X0, X0
+	VMOVUPS (DX), X2
 	VMOVUPS 16(DX), X4
-	VSHUFPS $0x88, X4, X1, X5
-	VSHUFPS $0xdd, X4, X1, X1
-	VCMPPS  $0x04, X0, X5, X4
-	VCMPPS  $0x04, X2, X1, X1
-	VPOR    X1, X4, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X3, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
+	VSHUFPS $136, X4, X2, X5
+	VSHUFPS $221, X4, X2, X2
+	VCMPPS $4, X5, X3, X3
+	VCMPPS $4, X2, X0, X0
+	VPOR X0, X3, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X4
-	VCMPPS  $0x04, X0, X1, X1
-	VCMPPS  $0x04, X2, X4, X4
-	VPOR    X4, X1, X1
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X1, X1
-	VPAND   X3, X1, X1
-	VPEXTRW $0x00, X1, (CX)
-	ADDQ    $+2, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X2
+	VMOVUPS (DX), X3
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X3, X3
+	VPSRLDQ $8, X3, X4
+	VCMPPS $4, X3, X0, X0
+	VCMPPS $4, X4, X2, X2
+	VPOR X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSD  (DX), X1
-	VPSHUFB ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ $0x08, X1, X4
-	VCMPPS  $0x04, X0, X1, X0
-	VCMPPS  $0x04, X2, X4, X1
-	VPOR    X1, X0, X0
-	VPSHUFB ·table233f62cce6ecdd35+0(SB), X0, X0
-	VPAND   X3, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSD (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X2
+	VMOVSD (DX), X3
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X3, X3
+	VPSRLDQ $8, X3, X4
+	VCMPPS $4, X3, X0, X0
+	VCMPPS $4, X4, X2, X2
+	VPOR X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·NeScalarComplex128AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableef92f89a3ae24ab5+0(SB), Y1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X2
+TEXT ·NeComplex128AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y9
+	VPUNPCKLQDQ Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VCMPPD $4, Y8, Y4, Y4
+	VCMPPD $4, Y10, Y6, Y6
+	VCMPPD $4, Y5, Y2, Y2
+	VCMPPD $4, Y7, Y3, Y3
+	VPOR Y2, Y4, Y2
+	VPOR Y3, Y6, Y3
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X4
+	VPOR X4, X2, X2
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X2, X2
+	VPAND X1, X3, X3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X2, (AX)
+	VMOVSS X3, 4(AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y5
+	VPUNPCKLQDQ Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VCMPPD $4, Y6, Y4, Y4
+	VCMPPD $4, Y3, Y2, Y2
+	VPOR Y2, Y4, Y2
+	VPSHUFB Y0, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VPOR X3, X2, X2
+	VPAND X1, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y0
+	VPERMQ $216, Y0, Y0
+	VEXTRACTI128 $1, Y0, X2
+	VMOVUPS (DX), Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VCMPPD $4, X3, X0, X0
+	VCMPPD $4, X4, X2, X2
+	VPOR X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSRLDQ $8, X0, X2
+	VMOVUPS (DX), X3
+	VPSRLDQ $8, X3, X4
+	VCMPPD $4, X3, X0, X0
+	VCMPPD $4, X4, X2, X2
+	VPOR X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarBoolAVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPMINUB Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPMINUB Y0, Y2, Y2
+	VPMINUB Y0, Y3, Y3
+	VPMINUB Y0, Y4, Y4
+	VPMINUB Y0, Y5, Y5
+	VPCMPEQB Y1, Y2, Y2
+	VPCMPEQB Y1, Y3, Y3
+	VPCMPEQB Y1, Y4, Y4
+	VPCMPEQB Y1, Y5, Y5
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	VPANDN Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPCMPEQB Y1, Y2, Y2
+	VPANDN Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMINUB X0, X2, X2
+	VPCMPEQB X1, X2, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarInt8AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPEQB Y1, Y2, Y2
+	VPCMPEQB Y1, Y3, Y3
+	VPCMPEQB Y1, Y4, Y4
+	VPCMPEQB Y1, Y5, Y5
+	VPANDN Y0, Y2, Y2
+	VPANDN Y0, Y3, Y3
+	VPANDN Y0, Y4, Y4
+	VPANDN Y0, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPEQB Y1, Y2, Y2
+	VPANDN Y0, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPCMPEQB X1, X2, X2
+	VPANDN X0, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPCMPEQB X1, X2, X1
+	VPANDN X0, X1, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarInt16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·table0cd4a6d17d498505+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPEQW Y2, Y3, Y3
+	VPCMPEQW Y2, Y4, Y4
+	VPCMPEQW Y2, Y5, Y5
+	VPCMPEQW Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPSHUFB Y0, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y0, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPEQW Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VPERMQ $136, Y3, Y3
+	VPANDN X1, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X3
+	VPCMPEQW X2, X3, X3
+	VPSHUFB X0, X3, X3
+	VPANDN X1, X3, X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X3
+	VPCMPEQW X2, X3, X2
+	VPSHUFB X0, X2, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarInt32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPEQD Y2, Y3, Y3
+	VPCMPEQD Y2, Y4, Y4
+	VPCMPEQD Y2, Y5, Y5
+	VPCMPEQD Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPEQD Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VPCMPEQD X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarInt64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
 	VPBROADCASTQ X2, Y2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Y3
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VPUNPCKLQDQ  Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y7
-	VPUNPCKLQDQ  Y7, Y5, Y8
-	VPERMQ       $0xd8, Y8, Y8
-	VPUNPCKHQDQ  Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVUPS      128(DX), Y7
-	VMOVUPS      160(DX), Y9
-	VPUNPCKLQDQ  Y9, Y7, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPUNPCKHQDQ  Y9, Y7, Y7
-	VPERMQ       $0xd8, Y7, Y7
-	VMOVUPS      192(DX), Y9
-	VMOVUPS      224(DX), Y11
-	VPUNPCKLQDQ  Y11, Y9, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VPUNPCKHQDQ  Y11, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VCMPPD       $0x04, Y0, Y6, Y6
-	VCMPPD       $0x04, Y0, Y8, Y8
-	VCMPPD       $0x04, Y0, Y10, Y10
-	VCMPPD       $0x04, Y0, Y12, Y11
-	VCMPPD       $0x04, Y2, Y4, Y4
-	VCMPPD       $0x04, Y2, Y5, Y5
-	VCMPPD       $0x04, Y2, Y7, Y7
-	VCMPPD       $0x04, Y2, Y9, Y9
-	VPOR         Y4, Y6, Y4
-	VPOR         Y5, Y8, Y5
-	VPOR         Y7, Y10, Y6
-	VPOR         Y9, Y11, Y7
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X8
-	VPOR         X8, X4, X4
-	VPSHUFB      Y1, Y5, Y5
-	VEXTRACTI128 $0x01, Y5, X8
-	VPOR         X8, X5, X5
-	VPSHUFB      Y1, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPOR         X8, X6, X6
-	VPSHUFB      Y1, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VPAND        X3, X4, X4
-	VPAND        X3, X5, X5
-	VPAND        X3, X6, X6
-	VPAND        X3, X7, X7
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSS       X4, (CX)
-	VMOVSS       X5, 4(CX)
-	VMOVSS       X6, 8(CX)
-	VMOVSS       X7, 12(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+256, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPCMPEQQ Y2, Y3, Y3
+	VPCMPEQQ Y2, Y4, Y4
+	VPCMPEQQ Y2, Y5, Y5
+	VPCMPEQQ Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPANDN X1, X3, X3
+	VPANDN X1, X4, X4
+	VPANDN X1, X5, X5
+	VPANDN X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSS X4, (CX)
-	VMOVSS X5, 4(CX)
-	VMOVSS X6, 8(CX)
-	VMOVSS X7, 12(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+256, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y4
-	VMOVUPS      32(DX), Y5
-	VPUNPCKLQDQ  Y5, Y4, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKHQDQ  Y5, Y4, Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VCMPPD       $0x04, Y0, Y6, Y5
-	VCMPPD       $0x04, Y2, Y4, Y4
-	VPOR         Y4, Y5, Y4
-	VPSHUFB      Y1, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPOR         X5, X4, X4
-	VPAND        X3, X4, X4
-	VMOVSS       X4, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+64, DX
-	SUBQ         $+4, AX
-	CMPQ         AX, $+4
-	JGE          single
+single4:
+	VMOVUPS (CX), Y3
+	VPCMPEQQ Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPANDN X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVUPS      (DX), Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X4
-	VCMPPD       $0x04, X0, X1, X1
-	VCMPPD       $0x04, X2, X4, X4
-	VPOR         X4, X1, X1
-	VPSHUFB      ·tabled54b6ba087ce9a8d+0(SB), X1, X1
-	VPAND        X3, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+32, DX
-	SUBQ         $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPCMPEQQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVUPS (DX), X1
-	VPSRLDQ $0x08, X1, X4
-	VCMPPD  $0x04, X0, X1, X0
-	VCMPPD  $0x04, X2, X4, X1
-	VPOR    X1, X0, X0
-	VPSHUFB ·tabled54b6ba087ce9a8d+0(SB), X0, X0
-	VPAND   X3, X0, X0
-	VPEXTRB $0x00, X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VPCMPEQQ X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPANDN X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTB X3, Y3
+	VPMOVSXBW X3, X3
+	VPSLLW $7, X3, X3
+	VPAND X0, X3, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X3, X1, X5
+	VPOR X1, X3, X3
+	VPBLENDVB X4, X3, X5, X3
+	VCVTPH2PS X3, Y3
+	VMULPS ·bits4380000043800000x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVSXBW (CX), X4
+	VPMOVSXBW 8(CX), X5
+	VPMOVSXBW 16(CX), X6
+	VPMOVSXBW 24(CX), X7
+	VPSLLW $7, X4, X4
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPSLLW $7, X7, X7
+	VPAND X0, X4, X8
+	VPAND X0, X5, X9
+	VPAND X0, X6, X10
+	VPAND X0, X7, X11
+	VPCMPEQW X0, X8, X8
+	VPCMPEQW X0, X9, X9
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X4, X1, X12
+	VPANDN X5, X1, X13
+	VPANDN X6, X1, X14
+	VPANDN X7, X1, X15
+	VPOR X1, X4, X4
+	VPOR X1, X5, X5
+	VPOR X1, X6, X6
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X4, X12, X4
+	VPBLENDVB X9, X5, X13, X5
+	VPBLENDVB X10, X6, X14, X6
+	VPBLENDVB X11, X7, X15, X7
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y5, Y5
+	VMULPS ·bits4380000043800000x4+0(SB), Y6, Y6
+	VMULPS ·bits4380000043800000x4+0(SB), Y7, Y7
+	VCMPPS $4, Y3, Y4, Y4
+	VCMPPS $4, Y3, Y5, Y5
+	VCMPPS $4, Y3, Y6, Y6
+	VCMPPS $4, Y3, Y7, Y7
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y2, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y2, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y2, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X5, X5
+	VPAND ·bits0101010101010101x4+0(SB), X6, X6
+	VPAND ·bits0101010101010101x4+0(SB), X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), X4
+	VPSLLW $7, X4, X4
+	VPAND X0, X4, X5
+	VPCMPEQW X0, X5, X5
+	VPANDN X4, X1, X6
+	VPOR X1, X4, X4
+	VPBLENDVB X5, X4, X6, X4
+	VCVTPH2PS X4, Y4
+	VMULPS ·bits4380000043800000x4+0(SB), Y4, Y4
+	VCMPPS $4, Y3, Y4, Y4
+	VPSHUFB Y2, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND ·bits0101010101010101x4+0(SB), X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $4, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X4
+	VPANDN X2, X1, X5
+	VPOR X1, X2, X2
+	VPBLENDVB X4, X2, X5, X2
+	VCVTPH2PS X2, X2
+	VMULPS ·bits4380000043800000x4+0(SB), X2, X2
+	VCMPPS $4, X3, X2, X2
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X2, X2
+	VPAND ·bits0101010101010101x4+0(SB), X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X2
+	VPMOVSXBW X2, X2
+	VPSLLW $7, X2, X2
+	VPAND X0, X2, X4
+	VPCMPEQW X0, X4, X0
+	VPANDN X2, X1, X4
+	VPOR X1, X2, X1
+	VPBLENDVB X0, X1, X4, X0
+	VCVTPH2PS X0, X0
+	VMULPS ·bits4380000043800000x4+0(SB), X0, X0
+	VCMPPS $4, X3, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND ·bits0101010101010101x4+0(SB), X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTB X2, Y2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), X3
+	VPMOVZXBW 8(CX), X4
+	VPMOVZXBW 16(CX), X5
+	VPMOVZXBW 24(CX), X6
+	VPSLLW $8, X3, X3
+	VPSLLW $8, X4, X4
+	VPSLLW $8, X5, X5
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X3, Y3
+	VCVTPH2PS X4, Y4
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $4, Y2, Y3, Y3
+	VCMPPS $4, Y2, Y4, Y4
+	VCMPPS $4, Y2, Y5, Y5
+	VCMPPS $4, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCMPPS $4, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X0
+	VPMOVZXBW X0, X0
+	VPSLLW $8, X0, X0
+	VCVTPH2PS X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VCVTPH2PS X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Y3
+	VCVTPH2PS 16(CX), Y4
+	VCVTPH2PS 32(CX), Y5
+	VCVTPH2PS 48(CX), Y6
+	VCMPPS $4, Y2, Y3, Y3
+	VCMPPS $4, Y2, Y4, Y4
+	VCMPPS $4, Y2, Y5, Y5
+	VCMPPS $4, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Y3
+	VCMPPS $4, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTW X2, Y2
+	VPMOVZXWD X2, Y2
+	VPSLLD $16, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Y3
+	VPMOVZXWD 16(CX), Y4
+	VPMOVZXWD 32(CX), Y5
+	VPMOVZXWD 48(CX), Y6
+	VPSLLD $16, Y3, Y3
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VCMPPS $4, Y2, Y3, Y3
+	VCMPPS $4, Y2, Y4, Y4
+	VCMPPS $4, Y2, Y5, Y5
+	VCMPPS $4, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCMPPS $4, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X0
+	VPSLLD $16, X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VPMOVZXWD X0, X0
+	VPSLLD $16, X0, X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarFloat32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPS $4, Y2, Y3, Y3
+	VCMPPS $4, Y2, Y4, Y4
+	VCMPPS $4, Y2, Y5, Y5
+	VCMPPS $4, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPS $4, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VCMPPS $4, X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarFloat64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VCMPPD $4, Y2, Y3, Y3
+	VCMPPD $4, Y2, Y4, Y4
+	VCMPPD $4, Y2, Y5, Y5
+	VCMPPD $4, Y2, Y6, Y6
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X7
+	VPOR X7, X3, X3
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X7
+	VPOR X7, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X7
+	VPOR X7, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X7
+	VPOR X7, X6, X6
+	VPAND X1, X3, X3
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X3, (AX)
+	VMOVSS X4, 4(AX)
+	VMOVSS X5, 8(AX)
+	VMOVSS X6, 12(AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y3
+	VCMPPD $4, Y2, Y3, Y3
+	VPSHUFB Y0, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPOR X4, X3, X3
+	VPAND X1, X3, X3
+	VMOVSS X3, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VCMPPD $4, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VCMPPD $4, X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarComplex32AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y0
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y1
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTW X3, Y3
+	VCVTPH2PS X3, Y3
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VMOVQ DX, X4
+	VPBROADCASTW X4, Y4
+	VCVTPH2PS X4, Y4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VMOVUPS 32(CX), Y7
+	VPSHUFB Y0, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VMOVUPS 64(CX), Y9
+	VPSHUFB Y0, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VMOVUPS 96(CX), Y11
+	VPSHUFB Y0, Y11, Y11
+	VPERMQ $216, Y11, Y11
+	VEXTRACTI128 $1, Y11, X12
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VCVTPH2PS X11, Y11
+	VCMPPS $4, Y3, Y5, Y5
+	VCMPPS $4, Y3, Y7, Y7
+	VCMPPS $4, Y3, Y9, Y9
+	VCMPPS $4, Y3, Y11, Y11
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X12, Y12
+	VCMPPS $4, Y4, Y6, Y6
+	VCMPPS $4, Y4, Y8, Y8
+	VCMPPS $4, Y4, Y10, Y10
+	VCMPPS $4, Y4, Y12, Y12
+	VPOR Y6, Y5, Y5
+	VPOR Y8, Y7, Y6
+	VPOR Y10, Y9, Y7
+	VPOR Y12, Y11, Y8
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X9
+	VPOR X9, X5, X5
+	VPSHUFB Y1, Y6, Y6
+	VEXTRACTI128 $1, Y6, X9
+	VPOR X9, X6, X6
+	VPSHUFB Y1, Y7, Y7
+	VEXTRACTI128 $1, Y7, X9
+	VPOR X9, X7, X7
+	VPSHUFB Y1, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VPAND X2, X5, X5
+	VPAND X2, X6, X6
+	VPAND X2, X7, X7
+	VPAND X2, X8, X8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	VMOVSD X7, 16(AX)
+	VMOVSD X8, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X5, (AX)
+	VMOVSD X6, 8(AX)
+	VMOVSD X7, 16(AX)
+	VMOVSD X8, 24(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y5
+	VPSHUFB Y0, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VCVTPH2PS X5, Y5
+	VCMPPS $4, Y3, Y5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $4, Y4, Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPSHUFB Y1, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPOR X6, X5, X5
+	VPAND X2, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X5
+	VCVTPH2PS X1, X1
+	VCMPPS $4, X3, X1, X1
+	VCVTPH2PS X5, X5
+	VCMPPS $4, X4, X5, X5
+	VPOR X5, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPSHUFB X0, X1, X1
+	VPSRLDQ $8, X1, X5
+	VCVTPH2PS X1, X1
+	VCMPPS $4, X3, X1, X1
+	VCVTPH2PS X5, X5
+	VCMPPS $4, X4, X5, X5
+	VPOR X5, X1, X1
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X1, X1
+	VPAND X2, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPSHUFB X0, X1, X0
+	VPSRLDQ $8, X0, X1
+	VCVTPH2PS X0, X0
+	VCMPPS $4, X3, X0, X0
+	VCVTPH2PS X1, X1
+	VCMPPS $4, X4, X1, X1
+	VPOR X1, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X2, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarComplex64AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VMOVQ DX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VSHUFPS $136, Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y7
+	VSHUFPS $136, Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VSHUFPS $221, Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 128(CX), Y7
+	VMOVUPS 160(CX), Y9
+	VSHUFPS $136, Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VSHUFPS $221, Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VMOVUPS 192(CX), Y9
+	VMOVUPS 224(CX), Y11
+	VSHUFPS $136, Y11, Y9, Y12
+	VPERMQ $216, Y12, Y12
+	VSHUFPS $221, Y11, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VCMPPS $4, Y2, Y6, Y6
+	VCMPPS $4, Y2, Y8, Y8
+	VCMPPS $4, Y2, Y10, Y10
+	VCMPPS $4, Y2, Y12, Y11
+	VCMPPS $4, Y3, Y4, Y4
+	VCMPPS $4, Y3, Y5, Y5
+	VCMPPS $4, Y3, Y7, Y7
+	VCMPPS $4, Y3, Y9, Y9
+	VPOR Y4, Y6, Y4
+	VPOR Y5, Y8, Y5
+	VPOR Y7, Y10, Y6
+	VPOR Y9, Y11, Y7
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y0, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	VPAND X1, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	VMOVSD X6, 16(AX)
+	VMOVSD X7, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VSHUFPS $136, Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VCMPPS $4, Y2, Y6, Y5
+	VCMPPS $4, Y3, Y4, Y4
+	VPOR Y4, Y5, Y4
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X1, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS 16(CX), X4
+	VSHUFPS $136, X4, X0, X5
+	VSHUFPS $221, X4, X0, X0
+	VCMPPS $4, X2, X5, X4
+	VCMPPS $4, X3, X0, X0
+	VPOR X0, X4, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X4
+	VCMPPS $4, X2, X0, X0
+	VCMPPS $4, X3, X4, X4
+	VPOR X4, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSD (CX), X0
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X0, X0
+	VPSRLDQ $8, X0, X4
+	VCMPPS $4, X2, X0, X0
+	VCMPPS $4, X3, X4, X2
+	VPOR X2, X0, X0
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·NeScalarComplex128AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableef92f89a3ae24ab5+0(SB), Y0
+	VMOVUPS ·bits0101010101010101x4+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPUNPCKLQDQ Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y7
+	VPUNPCKLQDQ Y7, Y5, Y8
+	VPERMQ $216, Y8, Y8
+	VPUNPCKHQDQ Y7, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VMOVUPS 128(CX), Y7
+	VMOVUPS 160(CX), Y9
+	VPUNPCKLQDQ Y9, Y7, Y10
+	VPERMQ $216, Y10, Y10
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VPERMQ $216, Y7, Y7
+	VMOVUPS 192(CX), Y9
+	VMOVUPS 224(CX), Y11
+	VPUNPCKLQDQ Y11, Y9, Y12
+	VPERMQ $216, Y12, Y12
+	VPUNPCKHQDQ Y11, Y9, Y9
+	VPERMQ $216, Y9, Y9
+	VCMPPD $4, Y2, Y6, Y6
+	VCMPPD $4, Y2, Y8, Y8
+	VCMPPD $4, Y2, Y10, Y10
+	VCMPPD $4, Y2, Y12, Y11
+	VCMPPD $4, Y3, Y4, Y4
+	VCMPPD $4, Y3, Y5, Y5
+	VCMPPD $4, Y3, Y7, Y7
+	VCMPPD $4, Y3, Y9, Y9
+	VPOR Y4, Y6, Y4
+	VPOR Y5, Y8, Y5
+	VPOR Y7, Y10, Y6
+	VPOR Y9, Y11, Y7
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X8
+	VPOR X8, X4, X4
+	VPSHUFB Y0, Y5, Y5
+	VEXTRACTI128 $1, Y5, X8
+	VPOR X8, X5, X5
+	VPSHUFB Y0, Y6, Y6
+	VEXTRACTI128 $1, Y6, X8
+	VPOR X8, X6, X6
+	VPSHUFB Y0, Y7, Y7
+	VEXTRACTI128 $1, Y7, X8
+	VPOR X8, X7, X7
+	VPAND X1, X4, X4
+	VPAND X1, X5, X5
+	VPAND X1, X6, X6
+	VPAND X1, X7, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSS X4, (AX)
+	VMOVSS X5, 4(AX)
+	VMOVSS X6, 8(AX)
+	VMOVSS X7, 12(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPUNPCKLQDQ Y5, Y4, Y6
+	VPERMQ $216, Y6, Y6
+	VPUNPCKHQDQ Y5, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VCMPPD $4, Y2, Y6, Y5
+	VCMPPD $4, Y3, Y4, Y4
+	VPOR Y4, Y5, Y4
+	VPSHUFB Y0, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPOR X5, X4, X4
+	VPAND X1, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), Y0
+	VPERMQ $216, Y0, Y0
+	VEXTRACTI128 $1, Y0, X4
+	VCMPPD $4, X2, X0, X0
+	VCMPPD $4, X3, X4, X4
+	VPOR X4, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
+
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVUPS (CX), X0
+	VPSRLDQ $8, X0, X4
+	VCMPPD $4, X2, X0, X0
+	VCMPPD $4, X3, X4, X2
+	VPOR X2, X0, X0
+	VPSHUFB ·table8ec8d8d312572da5+0(SB), X0, X0
+	VPAND X1, X0, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

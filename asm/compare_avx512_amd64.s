@@ -4,2073 +4,2077 @@
 
 #include "textflag.h"
 
-// func LtInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPCMPB       $0x01, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPB    $0x01, (BX), Z2, K1
-	VPCMPB    $0x01, 64(BX), Z3, K2
-	VPCMPB    $0x01, 128(BX), Z4, K3
-	VPCMPB    $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPB $1, (DX), Z2, K1
+	VPCMPB $1, 64(DX), Z3, K2
+	VPCMPB $1, 128(DX), Z4, K3
+	VPCMPB $1, 192(DX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPB    $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPB $1, (DX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPCMPB     $0x01, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPW    $0x01, (BX), Z2, K1
-	VPCMPW    $0x01, 64(BX), Z3, K2
-	VPCMPW    $0x01, 128(BX), Z4, K3
-	VPCMPW    $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPW $1, (DX), Z2, K1
+	VPCMPW $1, 64(DX), Z3, K2
+	VPCMPW $1, 128(DX), Z4, K3
+	VPCMPW $1, 192(DX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPW    $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPW $1, (DX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VMOVDQU16.Z (BX), K1, Z3
-	VPCMPW      $0x01, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VMOVDQU16.Z (DX), K1, Z3
+	VPCMPW $1, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPD    $0x01, (BX), Z2, K1
-	VPCMPD    $0x01, 64(BX), Z3, K2
-	VPCMPD    $0x01, 128(BX), Z4, K3
-	VPCMPD    $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPD $1, (DX), Z2, K1
+	VPCMPD $1, 64(DX), Z3, K2
+	VPCMPD $1, 128(DX), Z4, K3
+	VPCMPD $1, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPD    $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPD $1, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VPCMPD      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VPCMPD $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPQ    $0x01, (BX), Z2, K1
-	VPCMPQ    $0x01, 64(BX), Z3, K2
-	VPCMPQ    $0x01, 128(BX), Z4, K3
-	VPCMPQ    $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPQ $1, (DX), Z2, K1
+	VPCMPQ $1, 64(DX), Z3, K2
+	VPCMPQ $1, 128(DX), Z4, K3
+	VPCMPQ $1, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPQ    $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPQ $1, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VPCMPQ      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VPCMPQ $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPCMPUB      $0x01, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUB   $0x01, (BX), Z2, K1
-	VPCMPUB   $0x01, 64(BX), Z3, K2
-	VPCMPUB   $0x01, 128(BX), Z4, K3
-	VPCMPUB   $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUB $1, (DX), Z2, K1
+	VPCMPUB $1, 64(DX), Z3, K2
+	VPCMPUB $1, 128(DX), Z4, K3
+	VPCMPUB $1, 192(DX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUB   $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUB $1, (DX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPCMPUB    $0x01, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUW   $0x01, (BX), Z2, K1
-	VPCMPUW   $0x01, 64(BX), Z3, K2
-	VPCMPUW   $0x01, 128(BX), Z4, K3
-	VPCMPUW   $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUW $1, (DX), Z2, K1
+	VPCMPUW $1, 64(DX), Z3, K2
+	VPCMPUW $1, 128(DX), Z4, K3
+	VPCMPUW $1, 192(DX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUW   $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUW $1, (DX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VMOVDQU16.Z (BX), K1, Z3
-	VPCMPUW     $0x01, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VMOVDQU16.Z (DX), K1, Z3
+	VPCMPUW $1, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUD   $0x01, (BX), Z2, K1
-	VPCMPUD   $0x01, 64(BX), Z3, K2
-	VPCMPUD   $0x01, 128(BX), Z4, K3
-	VPCMPUD   $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUD $1, (DX), Z2, K1
+	VPCMPUD $1, 64(DX), Z3, K2
+	VPCMPUD $1, 128(DX), Z4, K3
+	VPCMPUD $1, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUD   $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUD $1, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VPCMPUD     $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VPCMPUD $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUQ   $0x01, (BX), Z2, K1
-	VPCMPUQ   $0x01, 64(BX), Z3, K2
-	VPCMPUQ   $0x01, 128(BX), Z4, K3
-	VPCMPUQ   $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUQ $1, (DX), Z2, K1
+	VPCMPUQ $1, 64(DX), Z3, K2
+	VPCMPUQ $1, 128(DX), Z4, K3
+	VPCMPUQ $1, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUQ   $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUQ $1, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VPCMPUQ     $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VPCMPUQ $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW (DX), Y5
-	VPMOVSXBW 16(DX), Y6
-	VPSLLW    $0x07, Y5, Y5
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y0, Y5, Y7
-	VPANDQ    Y0, Y6, Y8
-	VPCMPUW   $0x00, Y0, Y7, K1
-	VPCMPUW   $0x00, Y0, Y8, K2
-	VPANDNQ   Y5, Y1, Y7
-	VPANDNQ   Y6, Y1, Y8
-	VPORQ     Y1, Y5, Y5
-	VPORQ     Y1, Y6, Y6
+main1:
+	VPMOVSXBW (CX), Y5
+	VPMOVSXBW 16(CX), Y6
+	VPSLLW $7, Y5, Y5
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y5, Y7
+	VPANDQ Y0, Y6, Y8
+	VPCMPUW $0, Y0, Y7, K1
+	VPCMPUW $0, Y0, Y8, K2
+	VPANDNQ Y5, Y1, Y7
+	VPANDNQ Y6, Y1, Y8
+	VPORQ Y1, Y5, Y5
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y5, Y7, K1, Y5
 	VPBLENDMW Y6, Y8, K2, Y6
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z2, Z5, Z5
-	VMULPS    Z2, Z6, Z6
-	VPMOVSXBW (BX), Y7
-	VPMOVSXBW 16(BX), Y8
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPANDQ    Y0, Y7, Y9
-	VPANDQ    Y0, Y8, Y10
-	VPCMPUW   $0x00, Y0, Y9, K1
-	VPCMPUW   $0x00, Y0, Y10, K2
-	VPANDNQ   Y7, Y1, Y9
-	VPANDNQ   Y8, Y1, Y10
-	VPORQ     Y1, Y7, Y7
-	VPORQ     Y1, Y8, Y8
+	VMULPS Z2, Z5, Z5
+	VMULPS Z2, Z6, Z6
+	VPMOVSXBW (DX), Y7
+	VPMOVSXBW 16(DX), Y8
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPANDQ Y0, Y7, Y9
+	VPANDQ Y0, Y8, Y10
+	VPCMPUW $0, Y0, Y9, K1
+	VPCMPUW $0, Y0, Y10, K2
+	VPANDNQ Y7, Y1, Y9
+	VPANDNQ Y8, Y1, Y10
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
 	VPBLENDMW Y7, Y9, K1, Y7
 	VPBLENDMW Y8, Y10, K2, Y8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
-	VMULPS    Z2, Z7, Z7
-	VMULPS    Z2, Z8, Z8
-	VCMPPS    $0x01, Z7, Z5, K1
-	VCMPPS    $0x01, Z8, Z6, K2
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VCMPPS $1, Z7, Z5, K1
+	VCMPPS $1, Z8, Z6, K2
 	VPBLENDMB X4, X3, K1, X5
 	VPBLENDMB X4, X3, K2, X6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X5, (CX)
-	VMOVUPS   X6, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X5, (AX)
+	VMOVUPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X5, (CX)
-	VMOVNTPS X6, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X5, (AX)
+	VMOVNTPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X5
-	VPMOVSXBW  X5, Y5
-	VPSLLW     $0x07, Y5, Y5
-	VPANDQ     Y0, Y5, Y6
-	VPCMPUW    $0x00, Y0, Y6, K2
-	VPANDNQ    Y5, Y1, Y6
-	VPORQ      Y1, Y5, Y5
-	VPBLENDMW  Y5, Y6, K2, Y5
-	VCVTPH2PS  Y5, Z5
-	VMULPS     Z2, Z5, Z5
-	VMOVDQU8.Z (BX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y0, Y6, Y7
-	VPCMPUW    $0x00, Y0, Y7, K2
-	VPANDNQ    Y6, Y1, Y7
-	VPORQ      Y1, Y6, Y6
-	VPBLENDMW  Y6, Y7, K2, Y6
-	VCVTPH2PS  Y6, Z6
-	VMULPS     Z2, Z6, Z6
-	VCMPPS     $0x01, Z6, Z5, K2
-	VPBLENDMB  X4, X3, K2, X5
-	VMOVDQU8   X5, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K2
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K2, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	VMOVDQU8.Z (DX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y6, Y7, K2, Y6
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z6, Z6
+	VCMPPS $1, Z6, Z5, K2
+	VPBLENDMB X4, X3, K2, X5
+	VMOVDQU8 X5, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW (DX), Y2
-	VPMOVZXBW 16(DX), Y3
-	VPMOVZXBW 32(DX), Y4
-	VPMOVZXBW 48(DX), Y5
-	VPSLLW    $0x08, Y2, Y2
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
+main1:
+	VPMOVZXBW (CX), Y2
+	VPMOVZXBW 16(CX), Y3
+	VPMOVZXBW 32(CX), Y4
+	VPMOVZXBW 48(CX), Y5
+	VPSLLW $8, Y2, Y2
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
 	VCVTPH2PS Y2, Z2
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
-	VPMOVZXBW (BX), Y6
-	VPMOVZXBW 16(BX), Y7
-	VPMOVZXBW 32(BX), Y8
-	VPMOVZXBW 48(BX), Y9
-	VPSLLW    $0x08, Y6, Y6
-	VPSLLW    $0x08, Y7, Y7
-	VPSLLW    $0x08, Y8, Y8
-	VPSLLW    $0x08, Y9, Y9
+	VPMOVZXBW (DX), Y6
+	VPMOVZXBW 16(DX), Y7
+	VPMOVZXBW 32(DX), Y8
+	VPMOVZXBW 48(DX), Y9
+	VPSLLW $8, Y6, Y6
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x01, Z6, Z2, K1
-	VCMPPS    $0x01, Z7, Z3, K2
-	VCMPPS    $0x01, Z8, Z4, K3
-	VCMPPS    $0x01, Z9, Z5, K4
+	VCMPPS $1, Z6, Z2, K1
+	VCMPPS $1, Z7, Z3, K2
+	VCMPPS $1, Z8, Z4, K3
+	VCMPPS $1, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y2
-	VPSLLW    $0x08, Y2, Y2
+single4:
+	VPMOVZXBW (CX), Y2
+	VPSLLW $8, Y2, Y2
 	VCVTPH2PS Y2, Z2
-	VPMOVZXBW (BX), Y3
-	VPSLLW    $0x08, Y3, Y3
+	VPMOVZXBW (DX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x01, Z3, Z2, K1
+	VCMPPS $1, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X2
-	VPMOVZXBW  X2, Y2
-	VPSLLW     $0x08, Y2, Y2
-	VCVTPH2PS  Y2, Z2
-	VMOVDQU8.Z (BX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x01, Z3, Z2, K2
-	VPBLENDMB  X1, X0, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU8.Z (DX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS 32(DX), Z3
-	VCVTPH2PS 64(DX), Z4
-	VCVTPH2PS 96(DX), Z5
-	VCVTPH2PS (BX), Z6
-	VCVTPH2PS 32(BX), Z7
-	VCVTPH2PS 64(BX), Z8
-	VCVTPH2PS 96(BX), Z9
-	VCMPPS    $0x01, Z6, Z2, K1
-	VCMPPS    $0x01, Z7, Z3, K2
-	VCMPPS    $0x01, Z8, Z4, K3
-	VCMPPS    $0x01, Z9, Z5, K4
+main1:
+	VCVTPH2PS (CX), Z2
+	VCVTPH2PS 32(CX), Z3
+	VCVTPH2PS 64(CX), Z4
+	VCVTPH2PS 96(CX), Z5
+	VCVTPH2PS (DX), Z6
+	VCVTPH2PS 32(DX), Z7
+	VCVTPH2PS 64(DX), Z8
+	VCVTPH2PS 96(DX), Z9
+	VCMPPS $1, Z6, Z2, K1
+	VCMPPS $1, Z7, Z3, K2
+	VCMPPS $1, Z8, Z4, K3
+	VCMPPS $1, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS (BX), Z3
-	VCMPPS    $0x01, Z3, Z2, K1
+single4:
+	VCVTPH2PS (CX), Z2
+	VCVTPH2PS (DX), Z3
+	VCMPPS $1, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VCVTPH2PS   Y2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU16.Z (DX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (DX), Z2
-	VPMOVZXWD 32(DX), Z3
-	VPMOVZXWD 64(DX), Z4
-	VPMOVZXWD 96(DX), Z5
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPMOVZXWD (BX), Z6
-	VPMOVZXWD 32(BX), Z7
-	VPMOVZXWD 64(BX), Z8
-	VPMOVZXWD 96(BX), Z9
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VCMPPS    $0x01, Z6, Z2, K1
-	VCMPPS    $0x01, Z7, Z3, K2
-	VCMPPS    $0x01, Z8, Z4, K3
-	VCMPPS    $0x01, Z9, Z5, K4
+main1:
+	VPMOVZXWD (CX), Z2
+	VPMOVZXWD 32(CX), Z3
+	VPMOVZXWD 64(CX), Z4
+	VPMOVZXWD 96(CX), Z5
+	VPSLLD $16, Z2, Z2
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPMOVZXWD (DX), Z6
+	VPMOVZXWD 32(DX), Z7
+	VPMOVZXWD 64(DX), Z8
+	VPMOVZXWD 96(DX), Z9
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VCMPPS $1, Z6, Z2, K1
+	VCMPPS $1, Z7, Z3, K2
+	VCMPPS $1, Z8, Z4, K3
+	VCMPPS $1, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z2
-	VPSLLD    $0x10, Z2, Z2
-	VPMOVZXWD (BX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x01, Z3, Z2, K1
+single4:
+	VPMOVZXWD (CX), Z2
+	VPSLLD $16, Z2, Z2
+	VPMOVZXWD (DX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VPMOVZXWD   Y2, Z2
-	VPSLLD      $0x10, Z2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	VMOVDQU16.Z (DX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPS    $0x01, (BX), Z2, K1
-	VCMPPS    $0x01, 64(BX), Z3, K2
-	VCMPPS    $0x01, 128(BX), Z4, K3
-	VCMPPS    $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPS $1, (DX), Z2, K1
+	VCMPPS $1, 64(DX), Z3, K2
+	VCMPPS $1, 128(DX), Z4, K3
+	VCMPPS $1, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPS    $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPS $1, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VCMPPS      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPD    $0x01, (BX), Z2, K1
-	VCMPPD    $0x01, 64(BX), Z3, K2
-	VCMPPD    $0x01, 128(BX), Z4, K3
-	VCMPPD    $0x01, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPD $1, (DX), Z2, K1
+	VCMPPD $1, 64(DX), Z3, K2
+	VCMPPD $1, 128(DX), Z4, K3
+	VCMPPD $1, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPD    $0x01, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPD $1, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VCMPPD      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VCMPPD $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPB       $0x01, Z0, Z3, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $1, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPB    $0x01, Z0, Z3, K1
-	VPCMPB    $0x01, Z0, Z4, K2
-	VPCMPB    $0x01, Z0, Z5, K3
-	VPCMPB    $0x01, Z0, Z6, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPB $1, Z2, Z3, K1
+	VPCMPB $1, Z2, Z4, K2
+	VPCMPB $1, Z2, Z5, K3
+	VPCMPB $1, Z2, Z6, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPB    $0x01, Z0, Z3, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPB $1, Z2, Z3, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPB     $0x01, Z0, Z3, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $1, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPW    $0x01, Z0, Z3, K1
-	VPCMPW    $0x01, Z0, Z4, K2
-	VPCMPW    $0x01, Z0, Z5, K3
-	VPCMPW    $0x01, Z0, Z6, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPW $1, Z2, Z3, K1
+	VPCMPW $1, Z2, Z4, K2
+	VPCMPW $1, Z2, Z5, K3
+	VPCMPW $1, Z2, Z6, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPW    $0x01, Z0, Z3, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPW $1, Z2, Z3, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPW      $0x01, Z0, Z3, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPW $1, Z2, Z3, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPD    $0x01, Z0, Z3, K1
-	VPCMPD    $0x01, Z0, Z4, K2
-	VPCMPD    $0x01, Z0, Z5, K3
-	VPCMPD    $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPD $1, Z2, Z3, K1
+	VPCMPD $1, Z2, Z4, K2
+	VPCMPD $1, Z2, Z5, K3
+	VPCMPD $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPD    $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPD $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPD      $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPD $1, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPQ    $0x01, Z0, Z3, K1
-	VPCMPQ    $0x01, Z0, Z4, K2
-	VPCMPQ    $0x01, Z0, Z5, K3
-	VPCMPQ    $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPQ $1, Z2, Z3, K1
+	VPCMPQ $1, Z2, Z4, K2
+	VPCMPQ $1, Z2, Z5, K3
+	VPCMPQ $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPQ    $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPQ $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPQ      $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPQ $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x01, Z0, Z3, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $1, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUB   $0x01, Z0, Z3, K1
-	VPCMPUB   $0x01, Z0, Z4, K2
-	VPCMPUB   $0x01, Z0, Z5, K3
-	VPCMPUB   $0x01, Z0, Z6, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUB $1, Z2, Z3, K1
+	VPCMPUB $1, Z2, Z4, K2
+	VPCMPUB $1, Z2, Z5, K3
+	VPCMPUB $1, Z2, Z6, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUB   $0x01, Z0, Z3, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUB $1, Z2, Z3, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x01, Z0, Z3, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $1, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUW   $0x01, Z0, Z3, K1
-	VPCMPUW   $0x01, Z0, Z4, K2
-	VPCMPUW   $0x01, Z0, Z5, K3
-	VPCMPUW   $0x01, Z0, Z6, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUW $1, Z2, Z3, K1
+	VPCMPUW $1, Z2, Z4, K2
+	VPCMPUW $1, Z2, Z5, K3
+	VPCMPUW $1, Z2, Z6, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUW   $0x01, Z0, Z3, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUW $1, Z2, Z3, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x01, Z0, Z3, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $1, Z2, Z3, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VPCMPUD   $0x01, Z0, Z4, K2
-	VPCMPUD   $0x01, Z0, Z5, K3
-	VPCMPUD   $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUD $1, Z2, Z3, K1
+	VPCMPUD $1, Z2, Z4, K2
+	VPCMPUD $1, Z2, Z5, K3
+	VPCMPUD $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUD $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $1, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VPCMPUQ   $0x01, Z0, Z4, K2
-	VPCMPUQ   $0x01, Z0, Z5, K3
-	VPCMPUQ   $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUQ $1, Z2, Z3, K1
+	VPCMPUQ $1, Z2, Z4, K2
+	VPCMPUQ $1, Z2, Z5, K3
+	VPCMPUQ $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUQ $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K1
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K1, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW (DX), Y6
-	VPMOVSXBW 16(DX), Y7
-	VPMOVSXBW 32(DX), Y8
-	VPMOVSXBW 48(DX), Y9
-	VPSLLW    $0x07, Y6, Y6
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPSLLW    $0x07, Y9, Y9
-	VPANDQ    Y1, Y6, Y10
-	VPANDQ    Y1, Y7, Y11
-	VPANDQ    Y1, Y8, Y12
-	VPANDQ    Y1, Y9, Y13
-	VPCMPUW   $0x00, Y1, Y10, K1
-	VPCMPUW   $0x00, Y1, Y11, K2
-	VPCMPUW   $0x00, Y1, Y12, K3
-	VPCMPUW   $0x00, Y1, Y13, K4
-	VPANDNQ   Y6, Y2, Y10
-	VPANDNQ   Y7, Y2, Y11
-	VPANDNQ   Y8, Y2, Y12
-	VPANDNQ   Y9, Y2, Y13
-	VPORQ     Y2, Y6, Y6
-	VPORQ     Y2, Y7, Y7
-	VPORQ     Y2, Y8, Y8
-	VPORQ     Y2, Y9, Y9
+main1:
+	VPMOVSXBW (CX), Y6
+	VPMOVSXBW 16(CX), Y7
+	VPMOVSXBW 32(CX), Y8
+	VPMOVSXBW 48(CX), Y9
+	VPSLLW $7, Y6, Y6
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPSLLW $7, Y9, Y9
+	VPANDQ Y0, Y6, Y10
+	VPANDQ Y0, Y7, Y11
+	VPANDQ Y0, Y8, Y12
+	VPANDQ Y0, Y9, Y13
+	VPCMPUW $0, Y0, Y10, K1
+	VPCMPUW $0, Y0, Y11, K2
+	VPCMPUW $0, Y0, Y12, K3
+	VPCMPUW $0, Y0, Y13, K4
+	VPANDNQ Y6, Y1, Y10
+	VPANDNQ Y7, Y1, Y11
+	VPANDNQ Y8, Y1, Y12
+	VPANDNQ Y9, Y1, Y13
+	VPORQ Y1, Y6, Y6
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
+	VPORQ Y1, Y9, Y9
 	VPBLENDMW Y6, Y10, K1, Y6
 	VPBLENDMW Y7, Y11, K2, Y7
 	VPBLENDMW Y8, Y12, K3, Y8
@@ -2079,2595 +2083,2602 @@ main:
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VMULPS    Z3, Z6, Z6
-	VMULPS    Z3, Z7, Z7
-	VMULPS    Z3, Z8, Z8
-	VMULPS    Z3, Z9, Z9
-	VCMPPS    $0x01, Z0, Z6, K1
-	VCMPPS    $0x01, Z0, Z7, K2
-	VCMPPS    $0x01, Z0, Z8, K3
-	VCMPPS    $0x01, Z0, Z9, K4
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	VPBLENDMB X5, X4, K3, X8
-	VPBLENDMB X5, X4, K4, X9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	VMOVUPS   X8, 32(CX)
-	VMOVUPS   X9, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VMULPS Z2, Z6, Z6
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VMULPS Z2, Z9, Z9
+	VCMPPS $1, Z5, Z6, K1
+	VCMPPS $1, Z5, Z7, K2
+	VCMPPS $1, Z5, Z8, K3
+	VCMPPS $1, Z5, Z9, K4
+	VPBLENDMB X4, X3, K1, X6
+	VPBLENDMB X4, X3, K2, X7
+	VPBLENDMB X4, X3, K3, X8
+	VPBLENDMB X4, X3, K4, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	VMOVUPS X8, 32(AX)
+	VMOVUPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	VMOVNTPS X8, 32(CX)
-	VMOVNTPS X9, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	VMOVNTPS X8, 32(AX)
+	VMOVNTPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVSXBW (DX), Y6
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y1, Y6, Y7
-	VPCMPUW   $0x00, Y1, Y7, K1
-	VPANDNQ   Y6, Y2, Y7
-	VPORQ     Y2, Y6, Y6
+single4:
+	VPMOVSXBW (CX), Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K1
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y6, Y7, K1, Y6
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z3, Z6, Z6
-	VCMPPS    $0x01, Z0, Z6, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMULPS Z2, Z6, Z6
+	VCMPPS $1, Z5, Z6, K1
+	VPBLENDMB X4, X3, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y1, Y6, Y7
-	VPCMPUW    $0x00, Y1, Y7, K2
-	VPANDNQ    Y6, Y2, Y1
-	VPORQ      Y2, Y6, Y2
-	VPBLENDMW  Y2, Y1, K2, Y1
-	VCVTPH2PS  Y1, Z1
-	VMULPS     Z3, Z1, Z1
-	VCMPPS     $0x01, Z0, Z1, K2
-	VPBLENDMB  X5, X4, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y0
+	VPORQ Y1, Y6, Y1
+	VPBLENDMW Y1, Y0, K2, Y0
+	VCVTPH2PS Y0, Z0
+	VMULPS Z2, Z0, Z0
+	VCMPPS $1, Z5, Z0, K2
+	VPBLENDMB X4, X3, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW (DX), Y3
-	VPMOVZXBW 16(DX), Y4
-	VPMOVZXBW 32(DX), Y5
-	VPMOVZXBW 48(DX), Y6
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VPSLLW    $0x08, Y6, Y6
+main1:
+	VPMOVZXBW (CX), Y3
+	VPMOVZXBW 16(CX), Y4
+	VPMOVZXBW 32(CX), Y5
+	VPMOVZXBW 48(CX), Y6
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VPSLLW $8, Y6, Y6
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x01, Z0, Z3, K1
-	VCMPPS    $0x01, Z0, Z4, K2
-	VCMPPS    $0x01, Z0, Z5, K3
-	VCMPPS    $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VCMPPS $1, Z2, Z3, K1
+	VCMPPS $1, Z2, Z4, K2
+	VCMPPS $1, Z2, Z5, K3
+	VCMPPS $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
+single4:
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x01, Z0, Z3, K2
-	VPBLENDMB  X2, X1, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Z3
-	VCVTPH2PS 32(DX), Z4
-	VCVTPH2PS 64(DX), Z5
-	VCVTPH2PS 96(DX), Z6
-	VCMPPS    $0x01, Z0, Z3, K1
-	VCMPPS    $0x01, Z0, Z4, K2
-	VCMPPS    $0x01, Z0, Z5, K3
-	VCMPPS    $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z3
+	VCVTPH2PS 32(CX), Z4
+	VCVTPH2PS 64(CX), Z5
+	VCVTPH2PS 96(CX), Z6
+	VCMPPS $1, Z2, Z3, K1
+	VCMPPS $1, Z2, Z4, K2
+	VCMPPS $1, Z2, Z5, K3
+	VCMPPS $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z3
+	VCMPPS $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VCMPPS    $0x01, Z0, Z3, K1
-	VCMPPS    $0x01, Z0, Z4, K2
-	VCMPPS    $0x01, Z0, Z5, K3
-	VCMPPS    $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VCMPPS $1, Z2, Z3, K1
+	VCMPPS $1, Z2, Z4, K2
+	VCMPPS $1, Z2, Z5, K3
+	VCMPPS $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPS    $0x01, Z0, Z3, K1
-	VCMPPS    $0x01, Z0, Z4, K2
-	VCMPPS    $0x01, Z0, Z5, K3
-	VCMPPS    $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPS $1, Z2, Z3, K1
+	VCMPPS $1, Z2, Z4, K2
+	VCMPPS $1, Z2, Z5, K3
+	VCMPPS $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPS    $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPS $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $1, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LtScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LtScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPD    $0x01, Z0, Z3, K1
-	VCMPPD    $0x01, Z0, Z4, K2
-	VCMPPD    $0x01, Z0, Z5, K3
-	VCMPPD    $0x01, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPD $1, Z2, Z3, K1
+	VCMPPD $1, Z2, Z4, K2
+	VCMPPD $1, Z2, Z5, K3
+	VCMPPD $1, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPD    $0x01, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPD $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x01, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $1, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPCMPB       $0x02, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPB    $0x02, (BX), Z2, K1
-	VPCMPB    $0x02, 64(BX), Z3, K2
-	VPCMPB    $0x02, 128(BX), Z4, K3
-	VPCMPB    $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPB $2, (DX), Z2, K1
+	VPCMPB $2, 64(DX), Z3, K2
+	VPCMPB $2, 128(DX), Z4, K3
+	VPCMPB $2, 192(DX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPB    $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPB $2, (DX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPCMPB     $0x02, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPW    $0x02, (BX), Z2, K1
-	VPCMPW    $0x02, 64(BX), Z3, K2
-	VPCMPW    $0x02, 128(BX), Z4, K3
-	VPCMPW    $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPW $2, (DX), Z2, K1
+	VPCMPW $2, 64(DX), Z3, K2
+	VPCMPW $2, 128(DX), Z4, K3
+	VPCMPW $2, 192(DX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPW    $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPW $2, (DX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VMOVDQU16.Z (BX), K1, Z3
-	VPCMPW      $0x02, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VMOVDQU16.Z (DX), K1, Z3
+	VPCMPW $2, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPD    $0x02, (BX), Z2, K1
-	VPCMPD    $0x02, 64(BX), Z3, K2
-	VPCMPD    $0x02, 128(BX), Z4, K3
-	VPCMPD    $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPD $2, (DX), Z2, K1
+	VPCMPD $2, 64(DX), Z3, K2
+	VPCMPD $2, 128(DX), Z4, K3
+	VPCMPD $2, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPD    $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPD $2, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VPCMPD      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VPCMPD $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPQ    $0x02, (BX), Z2, K1
-	VPCMPQ    $0x02, 64(BX), Z3, K2
-	VPCMPQ    $0x02, 128(BX), Z4, K3
-	VPCMPQ    $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPQ $2, (DX), Z2, K1
+	VPCMPQ $2, 64(DX), Z3, K2
+	VPCMPQ $2, 128(DX), Z4, K3
+	VPCMPQ $2, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPQ    $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPQ $2, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VPCMPQ      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VPCMPQ $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPCMPUB      $0x02, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUB   $0x02, (BX), Z2, K1
-	VPCMPUB   $0x02, 64(BX), Z3, K2
-	VPCMPUB   $0x02, 128(BX), Z4, K3
-	VPCMPUB   $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUB $2, (DX), Z2, K1
+	VPCMPUB $2, 64(DX), Z3, K2
+	VPCMPUB $2, 128(DX), Z4, K3
+	VPCMPUB $2, 192(DX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUB   $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUB $2, (DX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPCMPUB    $0x02, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUW   $0x02, (BX), Z2, K1
-	VPCMPUW   $0x02, 64(BX), Z3, K2
-	VPCMPUW   $0x02, 128(BX), Z4, K3
-	VPCMPUW   $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUW $2, (DX), Z2, K1
+	VPCMPUW $2, 64(DX), Z3, K2
+	VPCMPUW $2, 128(DX), Z4, K3
+	VPCMPUW $2, 192(DX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUW   $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUW $2, (DX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VMOVDQU16.Z (BX), K1, Z3
-	VPCMPUW     $0x02, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VMOVDQU16.Z (DX), K1, Z3
+	VPCMPUW $2, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUD   $0x02, (BX), Z2, K1
-	VPCMPUD   $0x02, 64(BX), Z3, K2
-	VPCMPUD   $0x02, 128(BX), Z4, K3
-	VPCMPUD   $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUD $2, (DX), Z2, K1
+	VPCMPUD $2, 64(DX), Z3, K2
+	VPCMPUD $2, 128(DX), Z4, K3
+	VPCMPUD $2, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUD   $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUD $2, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VPCMPUD     $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VPCMPUD $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUQ   $0x02, (BX), Z2, K1
-	VPCMPUQ   $0x02, 64(BX), Z3, K2
-	VPCMPUQ   $0x02, 128(BX), Z4, K3
-	VPCMPUQ   $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUQ $2, (DX), Z2, K1
+	VPCMPUQ $2, 64(DX), Z3, K2
+	VPCMPUQ $2, 128(DX), Z4, K3
+	VPCMPUQ $2, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUQ   $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUQ $2, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VPCMPUQ     $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VPCMPUQ $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW (DX), Y5
-	VPMOVSXBW 16(DX), Y6
-	VPSLLW    $0x07, Y5, Y5
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y0, Y5, Y7
-	VPANDQ    Y0, Y6, Y8
-	VPCMPUW   $0x00, Y0, Y7, K1
-	VPCMPUW   $0x00, Y0, Y8, K2
-	VPANDNQ   Y5, Y1, Y7
-	VPANDNQ   Y6, Y1, Y8
-	VPORQ     Y1, Y5, Y5
-	VPORQ     Y1, Y6, Y6
+main1:
+	VPMOVSXBW (CX), Y5
+	VPMOVSXBW 16(CX), Y6
+	VPSLLW $7, Y5, Y5
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y5, Y7
+	VPANDQ Y0, Y6, Y8
+	VPCMPUW $0, Y0, Y7, K1
+	VPCMPUW $0, Y0, Y8, K2
+	VPANDNQ Y5, Y1, Y7
+	VPANDNQ Y6, Y1, Y8
+	VPORQ Y1, Y5, Y5
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y5, Y7, K1, Y5
 	VPBLENDMW Y6, Y8, K2, Y6
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z2, Z5, Z5
-	VMULPS    Z2, Z6, Z6
-	VPMOVSXBW (BX), Y7
-	VPMOVSXBW 16(BX), Y8
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPANDQ    Y0, Y7, Y9
-	VPANDQ    Y0, Y8, Y10
-	VPCMPUW   $0x00, Y0, Y9, K1
-	VPCMPUW   $0x00, Y0, Y10, K2
-	VPANDNQ   Y7, Y1, Y9
-	VPANDNQ   Y8, Y1, Y10
-	VPORQ     Y1, Y7, Y7
-	VPORQ     Y1, Y8, Y8
+	VMULPS Z2, Z5, Z5
+	VMULPS Z2, Z6, Z6
+	VPMOVSXBW (DX), Y7
+	VPMOVSXBW 16(DX), Y8
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPANDQ Y0, Y7, Y9
+	VPANDQ Y0, Y8, Y10
+	VPCMPUW $0, Y0, Y9, K1
+	VPCMPUW $0, Y0, Y10, K2
+	VPANDNQ Y7, Y1, Y9
+	VPANDNQ Y8, Y1, Y10
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
 	VPBLENDMW Y7, Y9, K1, Y7
 	VPBLENDMW Y8, Y10, K2, Y8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
-	VMULPS    Z2, Z7, Z7
-	VMULPS    Z2, Z8, Z8
-	VCMPPS    $0x02, Z7, Z5, K1
-	VCMPPS    $0x02, Z8, Z6, K2
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VCMPPS $2, Z7, Z5, K1
+	VCMPPS $2, Z8, Z6, K2
 	VPBLENDMB X4, X3, K1, X5
 	VPBLENDMB X4, X3, K2, X6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X5, (CX)
-	VMOVUPS   X6, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X5, (AX)
+	VMOVUPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X5, (CX)
-	VMOVNTPS X6, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X5, (AX)
+	VMOVNTPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X5
-	VPMOVSXBW  X5, Y5
-	VPSLLW     $0x07, Y5, Y5
-	VPANDQ     Y0, Y5, Y6
-	VPCMPUW    $0x00, Y0, Y6, K2
-	VPANDNQ    Y5, Y1, Y6
-	VPORQ      Y1, Y5, Y5
-	VPBLENDMW  Y5, Y6, K2, Y5
-	VCVTPH2PS  Y5, Z5
-	VMULPS     Z2, Z5, Z5
-	VMOVDQU8.Z (BX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y0, Y6, Y7
-	VPCMPUW    $0x00, Y0, Y7, K2
-	VPANDNQ    Y6, Y1, Y7
-	VPORQ      Y1, Y6, Y6
-	VPBLENDMW  Y6, Y7, K2, Y6
-	VCVTPH2PS  Y6, Z6
-	VMULPS     Z2, Z6, Z6
-	VCMPPS     $0x02, Z6, Z5, K2
-	VPBLENDMB  X4, X3, K2, X5
-	VMOVDQU8   X5, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K2
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K2, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	VMOVDQU8.Z (DX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y6, Y7, K2, Y6
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z6, Z6
+	VCMPPS $2, Z6, Z5, K2
+	VPBLENDMB X4, X3, K2, X5
+	VMOVDQU8 X5, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW (DX), Y2
-	VPMOVZXBW 16(DX), Y3
-	VPMOVZXBW 32(DX), Y4
-	VPMOVZXBW 48(DX), Y5
-	VPSLLW    $0x08, Y2, Y2
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
+main1:
+	VPMOVZXBW (CX), Y2
+	VPMOVZXBW 16(CX), Y3
+	VPMOVZXBW 32(CX), Y4
+	VPMOVZXBW 48(CX), Y5
+	VPSLLW $8, Y2, Y2
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
 	VCVTPH2PS Y2, Z2
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
-	VPMOVZXBW (BX), Y6
-	VPMOVZXBW 16(BX), Y7
-	VPMOVZXBW 32(BX), Y8
-	VPMOVZXBW 48(BX), Y9
-	VPSLLW    $0x08, Y6, Y6
-	VPSLLW    $0x08, Y7, Y7
-	VPSLLW    $0x08, Y8, Y8
-	VPSLLW    $0x08, Y9, Y9
+	VPMOVZXBW (DX), Y6
+	VPMOVZXBW 16(DX), Y7
+	VPMOVZXBW 32(DX), Y8
+	VPMOVZXBW 48(DX), Y9
+	VPSLLW $8, Y6, Y6
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x02, Z6, Z2, K1
-	VCMPPS    $0x02, Z7, Z3, K2
-	VCMPPS    $0x02, Z8, Z4, K3
-	VCMPPS    $0x02, Z9, Z5, K4
+	VCMPPS $2, Z6, Z2, K1
+	VCMPPS $2, Z7, Z3, K2
+	VCMPPS $2, Z8, Z4, K3
+	VCMPPS $2, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y2
-	VPSLLW    $0x08, Y2, Y2
+single4:
+	VPMOVZXBW (CX), Y2
+	VPSLLW $8, Y2, Y2
 	VCVTPH2PS Y2, Z2
-	VPMOVZXBW (BX), Y3
-	VPSLLW    $0x08, Y3, Y3
+	VPMOVZXBW (DX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x02, Z3, Z2, K1
+	VCMPPS $2, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X2
-	VPMOVZXBW  X2, Y2
-	VPSLLW     $0x08, Y2, Y2
-	VCVTPH2PS  Y2, Z2
-	VMOVDQU8.Z (BX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x02, Z3, Z2, K2
-	VPBLENDMB  X1, X0, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU8.Z (DX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS 32(DX), Z3
-	VCVTPH2PS 64(DX), Z4
-	VCVTPH2PS 96(DX), Z5
-	VCVTPH2PS (BX), Z6
-	VCVTPH2PS 32(BX), Z7
-	VCVTPH2PS 64(BX), Z8
-	VCVTPH2PS 96(BX), Z9
-	VCMPPS    $0x02, Z6, Z2, K1
-	VCMPPS    $0x02, Z7, Z3, K2
-	VCMPPS    $0x02, Z8, Z4, K3
-	VCMPPS    $0x02, Z9, Z5, K4
+main1:
+	VCVTPH2PS (CX), Z2
+	VCVTPH2PS 32(CX), Z3
+	VCVTPH2PS 64(CX), Z4
+	VCVTPH2PS 96(CX), Z5
+	VCVTPH2PS (DX), Z6
+	VCVTPH2PS 32(DX), Z7
+	VCVTPH2PS 64(DX), Z8
+	VCVTPH2PS 96(DX), Z9
+	VCMPPS $2, Z6, Z2, K1
+	VCMPPS $2, Z7, Z3, K2
+	VCMPPS $2, Z8, Z4, K3
+	VCMPPS $2, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS (BX), Z3
-	VCMPPS    $0x02, Z3, Z2, K1
+single4:
+	VCVTPH2PS (CX), Z2
+	VCVTPH2PS (DX), Z3
+	VCMPPS $2, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VCVTPH2PS   Y2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU16.Z (DX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (DX), Z2
-	VPMOVZXWD 32(DX), Z3
-	VPMOVZXWD 64(DX), Z4
-	VPMOVZXWD 96(DX), Z5
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPMOVZXWD (BX), Z6
-	VPMOVZXWD 32(BX), Z7
-	VPMOVZXWD 64(BX), Z8
-	VPMOVZXWD 96(BX), Z9
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VCMPPS    $0x02, Z6, Z2, K1
-	VCMPPS    $0x02, Z7, Z3, K2
-	VCMPPS    $0x02, Z8, Z4, K3
-	VCMPPS    $0x02, Z9, Z5, K4
+main1:
+	VPMOVZXWD (CX), Z2
+	VPMOVZXWD 32(CX), Z3
+	VPMOVZXWD 64(CX), Z4
+	VPMOVZXWD 96(CX), Z5
+	VPSLLD $16, Z2, Z2
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPMOVZXWD (DX), Z6
+	VPMOVZXWD 32(DX), Z7
+	VPMOVZXWD 64(DX), Z8
+	VPMOVZXWD 96(DX), Z9
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VCMPPS $2, Z6, Z2, K1
+	VCMPPS $2, Z7, Z3, K2
+	VCMPPS $2, Z8, Z4, K3
+	VCMPPS $2, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z2
-	VPSLLD    $0x10, Z2, Z2
-	VPMOVZXWD (BX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x02, Z3, Z2, K1
+single4:
+	VPMOVZXWD (CX), Z2
+	VPSLLD $16, Z2, Z2
+	VPMOVZXWD (DX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VPMOVZXWD   Y2, Z2
-	VPSLLD      $0x10, Z2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	VMOVDQU16.Z (DX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPS    $0x02, (BX), Z2, K1
-	VCMPPS    $0x02, 64(BX), Z3, K2
-	VCMPPS    $0x02, 128(BX), Z4, K3
-	VCMPPS    $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPS $2, (DX), Z2, K1
+	VCMPPS $2, 64(DX), Z3, K2
+	VCMPPS $2, 128(DX), Z4, K3
+	VCMPPS $2, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPS    $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPS $2, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VCMPPS      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPD    $0x02, (BX), Z2, K1
-	VCMPPD    $0x02, 64(BX), Z3, K2
-	VCMPPD    $0x02, 128(BX), Z4, K3
-	VCMPPD    $0x02, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPD $2, (DX), Z2, K1
+	VCMPPD $2, 64(DX), Z3, K2
+	VCMPPD $2, 128(DX), Z4, K3
+	VCMPPD $2, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPD    $0x02, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPD $2, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VCMPPD      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VCMPPD $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPB       $0x02, Z0, Z3, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $2, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPB    $0x02, Z0, Z3, K1
-	VPCMPB    $0x02, Z0, Z4, K2
-	VPCMPB    $0x02, Z0, Z5, K3
-	VPCMPB    $0x02, Z0, Z6, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPB $2, Z2, Z3, K1
+	VPCMPB $2, Z2, Z4, K2
+	VPCMPB $2, Z2, Z5, K3
+	VPCMPB $2, Z2, Z6, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPB    $0x02, Z0, Z3, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPB $2, Z2, Z3, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPB     $0x02, Z0, Z3, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $2, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPW    $0x02, Z0, Z3, K1
-	VPCMPW    $0x02, Z0, Z4, K2
-	VPCMPW    $0x02, Z0, Z5, K3
-	VPCMPW    $0x02, Z0, Z6, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPW $2, Z2, Z3, K1
+	VPCMPW $2, Z2, Z4, K2
+	VPCMPW $2, Z2, Z5, K3
+	VPCMPW $2, Z2, Z6, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPW    $0x02, Z0, Z3, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPW $2, Z2, Z3, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPW      $0x02, Z0, Z3, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPW $2, Z2, Z3, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPD    $0x02, Z0, Z3, K1
-	VPCMPD    $0x02, Z0, Z4, K2
-	VPCMPD    $0x02, Z0, Z5, K3
-	VPCMPD    $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPD $2, Z2, Z3, K1
+	VPCMPD $2, Z2, Z4, K2
+	VPCMPD $2, Z2, Z5, K3
+	VPCMPD $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPD    $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPD $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPD      $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPD $2, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPQ    $0x02, Z0, Z3, K1
-	VPCMPQ    $0x02, Z0, Z4, K2
-	VPCMPQ    $0x02, Z0, Z5, K3
-	VPCMPQ    $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPQ $2, Z2, Z3, K1
+	VPCMPQ $2, Z2, Z4, K2
+	VPCMPQ $2, Z2, Z5, K3
+	VPCMPQ $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPQ    $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPQ $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPQ      $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPQ $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x02, Z0, Z3, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $2, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUB   $0x02, Z0, Z3, K1
-	VPCMPUB   $0x02, Z0, Z4, K2
-	VPCMPUB   $0x02, Z0, Z5, K3
-	VPCMPUB   $0x02, Z0, Z6, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUB $2, Z2, Z3, K1
+	VPCMPUB $2, Z2, Z4, K2
+	VPCMPUB $2, Z2, Z5, K3
+	VPCMPUB $2, Z2, Z6, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUB   $0x02, Z0, Z3, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUB $2, Z2, Z3, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x02, Z0, Z3, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $2, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUW   $0x02, Z0, Z3, K1
-	VPCMPUW   $0x02, Z0, Z4, K2
-	VPCMPUW   $0x02, Z0, Z5, K3
-	VPCMPUW   $0x02, Z0, Z6, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUW $2, Z2, Z3, K1
+	VPCMPUW $2, Z2, Z4, K2
+	VPCMPUW $2, Z2, Z5, K3
+	VPCMPUW $2, Z2, Z6, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUW   $0x02, Z0, Z3, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUW $2, Z2, Z3, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x02, Z0, Z3, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $2, Z2, Z3, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUD   $0x02, Z0, Z3, K1
-	VPCMPUD   $0x02, Z0, Z4, K2
-	VPCMPUD   $0x02, Z0, Z5, K3
-	VPCMPUD   $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUD $2, Z2, Z3, K1
+	VPCMPUD $2, Z2, Z4, K2
+	VPCMPUD $2, Z2, Z5, K3
+	VPCMPUD $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUD   $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUD $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $2, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUQ   $0x02, Z0, Z3, K1
-	VPCMPUQ   $0x02, Z0, Z4, K2
-	VPCMPUQ   $0x02, Z0, Z5, K3
-	VPCMPUQ   $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUQ $2, Z2, Z3, K1
+	VPCMPUQ $2, Z2, Z4, K2
+	VPCMPUQ $2, Z2, Z5, K3
+	VPCMPUQ $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUQ   $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUQ $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K1
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K1, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW (DX), Y6
-	VPMOVSXBW 16(DX), Y7
-	VPMOVSXBW 32(DX), Y8
-	VPMOVSXBW 48(DX), Y9
-	VPSLLW    $0x07, Y6, Y6
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPSLLW    $0x07, Y9, Y9
-	VPANDQ    Y1, Y6, Y10
-	VPANDQ    Y1, Y7, Y11
-	VPANDQ    Y1, Y8, Y12
-	VPANDQ    Y1, Y9, Y13
-	VPCMPUW   $0x00, Y1, Y10, K1
-	VPCMPUW   $0x00, Y1, Y11, K2
-	VPCMPUW   $0x00, Y1, Y12, K3
-	VPCMPUW   $0x00, Y1, Y13, K4
-	VPANDNQ   Y6, Y2, Y10
-	VPANDNQ   Y7, Y2, Y11
-	VPANDNQ   Y8, Y2, Y12
-	VPANDNQ   Y9, Y2, Y13
-	VPORQ     Y2, Y6, Y6
-	VPORQ     Y2, Y7, Y7
-	VPORQ     Y2, Y8, Y8
-	VPORQ     Y2, Y9, Y9
+main1:
+	VPMOVSXBW (CX), Y6
+	VPMOVSXBW 16(CX), Y7
+	VPMOVSXBW 32(CX), Y8
+	VPMOVSXBW 48(CX), Y9
+	VPSLLW $7, Y6, Y6
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPSLLW $7, Y9, Y9
+	VPANDQ Y0, Y6, Y10
+	VPANDQ Y0, Y7, Y11
+	VPANDQ Y0, Y8, Y12
+	VPANDQ Y0, Y9, Y13
+	VPCMPUW $0, Y0, Y10, K1
+	VPCMPUW $0, Y0, Y11, K2
+	VPCMPUW $0, Y0, Y12, K3
+	VPCMPUW $0, Y0, Y13, K4
+	VPANDNQ Y6, Y1, Y10
+	VPANDNQ Y7, Y1, Y11
+	VPANDNQ Y8, Y1, Y12
+	VPANDNQ Y9, Y1, Y13
+	VPORQ Y1, Y6, Y6
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
+	VPORQ Y1, Y9, Y9
 	VPBLENDMW Y6, Y10, K1, Y6
 	VPBLENDMW Y7, Y11, K2, Y7
 	VPBLENDMW Y8, Y12, K3, Y8
@@ -4676,2555 +4687,2562 @@ main:
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VMULPS    Z3, Z6, Z6
-	VMULPS    Z3, Z7, Z7
-	VMULPS    Z3, Z8, Z8
-	VMULPS    Z3, Z9, Z9
-	VCMPPS    $0x02, Z0, Z6, K1
-	VCMPPS    $0x02, Z0, Z7, K2
-	VCMPPS    $0x02, Z0, Z8, K3
-	VCMPPS    $0x02, Z0, Z9, K4
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	VPBLENDMB X5, X4, K3, X8
-	VPBLENDMB X5, X4, K4, X9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	VMOVUPS   X8, 32(CX)
-	VMOVUPS   X9, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VMULPS Z2, Z6, Z6
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VMULPS Z2, Z9, Z9
+	VCMPPS $2, Z5, Z6, K1
+	VCMPPS $2, Z5, Z7, K2
+	VCMPPS $2, Z5, Z8, K3
+	VCMPPS $2, Z5, Z9, K4
+	VPBLENDMB X4, X3, K1, X6
+	VPBLENDMB X4, X3, K2, X7
+	VPBLENDMB X4, X3, K3, X8
+	VPBLENDMB X4, X3, K4, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	VMOVUPS X8, 32(AX)
+	VMOVUPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	VMOVNTPS X8, 32(CX)
-	VMOVNTPS X9, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	VMOVNTPS X8, 32(AX)
+	VMOVNTPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVSXBW (DX), Y6
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y1, Y6, Y7
-	VPCMPUW   $0x00, Y1, Y7, K1
-	VPANDNQ   Y6, Y2, Y7
-	VPORQ     Y2, Y6, Y6
+single4:
+	VPMOVSXBW (CX), Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K1
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y6, Y7, K1, Y6
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z3, Z6, Z6
-	VCMPPS    $0x02, Z0, Z6, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMULPS Z2, Z6, Z6
+	VCMPPS $2, Z5, Z6, K1
+	VPBLENDMB X4, X3, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y1, Y6, Y7
-	VPCMPUW    $0x00, Y1, Y7, K2
-	VPANDNQ    Y6, Y2, Y1
-	VPORQ      Y2, Y6, Y2
-	VPBLENDMW  Y2, Y1, K2, Y1
-	VCVTPH2PS  Y1, Z1
-	VMULPS     Z3, Z1, Z1
-	VCMPPS     $0x02, Z0, Z1, K2
-	VPBLENDMB  X5, X4, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y0
+	VPORQ Y1, Y6, Y1
+	VPBLENDMW Y1, Y0, K2, Y0
+	VCVTPH2PS Y0, Z0
+	VMULPS Z2, Z0, Z0
+	VCMPPS $2, Z5, Z0, K2
+	VPBLENDMB X4, X3, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW (DX), Y3
-	VPMOVZXBW 16(DX), Y4
-	VPMOVZXBW 32(DX), Y5
-	VPMOVZXBW 48(DX), Y6
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VPSLLW    $0x08, Y6, Y6
+main1:
+	VPMOVZXBW (CX), Y3
+	VPMOVZXBW 16(CX), Y4
+	VPMOVZXBW 32(CX), Y5
+	VPMOVZXBW 48(CX), Y6
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VPSLLW $8, Y6, Y6
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x02, Z0, Z3, K1
-	VCMPPS    $0x02, Z0, Z4, K2
-	VCMPPS    $0x02, Z0, Z5, K3
-	VCMPPS    $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VCMPPS $2, Z2, Z3, K1
+	VCMPPS $2, Z2, Z4, K2
+	VCMPPS $2, Z2, Z5, K3
+	VCMPPS $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
+single4:
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x02, Z0, Z3, K2
-	VPBLENDMB  X2, X1, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Z3
-	VCVTPH2PS 32(DX), Z4
-	VCVTPH2PS 64(DX), Z5
-	VCVTPH2PS 96(DX), Z6
-	VCMPPS    $0x02, Z0, Z3, K1
-	VCMPPS    $0x02, Z0, Z4, K2
-	VCMPPS    $0x02, Z0, Z5, K3
-	VCMPPS    $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z3
+	VCVTPH2PS 32(CX), Z4
+	VCVTPH2PS 64(CX), Z5
+	VCVTPH2PS 96(CX), Z6
+	VCMPPS $2, Z2, Z3, K1
+	VCMPPS $2, Z2, Z4, K2
+	VCMPPS $2, Z2, Z5, K3
+	VCMPPS $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VCMPPS    $0x02, Z0, Z3, K1
-	VCMPPS    $0x02, Z0, Z4, K2
-	VCMPPS    $0x02, Z0, Z5, K3
-	VCMPPS    $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VCMPPS $2, Z2, Z3, K1
+	VCMPPS $2, Z2, Z4, K2
+	VCMPPS $2, Z2, Z5, K3
+	VCMPPS $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPS    $0x02, Z0, Z3, K1
-	VCMPPS    $0x02, Z0, Z4, K2
-	VCMPPS    $0x02, Z0, Z5, K3
-	VCMPPS    $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPS $2, Z2, Z3, K1
+	VCMPPS $2, Z2, Z4, K2
+	VCMPPS $2, Z2, Z5, K3
+	VCMPPS $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPS    $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPS $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $2, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func LeScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·LeScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPD    $0x02, Z0, Z3, K1
-	VCMPPD    $0x02, Z0, Z4, K2
-	VCMPPD    $0x02, Z0, Z5, K3
-	VCMPPD    $0x02, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPD $2, Z2, Z3, K1
+	VCMPPD $2, Z2, Z4, K2
+	VCMPPD $2, Z2, Z5, K3
+	VCMPPD $2, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPD    $0x02, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPD $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x02, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $2, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPB       $0x01, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPB    $0x01, (DX), Z2, K1
-	VPCMPB    $0x01, 64(DX), Z3, K2
-	VPCMPB    $0x01, 128(DX), Z4, K3
-	VPCMPB    $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPB $1, (CX), Z2, K1
+	VPCMPB $1, 64(CX), Z3, K2
+	VPCMPB $1, 128(CX), Z4, K3
+	VPCMPB $1, 192(CX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPB    $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPB $1, (CX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z2
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPB     $0x01, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPW    $0x01, (DX), Z2, K1
-	VPCMPW    $0x01, 64(DX), Z3, K2
-	VPCMPW    $0x01, 128(DX), Z4, K3
-	VPCMPW    $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPW $1, (CX), Z2, K1
+	VPCMPW $1, 64(CX), Z3, K2
+	VPCMPW $1, 128(CX), Z4, K3
+	VPCMPW $1, 192(CX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPW    $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPW $1, (CX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Z2
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPW      $0x01, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Z2
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPW $1, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPD    $0x01, (DX), Z2, K1
-	VPCMPD    $0x01, 64(DX), Z3, K2
-	VPCMPD    $0x01, 128(DX), Z4, K3
-	VPCMPD    $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPD $1, (CX), Z2, K1
+	VPCMPD $1, 64(CX), Z3, K2
+	VPCMPD $1, 128(CX), Z4, K3
+	VPCMPD $1, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPD    $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPD $1, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (BX), K1, Z2
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPD      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPD $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPQ    $0x01, (DX), Z2, K1
-	VPCMPQ    $0x01, 64(DX), Z3, K2
-	VPCMPQ    $0x01, 128(DX), Z4, K3
-	VPCMPQ    $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPQ $1, (CX), Z2, K1
+	VPCMPQ $1, 64(CX), Z3, K2
+	VPCMPQ $1, 128(CX), Z4, K3
+	VPCMPQ $1, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPQ    $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPQ $1, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (BX), K1, Z2
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPQ      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPQ $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x01, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUB   $0x01, (DX), Z2, K1
-	VPCMPUB   $0x01, 64(DX), Z3, K2
-	VPCMPUB   $0x01, 128(DX), Z4, K3
-	VPCMPUB   $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUB $1, (CX), Z2, K1
+	VPCMPUB $1, 64(CX), Z3, K2
+	VPCMPUB $1, 128(CX), Z4, K3
+	VPCMPUB $1, 192(CX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUB   $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUB $1, (CX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z2
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x01, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUW   $0x01, (DX), Z2, K1
-	VPCMPUW   $0x01, 64(DX), Z3, K2
-	VPCMPUW   $0x01, 128(DX), Z4, K3
-	VPCMPUW   $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUW $1, (CX), Z2, K1
+	VPCMPUW $1, 64(CX), Z3, K2
+	VPCMPUW $1, 128(CX), Z4, K3
+	VPCMPUW $1, 192(CX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUW   $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUW $1, (CX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Z2
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x01, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Z2
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $1, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUD   $0x01, (DX), Z2, K1
-	VPCMPUD   $0x01, 64(DX), Z3, K2
-	VPCMPUD   $0x01, 128(DX), Z4, K3
-	VPCMPUD   $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUD $1, (CX), Z2, K1
+	VPCMPUD $1, 64(CX), Z3, K2
+	VPCMPUD $1, 128(CX), Z4, K3
+	VPCMPUD $1, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUD   $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUD $1, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (BX), K1, Z2
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUQ   $0x01, (DX), Z2, K1
-	VPCMPUQ   $0x01, 64(DX), Z3, K2
-	VPCMPUQ   $0x01, 128(DX), Z4, K3
-	VPCMPUQ   $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUQ $1, (CX), Z2, K1
+	VPCMPUQ $1, 64(CX), Z3, K2
+	VPCMPUQ $1, 128(CX), Z4, K3
+	VPCMPUQ $1, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUQ   $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUQ $1, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (BX), K1, Z2
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW (BX), Y5
-	VPMOVSXBW 16(BX), Y6
-	VPSLLW    $0x07, Y5, Y5
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y0, Y5, Y7
-	VPANDQ    Y0, Y6, Y8
-	VPCMPUW   $0x00, Y0, Y7, K1
-	VPCMPUW   $0x00, Y0, Y8, K2
-	VPANDNQ   Y5, Y1, Y7
-	VPANDNQ   Y6, Y1, Y8
-	VPORQ     Y1, Y5, Y5
-	VPORQ     Y1, Y6, Y6
+main1:
+	VPMOVSXBW (DX), Y5
+	VPMOVSXBW 16(DX), Y6
+	VPSLLW $7, Y5, Y5
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y5, Y7
+	VPANDQ Y0, Y6, Y8
+	VPCMPUW $0, Y0, Y7, K1
+	VPCMPUW $0, Y0, Y8, K2
+	VPANDNQ Y5, Y1, Y7
+	VPANDNQ Y6, Y1, Y8
+	VPORQ Y1, Y5, Y5
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y5, Y7, K1, Y5
 	VPBLENDMW Y6, Y8, K2, Y6
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z2, Z5, Z5
-	VMULPS    Z2, Z6, Z6
-	VPMOVSXBW (DX), Y7
-	VPMOVSXBW 16(DX), Y8
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPANDQ    Y0, Y7, Y9
-	VPANDQ    Y0, Y8, Y10
-	VPCMPUW   $0x00, Y0, Y9, K1
-	VPCMPUW   $0x00, Y0, Y10, K2
-	VPANDNQ   Y7, Y1, Y9
-	VPANDNQ   Y8, Y1, Y10
-	VPORQ     Y1, Y7, Y7
-	VPORQ     Y1, Y8, Y8
+	VMULPS Z2, Z5, Z5
+	VMULPS Z2, Z6, Z6
+	VPMOVSXBW (CX), Y7
+	VPMOVSXBW 16(CX), Y8
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPANDQ Y0, Y7, Y9
+	VPANDQ Y0, Y8, Y10
+	VPCMPUW $0, Y0, Y9, K1
+	VPCMPUW $0, Y0, Y10, K2
+	VPANDNQ Y7, Y1, Y9
+	VPANDNQ Y8, Y1, Y10
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
 	VPBLENDMW Y7, Y9, K1, Y7
 	VPBLENDMW Y8, Y10, K2, Y8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
-	VMULPS    Z2, Z7, Z7
-	VMULPS    Z2, Z8, Z8
-	VCMPPS    $0x01, Z7, Z5, K1
-	VCMPPS    $0x01, Z8, Z6, K2
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VCMPPS $1, Z7, Z5, K1
+	VCMPPS $1, Z8, Z6, K2
 	VPBLENDMB X4, X3, K1, X5
 	VPBLENDMB X4, X3, K2, X6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X5, (CX)
-	VMOVUPS   X6, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X5, (AX)
+	VMOVUPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X5, (CX)
-	VMOVNTPS X6, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X5, (AX)
+	VMOVNTPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, X5
-	VPMOVSXBW  X5, Y5
-	VPSLLW     $0x07, Y5, Y5
-	VPANDQ     Y0, Y5, Y6
-	VPCMPUW    $0x00, Y0, Y6, K2
-	VPANDNQ    Y5, Y1, Y6
-	VPORQ      Y1, Y5, Y5
-	VPBLENDMW  Y5, Y6, K2, Y5
-	VCVTPH2PS  Y5, Z5
-	VMULPS     Z2, Z5, Z5
-	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y0, Y6, Y7
-	VPCMPUW    $0x00, Y0, Y7, K2
-	VPANDNQ    Y6, Y1, Y7
-	VPORQ      Y1, Y6, Y6
-	VPBLENDMW  Y6, Y7, K2, Y6
-	VCVTPH2PS  Y6, Z6
-	VMULPS     Z2, Z6, Z6
-	VCMPPS     $0x01, Z6, Z5, K2
-	VPBLENDMB  X4, X3, K2, X5
-	VMOVDQU8   X5, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (DX), K1, X5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K2
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K2, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y6, Y7, K2, Y6
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z6, Z6
+	VCMPPS $1, Z6, Z5, K2
+	VPBLENDMB X4, X3, K2, X5
+	VMOVDQU8 X5, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW (BX), Y2
-	VPMOVZXBW 16(BX), Y3
-	VPMOVZXBW 32(BX), Y4
-	VPMOVZXBW 48(BX), Y5
-	VPSLLW    $0x08, Y2, Y2
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
+main1:
+	VPMOVZXBW (DX), Y2
+	VPMOVZXBW 16(DX), Y3
+	VPMOVZXBW 32(DX), Y4
+	VPMOVZXBW 48(DX), Y5
+	VPSLLW $8, Y2, Y2
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
 	VCVTPH2PS Y2, Z2
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
-	VPMOVZXBW (DX), Y6
-	VPMOVZXBW 16(DX), Y7
-	VPMOVZXBW 32(DX), Y8
-	VPMOVZXBW 48(DX), Y9
-	VPSLLW    $0x08, Y6, Y6
-	VPSLLW    $0x08, Y7, Y7
-	VPSLLW    $0x08, Y8, Y8
-	VPSLLW    $0x08, Y9, Y9
+	VPMOVZXBW (CX), Y6
+	VPMOVZXBW 16(CX), Y7
+	VPMOVZXBW 32(CX), Y8
+	VPMOVZXBW 48(CX), Y9
+	VPSLLW $8, Y6, Y6
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x01, Z6, Z2, K1
-	VCMPPS    $0x01, Z7, Z3, K2
-	VCMPPS    $0x01, Z8, Z4, K3
-	VCMPPS    $0x01, Z9, Z5, K4
+	VCMPPS $1, Z6, Z2, K1
+	VCMPPS $1, Z7, Z3, K2
+	VCMPPS $1, Z8, Z4, K3
+	VCMPPS $1, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (BX), Y2
-	VPSLLW    $0x08, Y2, Y2
+single4:
+	VPMOVZXBW (DX), Y2
+	VPSLLW $8, Y2, Y2
 	VCVTPH2PS Y2, Z2
-	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x01, Z3, Z2, K1
+	VCMPPS $1, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, X2
-	VPMOVZXBW  X2, Y2
-	VPSLLW     $0x08, Y2, Y2
-	VCVTPH2PS  Y2, Z2
-	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x01, Z3, Z2, K2
-	VPBLENDMB  X1, X0, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, X2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS (BX), Z2
-	VCVTPH2PS 32(BX), Z3
-	VCVTPH2PS 64(BX), Z4
-	VCVTPH2PS 96(BX), Z5
-	VCVTPH2PS (DX), Z6
-	VCVTPH2PS 32(DX), Z7
-	VCVTPH2PS 64(DX), Z8
-	VCVTPH2PS 96(DX), Z9
-	VCMPPS    $0x01, Z6, Z2, K1
-	VCMPPS    $0x01, Z7, Z3, K2
-	VCMPPS    $0x01, Z8, Z4, K3
-	VCMPPS    $0x01, Z9, Z5, K4
+main1:
+	VCVTPH2PS (DX), Z2
+	VCVTPH2PS 32(DX), Z3
+	VCVTPH2PS 64(DX), Z4
+	VCVTPH2PS 96(DX), Z5
+	VCVTPH2PS (CX), Z6
+	VCVTPH2PS 32(CX), Z7
+	VCVTPH2PS 64(CX), Z8
+	VCVTPH2PS 96(CX), Z9
+	VCMPPS $1, Z6, Z2, K1
+	VCMPPS $1, Z7, Z3, K2
+	VCMPPS $1, Z8, Z4, K3
+	VCMPPS $1, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (BX), Z2
-	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x01, Z3, Z2, K1
+single4:
+	VCVTPH2PS (DX), Z2
+	VCVTPH2PS (CX), Z3
+	VCMPPS $1, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Y2
-	VCVTPH2PS   Y2, Z2
-	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (BX), Z2
-	VPMOVZXWD 32(BX), Z3
-	VPMOVZXWD 64(BX), Z4
-	VPMOVZXWD 96(BX), Z5
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPMOVZXWD (DX), Z6
-	VPMOVZXWD 32(DX), Z7
-	VPMOVZXWD 64(DX), Z8
-	VPMOVZXWD 96(DX), Z9
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VCMPPS    $0x01, Z6, Z2, K1
-	VCMPPS    $0x01, Z7, Z3, K2
-	VCMPPS    $0x01, Z8, Z4, K3
-	VCMPPS    $0x01, Z9, Z5, K4
+main1:
+	VPMOVZXWD (DX), Z2
+	VPMOVZXWD 32(DX), Z3
+	VPMOVZXWD 64(DX), Z4
+	VPMOVZXWD 96(DX), Z5
+	VPSLLD $16, Z2, Z2
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPMOVZXWD (CX), Z6
+	VPMOVZXWD 32(CX), Z7
+	VPMOVZXWD 64(CX), Z8
+	VPMOVZXWD 96(CX), Z9
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VCMPPS $1, Z6, Z2, K1
+	VCMPPS $1, Z7, Z3, K2
+	VCMPPS $1, Z8, Z4, K3
+	VCMPPS $1, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (BX), Z2
-	VPSLLD    $0x10, Z2, Z2
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x01, Z3, Z2, K1
+single4:
+	VPMOVZXWD (DX), Z2
+	VPSLLD $16, Z2, Z2
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Y2
-	VPMOVZXWD   Y2, Z2
-	VPSLLD      $0x10, Z2, Z2
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Y2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VCMPPS    $0x01, (DX), Z2, K1
-	VCMPPS    $0x01, 64(DX), Z3, K2
-	VCMPPS    $0x01, 128(DX), Z4, K3
-	VCMPPS    $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VCMPPS $1, (CX), Z2, K1
+	VCMPPS $1, 64(CX), Z3, K2
+	VCMPPS $1, 128(CX), Z4, K3
+	VCMPPS $1, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VCMPPS    $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VCMPPS $1, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (BX), K1, Z2
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VCMPPD    $0x01, (DX), Z2, K1
-	VCMPPD    $0x01, 64(DX), Z3, K2
-	VCMPPD    $0x01, 128(DX), Z4, K3
-	VCMPPD    $0x01, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VCMPPD $1, (CX), Z2, K1
+	VCMPPD $1, 64(CX), Z3, K2
+	VCMPPD $1, 128(CX), Z4, K3
+	VCMPPD $1, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VCMPPD    $0x01, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VCMPPD $1, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (BX), K1, Z2
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x01, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPB       $0x01, Z3, Z0, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VPCMPB    $0x01, (DX), Z0, K1
-	VPCMPB    $0x01, 64(DX), Z0, K2
-	VPCMPB    $0x01, 128(DX), Z0, K3
-	VPCMPB    $0x01, 192(DX), Z0, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPB $1, (CX), Z2, K1
+	VPCMPB $1, 64(CX), Z2, K2
+	VPCMPB $1, 128(CX), Z2, K3
+	VPCMPB $1, 192(CX), Z2, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VPCMPB    $0x01, (DX), Z0, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VPCMPB $1, (CX), Z2, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPB     $0x01, Z3, Z0, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPW    $0x01, (DX), Z0, K1
-	VPCMPW    $0x01, 64(DX), Z0, K2
-	VPCMPW    $0x01, 128(DX), Z0, K3
-	VPCMPW    $0x01, 192(DX), Z0, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPW $1, (CX), Z2, K1
+	VPCMPW $1, 64(CX), Z2, K2
+	VPCMPW $1, 128(CX), Z2, K3
+	VPCMPW $1, 192(CX), Z2, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPCMPW    $0x01, (DX), Z0, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VPCMPW $1, (CX), Z2, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPW      $0x01, Z3, Z0, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPW $1, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPD    $0x01, (DX), Z0, K1
-	VPCMPD    $0x01, 64(DX), Z0, K2
-	VPCMPD    $0x01, 128(DX), Z0, K3
-	VPCMPD    $0x01, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPD $1, (CX), Z2, K1
+	VPCMPD $1, 64(CX), Z2, K2
+	VPCMPD $1, 128(CX), Z2, K3
+	VPCMPD $1, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPCMPD    $0x01, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPCMPD $1, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPD      $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPD $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPQ    $0x01, (DX), Z0, K1
-	VPCMPQ    $0x01, 64(DX), Z0, K2
-	VPCMPQ    $0x01, 128(DX), Z0, K3
-	VPCMPQ    $0x01, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPQ $1, (CX), Z2, K1
+	VPCMPQ $1, 64(CX), Z2, K2
+	VPCMPQ $1, 128(CX), Z2, K3
+	VPCMPQ $1, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPCMPQ    $0x01, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPCMPQ $1, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPQ      $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPQ $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x01, Z3, Z0, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VPCMPUB   $0x01, (DX), Z0, K1
-	VPCMPUB   $0x01, 64(DX), Z0, K2
-	VPCMPUB   $0x01, 128(DX), Z0, K3
-	VPCMPUB   $0x01, 192(DX), Z0, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPUB $1, (CX), Z2, K1
+	VPCMPUB $1, 64(CX), Z2, K2
+	VPCMPUB $1, 128(CX), Z2, K3
+	VPCMPUB $1, 192(CX), Z2, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VPCMPUB   $0x01, (DX), Z0, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VPCMPUB $1, (CX), Z2, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x01, Z3, Z0, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $1, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPUW   $0x01, (DX), Z0, K1
-	VPCMPUW   $0x01, 64(DX), Z0, K2
-	VPCMPUW   $0x01, 128(DX), Z0, K3
-	VPCMPUW   $0x01, 192(DX), Z0, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPUW $1, (CX), Z2, K1
+	VPCMPUW $1, 64(CX), Z2, K2
+	VPCMPUW $1, 128(CX), Z2, K3
+	VPCMPUW $1, 192(CX), Z2, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VPCMPUW   $0x01, (DX), Z0, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VPCMPUW $1, (CX), Z2, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x01, Z3, Z0, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $1, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPUD   $0x01, (DX), Z0, K1
-	VPCMPUD   $0x01, 64(DX), Z0, K2
-	VPCMPUD   $0x01, 128(DX), Z0, K3
-	VPCMPUD   $0x01, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPUD $1, (CX), Z2, K1
+	VPCMPUD $1, 64(CX), Z2, K2
+	VPCMPUD $1, 128(CX), Z2, K3
+	VPCMPUD $1, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPCMPUD   $0x01, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPCMPUD $1, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPCMPUQ   $0x01, (DX), Z0, K1
-	VPCMPUQ   $0x01, 64(DX), Z0, K2
-	VPCMPUQ   $0x01, 128(DX), Z0, K3
-	VPCMPUQ   $0x01, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPCMPUQ $1, (CX), Z2, K1
+	VPCMPUQ $1, 64(CX), Z2, K2
+	VPCMPUQ $1, 128(CX), Z2, K3
+	VPCMPUQ $1, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPCMPUQ   $0x01, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPCMPUQ $1, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K1
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K1, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW (DX), Y6
-	VPMOVSXBW 16(DX), Y7
-	VPMOVSXBW 32(DX), Y8
-	VPMOVSXBW 48(DX), Y9
-	VPSLLW    $0x07, Y6, Y6
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPSLLW    $0x07, Y9, Y9
-	VPANDQ    Y1, Y6, Y10
-	VPANDQ    Y1, Y7, Y11
-	VPANDQ    Y1, Y8, Y12
-	VPANDQ    Y1, Y9, Y13
-	VPCMPUW   $0x00, Y1, Y10, K1
-	VPCMPUW   $0x00, Y1, Y11, K2
-	VPCMPUW   $0x00, Y1, Y12, K3
-	VPCMPUW   $0x00, Y1, Y13, K4
-	VPANDNQ   Y6, Y2, Y10
-	VPANDNQ   Y7, Y2, Y11
-	VPANDNQ   Y8, Y2, Y12
-	VPANDNQ   Y9, Y2, Y13
-	VPORQ     Y2, Y6, Y6
-	VPORQ     Y2, Y7, Y7
-	VPORQ     Y2, Y8, Y8
-	VPORQ     Y2, Y9, Y9
+main1:
+	VPMOVSXBW (CX), Y6
+	VPMOVSXBW 16(CX), Y7
+	VPMOVSXBW 32(CX), Y8
+	VPMOVSXBW 48(CX), Y9
+	VPSLLW $7, Y6, Y6
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPSLLW $7, Y9, Y9
+	VPANDQ Y0, Y6, Y10
+	VPANDQ Y0, Y7, Y11
+	VPANDQ Y0, Y8, Y12
+	VPANDQ Y0, Y9, Y13
+	VPCMPUW $0, Y0, Y10, K1
+	VPCMPUW $0, Y0, Y11, K2
+	VPCMPUW $0, Y0, Y12, K3
+	VPCMPUW $0, Y0, Y13, K4
+	VPANDNQ Y6, Y1, Y10
+	VPANDNQ Y7, Y1, Y11
+	VPANDNQ Y8, Y1, Y12
+	VPANDNQ Y9, Y1, Y13
+	VPORQ Y1, Y6, Y6
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
+	VPORQ Y1, Y9, Y9
 	VPBLENDMW Y6, Y10, K1, Y6
 	VPBLENDMW Y7, Y11, K2, Y7
 	VPBLENDMW Y8, Y12, K3, Y8
@@ -7233,1379 +7251,3701 @@ main:
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VMULPS    Z3, Z6, Z6
-	VMULPS    Z3, Z7, Z7
-	VMULPS    Z3, Z8, Z8
-	VMULPS    Z3, Z9, Z9
-	VCMPPS    $0x01, Z6, Z0, K1
-	VCMPPS    $0x01, Z7, Z0, K2
-	VCMPPS    $0x01, Z8, Z0, K3
-	VCMPPS    $0x01, Z9, Z0, K4
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	VPBLENDMB X5, X4, K3, X8
-	VPBLENDMB X5, X4, K4, X9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	VMOVUPS   X8, 32(CX)
-	VMOVUPS   X9, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VMULPS Z2, Z6, Z6
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VMULPS Z2, Z9, Z9
+	VCMPPS $1, Z6, Z5, K1
+	VCMPPS $1, Z7, Z5, K2
+	VCMPPS $1, Z8, Z5, K3
+	VCMPPS $1, Z9, Z5, K4
+	VPBLENDMB X4, X3, K1, X6
+	VPBLENDMB X4, X3, K2, X7
+	VPBLENDMB X4, X3, K3, X8
+	VPBLENDMB X4, X3, K4, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	VMOVUPS X8, 32(AX)
+	VMOVUPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	VMOVNTPS X8, 32(CX)
-	VMOVNTPS X9, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	VMOVNTPS X8, 32(AX)
+	VMOVNTPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVSXBW (DX), Y6
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y1, Y6, Y7
-	VPCMPUW   $0x00, Y1, Y7, K1
-	VPANDNQ   Y6, Y2, Y7
-	VPORQ     Y2, Y6, Y6
+single4:
+	VPMOVSXBW (CX), Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K1
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y6, Y7, K1, Y6
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z3, Z6, Z6
-	VCMPPS    $0x01, Z6, Z0, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMULPS Z2, Z6, Z6
+	VCMPPS $1, Z6, Z5, K1
+	VPBLENDMB X4, X3, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y1, Y6, Y7
-	VPCMPUW    $0x00, Y1, Y7, K2
-	VPANDNQ    Y6, Y2, Y1
-	VPORQ      Y2, Y6, Y2
-	VPBLENDMW  Y2, Y1, K2, Y1
-	VCVTPH2PS  Y1, Z1
-	VMULPS     Z3, Z1, Z1
-	VCMPPS     $0x01, Z1, Z0, K2
-	VPBLENDMB  X5, X4, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y0
+	VPORQ Y1, Y6, Y1
+	VPBLENDMW Y1, Y0, K2, Y0
+	VCVTPH2PS Y0, Z0
+	VMULPS Z2, Z0, Z0
+	VCMPPS $1, Z0, Z5, K2
+	VPBLENDMB X4, X3, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW (DX), Y3
-	VPMOVZXBW 16(DX), Y4
-	VPMOVZXBW 32(DX), Y5
-	VPMOVZXBW 48(DX), Y6
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VPSLLW    $0x08, Y6, Y6
+main1:
+	VPMOVZXBW (CX), Y3
+	VPMOVZXBW 16(CX), Y4
+	VPMOVZXBW 32(CX), Y5
+	VPMOVZXBW 48(CX), Y6
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VPSLLW $8, Y6, Y6
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x01, Z3, Z0, K1
-	VCMPPS    $0x01, Z4, Z0, K2
-	VCMPPS    $0x01, Z5, Z0, K3
-	VCMPPS    $0x01, Z6, Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VCMPPS $1, Z3, Z2, K1
+	VCMPPS $1, Z4, Z2, K2
+	VCMPPS $1, Z5, Z2, K3
+	VCMPPS $1, Z6, Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
+single4:
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x01, Z3, Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x01, Z3, Z0, K2
-	VPBLENDMB  X2, X1, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Z3
-	VCVTPH2PS 32(DX), Z4
-	VCVTPH2PS 64(DX), Z5
-	VCVTPH2PS 96(DX), Z6
-	VCMPPS    $0x01, Z3, Z0, K1
-	VCMPPS    $0x01, Z4, Z0, K2
-	VCMPPS    $0x01, Z5, Z0, K3
-	VCMPPS    $0x01, Z6, Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z3
+	VCVTPH2PS 32(CX), Z4
+	VCVTPH2PS 64(CX), Z5
+	VCVTPH2PS 96(CX), Z6
+	VCMPPS $1, Z3, Z2, K1
+	VCMPPS $1, Z4, Z2, K2
+	VCMPPS $1, Z5, Z2, K3
+	VCMPPS $1, Z6, Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x01, Z3, Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z3
+	VCMPPS $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VCMPPS    $0x01, Z3, Z0, K1
-	VCMPPS    $0x01, Z4, Z0, K2
-	VCMPPS    $0x01, Z5, Z0, K3
-	VCMPPS    $0x01, Z6, Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VCMPPS $1, Z3, Z2, K1
+	VCMPPS $1, Z4, Z2, K2
+	VCMPPS $1, Z5, Z2, K3
+	VCMPPS $1, Z6, Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x01, Z3, Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCMPPS    $0x01, (DX), Z0, K1
-	VCMPPS    $0x01, 64(DX), Z0, K2
-	VCMPPS    $0x01, 128(DX), Z0, K3
-	VCMPPS    $0x01, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCMPPS $1, (CX), Z2, K1
+	VCMPPS $1, 64(CX), Z2, K2
+	VCMPPS $1, 128(CX), Z2, K3
+	VCMPPS $1, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCMPPS    $0x01, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCMPPS $1, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $1, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GtScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GtScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCMPPD    $0x01, (DX), Z0, K1
-	VCMPPD    $0x01, 64(DX), Z0, K2
-	VCMPPD    $0x01, 128(DX), Z0, K3
-	VCMPPD    $0x01, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCMPPD $1, (CX), Z2, K1
+	VCMPPD $1, 64(CX), Z2, K2
+	VCMPPD $1, 128(CX), Z2, K3
+	VCMPPD $1, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCMPPD    $0x01, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCMPPD $1, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x01, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $1, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPB       $0x02, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPB    $0x02, (DX), Z2, K1
-	VPCMPB    $0x02, 64(DX), Z3, K2
-	VPCMPB    $0x02, 128(DX), Z4, K3
-	VPCMPB    $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPB $2, (CX), Z2, K1
+	VPCMPB $2, 64(CX), Z3, K2
+	VPCMPB $2, 128(CX), Z4, K3
+	VPCMPB $2, 192(CX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPB    $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPB $2, (CX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z2
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPB     $0x02, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPW    $0x02, (DX), Z2, K1
-	VPCMPW    $0x02, 64(DX), Z3, K2
-	VPCMPW    $0x02, 128(DX), Z4, K3
-	VPCMPW    $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPW $2, (CX), Z2, K1
+	VPCMPW $2, 64(CX), Z3, K2
+	VPCMPW $2, 128(CX), Z4, K3
+	VPCMPW $2, 192(CX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPW    $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPW $2, (CX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Z2
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPW      $0x02, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Z2
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPW $2, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPD    $0x02, (DX), Z2, K1
-	VPCMPD    $0x02, 64(DX), Z3, K2
-	VPCMPD    $0x02, 128(DX), Z4, K3
-	VPCMPD    $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPD $2, (CX), Z2, K1
+	VPCMPD $2, 64(CX), Z3, K2
+	VPCMPD $2, 128(CX), Z4, K3
+	VPCMPD $2, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPD    $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPD $2, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (BX), K1, Z2
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPD      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPD $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPQ    $0x02, (DX), Z2, K1
-	VPCMPQ    $0x02, 64(DX), Z3, K2
-	VPCMPQ    $0x02, 128(DX), Z4, K3
-	VPCMPQ    $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPQ $2, (CX), Z2, K1
+	VPCMPQ $2, 64(CX), Z3, K2
+	VPCMPQ $2, 128(CX), Z4, K3
+	VPCMPQ $2, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPQ    $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPQ $2, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (BX), K1, Z2
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPQ      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPQ $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z2
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x02, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUB   $0x02, (DX), Z2, K1
-	VPCMPUB   $0x02, 64(DX), Z3, K2
-	VPCMPUB   $0x02, 128(DX), Z4, K3
-	VPCMPUB   $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUB $2, (CX), Z2, K1
+	VPCMPUB $2, 64(CX), Z3, K2
+	VPCMPUB $2, 128(CX), Z4, K3
+	VPCMPUB $2, 192(CX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUB   $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUB $2, (CX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z2
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x02, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z2
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUW   $0x02, (DX), Z2, K1
-	VPCMPUW   $0x02, 64(DX), Z3, K2
-	VPCMPUW   $0x02, 128(DX), Z4, K3
-	VPCMPUW   $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUW $2, (CX), Z2, K1
+	VPCMPUW $2, 64(CX), Z3, K2
+	VPCMPUW $2, 128(CX), Z4, K3
+	VPCMPUW $2, 192(CX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUW   $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUW $2, (CX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Z2
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x02, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Z2
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $2, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUD   $0x02, (DX), Z2, K1
-	VPCMPUD   $0x02, 64(DX), Z3, K2
-	VPCMPUD   $0x02, 128(DX), Z4, K3
-	VPCMPUD   $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUD $2, (CX), Z2, K1
+	VPCMPUD $2, 64(CX), Z3, K2
+	VPCMPUD $2, 128(CX), Z4, K3
+	VPCMPUD $2, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUD   $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUD $2, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (BX), K1, Z2
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VPCMPUQ   $0x02, (DX), Z2, K1
-	VPCMPUQ   $0x02, 64(DX), Z3, K2
-	VPCMPUQ   $0x02, 128(DX), Z4, K3
-	VPCMPUQ   $0x02, 192(DX), Z5, K4
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VPCMPUQ $2, (CX), Z2, K1
+	VPCMPUQ $2, 64(CX), Z3, K2
+	VPCMPUQ $2, 128(CX), Z4, K3
+	VPCMPUQ $2, 192(CX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Z2
-	VPCMPUQ   $0x02, (DX), Z2, K1
+single4:
+	VMOVUPS (DX), Z2
+	VPCMPUQ $2, (CX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (BX), K1, Z2
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·GeFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW (BX), Y5
-	VPMOVSXBW 16(BX), Y6
-	VPSLLW    $0x07, Y5, Y5
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y0, Y5, Y7
-	VPANDQ    Y0, Y6, Y8
-	VPCMPUW   $0x00, Y0, Y7, K1
-	VPCMPUW   $0x00, Y0, Y8, K2
-	VPANDNQ   Y5, Y1, Y7
-	VPANDNQ   Y6, Y1, Y8
-	VPORQ     Y1, Y5, Y5
-	VPORQ     Y1, Y6, Y6
+main1:
+	VPMOVSXBW (DX), Y5
+	VPMOVSXBW 16(DX), Y6
+	VPSLLW $7, Y5, Y5
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y5, Y7
+	VPANDQ Y0, Y6, Y8
+	VPCMPUW $0, Y0, Y7, K1
+	VPCMPUW $0, Y0, Y8, K2
+	VPANDNQ Y5, Y1, Y7
+	VPANDNQ Y6, Y1, Y8
+	VPORQ Y1, Y5, Y5
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y5, Y7, K1, Y5
 	VPBLENDMW Y6, Y8, K2, Y6
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z2, Z5, Z5
-	VMULPS    Z2, Z6, Z6
+	VMULPS Z2, Z5, Z5
+	VMULPS Z2, Z6, Z6
+	VPMOVSXBW (CX), Y7
+	VPMOVSXBW 16(CX), Y8
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPANDQ Y0, Y7, Y9
+	VPANDQ Y0, Y8, Y10
+	VPCMPUW $0, Y0, Y9, K1
+	VPCMPUW $0, Y0, Y10, K2
+	VPANDNQ Y7, Y1, Y9
+	VPANDNQ Y8, Y1, Y10
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
+	VPBLENDMW Y7, Y9, K1, Y7
+	VPBLENDMW Y8, Y10, K2, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VCMPPS $2, Z7, Z5, K1
+	VCMPPS $2, Z8, Z6, K2
+	VPBLENDMB X4, X3, K1, X5
+	VPBLENDMB X4, X3, K2, X6
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X5, (AX)
+	VMOVUPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X5, (AX)
+	VMOVNTPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (DX), K1, X5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K2
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K2, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y6, Y7, K2, Y6
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z6, Z6
+	VCMPPS $2, Z6, Z5, K2
+	VPBLENDMB X4, X3, K2, X5
+	VMOVDQU8 X5, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXBW (DX), Y2
+	VPMOVZXBW 16(DX), Y3
+	VPMOVZXBW 32(DX), Y4
+	VPMOVZXBW 48(DX), Y5
+	VPSLLW $8, Y2, Y2
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VCVTPH2PS Y2, Z2
+	VCVTPH2PS Y3, Z3
+	VCVTPH2PS Y4, Z4
+	VCVTPH2PS Y5, Z5
+	VPMOVZXBW (CX), Y6
+	VPMOVZXBW 16(CX), Y7
+	VPMOVZXBW 32(CX), Y8
+	VPMOVZXBW 48(CX), Y9
+	VPSLLW $8, Y6, Y6
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
+	VCVTPH2PS Y6, Z6
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VCVTPH2PS Y9, Z9
+	VCMPPS $2, Z6, Z2, K1
+	VCMPPS $2, Z7, Z3, K2
+	VCMPPS $2, Z8, Z4, K3
+	VCMPPS $2, Z9, Z5, K4
+	VPBLENDMB X1, X0, K1, X2
+	VPBLENDMB X1, X0, K2, X3
+	VPBLENDMB X1, X0, K3, X4
+	VPBLENDMB X1, X0, K4, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (DX), Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, X2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VCVTPH2PS (DX), Z2
+	VCVTPH2PS 32(DX), Z3
+	VCVTPH2PS 64(DX), Z4
+	VCVTPH2PS 96(DX), Z5
+	VCVTPH2PS (CX), Z6
+	VCVTPH2PS 32(CX), Z7
+	VCVTPH2PS 64(CX), Z8
+	VCVTPH2PS 96(CX), Z9
+	VCMPPS $2, Z6, Z2, K1
+	VCMPPS $2, Z7, Z3, K2
+	VCMPPS $2, Z8, Z4, K3
+	VCMPPS $2, Z9, Z5, K4
+	VPBLENDMB X1, X0, K1, X2
+	VPBLENDMB X1, X0, K2, X3
+	VPBLENDMB X1, X0, K3, X4
+	VPBLENDMB X1, X0, K4, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (DX), Z2
+	VCVTPH2PS (CX), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVZXWD (DX), Z2
+	VPMOVZXWD 32(DX), Z3
+	VPMOVZXWD 64(DX), Z4
+	VPMOVZXWD 96(DX), Z5
+	VPSLLD $16, Z2, Z2
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPMOVZXWD (CX), Z6
+	VPMOVZXWD 32(CX), Z7
+	VPMOVZXWD 64(CX), Z8
+	VPMOVZXWD 96(CX), Z9
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VCMPPS $2, Z6, Z2, K1
+	VCMPPS $2, Z7, Z3, K2
+	VCMPPS $2, Z8, Z4, K3
+	VCMPPS $2, Z9, Z5, K4
+	VPBLENDMB X1, X0, K1, X2
+	VPBLENDMB X1, X0, K2, X3
+	VPBLENDMB X1, X0, K3, X4
+	VPBLENDMB X1, X0, K4, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (DX), Z2
+	VPSLLD $16, Z2, Z2
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Y2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeFloat32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VCMPPS $2, (CX), Z2, K1
+	VCMPPS $2, 64(CX), Z3, K2
+	VCMPPS $2, 128(CX), Z4, K3
+	VCMPPS $2, 192(CX), Z5, K4
+	VPBLENDMB X1, X0, K1, X2
+	VPBLENDMB X1, X0, K2, X3
+	VPBLENDMB X1, X0, K3, X4
+	VPBLENDMB X1, X0, K4, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z2
+	VCMPPS $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeFloat64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Z2
+	VMOVUPS 64(DX), Z3
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VCMPPD $2, (CX), Z2, K1
+	VCMPPD $2, 64(CX), Z3, K2
+	VCMPPD $2, 128(CX), Z4, K3
+	VCMPPD $2, 192(CX), Z5, K4
+	VPBLENDMB X1, X0, K1, X2
+	VPBLENDMB X1, X0, K2, X3
+	VPBLENDMB X1, X0, K3, X4
+	VPBLENDMB X1, X0, K4, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z2
+	VCMPPD $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarInt8AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VPCMPB $2, (CX), Z2, K1
+	VPCMPB $2, 64(CX), Z2, K2
+	VPCMPB $2, 128(CX), Z2, K3
+	VPCMPB $2, 192(CX), Z2, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VPCMPB $2, (CX), Z2, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarInt16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPW $2, (CX), Z2, K1
+	VPCMPW $2, 64(CX), Z2, K2
+	VPCMPW $2, 128(CX), Z2, K3
+	VPCMPW $2, 192(CX), Z2, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VPCMPW $2, (CX), Z2, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPW $2, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarInt32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPD $2, (CX), Z2, K1
+	VPCMPD $2, 64(CX), Z2, K2
+	VPCMPD $2, 128(CX), Z2, K3
+	VPCMPD $2, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPCMPD $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPD $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarInt64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPQ $2, (CX), Z2, K1
+	VPCMPQ $2, 64(CX), Z2, K2
+	VPCMPQ $2, 128(CX), Z2, K3
+	VPCMPQ $2, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPCMPQ $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPQ $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarUint8AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VPCMPUB $2, (CX), Z2, K1
+	VPCMPUB $2, 64(CX), Z2, K2
+	VPCMPUB $2, 128(CX), Z2, K3
+	VPCMPUB $2, 192(CX), Z2, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
+
+single4:
+	VPCMPUB $2, (CX), Z2, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $2, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarUint16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPUW $2, (CX), Z2, K1
+	VPCMPUW $2, 64(CX), Z2, K2
+	VPCMPUW $2, 128(CX), Z2, K3
+	VPCMPUW $2, 192(CX), Z2, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
+
+single4:
+	VPCMPUW $2, (CX), Z2, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $2, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarUint32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPUD $2, (CX), Z2, K1
+	VPCMPUD $2, 64(CX), Z2, K2
+	VPCMPUD $2, 128(CX), Z2, K3
+	VPCMPUD $2, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPCMPUD $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarUint64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPCMPUQ $2, (CX), Z2, K1
+	VPCMPUQ $2, 64(CX), Z2, K2
+	VPCMPUQ $2, 128(CX), Z2, K3
+	VPCMPUQ $2, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VPCMPUQ $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K1
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K1, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVSXBW (CX), Y6
+	VPMOVSXBW 16(CX), Y7
+	VPMOVSXBW 32(CX), Y8
+	VPMOVSXBW 48(CX), Y9
+	VPSLLW $7, Y6, Y6
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPSLLW $7, Y9, Y9
+	VPANDQ Y0, Y6, Y10
+	VPANDQ Y0, Y7, Y11
+	VPANDQ Y0, Y8, Y12
+	VPANDQ Y0, Y9, Y13
+	VPCMPUW $0, Y0, Y10, K1
+	VPCMPUW $0, Y0, Y11, K2
+	VPCMPUW $0, Y0, Y12, K3
+	VPCMPUW $0, Y0, Y13, K4
+	VPANDNQ Y6, Y1, Y10
+	VPANDNQ Y7, Y1, Y11
+	VPANDNQ Y8, Y1, Y12
+	VPANDNQ Y9, Y1, Y13
+	VPORQ Y1, Y6, Y6
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
+	VPORQ Y1, Y9, Y9
+	VPBLENDMW Y6, Y10, K1, Y6
+	VPBLENDMW Y7, Y11, K2, Y7
+	VPBLENDMW Y8, Y12, K3, Y8
+	VPBLENDMW Y9, Y13, K4, Y9
+	VCVTPH2PS Y6, Z6
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VCVTPH2PS Y9, Z9
+	VMULPS Z2, Z6, Z6
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VMULPS Z2, Z9, Z9
+	VCMPPS $2, Z6, Z5, K1
+	VCMPPS $2, Z7, Z5, K2
+	VCMPPS $2, Z8, Z5, K3
+	VCMPPS $2, Z9, Z5, K4
+	VPBLENDMB X4, X3, K1, X6
+	VPBLENDMB X4, X3, K2, X7
+	VPBLENDMB X4, X3, K3, X8
+	VPBLENDMB X4, X3, K4, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	VMOVUPS X8, 32(AX)
+	VMOVUPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	VMOVNTPS X8, 32(AX)
+	VMOVNTPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPMOVSXBW (CX), Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K1
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y6, Y7, K1, Y6
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z6, Z6
+	VCMPPS $2, Z6, Z5, K1
+	VPBLENDMB X4, X3, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y0
+	VPORQ Y1, Y6, Y1
+	VPBLENDMW Y1, Y0, K2, Y0
+	VCVTPH2PS Y0, Z0
+	VMULPS Z2, Z0, Z0
+	VCMPPS $2, Z0, Z5, K2
+	VPBLENDMB X4, X3, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), Y3
+	VPMOVZXBW 16(CX), Y4
+	VPMOVZXBW 32(CX), Y5
+	VPMOVZXBW 48(CX), Y6
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VPSLLW $8, Y6, Y6
+	VCVTPH2PS Y3, Z3
+	VCVTPH2PS Y4, Z4
+	VCVTPH2PS Y5, Z5
+	VCVTPH2PS Y6, Z6
+	VCMPPS $2, Z3, Z2, K1
+	VCMPPS $2, Z4, Z2, K2
+	VCMPPS $2, Z5, Z2, K3
+	VCMPPS $2, Z6, Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Z3
+	VCVTPH2PS 32(CX), Z4
+	VCVTPH2PS 64(CX), Z5
+	VCVTPH2PS 96(CX), Z6
+	VCMPPS $2, Z3, Z2, K1
+	VCMPPS $2, Z4, Z2, K2
+	VCMPPS $2, Z5, Z2, K3
+	VCMPPS $2, Z6, Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Z3
+	VCMPPS $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VCMPPS $2, Z3, Z2, K1
+	VCMPPS $2, Z4, Z2, K2
+	VCMPPS $2, Z5, Z2, K3
+	VCMPPS $2, Z6, Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarFloat32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCMPPS $2, (CX), Z2, K1
+	VCMPPS $2, 64(CX), Z2, K2
+	VCMPPS $2, 128(CX), Z2, K3
+	VCMPPS $2, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VCMPPS $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $2, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·GeScalarFloat64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCMPPD $2, (CX), Z2, K1
+	VCMPPD $2, 64(CX), Z2, K2
+	VCMPPD $2, 128(CX), Z2, K3
+	VCMPPD $2, 192(CX), Z2, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VCMPPD $2, (CX), Z2, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $2, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqBoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	VPXORQ X1, X1, X1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $0, Z3, Z2, K2
+	VPBLENDMB Z0, Z1, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	VMOVUPS 128(DX), Z8
+	VMOVUPS 192(DX), Z9
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPMINUB Z0, Z9, Z9
+	VPCMPUB $0, Z6, Z2, K1
+	VPCMPUB $0, Z7, Z3, K2
+	VPCMPUB $0, Z8, Z4, K3
+	VPCMPUB $0, Z9, Z5, K4
+	VPBLENDMB Z0, Z1, K1, Z2
+	VPBLENDMB Z0, Z1, K2, Z3
+	VPBLENDMB Z0, Z1, K3, Z4
+	VPBLENDMB Z0, Z1, K4, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VMOVUPS (DX), Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $0, Z3, Z2, K1
+	VPBLENDMB Z0, Z1, K1, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $0, Z3, Z2, K2
+	VPBLENDMB Z0, Z1, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqInt8AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $0, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUB $0, (DX), Z2, K1
+	VPCMPUB $0, 64(DX), Z3, K2
+	VPCMPUB $0, 128(DX), Z4, K3
+	VPCMPUB $0, 192(DX), Z5, K4
+	VPBLENDMB Z1, Z0, K1, Z2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VPBLENDMB Z1, Z0, K3, Z4
+	VPBLENDMB Z1, Z0, K4, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUB $0, (DX), Z2, K1
+	VPBLENDMB Z1, Z0, K1, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $0, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqInt16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUW $0, (DX), Z2, K1
+	VPCMPUW $0, 64(DX), Z3, K2
+	VPCMPUW $0, 128(DX), Z4, K3
+	VPCMPUW $0, 192(DX), Z5, K4
+	VPBLENDMB Y1, Y0, K1, Y2
+	VPBLENDMB Y1, Y0, K2, Y3
+	VPBLENDMB Y1, Y0, K3, Y4
+	VPBLENDMB Y1, Y0, K4, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUW $0, (DX), Z2, K1
+	VPBLENDMB Y1, Y0, K1, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VMOVDQU16.Z (DX), K1, Z3
+	VPCMPUW $0, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqInt32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUD $0, (DX), Z2, K1
+	VPCMPUD $0, 64(DX), Z3, K2
+	VPCMPUD $0, 128(DX), Z4, K3
+	VPCMPUD $0, 192(DX), Z5, K4
+	VPBLENDMB X1, X0, K1, X2
+	VPBLENDMB X1, X0, K2, X3
+	VPBLENDMB X1, X0, K3, X4
+	VPBLENDMB X1, X0, K4, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUD $0, (DX), Z2, K1
+	VPBLENDMB X1, X0, K1, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VPCMPUD $0, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqInt64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUQ $0, (DX), Z2, K1
+	VPCMPUQ $0, 64(DX), Z3, K2
+	VPCMPUQ $0, 128(DX), Z4, K3
+	VPCMPUQ $0, 192(DX), Z5, K4
+	VPBLENDMB X1, X0, K1, X2
+	VPBLENDMB X1, X0, K2, X3
+	VPBLENDMB X1, X0, K3, X4
+	VPBLENDMB X1, X0, K4, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUQ $0, (DX), Z2, K1
+	VPBLENDMB X1, X0, K1, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VPCMPUQ $0, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·EqFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VPMOVSXBW (CX), Y5
+	VPMOVSXBW 16(CX), Y6
+	VPSLLW $7, Y5, Y5
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y5, Y7
+	VPANDQ Y0, Y6, Y8
+	VPCMPUW $0, Y0, Y7, K1
+	VPCMPUW $0, Y0, Y8, K2
+	VPANDNQ Y5, Y1, Y7
+	VPANDNQ Y6, Y1, Y8
+	VPORQ Y1, Y5, Y5
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y5, Y7, K1, Y5
+	VPBLENDMW Y6, Y8, K2, Y6
+	VCVTPH2PS Y5, Z5
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z5, Z5
+	VMULPS Z2, Z6, Z6
 	VPMOVSXBW (DX), Y7
 	VPMOVSXBW 16(DX), Y8
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPANDQ    Y0, Y7, Y9
-	VPANDQ    Y0, Y8, Y10
-	VPCMPUW   $0x00, Y0, Y9, K1
-	VPCMPUW   $0x00, Y0, Y10, K2
-	VPANDNQ   Y7, Y1, Y9
-	VPANDNQ   Y8, Y1, Y10
-	VPORQ     Y1, Y7, Y7
-	VPORQ     Y1, Y8, Y8
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPANDQ Y0, Y7, Y9
+	VPANDQ Y0, Y8, Y10
+	VPCMPUW $0, Y0, Y9, K1
+	VPCMPUW $0, Y0, Y10, K2
+	VPANDNQ Y7, Y1, Y9
+	VPANDNQ Y8, Y1, Y10
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
 	VPBLENDMW Y7, Y9, K1, Y7
 	VPBLENDMW Y8, Y10, K2, Y8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
-	VMULPS    Z2, Z7, Z7
-	VMULPS    Z2, Z8, Z8
-	VCMPPS    $0x02, Z7, Z5, K1
-	VCMPPS    $0x02, Z8, Z6, K2
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VCMPPS $0, Z7, Z5, K1
+	VCMPPS $0, Z8, Z6, K2
 	VPBLENDMB X4, X3, K1, X5
 	VPBLENDMB X4, X3, K2, X6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X5, (CX)
-	VMOVUPS   X6, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X5, (AX)
+	VMOVUPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X5, (CX)
-	VMOVNTPS X6, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X5, (AX)
+	VMOVNTPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, X5
-	VPMOVSXBW  X5, Y5
-	VPSLLW     $0x07, Y5, Y5
-	VPANDQ     Y0, Y5, Y6
-	VPCMPUW    $0x00, Y0, Y6, K2
-	VPANDNQ    Y5, Y1, Y6
-	VPORQ      Y1, Y5, Y5
-	VPBLENDMW  Y5, Y6, K2, Y5
-	VCVTPH2PS  Y5, Z5
-	VMULPS     Z2, Z5, Z5
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K2
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K2, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
 	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y0, Y6, Y7
-	VPCMPUW    $0x00, Y0, Y7, K2
-	VPANDNQ    Y6, Y1, Y7
-	VPORQ      Y1, Y6, Y6
-	VPBLENDMW  Y6, Y7, K2, Y6
-	VCVTPH2PS  Y6, Z6
-	VMULPS     Z2, Z6, Z6
-	VCMPPS     $0x02, Z6, Z5, K2
-	VPBLENDMB  X4, X3, K2, X5
-	VMOVDQU8   X5, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y6, Y7, K2, Y6
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z6, Z6
+	VCMPPS $0, Z6, Z5, K2
+	VPBLENDMB X4, X3, K2, X5
+	VMOVDQU8 X5, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·EqFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW (BX), Y2
-	VPMOVZXBW 16(BX), Y3
-	VPMOVZXBW 32(BX), Y4
-	VPMOVZXBW 48(BX), Y5
-	VPSLLW    $0x08, Y2, Y2
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
+main1:
+	VPMOVZXBW (CX), Y2
+	VPMOVZXBW 16(CX), Y3
+	VPMOVZXBW 32(CX), Y4
+	VPMOVZXBW 48(CX), Y5
+	VPSLLW $8, Y2, Y2
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
 	VCVTPH2PS Y2, Z2
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
@@ -8614,3685 +10954,1370 @@ main:
 	VPMOVZXBW 16(DX), Y7
 	VPMOVZXBW 32(DX), Y8
 	VPMOVZXBW 48(DX), Y9
-	VPSLLW    $0x08, Y6, Y6
-	VPSLLW    $0x08, Y7, Y7
-	VPSLLW    $0x08, Y8, Y8
-	VPSLLW    $0x08, Y9, Y9
+	VPSLLW $8, Y6, Y6
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x02, Z6, Z2, K1
-	VCMPPS    $0x02, Z7, Z3, K2
-	VCMPPS    $0x02, Z8, Z4, K3
-	VCMPPS    $0x02, Z9, Z5, K4
+	VCMPPS $0, Z6, Z2, K1
+	VCMPPS $0, Z7, Z3, K2
+	VCMPPS $0, Z8, Z4, K3
+	VCMPPS $0, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (BX), Y2
-	VPSLLW    $0x08, Y2, Y2
+single4:
+	VPMOVZXBW (CX), Y2
+	VPSLLW $8, Y2, Y2
 	VCVTPH2PS Y2, Z2
 	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x02, Z3, Z2, K1
+	VCMPPS $0, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, X2
-	VPMOVZXBW  X2, Y2
-	VPSLLW     $0x08, Y2, Y2
-	VCVTPH2PS  Y2, Z2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
 	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x02, Z3, Z2, K2
-	VPBLENDMB  X1, X0, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $0, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·EqFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS (BX), Z2
-	VCVTPH2PS 32(BX), Z3
-	VCVTPH2PS 64(BX), Z4
-	VCVTPH2PS 96(BX), Z5
+main1:
+	VCVTPH2PS (CX), Z2
+	VCVTPH2PS 32(CX), Z3
+	VCVTPH2PS 64(CX), Z4
+	VCVTPH2PS 96(CX), Z5
 	VCVTPH2PS (DX), Z6
 	VCVTPH2PS 32(DX), Z7
 	VCVTPH2PS 64(DX), Z8
 	VCVTPH2PS 96(DX), Z9
-	VCMPPS    $0x02, Z6, Z2, K1
-	VCMPPS    $0x02, Z7, Z3, K2
-	VCMPPS    $0x02, Z8, Z4, K3
-	VCMPPS    $0x02, Z9, Z5, K4
+	VCMPPS $0, Z6, Z2, K1
+	VCMPPS $0, Z7, Z3, K2
+	VCMPPS $0, Z8, Z4, K3
+	VCMPPS $0, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (BX), Z2
+single4:
+	VCVTPH2PS (CX), Z2
 	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x02, Z3, Z2, K1
+	VCMPPS $0, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Y2
-	VCVTPH2PS   Y2, Z2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VCVTPH2PS Y2, Z2
 	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+	VCVTPH2PS Y3, Z3
+	VCMPPS $0, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+TEXT ·EqBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (BX), Z2
-	VPMOVZXWD 32(BX), Z3
-	VPMOVZXWD 64(BX), Z4
-	VPMOVZXWD 96(BX), Z5
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
+main1:
+	VPMOVZXWD (CX), Z2
+	VPMOVZXWD 32(CX), Z3
+	VPMOVZXWD 64(CX), Z4
+	VPMOVZXWD 96(CX), Z5
+	VPSLLD $16, Z2, Z2
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
 	VPMOVZXWD (DX), Z6
 	VPMOVZXWD 32(DX), Z7
 	VPMOVZXWD 64(DX), Z8
 	VPMOVZXWD 96(DX), Z9
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VCMPPS    $0x02, Z6, Z2, K1
-	VCMPPS    $0x02, Z7, Z3, K2
-	VCMPPS    $0x02, Z8, Z4, K3
-	VCMPPS    $0x02, Z9, Z5, K4
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VCMPPS $0, Z6, Z2, K1
+	VCMPPS $0, Z7, Z3, K2
+	VCMPPS $0, Z8, Z4, K3
+	VCMPPS $0, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (BX), Z2
-	VPSLLD    $0x10, Z2, Z2
+single4:
+	VPMOVZXWD (CX), Z2
+	VPSLLD $16, Z2, Z2
 	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x02, Z3, Z2, K1
+	VPSLLD $16, Z3, Z3
+	VCMPPS $0, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Y2
-	VPMOVZXWD   Y2, Z2
-	VPSLLD      $0x10, Z2, Z2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
 	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $0, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func GeFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VCMPPS    $0x02, (DX), Z2, K1
-	VCMPPS    $0x02, 64(DX), Z3, K2
-	VCMPPS    $0x02, 128(DX), Z4, K3
-	VCMPPS    $0x02, 192(DX), Z5, K4
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	VPBLENDMB X1, X0, K3, X4
-	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Z2
-	VCMPPS    $0x02, (DX), Z2, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (BX), K1, Z2
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   128(BX), Z4
-	VMOVUPS   192(BX), Z5
-	VCMPPD    $0x02, (DX), Z2, K1
-	VCMPPD    $0x02, 64(DX), Z3, K2
-	VCMPPD    $0x02, 128(DX), Z4, K3
-	VCMPPD    $0x02, 192(DX), Z5, K4
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	VPBLENDMB X1, X0, K3, X4
-	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Z2
-	VCMPPD    $0x02, (DX), Z2, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (BX), K1, Z2
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x02, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPB       $0x02, Z3, Z0, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VPCMPB    $0x02, (DX), Z0, K1
-	VPCMPB    $0x02, 64(DX), Z0, K2
-	VPCMPB    $0x02, 128(DX), Z0, K3
-	VPCMPB    $0x02, 192(DX), Z0, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VPCMPB    $0x02, (DX), Z0, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPB     $0x02, Z3, Z0, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VPCMPW    $0x02, (DX), Z0, K1
-	VPCMPW    $0x02, 64(DX), Z0, K2
-	VPCMPW    $0x02, 128(DX), Z0, K3
-	VPCMPW    $0x02, 192(DX), Z0, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VPCMPW    $0x02, (DX), Z0, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPW      $0x02, Z3, Z0, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPCMPD    $0x02, (DX), Z0, K1
-	VPCMPD    $0x02, 64(DX), Z0, K2
-	VPCMPD    $0x02, 128(DX), Z0, K3
-	VPCMPD    $0x02, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPCMPD    $0x02, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPD      $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPCMPQ    $0x02, (DX), Z0, K1
-	VPCMPQ    $0x02, 64(DX), Z0, K2
-	VPCMPQ    $0x02, 128(DX), Z0, K3
-	VPCMPQ    $0x02, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPCMPQ    $0x02, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPQ      $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x02, Z3, Z0, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
-	VPCMPUB   $0x02, (DX), Z0, K1
-	VPCMPUB   $0x02, 64(DX), Z0, K2
-	VPCMPUB   $0x02, 128(DX), Z0, K3
-	VPCMPUB   $0x02, 192(DX), Z0, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VPCMPUB   $0x02, (DX), Z0, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x02, Z3, Z0, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VPCMPUW   $0x02, (DX), Z0, K1
-	VPCMPUW   $0x02, 64(DX), Z0, K2
-	VPCMPUW   $0x02, 128(DX), Z0, K3
-	VPCMPUW   $0x02, 192(DX), Z0, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VPCMPUW   $0x02, (DX), Z0, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x02, Z3, Z0, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPCMPUD   $0x02, (DX), Z0, K1
-	VPCMPUD   $0x02, 64(DX), Z0, K2
-	VPCMPUD   $0x02, 128(DX), Z0, K3
-	VPCMPUD   $0x02, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPCMPUD   $0x02, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPCMPUQ   $0x02, (DX), Z0, K1
-	VPCMPUQ   $0x02, 64(DX), Z0, K2
-	VPCMPUQ   $0x02, 128(DX), Z0, K3
-	VPCMPUQ   $0x02, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VPCMPUQ   $0x02, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPMOVSXBW (DX), Y6
-	VPMOVSXBW 16(DX), Y7
-	VPMOVSXBW 32(DX), Y8
-	VPMOVSXBW 48(DX), Y9
-	VPSLLW    $0x07, Y6, Y6
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPSLLW    $0x07, Y9, Y9
-	VPANDQ    Y1, Y6, Y10
-	VPANDQ    Y1, Y7, Y11
-	VPANDQ    Y1, Y8, Y12
-	VPANDQ    Y1, Y9, Y13
-	VPCMPUW   $0x00, Y1, Y10, K1
-	VPCMPUW   $0x00, Y1, Y11, K2
-	VPCMPUW   $0x00, Y1, Y12, K3
-	VPCMPUW   $0x00, Y1, Y13, K4
-	VPANDNQ   Y6, Y2, Y10
-	VPANDNQ   Y7, Y2, Y11
-	VPANDNQ   Y8, Y2, Y12
-	VPANDNQ   Y9, Y2, Y13
-	VPORQ     Y2, Y6, Y6
-	VPORQ     Y2, Y7, Y7
-	VPORQ     Y2, Y8, Y8
-	VPORQ     Y2, Y9, Y9
-	VPBLENDMW Y6, Y10, K1, Y6
-	VPBLENDMW Y7, Y11, K2, Y7
-	VPBLENDMW Y8, Y12, K3, Y8
-	VPBLENDMW Y9, Y13, K4, Y9
-	VCVTPH2PS Y6, Z6
-	VCVTPH2PS Y7, Z7
-	VCVTPH2PS Y8, Z8
-	VCVTPH2PS Y9, Z9
-	VMULPS    Z3, Z6, Z6
-	VMULPS    Z3, Z7, Z7
-	VMULPS    Z3, Z8, Z8
-	VMULPS    Z3, Z9, Z9
-	VCMPPS    $0x02, Z6, Z0, K1
-	VCMPPS    $0x02, Z7, Z0, K2
-	VCMPPS    $0x02, Z8, Z0, K3
-	VCMPPS    $0x02, Z9, Z0, K4
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	VPBLENDMB X5, X4, K3, X8
-	VPBLENDMB X5, X4, K4, X9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	VMOVUPS   X8, 32(CX)
-	VMOVUPS   X9, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	VMOVNTPS X8, 32(CX)
-	VMOVNTPS X9, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVSXBW (DX), Y6
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y1, Y6, Y7
-	VPCMPUW   $0x00, Y1, Y7, K1
-	VPANDNQ   Y6, Y2, Y7
-	VPORQ     Y2, Y6, Y6
-	VPBLENDMW Y6, Y7, K1, Y6
-	VCVTPH2PS Y6, Z6
-	VMULPS    Z3, Z6, Z6
-	VCMPPS    $0x02, Z6, Z0, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y1, Y6, Y7
-	VPCMPUW    $0x00, Y1, Y7, K2
-	VPANDNQ    Y6, Y2, Y1
-	VPORQ      Y2, Y6, Y2
-	VPBLENDMW  Y2, Y1, K2, Y1
-	VCVTPH2PS  Y1, Z1
-	VMULPS     Z3, Z1, Z1
-	VCMPPS     $0x02, Z1, Z0, K2
-	VPBLENDMB  X5, X4, K2, X0
-	VMOVDQU8   X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPMOVZXBW (DX), Y3
-	VPMOVZXBW 16(DX), Y4
-	VPMOVZXBW 32(DX), Y5
-	VPMOVZXBW 48(DX), Y6
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VPSLLW    $0x08, Y6, Y6
-	VCVTPH2PS Y3, Z3
-	VCVTPH2PS Y4, Z4
-	VCVTPH2PS Y5, Z5
-	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x02, Z3, Z0, K1
-	VCMPPS    $0x02, Z4, Z0, K2
-	VCMPPS    $0x02, Z5, Z0, K3
-	VCMPPS    $0x02, Z6, Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
-	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x02, Z3, Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x02, Z3, Z0, K2
-	VPBLENDMB  X2, X1, K2, X0
-	VMOVDQU8   X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VCVTPH2PS (DX), Z3
-	VCVTPH2PS 32(DX), Z4
-	VCVTPH2PS 64(DX), Z5
-	VCVTPH2PS 96(DX), Z6
-	VCMPPS    $0x02, Z3, Z0, K1
-	VCMPPS    $0x02, Z4, Z0, K2
-	VCMPPS    $0x02, Z5, Z0, K3
-	VCMPPS    $0x02, Z6, Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x02, Z3, Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VCMPPS    $0x02, Z3, Z0, K1
-	VCMPPS    $0x02, Z4, Z0, K2
-	VCMPPS    $0x02, Z5, Z0, K3
-	VCMPPS    $0x02, Z6, Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x02, Z3, Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VCMPPS    $0x02, (DX), Z0, K1
-	VCMPPS    $0x02, 64(DX), Z0, K2
-	VCMPPS    $0x02, 128(DX), Z0, K3
-	VCMPPS    $0x02, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VCMPPS    $0x02, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func GeScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·GeScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCMPPD    $0x02, (DX), Z0, K1
-	VCMPPD    $0x02, 64(DX), Z0, K2
-	VCMPPD    $0x02, 128(DX), Z0, K3
-	VCMPPD    $0x02, 192(DX), Z0, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VCMPPD    $0x02, (DX), Z0, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x02, Z3, Z0, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMINUB      Z0, Z2, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPMINUB      Z0, Z3, Z3
-	VPCMPUB      $0x00, Z3, Z2, K2
-	VPBLENDMB    Z0, Z1, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPMINUB   Z0, Z2, Z2
-	VPMINUB   Z0, Z3, Z3
-	VPMINUB   Z0, Z4, Z4
-	VPMINUB   Z0, Z5, Z5
-	VMOVUPS   (BX), Z6
-	VMOVUPS   64(BX), Z7
-	VMOVUPS   128(BX), Z8
-	VMOVUPS   192(BX), Z9
-	VPMINUB   Z0, Z6, Z6
-	VPMINUB   Z0, Z7, Z7
-	VPMINUB   Z0, Z8, Z8
-	VPMINUB   Z0, Z9, Z9
-	VPCMPUB   $0x00, Z6, Z2, K1
-	VPCMPUB   $0x00, Z7, Z3, K2
-	VPCMPUB   $0x00, Z8, Z4, K3
-	VPCMPUB   $0x00, Z9, Z5, K4
-	VPBLENDMB Z0, Z1, K1, Z2
-	VPBLENDMB Z0, Z1, K2, Z3
-	VPBLENDMB Z0, Z1, K3, Z4
-	VPBLENDMB Z0, Z1, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), Z2
-	VPMINUB   Z0, Z2, Z2
-	VMOVUPS   (BX), Z3
-	VPMINUB   Z0, Z3, Z3
-	VPCMPUB   $0x00, Z3, Z2, K1
-	VPBLENDMB Z0, Z1, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z0, Z2, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPMINUB    Z0, Z3, Z3
-	VPCMPUB    $0x00, Z3, Z2, K2
-	VPBLENDMB  Z0, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPCMPUB      $0x00, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUB   $0x00, (BX), Z2, K1
-	VPCMPUB   $0x00, 64(BX), Z3, K2
-	VPCMPUB   $0x00, 128(BX), Z4, K3
-	VPCMPUB   $0x00, 192(BX), Z5, K4
-	VPBLENDMB Z1, Z0, K1, Z2
-	VPBLENDMB Z1, Z0, K2, Z3
-	VPBLENDMB Z1, Z0, K3, Z4
-	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUB   $0x00, (BX), Z2, K1
-	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPCMPUB    $0x00, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUW   $0x00, (BX), Z2, K1
-	VPCMPUW   $0x00, 64(BX), Z3, K2
-	VPCMPUW   $0x00, 128(BX), Z4, K3
-	VPCMPUW   $0x00, 192(BX), Z5, K4
-	VPBLENDMB Y1, Y0, K1, Y2
-	VPBLENDMB Y1, Y0, K2, Y3
-	VPBLENDMB Y1, Y0, K3, Y4
-	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUW   $0x00, (BX), Z2, K1
-	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VMOVDQU16.Z (BX), K1, Z3
-	VPCMPUW     $0x00, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUD   $0x00, (BX), Z2, K1
-	VPCMPUD   $0x00, 64(BX), Z3, K2
-	VPCMPUD   $0x00, 128(BX), Z4, K3
-	VPCMPUD   $0x00, 192(BX), Z5, K4
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	VPBLENDMB X1, X0, K3, X4
-	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUD   $0x00, (BX), Z2, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VPCMPUD     $0x00, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUQ   $0x00, (BX), Z2, K1
-	VPCMPUQ   $0x00, 64(BX), Z3, K2
-	VPCMPUQ   $0x00, 128(BX), Z4, K3
-	VPCMPUQ   $0x00, 192(BX), Z5, K4
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	VPBLENDMB X1, X0, K3, X4
-	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUQ   $0x00, (BX), Z2, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VPCMPUQ     $0x00, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW (DX), Y5
-	VPMOVSXBW 16(DX), Y6
-	VPSLLW    $0x07, Y5, Y5
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y0, Y5, Y7
-	VPANDQ    Y0, Y6, Y8
-	VPCMPUW   $0x00, Y0, Y7, K1
-	VPCMPUW   $0x00, Y0, Y8, K2
-	VPANDNQ   Y5, Y1, Y7
-	VPANDNQ   Y6, Y1, Y8
-	VPORQ     Y1, Y5, Y5
-	VPORQ     Y1, Y6, Y6
-	VPBLENDMW Y5, Y7, K1, Y5
-	VPBLENDMW Y6, Y8, K2, Y6
-	VCVTPH2PS Y5, Z5
-	VCVTPH2PS Y6, Z6
-	VMULPS    Z2, Z5, Z5
-	VMULPS    Z2, Z6, Z6
-	VPMOVSXBW (BX), Y7
-	VPMOVSXBW 16(BX), Y8
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPANDQ    Y0, Y7, Y9
-	VPANDQ    Y0, Y8, Y10
-	VPCMPUW   $0x00, Y0, Y9, K1
-	VPCMPUW   $0x00, Y0, Y10, K2
-	VPANDNQ   Y7, Y1, Y9
-	VPANDNQ   Y8, Y1, Y10
-	VPORQ     Y1, Y7, Y7
-	VPORQ     Y1, Y8, Y8
-	VPBLENDMW Y7, Y9, K1, Y7
-	VPBLENDMW Y8, Y10, K2, Y8
-	VCVTPH2PS Y7, Z7
-	VCVTPH2PS Y8, Z8
-	VMULPS    Z2, Z7, Z7
-	VMULPS    Z2, Z8, Z8
-	VCMPPS    $0x00, Z7, Z5, K1
-	VCMPPS    $0x00, Z8, Z6, K2
-	VPBLENDMB X4, X3, K1, X5
-	VPBLENDMB X4, X3, K2, X6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X5, (CX)
-	VMOVUPS   X6, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X5, (CX)
-	VMOVNTPS X6, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X5
-	VPMOVSXBW  X5, Y5
-	VPSLLW     $0x07, Y5, Y5
-	VPANDQ     Y0, Y5, Y6
-	VPCMPUW    $0x00, Y0, Y6, K2
-	VPANDNQ    Y5, Y1, Y6
-	VPORQ      Y1, Y5, Y5
-	VPBLENDMW  Y5, Y6, K2, Y5
-	VCVTPH2PS  Y5, Z5
-	VMULPS     Z2, Z5, Z5
-	VMOVDQU8.Z (BX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y0, Y6, Y7
-	VPCMPUW    $0x00, Y0, Y7, K2
-	VPANDNQ    Y6, Y1, Y7
-	VPORQ      Y1, Y6, Y6
-	VPBLENDMW  Y6, Y7, K2, Y6
-	VCVTPH2PS  Y6, Z6
-	VMULPS     Z2, Z6, Z6
-	VCMPPS     $0x00, Z6, Z5, K2
-	VPBLENDMB  X4, X3, K2, X5
-	VMOVDQU8   X5, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPMOVZXBW (DX), Y2
-	VPMOVZXBW 16(DX), Y3
-	VPMOVZXBW 32(DX), Y4
-	VPMOVZXBW 48(DX), Y5
-	VPSLLW    $0x08, Y2, Y2
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VCVTPH2PS Y2, Z2
-	VCVTPH2PS Y3, Z3
-	VCVTPH2PS Y4, Z4
-	VCVTPH2PS Y5, Z5
-	VPMOVZXBW (BX), Y6
-	VPMOVZXBW 16(BX), Y7
-	VPMOVZXBW 32(BX), Y8
-	VPMOVZXBW 48(BX), Y9
-	VPSLLW    $0x08, Y6, Y6
-	VPSLLW    $0x08, Y7, Y7
-	VPSLLW    $0x08, Y8, Y8
-	VPSLLW    $0x08, Y9, Y9
-	VCVTPH2PS Y6, Z6
-	VCVTPH2PS Y7, Z7
-	VCVTPH2PS Y8, Z8
-	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x00, Z6, Z2, K1
-	VCMPPS    $0x00, Z7, Z3, K2
-	VCMPPS    $0x00, Z8, Z4, K3
-	VCMPPS    $0x00, Z9, Z5, K4
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	VPBLENDMB X1, X0, K3, X4
-	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXBW (DX), Y2
-	VPSLLW    $0x08, Y2, Y2
-	VCVTPH2PS Y2, Z2
-	VPMOVZXBW (BX), Y3
-	VPSLLW    $0x08, Y3, Y3
-	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x00, Z3, Z2, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X2
-	VPMOVZXBW  X2, Y2
-	VPSLLW     $0x08, Y2, Y2
-	VCVTPH2PS  Y2, Z2
-	VMOVDQU8.Z (BX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x00, Z3, Z2, K2
-	VPBLENDMB  X1, X0, K2, X0
-	VMOVDQU8   X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS 32(DX), Z3
-	VCVTPH2PS 64(DX), Z4
-	VCVTPH2PS 96(DX), Z5
-	VCVTPH2PS (BX), Z6
-	VCVTPH2PS 32(BX), Z7
-	VCVTPH2PS 64(BX), Z8
-	VCVTPH2PS 96(BX), Z9
-	VCMPPS    $0x00, Z6, Z2, K1
-	VCMPPS    $0x00, Z7, Z3, K2
-	VCMPPS    $0x00, Z8, Z4, K3
-	VCMPPS    $0x00, Z9, Z5, K4
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	VPBLENDMB X1, X0, K3, X4
-	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS (BX), Z3
-	VCMPPS    $0x00, Z3, Z2, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VCVTPH2PS   Y2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x00, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·EqBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPMOVZXWD (DX), Z2
-	VPMOVZXWD 32(DX), Z3
-	VPMOVZXWD 64(DX), Z4
-	VPMOVZXWD 96(DX), Z5
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPMOVZXWD (BX), Z6
-	VPMOVZXWD 32(BX), Z7
-	VPMOVZXWD 64(BX), Z8
-	VPMOVZXWD 96(BX), Z9
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VCMPPS    $0x00, Z6, Z2, K1
-	VCMPPS    $0x00, Z7, Z3, K2
-	VCMPPS    $0x00, Z8, Z4, K3
-	VCMPPS    $0x00, Z9, Z5, K4
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	VPBLENDMB X1, X0, K3, X4
-	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXWD (DX), Z2
-	VPSLLD    $0x10, Z2, Z2
-	VPMOVZXWD (BX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x00, Z3, Z2, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VPMOVZXWD   Y2, Z2
-	VPSLLD      $0x10, Z2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x00, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func EqFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPS    $0x00, (BX), Z2, K1
-	VCMPPS    $0x00, 64(BX), Z3, K2
-	VCMPPS    $0x00, 128(BX), Z4, K3
-	VCMPPS    $0x00, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPS $0, (DX), Z2, K1
+	VCMPPS $0, 64(DX), Z3, K2
+	VCMPPS $0, 128(DX), Z4, K3
+	VCMPPS $0, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPS    $0x00, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPS $0, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VCMPPS      $0x00, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VCMPPS $0, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPD    $0x00, (BX), Z2, K1
-	VCMPPD    $0x00, 64(BX), Z3, K2
-	VCMPPD    $0x00, 128(BX), Z4, K3
-	VCMPPD    $0x00, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPD $0, (DX), Z2, K1
+	VCMPPD $0, 64(DX), Z3, K2
+	VCMPPD $0, 128(DX), Z4, K3
+	VCMPPD $0, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPD    $0x00, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPD $0, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VCMPPD      $0x00, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VCMPPD $0, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z5
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z3
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VPERMW    Z2, Z3, Z4
-	VPERMW    Z2, Z5, Z2
-	VMOVUPS   64(DX), Z6
-	VPERMW    Z6, Z3, Z7
-	VPERMW    Z6, Z5, Z6
-	VCVTPH2PS Y4, Z4
+main1:
+	VMOVUPS (CX), Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
+	VMOVUPS 64(CX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
+	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y7, Z7
-	VMOVUPS   (BX), Z8
-	VPERMW    Z8, Z3, Z9
-	VPERMW    Z8, Z5, Z8
-	VMOVUPS   64(BX), Z10
-	VPERMW    Z10, Z3, Z11
-	VPERMW    Z10, Z5, Z10
+	VMOVUPS (DX), Z8
+	VPERMW Z8, Z0, Z9
+	VPERMW Z8, Z1, Z8
+	VMOVUPS 64(DX), Z10
+	VPERMW Z10, Z0, Z11
+	VPERMW Z10, Z1, Z10
 	VCVTPH2PS Y9, Z9
 	VCVTPH2PS Y11, Z11
-	VCMPPS    $0x00, Z9, Z4, K1
-	VCMPPS    $0x00, Z11, Z7, K2
-	VCVTPH2PS Y2, Z2
-	VCVTPH2PS Y6, Z4
+	VCMPPS $0, Z9, Z5, K1
+	VCMPPS $0, Z11, Z7, K2
+	VCVTPH2PS Y4, Z4
+	VCVTPH2PS Y6, Z5
 	VCVTPH2PS Y8, Z6
 	VCVTPH2PS Y10, Z7
-	VCMPPS    $0x00, Z6, Z2, K3
-	VCMPPS    $0x00, Z7, Z4, K4
-	KANDQ     K3, K1, K1
-	KANDQ     K4, K2, K2
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X4
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X4, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	VCMPPS $0, Z6, Z4, K3
+	VCMPPS $0, Z7, Z5, K4
+	KANDQ K3, K1, K1
+	KANDQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X4
+	VPBLENDMB X3, X2, K2, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X4, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPERMW    Z2, Z3, Z4
-	VPERMW    Z2, Z5, Z2
-	VCVTPH2PS Y4, Z4
-	VMOVUPS   (BX), Z6
-	VPERMW    Z6, Z3, Z7
-	VPERMW    Z6, Z5, Z6
+single4:
+	VMOVUPS (CX), Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
+	VCVTPH2PS Y5, Z5
+	VMOVUPS (DX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
 	VCVTPH2PS Y7, Z7
-	VCMPPS    $0x00, Z7, Z4, K1
-	VCVTPH2PS Y2, Z2
-	VCVTPH2PS Y6, Z4
-	VCMPPS    $0x00, Z4, Z2, K2
-	KANDQ     K2, K1, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $0, Z7, Z5, K1
+	VCVTPH2PS Y4, Z4
+	VCVTPH2PS Y6, Z5
+	VCMPPS $0, Z5, Z4, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, SI
-	ADDQ        SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K2
-	VMOVDQU16.Z (DX), K2, Z2
-	VPERMW      Z2, Z3, Z4
-	VPERMW      Z2, Z5, Z2
-	VCVTPH2PS   Y4, Z4
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	VMOVDQU16.Z (BX), K2, Z6
-	VPERMW      Z6, Z3, Z3
-	VPERMW      Z6, Z5, Z5
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x00, Z3, Z4, K2
-	VCVTPH2PS   Y2, Z2
-	VCVTPH2PS   Y5, Z3
-	VCMPPS      $0x00, Z3, Z2, K3
-	KANDQ       K3, K2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K2
+	VMOVDQU16.Z (CX), K2, Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
+	VCVTPH2PS Y5, Z5
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K2
+	VMOVDQU16.Z (DX), K2, Z6
+	VPERMW Z6, Z0, Z0
+	VPERMW Z6, Z1, Z1
+	VCVTPH2PS Y0, Z0
+	VCMPPS $0, Z0, Z5, K2
+	VCVTPH2PS Y4, Z0
+	VCVTPH2PS Y1, Z1
+	VCMPPS $0, Z1, Z0, K3
+	KANDQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefa0923afe8493da5+0(SB), Z6
-	VMOVUPS      ·table29d3b8081105e6a5+0(SB), Z4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z0
+	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2D  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z3, Z2, Z7
-	VMOVUPS   128(DX), Z2
-	VMOVUPS   192(DX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2D  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2D  Z3, Z2, Z9
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z10
-	VPERMI2D  Z3, Z2, Z10
-	VMOVUPS   Z6, Z11
-	VPERMI2D  Z3, Z2, Z11
-	VMOVUPS   128(BX), Z2
-	VMOVUPS   192(BX), Z3
-	VMOVUPS   Z4, Z12
-	VPERMI2D  Z3, Z2, Z12
-	VMOVUPS   Z6, Z13
-	VPERMI2D  Z3, Z2, Z13
-	VCMPPS    $0x00, Z10, Z5, K1
-	VCMPPS    $0x00, Z12, Z8, K2
-	VCMPPS    $0x00, Z11, Z7, K3
-	VCMPPS    $0x00, Z13, Z9, K4
-	KANDQ     K3, K1, K1
-	KANDQ     K4, K2, K2
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2D Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z5, Z4, Z7
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2D Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z5, Z4, Z9
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z10
+	VPERMI2D Z5, Z4, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2D Z5, Z4, Z11
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VMOVUPS Z0, Z12
+	VPERMI2D Z5, Z4, Z12
+	VMOVUPS Z1, Z13
+	VPERMI2D Z5, Z4, Z13
+	VCMPPS $0, Z10, Z6, K1
+	VCMPPS $0, Z12, Z8, K2
+	VCMPPS $0, Z11, Z7, K3
+	VCMPPS $0, Z13, Z9, K4
+	KANDQ K3, K1, K1
+	KANDQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X4
+	VPBLENDMB X3, X2, K2, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2D  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z3, Z2, Z7
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2D  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2D  Z3, Z2, Z9
-	VCMPPS    $0x00, Z8, Z5, K1
-	VCMPPS    $0x00, Z9, Z7, K2
-	KANDQ     K2, K1, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2D Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z5, Z4, Z7
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2D Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z5, Z4, Z9
+	VCMPPS $0, Z8, Z6, K1
+	VCMPPS $0, Z9, Z7, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, SI
-	ADDQ        SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (DX), K2, Z2
-	VMOVDQU32.Z 64(DX), K3, Z3
-	VMOVUPS     Z4, Z5
-	VPERMI2D    Z3, Z2, Z5
-	VMOVUPS     Z6, Z7
-	VPERMI2D    Z3, Z2, Z7
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (BX), K2, Z2
-	VMOVDQU32.Z 64(BX), K3, Z3
-	VMOVUPS     Z4, Z4
-	VPERMI2D    Z3, Z2, Z4
-	VMOVUPS     Z6, Z6
-	VPERMI2D    Z3, Z2, Z6
-	VCMPPS      $0x00, Z4, Z5, K2
-	VCMPPS      $0x00, Z6, Z7, K3
-	KANDQ       K3, K2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (CX), K2, Z4
+	VMOVDQU32.Z 64(CX), K3, Z5
+	VMOVUPS Z0, Z6
+	VPERMI2D Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z5, Z4, Z7
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (DX), K2, Z4
+	VMOVDQU32.Z 64(DX), K3, Z5
+	VPERMI2D Z5, Z4, Z0
+	VPERMI2D Z5, Z4, Z1
+	VCMPPS $0, Z0, Z6, K2
+	VCMPPS $0, Z1, Z7, K3
+	KANDQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqComplex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table1fdde7ab0b47d1a5+0(SB), Z6
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2Q  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z3, Z2, Z7
-	VMOVUPS   128(DX), Z2
-	VMOVUPS   192(DX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2Q  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2Q  Z3, Z2, Z9
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z10
-	VPERMI2Q  Z3, Z2, Z10
-	VMOVUPS   Z6, Z11
-	VPERMI2Q  Z3, Z2, Z11
-	VMOVUPS   128(BX), Z2
-	VMOVUPS   192(BX), Z3
-	VMOVUPS   Z4, Z12
-	VPERMI2Q  Z3, Z2, Z12
-	VMOVUPS   Z6, Z13
-	VPERMI2Q  Z3, Z2, Z13
-	VCMPPD    $0x00, Z10, Z5, K1
-	VCMPPD    $0x00, Z12, Z8, K2
-	VCMPPD    $0x00, Z11, Z7, K3
-	VCMPPD    $0x00, Z13, Z9, K4
-	KANDQ     K3, K1, K1
-	KANDQ     K4, K2, K2
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	ADDQ      $+16, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z5, Z4, Z7
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z5, Z4, Z9
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z10
+	VPERMI2Q Z5, Z4, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z5, Z4, Z11
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VMOVUPS Z0, Z12
+	VPERMI2Q Z5, Z4, Z12
+	VMOVUPS Z1, Z13
+	VPERMI2Q Z5, Z4, Z13
+	VCMPPD $0, Z10, Z6, K1
+	VCMPPD $0, Z12, Z8, K2
+	VCMPPD $0, Z11, Z7, K3
+	VCMPPD $0, Z13, Z9, K4
+	KANDQ K3, K1, K1
+	KANDQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X4
+	VPBLENDMB X3, X2, K2, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2Q  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z3, Z2, Z7
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2Q  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2Q  Z3, Z2, Z9
-	VCMPPD    $0x00, Z8, Z5, K1
-	VCMPPD    $0x00, Z9, Z7, K2
-	KANDQ     K2, K1, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z5, Z4, Z7
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z5, Z4, Z9
+	VCMPPD $0, Z8, Z6, K1
+	VCMPPD $0, Z9, Z7, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, SI
-	ADDQ        SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (DX), K2, Z2
-	VMOVDQU64.Z 64(DX), K3, Z3
-	VMOVUPS     Z4, Z5
-	VPERMI2Q    Z3, Z2, Z5
-	VMOVUPS     Z6, Z7
-	VPERMI2Q    Z3, Z2, Z7
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (BX), K2, Z2
-	VMOVDQU64.Z 64(BX), K3, Z3
-	VMOVUPS     Z4, Z4
-	VPERMI2Q    Z3, Z2, Z4
-	VMOVUPS     Z6, Z6
-	VPERMI2Q    Z3, Z2, Z6
-	VCMPPD      $0x00, Z4, Z5, K2
-	VCMPPD      $0x00, Z6, Z7, K3
-	KANDQ       K3, K2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z4
+	VMOVDQU64.Z 64(CX), K2, Z5
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z5, Z4, Z7
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z4
+	VMOVDQU64.Z 64(DX), K2, Z5
+	VPERMI2Q Z5, Z4, Z0
+	VPERMI2Q Z5, Z4, Z1
+	VCMPPD $0, Z0, Z6, K1
+	VCMPPD $0, Z1, Z7, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X0
+	ANDQ $255, SI
+	KMOVQ SI, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPMINUB      Z1, Z0, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPMINUB      Z1, Z3, Z3
-	VPCMPUB      $0x00, Z0, Z3, K2
-	VPBLENDMB    Z1, Z2, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	VPXORQ X1, X1, X1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMINUB Z0, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $0, Z2, Z3, K2
+	VPBLENDMB Z0, Z1, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPMINUB   Z1, Z3, Z3
-	VPMINUB   Z1, Z4, Z4
-	VPMINUB   Z1, Z5, Z5
-	VPMINUB   Z1, Z6, Z6
-	VPCMPUB   $0x00, Z0, Z3, K1
-	VPCMPUB   $0x00, Z0, Z4, K2
-	VPCMPUB   $0x00, Z0, Z5, K3
-	VPCMPUB   $0x00, Z0, Z6, K4
-	VPBLENDMB Z1, Z2, K1, Z3
-	VPBLENDMB Z1, Z2, K2, Z4
-	VPBLENDMB Z1, Z2, K3, Z5
-	VPBLENDMB Z1, Z2, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPCMPUB $0, Z2, Z3, K1
+	VPCMPUB $0, Z2, Z4, K2
+	VPCMPUB $0, Z2, Z5, K3
+	VPCMPUB $0, Z2, Z6, K4
+	VPBLENDMB Z0, Z1, K1, Z3
+	VPBLENDMB Z0, Z1, K2, Z4
+	VPBLENDMB Z0, Z1, K3, Z5
+	VPBLENDMB Z0, Z1, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPMINUB   Z1, Z3, Z3
-	VPCMPUB   $0x00, Z0, Z3, K1
-	VPBLENDMB Z1, Z2, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $0, Z2, Z3, K1
+	VPBLENDMB Z0, Z1, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPMINUB    Z1, Z3, Z3
-	VPCMPUB    $0x00, Z0, Z3, K2
-	VPBLENDMB  Z1, Z2, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $0, Z2, Z3, K2
+	VPBLENDMB Z0, Z1, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x00, Z0, Z3, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $0, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUB   $0x00, Z0, Z3, K1
-	VPCMPUB   $0x00, Z0, Z4, K2
-	VPCMPUB   $0x00, Z0, Z5, K3
-	VPCMPUB   $0x00, Z0, Z6, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUB $0, Z2, Z3, K1
+	VPCMPUB $0, Z2, Z4, K2
+	VPCMPUB $0, Z2, Z5, K3
+	VPCMPUB $0, Z2, Z6, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUB   $0x00, Z0, Z3, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUB $0, Z2, Z3, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x00, Z0, Z3, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $0, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUW   $0x00, Z0, Z3, K1
-	VPCMPUW   $0x00, Z0, Z4, K2
-	VPCMPUW   $0x00, Z0, Z5, K3
-	VPCMPUW   $0x00, Z0, Z6, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUW $0, Z2, Z3, K1
+	VPCMPUW $0, Z2, Z4, K2
+	VPCMPUW $0, Z2, Z5, K3
+	VPCMPUW $0, Z2, Z6, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUW   $0x00, Z0, Z3, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUW $0, Z2, Z3, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x00, Z0, Z3, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $0, Z2, Z3, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUD   $0x00, Z0, Z3, K1
-	VPCMPUD   $0x00, Z0, Z4, K2
-	VPCMPUD   $0x00, Z0, Z5, K3
-	VPCMPUD   $0x00, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUD $0, Z2, Z3, K1
+	VPCMPUD $0, Z2, Z4, K2
+	VPCMPUD $0, Z2, Z5, K3
+	VPCMPUD $0, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUD   $0x00, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUD $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x00, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $0, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUQ   $0x00, Z0, Z3, K1
-	VPCMPUQ   $0x00, Z0, Z4, K2
-	VPCMPUQ   $0x00, Z0, Z5, K3
-	VPCMPUQ   $0x00, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUQ $0, Z2, Z3, K1
+	VPCMPUQ $0, Z2, Z4, K2
+	VPCMPUQ $0, Z2, Z5, K3
+	VPCMPUQ $0, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUQ   $0x00, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUQ $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x00, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K1
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K1, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW (DX), Y6
-	VPMOVSXBW 16(DX), Y7
-	VPMOVSXBW 32(DX), Y8
-	VPMOVSXBW 48(DX), Y9
-	VPSLLW    $0x07, Y6, Y6
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPSLLW    $0x07, Y9, Y9
-	VPANDQ    Y1, Y6, Y10
-	VPANDQ    Y1, Y7, Y11
-	VPANDQ    Y1, Y8, Y12
-	VPANDQ    Y1, Y9, Y13
-	VPCMPUW   $0x00, Y1, Y10, K1
-	VPCMPUW   $0x00, Y1, Y11, K2
-	VPCMPUW   $0x00, Y1, Y12, K3
-	VPCMPUW   $0x00, Y1, Y13, K4
-	VPANDNQ   Y6, Y2, Y10
-	VPANDNQ   Y7, Y2, Y11
-	VPANDNQ   Y8, Y2, Y12
-	VPANDNQ   Y9, Y2, Y13
-	VPORQ     Y2, Y6, Y6
-	VPORQ     Y2, Y7, Y7
-	VPORQ     Y2, Y8, Y8
-	VPORQ     Y2, Y9, Y9
+main1:
+	VPMOVSXBW (CX), Y6
+	VPMOVSXBW 16(CX), Y7
+	VPMOVSXBW 32(CX), Y8
+	VPMOVSXBW 48(CX), Y9
+	VPSLLW $7, Y6, Y6
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPSLLW $7, Y9, Y9
+	VPANDQ Y0, Y6, Y10
+	VPANDQ Y0, Y7, Y11
+	VPANDQ Y0, Y8, Y12
+	VPANDQ Y0, Y9, Y13
+	VPCMPUW $0, Y0, Y10, K1
+	VPCMPUW $0, Y0, Y11, K2
+	VPCMPUW $0, Y0, Y12, K3
+	VPCMPUW $0, Y0, Y13, K4
+	VPANDNQ Y6, Y1, Y10
+	VPANDNQ Y7, Y1, Y11
+	VPANDNQ Y8, Y1, Y12
+	VPANDNQ Y9, Y1, Y13
+	VPORQ Y1, Y6, Y6
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
+	VPORQ Y1, Y9, Y9
 	VPBLENDMW Y6, Y10, K1, Y6
 	VPBLENDMW Y7, Y11, K2, Y7
 	VPBLENDMW Y8, Y12, K3, Y8
@@ -12301,2855 +12326,2853 @@ main:
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VMULPS    Z3, Z6, Z6
-	VMULPS    Z3, Z7, Z7
-	VMULPS    Z3, Z8, Z8
-	VMULPS    Z3, Z9, Z9
-	VCMPPS    $0x00, Z0, Z6, K1
-	VCMPPS    $0x00, Z0, Z7, K2
-	VCMPPS    $0x00, Z0, Z8, K3
-	VCMPPS    $0x00, Z0, Z9, K4
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	VPBLENDMB X5, X4, K3, X8
-	VPBLENDMB X5, X4, K4, X9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	VMOVUPS   X8, 32(CX)
-	VMOVUPS   X9, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VMULPS Z2, Z6, Z6
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VMULPS Z2, Z9, Z9
+	VCMPPS $0, Z5, Z6, K1
+	VCMPPS $0, Z5, Z7, K2
+	VCMPPS $0, Z5, Z8, K3
+	VCMPPS $0, Z5, Z9, K4
+	VPBLENDMB X4, X3, K1, X6
+	VPBLENDMB X4, X3, K2, X7
+	VPBLENDMB X4, X3, K3, X8
+	VPBLENDMB X4, X3, K4, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	VMOVUPS X8, 32(AX)
+	VMOVUPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	VMOVNTPS X8, 32(CX)
-	VMOVNTPS X9, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	VMOVNTPS X8, 32(AX)
+	VMOVNTPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVSXBW (DX), Y6
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y1, Y6, Y7
-	VPCMPUW   $0x00, Y1, Y7, K1
-	VPANDNQ   Y6, Y2, Y7
-	VPORQ     Y2, Y6, Y6
+single4:
+	VPMOVSXBW (CX), Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K1
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y6, Y7, K1, Y6
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z3, Z6, Z6
-	VCMPPS    $0x00, Z0, Z6, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMULPS Z2, Z6, Z6
+	VCMPPS $0, Z5, Z6, K1
+	VPBLENDMB X4, X3, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y1, Y6, Y7
-	VPCMPUW    $0x00, Y1, Y7, K2
-	VPANDNQ    Y6, Y2, Y1
-	VPORQ      Y2, Y6, Y2
-	VPBLENDMW  Y2, Y1, K2, Y1
-	VCVTPH2PS  Y1, Z1
-	VMULPS     Z3, Z1, Z1
-	VCMPPS     $0x00, Z0, Z1, K2
-	VPBLENDMB  X5, X4, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y0
+	VPORQ Y1, Y6, Y1
+	VPBLENDMW Y1, Y0, K2, Y0
+	VCVTPH2PS Y0, Z0
+	VMULPS Z2, Z0, Z0
+	VCMPPS $0, Z5, Z0, K2
+	VPBLENDMB X4, X3, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW (DX), Y3
-	VPMOVZXBW 16(DX), Y4
-	VPMOVZXBW 32(DX), Y5
-	VPMOVZXBW 48(DX), Y6
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VPSLLW    $0x08, Y6, Y6
+main1:
+	VPMOVZXBW (CX), Y3
+	VPMOVZXBW 16(CX), Y4
+	VPMOVZXBW 32(CX), Y5
+	VPMOVZXBW 48(CX), Y6
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VPSLLW $8, Y6, Y6
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x00, Z0, Z3, K1
-	VCMPPS    $0x00, Z0, Z4, K2
-	VCMPPS    $0x00, Z0, Z5, K3
-	VCMPPS    $0x00, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VCMPPS $0, Z2, Z3, K1
+	VCMPPS $0, Z2, Z4, K2
+	VCMPPS $0, Z2, Z5, K3
+	VCMPPS $0, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
+single4:
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x00, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x00, Z0, Z3, K2
-	VPBLENDMB  X2, X1, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $0, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Z3
-	VCVTPH2PS 32(DX), Z4
-	VCVTPH2PS 64(DX), Z5
-	VCVTPH2PS 96(DX), Z6
-	VCMPPS    $0x00, Z0, Z3, K1
-	VCMPPS    $0x00, Z0, Z4, K2
-	VCMPPS    $0x00, Z0, Z5, K3
-	VCMPPS    $0x00, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z3
+	VCVTPH2PS 32(CX), Z4
+	VCVTPH2PS 64(CX), Z5
+	VCVTPH2PS 96(CX), Z6
+	VCMPPS $0, Z2, Z3, K1
+	VCMPPS $0, Z2, Z4, K2
+	VCMPPS $0, Z2, Z5, K3
+	VCMPPS $0, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x00, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z3
+	VCMPPS $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x00, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $0, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VCMPPS    $0x00, Z0, Z3, K1
-	VCMPPS    $0x00, Z0, Z4, K2
-	VCMPPS    $0x00, Z0, Z5, K3
-	VCMPPS    $0x00, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VCMPPS $0, Z2, Z3, K1
+	VCMPPS $0, Z2, Z4, K2
+	VCMPPS $0, Z2, Z5, K3
+	VCMPPS $0, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x00, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x00, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $0, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPS    $0x00, Z0, Z3, K1
-	VCMPPS    $0x00, Z0, Z4, K2
-	VCMPPS    $0x00, Z0, Z5, K3
-	VCMPPS    $0x00, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPS $0, Z2, Z3, K1
+	VCMPPS $0, Z2, Z4, K2
+	VCMPPS $0, Z2, Z5, K3
+	VCMPPS $0, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPS    $0x00, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPS $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x00, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $0, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPD    $0x00, Z0, Z3, K1
-	VCMPPD    $0x00, Z0, Z4, K2
-	VCMPPD    $0x00, Z0, Z5, K3
-	VCMPPD    $0x00, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPD $0, Z2, Z3, K1
+	VCMPPD $0, Z2, Z4, K2
+	VCMPPD $0, Z2, Z5, K3
+	VCMPPD $0, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPD    $0x00, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPD $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x00, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $0, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z2
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VPBROADCASTW SI, Z3
-	VCVTPH2PS    Y3, Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VCVTPH2PS Y4, Z4
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VPBROADCASTW DX, Z5
+	VCVTPH2PS Y5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z6
-	VPERMW    Z6, Z1, Z7
-	VPERMW    Z6, Z2, Z6
-	VMOVUPS   64(DX), Z8
-	VPERMW    Z8, Z1, Z9
-	VPERMW    Z8, Z2, Z8
+main1:
+	VMOVUPS (CX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
+	VMOVUPS 64(CX), Z8
+	VPERMW Z8, Z0, Z9
+	VPERMW Z8, Z1, Z8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x00, Z0, Z7, K1
-	VCMPPS    $0x00, Z0, Z9, K2
+	VCMPPS $0, Z4, Z7, K1
+	VCMPPS $0, Z4, Z9, K2
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y8, Z7
-	VCMPPS    $0x00, Z3, Z6, K3
-	VCMPPS    $0x00, Z3, Z7, K4
-	KANDQ     K3, K1, K1
-	KANDQ     K4, K2, K2
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	VCMPPS $0, Z5, Z6, K3
+	VCMPPS $0, Z5, Z7, K4
+	KANDQ K3, K1, K1
+	KANDQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X6
+	VPBLENDMB X3, X2, K2, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPERMW    Z6, Z1, Z7
-	VPERMW    Z6, Z2, Z6
+single4:
+	VMOVUPS (CX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
 	VCVTPH2PS Y7, Z7
-	VCMPPS    $0x00, Z0, Z7, K1
+	VCMPPS $0, Z4, Z7, K1
 	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x00, Z3, Z6, K2
-	KANDQ     K2, K1, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $0, Z5, Z6, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (DX), K2, Z6
-	VPERMW      Z6, Z1, Z1
-	VPERMW      Z6, Z2, Z2
-	VCVTPH2PS   Y1, Z1
-	VCMPPS      $0x00, Z0, Z1, K2
-	VCVTPH2PS   Y2, Z0
-	VCMPPS      $0x00, Z3, Z0, K3
-	KANDQ       K3, K2, K2
-	VPBLENDMB   X5, X4, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPERMW Z6, Z0, Z0
+	VPERMW Z6, Z1, Z1
+	VCVTPH2PS Y0, Z0
+	VCMPPS $0, Z4, Z0, K2
+	VCVTPH2PS Y1, Z0
+	VCMPPS $0, Z5, Z0, K3
+	KANDQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefa0923afe8493da5+0(SB), Z8
-	VMOVUPS      ·table29d3b8081105e6a5+0(SB), Z6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VPBROADCASTD SI, Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z0
+	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z4
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VPBROADCASTD DX, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2D  Z5, Z4, Z9
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VMOVUPS   Z6, Z10
-	VPERMI2D  Z5, Z4, Z10
-	VMOVUPS   Z8, Z11
-	VPERMI2D  Z5, Z4, Z11
-	VCMPPS    $0x00, Z0, Z7, K1
-	VCMPPS    $0x00, Z0, Z10, K2
-	VCMPPS    $0x00, Z1, Z9, K3
-	VCMPPS    $0x00, Z1, Z11, K4
-	KANDQ     K3, K1, K1
-	KANDQ     K4, K2, K2
-	VPBLENDMB X3, X2, K1, X4
-	VPBLENDMB X3, X2, K2, X5
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X4, (CX)
-	VMOVUPS   X5, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2D Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z7, Z6, Z9
+	VMOVUPS 128(CX), Z6
+	VMOVUPS 192(CX), Z7
+	VMOVUPS Z0, Z10
+	VPERMI2D Z7, Z6, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2D Z7, Z6, Z11
+	VCMPPS $0, Z4, Z8, K1
+	VCMPPS $0, Z4, Z10, K2
+	VCMPPS $0, Z5, Z9, K3
+	VCMPPS $0, Z5, Z11, K4
+	KANDQ K3, K1, K1
+	KANDQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X6
+	VPBLENDMB X3, X2, K2, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X4, (CX)
-	VMOVNTPS X5, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2D  Z5, Z4, Z9
-	VCMPPS    $0x00, Z0, Z7, K1
-	VCMPPS    $0x00, Z1, Z9, K2
-	KANDQ     K2, K1, K1
-	VPBLENDMB X3, X2, K1, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2D Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z7, Z6, Z9
+	VCMPPS $0, Z4, Z8, K1
+	VCMPPS $0, Z5, Z9, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (DX), K2, Z4
-	VMOVDQU32.Z 64(DX), K3, Z5
-	VMOVUPS     Z6, Z6
-	VPERMI2D    Z5, Z4, Z6
-	VMOVUPS     Z8, Z7
-	VPERMI2D    Z5, Z4, Z7
-	VCMPPS      $0x00, Z0, Z6, K2
-	VCMPPS      $0x00, Z1, Z7, K3
-	KANDQ       K3, K2, K2
-	VPBLENDMB   X3, X2, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (CX), K2, Z6
+	VMOVDQU32.Z 64(CX), K3, Z7
+	VPERMI2D Z7, Z6, Z0
+	VPERMI2D Z7, Z6, Z1
+	VCMPPS $0, Z4, Z0, K2
+	VCMPPS $0, Z5, Z1, K3
+	KANDQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func EqScalarComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·EqScalarComplex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table1fdde7ab0b47d1a5+0(SB), Z8
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z4
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2Q  Z5, Z4, Z9
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VMOVUPS   Z6, Z10
-	VPERMI2Q  Z5, Z4, Z10
-	VMOVUPS   Z8, Z11
-	VPERMI2Q  Z5, Z4, Z11
-	VCMPPD    $0x00, Z0, Z7, K1
-	VCMPPD    $0x00, Z0, Z10, K2
-	VCMPPD    $0x00, Z1, Z9, K3
-	VCMPPD    $0x00, Z1, Z11, K4
-	KANDQ     K3, K1, K1
-	KANDQ     K4, K2, K2
-	VPBLENDMB X3, X2, K1, X4
-	VPBLENDMB X3, X2, K2, X5
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X4, (CX)
-	VMOVSD    X5, 8(CX)
-	ADDQ      $+16, CX
-	ADDQ      $+256, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z7, Z6, Z9
+	VMOVUPS 128(CX), Z6
+	VMOVUPS 192(CX), Z7
+	VMOVUPS Z0, Z10
+	VPERMI2Q Z7, Z6, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z7, Z6, Z11
+	VCMPPD $0, Z4, Z8, K1
+	VCMPPD $0, Z4, Z10, K2
+	VCMPPD $0, Z5, Z9, K3
+	VCMPPD $0, Z5, Z11, K4
+	KANDQ K3, K1, K1
+	KANDQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X6
+	VPBLENDMB X3, X2, K2, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X6, (AX)
+	VMOVSD X7, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+256, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X6, (AX)
+	VMOVSD X7, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2Q  Z5, Z4, Z9
-	VCMPPD    $0x00, Z0, Z7, K1
-	VCMPPD    $0x00, Z1, Z9, K2
-	KANDQ     K2, K1, K1
-	VPBLENDMB X3, X2, K1, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+128, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z7, Z6, Z9
+	VCMPPD $0, Z4, Z8, K1
+	VCMPPD $0, Z5, Z9, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X6
+	VMOVSD X6, (AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (DX), K2, Z4
-	VMOVDQU64.Z 64(DX), K3, Z5
-	VMOVUPS     Z6, Z6
-	VPERMI2Q    Z5, Z4, Z6
-	VMOVUPS     Z8, Z7
-	VPERMI2Q    Z5, Z4, Z7
-	VCMPPD      $0x00, Z0, Z6, K2
-	VCMPPD      $0x00, Z1, Z7, K3
-	KANDQ       K3, K2, K2
-	VPBLENDMB   X3, X2, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, SI
+	BZHIQ DX, SI, DX
+	KMOVQ DX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z6
+	VMOVDQU64.Z 64(CX), K2, Z7
+	VPERMI2Q Z7, Z6, Z0
+	VPERMI2Q Z7, Z6, Z1
+	VCMPPD $0, Z4, Z0, K1
+	VCMPPD $0, Z5, Z1, K2
+	KANDQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMINUB      Z0, Z2, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPMINUB      Z0, Z3, Z3
-	VPCMPUB      $0x04, Z3, Z2, K2
-	VPBLENDMB    Z0, Z1, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	VPXORQ X1, X1, X1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $4, Z3, Z2, K2
+	VPBLENDMB Z0, Z1, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPMINUB   Z0, Z2, Z2
-	VPMINUB   Z0, Z3, Z3
-	VPMINUB   Z0, Z4, Z4
-	VPMINUB   Z0, Z5, Z5
-	VMOVUPS   (BX), Z6
-	VMOVUPS   64(BX), Z7
-	VMOVUPS   128(BX), Z8
-	VMOVUPS   192(BX), Z9
-	VPMINUB   Z0, Z6, Z6
-	VPMINUB   Z0, Z7, Z7
-	VPMINUB   Z0, Z8, Z8
-	VPMINUB   Z0, Z9, Z9
-	VPCMPUB   $0x04, Z6, Z2, K1
-	VPCMPUB   $0x04, Z7, Z3, K2
-	VPCMPUB   $0x04, Z8, Z4, K3
-	VPCMPUB   $0x04, Z9, Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPMINUB Z0, Z2, Z2
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	VMOVUPS 128(DX), Z8
+	VMOVUPS 192(DX), Z9
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPMINUB Z0, Z9, Z9
+	VPCMPUB $4, Z6, Z2, K1
+	VPCMPUB $4, Z7, Z3, K2
+	VPCMPUB $4, Z8, Z4, K3
+	VPCMPUB $4, Z9, Z5, K4
 	VPBLENDMB Z0, Z1, K1, Z2
 	VPBLENDMB Z0, Z1, K2, Z3
 	VPBLENDMB Z0, Z1, K3, Z4
 	VPBLENDMB Z0, Z1, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPMINUB   Z0, Z2, Z2
-	VMOVUPS   (BX), Z3
-	VPMINUB   Z0, Z3, Z3
-	VPCMPUB   $0x04, Z3, Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VMOVUPS (DX), Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $4, Z3, Z2, K1
 	VPBLENDMB Z0, Z1, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z0, Z2, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPMINUB    Z0, Z3, Z3
-	VPCMPUB    $0x04, Z3, Z2, K2
-	VPBLENDMB  Z0, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $4, Z3, Z2, K2
+	VPBLENDMB Z0, Z1, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VMOVDQU8.Z   (BX), K1, Z3
-	VPCMPUB      $0x04, Z3, Z2, K2
-	VPBLENDMB    Z1, Z0, K2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $4, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUB   $0x04, (BX), Z2, K1
-	VPCMPUB   $0x04, 64(BX), Z3, K2
-	VPCMPUB   $0x04, 128(BX), Z4, K3
-	VPCMPUB   $0x04, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUB $4, (DX), Z2, K1
+	VPCMPUB $4, 64(DX), Z3, K2
+	VPCMPUB $4, 128(DX), Z4, K3
+	VPCMPUB $4, 192(DX), Z5, K4
 	VPBLENDMB Z1, Z0, K1, Z2
 	VPBLENDMB Z1, Z0, K2, Z3
 	VPBLENDMB Z1, Z0, K3, Z4
 	VPBLENDMB Z1, Z0, K4, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z2, (CX)
-	VMOVUPS   Z3, 64(CX)
-	VMOVUPS   Z4, 128(CX)
-	VMOVUPS   Z5, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUB   $0x04, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUB $4, (DX), Z2, K1
 	VPBLENDMB Z1, Z0, K1, Z2
-	VMOVUPS   Z2, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VMOVDQU8.Z (BX), K1, Z3
-	VPCMPUB    $0x04, Z3, Z2, K2
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VMOVDQU8.Z (DX), K1, Z3
+	VPCMPUB $4, Z3, Z2, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUW   $0x04, (BX), Z2, K1
-	VPCMPUW   $0x04, 64(BX), Z3, K2
-	VPCMPUW   $0x04, 128(BX), Z4, K3
-	VPCMPUW   $0x04, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUW $4, (DX), Z2, K1
+	VPCMPUW $4, 64(DX), Z3, K2
+	VPCMPUW $4, 128(DX), Z4, K3
+	VPCMPUW $4, 192(DX), Z5, K4
 	VPBLENDMB Y1, Y0, K1, Y2
 	VPBLENDMB Y1, Y0, K2, Y3
 	VPBLENDMB Y1, Y0, K3, Y4
 	VPBLENDMB Y1, Y0, K4, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUW   $0x04, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUW $4, (DX), Z2, K1
 	VPBLENDMB Y1, Y0, K1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VMOVDQU16.Z (BX), K1, Z3
-	VPCMPUW     $0x04, Z3, Z2, K2
-	VPBLENDMB   Y1, Y0, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VMOVDQU16.Z (DX), K1, Z3
+	VPCMPUW $4, Z3, Z2, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUD   $0x04, (BX), Z2, K1
-	VPCMPUD   $0x04, 64(BX), Z3, K2
-	VPCMPUD   $0x04, 128(BX), Z4, K3
-	VPCMPUD   $0x04, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUD $4, (DX), Z2, K1
+	VPCMPUD $4, 64(DX), Z3, K2
+	VPCMPUD $4, 128(DX), Z4, K3
+	VPCMPUD $4, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUD   $0x04, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUD $4, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VPCMPUD     $0x04, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VPCMPUD $4, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VPCMPUQ   $0x04, (BX), Z2, K1
-	VPCMPUQ   $0x04, 64(BX), Z3, K2
-	VPCMPUQ   $0x04, 128(BX), Z4, K3
-	VPCMPUQ   $0x04, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VPCMPUQ $4, (DX), Z2, K1
+	VPCMPUQ $4, 64(DX), Z3, K2
+	VPCMPUQ $4, 128(DX), Z4, K3
+	VPCMPUQ $4, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPCMPUQ   $0x04, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VPCMPUQ $4, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VPCMPUQ     $0x04, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VPCMPUQ $4, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z4
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVSXBW (DX), Y5
-	VPMOVSXBW 16(DX), Y6
-	VPSLLW    $0x07, Y5, Y5
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y0, Y5, Y7
-	VPANDQ    Y0, Y6, Y8
-	VPCMPUW   $0x00, Y0, Y7, K1
-	VPCMPUW   $0x00, Y0, Y8, K2
-	VPANDNQ   Y5, Y1, Y7
-	VPANDNQ   Y6, Y1, Y8
-	VPORQ     Y1, Y5, Y5
-	VPORQ     Y1, Y6, Y6
+main1:
+	VPMOVSXBW (CX), Y5
+	VPMOVSXBW 16(CX), Y6
+	VPSLLW $7, Y5, Y5
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y5, Y7
+	VPANDQ Y0, Y6, Y8
+	VPCMPUW $0, Y0, Y7, K1
+	VPCMPUW $0, Y0, Y8, K2
+	VPANDNQ Y5, Y1, Y7
+	VPANDNQ Y6, Y1, Y8
+	VPORQ Y1, Y5, Y5
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y5, Y7, K1, Y5
 	VPBLENDMW Y6, Y8, K2, Y6
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z2, Z5, Z5
-	VMULPS    Z2, Z6, Z6
-	VPMOVSXBW (BX), Y7
-	VPMOVSXBW 16(BX), Y8
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPANDQ    Y0, Y7, Y9
-	VPANDQ    Y0, Y8, Y10
-	VPCMPUW   $0x00, Y0, Y9, K1
-	VPCMPUW   $0x00, Y0, Y10, K2
-	VPANDNQ   Y7, Y1, Y9
-	VPANDNQ   Y8, Y1, Y10
-	VPORQ     Y1, Y7, Y7
-	VPORQ     Y1, Y8, Y8
+	VMULPS Z2, Z5, Z5
+	VMULPS Z2, Z6, Z6
+	VPMOVSXBW (DX), Y7
+	VPMOVSXBW 16(DX), Y8
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPANDQ Y0, Y7, Y9
+	VPANDQ Y0, Y8, Y10
+	VPCMPUW $0, Y0, Y9, K1
+	VPCMPUW $0, Y0, Y10, K2
+	VPANDNQ Y7, Y1, Y9
+	VPANDNQ Y8, Y1, Y10
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
 	VPBLENDMW Y7, Y9, K1, Y7
 	VPBLENDMW Y8, Y10, K2, Y8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
-	VMULPS    Z2, Z7, Z7
-	VMULPS    Z2, Z8, Z8
-	VCMPPS    $0x04, Z7, Z5, K1
-	VCMPPS    $0x04, Z8, Z6, K2
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VCMPPS $4, Z7, Z5, K1
+	VCMPPS $4, Z8, Z6, K2
 	VPBLENDMB X4, X3, K1, X5
 	VPBLENDMB X4, X3, K2, X6
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X5, (CX)
-	VMOVUPS   X6, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X5, (AX)
+	VMOVUPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X5, (CX)
-	VMOVNTPS X6, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	ADDQ     $+32, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X5, (AX)
+	VMOVNTPS X6, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ BX, BX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X5
-	VPMOVSXBW  X5, Y5
-	VPSLLW     $0x07, Y5, Y5
-	VPANDQ     Y0, Y5, Y6
-	VPCMPUW    $0x00, Y0, Y6, K2
-	VPANDNQ    Y5, Y1, Y6
-	VPORQ      Y1, Y5, Y5
-	VPBLENDMW  Y5, Y6, K2, Y5
-	VCVTPH2PS  Y5, Z5
-	VMULPS     Z2, Z5, Z5
-	VMOVDQU8.Z (BX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y0, Y6, Y7
-	VPCMPUW    $0x00, Y0, Y7, K2
-	VPANDNQ    Y6, Y1, Y7
-	VPORQ      Y1, Y6, Y6
-	VPBLENDMW  Y6, Y7, K2, Y6
-	VCVTPH2PS  Y6, Z6
-	VMULPS     Z2, Z6, Z6
-	VCMPPS     $0x04, Z6, Z5, K2
-	VPBLENDMB  X4, X3, K2, X5
-	VMOVDQU8   X5, K1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	ADDQ       $+16, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K2
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K2, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	VMOVDQU8.Z (DX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
+	VPBLENDMW Y6, Y7, K2, Y6
+	VCVTPH2PS Y6, Z6
+	VMULPS Z2, Z6, Z6
+	VCMPPS $4, Z6, Z5, K2
+	VPBLENDMB X4, X3, K2, X5
+	VMOVDQU8 X5, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	TESTQ BX, BX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXBW (DX), Y2
-	VPMOVZXBW 16(DX), Y3
-	VPMOVZXBW 32(DX), Y4
-	VPMOVZXBW 48(DX), Y5
-	VPSLLW    $0x08, Y2, Y2
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
+main1:
+	VPMOVZXBW (CX), Y2
+	VPMOVZXBW 16(CX), Y3
+	VPMOVZXBW 32(CX), Y4
+	VPMOVZXBW 48(CX), Y5
+	VPSLLW $8, Y2, Y2
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
 	VCVTPH2PS Y2, Z2
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
-	VPMOVZXBW (BX), Y6
-	VPMOVZXBW 16(BX), Y7
-	VPMOVZXBW 32(BX), Y8
-	VPMOVZXBW 48(BX), Y9
-	VPSLLW    $0x08, Y6, Y6
-	VPSLLW    $0x08, Y7, Y7
-	VPSLLW    $0x08, Y8, Y8
-	VPSLLW    $0x08, Y9, Y9
+	VPMOVZXBW (DX), Y6
+	VPMOVZXBW 16(DX), Y7
+	VPMOVZXBW 32(DX), Y8
+	VPMOVZXBW 48(DX), Y9
+	VPSLLW $8, Y6, Y6
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VPSLLW $8, Y9, Y9
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x04, Z6, Z2, K1
-	VCMPPS    $0x04, Z7, Z3, K2
-	VCMPPS    $0x04, Z8, Z4, K3
-	VCMPPS    $0x04, Z9, Z5, K4
+	VCMPPS $4, Z6, Z2, K1
+	VCMPPS $4, Z7, Z3, K2
+	VCMPPS $4, Z8, Z4, K3
+	VCMPPS $4, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y2
-	VPSLLW    $0x08, Y2, Y2
+single4:
+	VPMOVZXBW (CX), Y2
+	VPSLLW $8, Y2, Y2
 	VCVTPH2PS Y2, Z2
-	VPMOVZXBW (BX), Y3
-	VPSLLW    $0x08, Y3, Y3
+	VPMOVZXBW (DX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x04, Z3, Z2, K1
+	VCMPPS $4, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, X2
-	VPMOVZXBW  X2, Y2
-	VPSLLW     $0x08, Y2, Y2
-	VCVTPH2PS  Y2, Z2
-	VMOVDQU8.Z (BX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x04, Z3, Z2, K2
-	VPBLENDMB  X1, X0, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU8.Z (DX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $4, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS 32(DX), Z3
-	VCVTPH2PS 64(DX), Z4
-	VCVTPH2PS 96(DX), Z5
-	VCVTPH2PS (BX), Z6
-	VCVTPH2PS 32(BX), Z7
-	VCVTPH2PS 64(BX), Z8
-	VCVTPH2PS 96(BX), Z9
-	VCMPPS    $0x04, Z6, Z2, K1
-	VCMPPS    $0x04, Z7, Z3, K2
-	VCMPPS    $0x04, Z8, Z4, K3
-	VCMPPS    $0x04, Z9, Z5, K4
+main1:
+	VCVTPH2PS (CX), Z2
+	VCVTPH2PS 32(CX), Z3
+	VCVTPH2PS 64(CX), Z4
+	VCVTPH2PS 96(CX), Z5
+	VCVTPH2PS (DX), Z6
+	VCVTPH2PS 32(DX), Z7
+	VCVTPH2PS 64(DX), Z8
+	VCVTPH2PS 96(DX), Z9
+	VCMPPS $4, Z6, Z2, K1
+	VCMPPS $4, Z7, Z3, K2
+	VCMPPS $4, Z8, Z4, K3
+	VCMPPS $4, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z2
-	VCVTPH2PS (BX), Z3
-	VCMPPS    $0x04, Z3, Z2, K1
+single4:
+	VCVTPH2PS (CX), Z2
+	VCVTPH2PS (DX), Z3
+	VCMPPS $4, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VCVTPH2PS   Y2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x04, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VCVTPH2PS Y2, Z2
+	VMOVDQU16.Z (DX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $4, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VPMOVZXWD (DX), Z2
-	VPMOVZXWD 32(DX), Z3
-	VPMOVZXWD 64(DX), Z4
-	VPMOVZXWD 96(DX), Z5
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPMOVZXWD (BX), Z6
-	VPMOVZXWD 32(BX), Z7
-	VPMOVZXWD 64(BX), Z8
-	VPMOVZXWD 96(BX), Z9
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VPSLLD    $0x10, Z8, Z8
-	VPSLLD    $0x10, Z9, Z9
-	VCMPPS    $0x04, Z6, Z2, K1
-	VCMPPS    $0x04, Z7, Z3, K2
-	VCMPPS    $0x04, Z8, Z4, K3
-	VCMPPS    $0x04, Z9, Z5, K4
+main1:
+	VPMOVZXWD (CX), Z2
+	VPMOVZXWD 32(CX), Z3
+	VPMOVZXWD 64(CX), Z4
+	VPMOVZXWD 96(CX), Z5
+	VPSLLD $16, Z2, Z2
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPMOVZXWD (DX), Z6
+	VPMOVZXWD 32(DX), Z7
+	VPMOVZXWD 64(DX), Z8
+	VPMOVZXWD 96(DX), Z9
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VPSLLD $16, Z8, Z8
+	VPSLLD $16, Z9, Z9
+	VCMPPS $4, Z6, Z2, K1
+	VCMPPS $4, Z7, Z3, K2
+	VCMPPS $4, Z8, Z4, K3
+	VCMPPS $4, Z9, Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z2
-	VPSLLD    $0x10, Z2, Z2
-	VPMOVZXWD (BX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x04, Z3, Z2, K1
+single4:
+	VPMOVZXWD (CX), Z2
+	VPSLLD $16, Z2, Z2
+	VPMOVZXWD (DX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $4, Z3, Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Y2
-	VPMOVZXWD   Y2, Z2
-	VPSLLD      $0x10, Z2, Z2
-	VMOVDQU16.Z (BX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x04, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Y2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	VMOVDQU16.Z (DX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $4, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPS    $0x04, (BX), Z2, K1
-	VCMPPS    $0x04, 64(BX), Z3, K2
-	VCMPPS    $0x04, 128(BX), Z4, K3
-	VCMPPS    $0x04, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPS $4, (DX), Z2, K1
+	VCMPPS $4, 64(DX), Z3, K2
+	VCMPPS $4, 128(DX), Z4, K3
+	VCMPPS $4, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	VMOVUPS   X4, 32(CX)
-	VMOVUPS   X5, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	VMOVUPS X4, 32(AX)
+	VMOVUPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	VMOVNTPS X4, 32(CX)
-	VMOVNTPS X5, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X2, (AX)
+	VMOVNTPS X3, 16(AX)
+	VMOVNTPS X4, 32(AX)
+	VMOVNTPS X5, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPS    $0x04, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPS $4, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMOVDQU32.Z (BX), K1, Z3
-	VCMPPS      $0x04, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z (DX), K1, Z3
+	VCMPPS $4, Z3, Z2, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VCMPPD    $0x04, (BX), Z2, K1
-	VCMPPD    $0x04, 64(BX), Z3, K2
-	VCMPPD    $0x04, 128(BX), Z4, K3
-	VCMPPD    $0x04, 192(BX), Z5, K4
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VCMPPD $4, (DX), Z2, K1
+	VCMPPD $4, 64(DX), Z3, K2
+	VCMPPD $4, 128(DX), Z4, K3
+	VCMPPD $4, 192(DX), Z5, K4
 	VPBLENDMB X1, X0, K1, X2
 	VPBLENDMB X1, X0, K2, X3
 	VPBLENDMB X1, X0, K3, X4
 	VPBLENDMB X1, X0, K4, X5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	VMOVSD    X4, 16(CX)
-	VMOVSD    X5, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	VMOVSD X4, 16(CX)
-	VMOVSD X5, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X2, (AX)
+	VMOVSD X3, 8(AX)
+	VMOVSD X4, 16(AX)
+	VMOVSD X5, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VCMPPD    $0x04, (BX), Z2, K1
+single4:
+	VMOVUPS (CX), Z2
+	VCMPPD $4, (DX), Z2, K1
 	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMOVDQU64.Z (BX), K1, Z3
-	VCMPPD      $0x04, Z3, Z2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z (DX), K1, Z3
+	VCMPPD $4, Z3, Z2, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z5
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z3
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VPERMW    Z2, Z3, Z4
-	VPERMW    Z2, Z5, Z2
-	VMOVUPS   64(DX), Z6
-	VPERMW    Z6, Z3, Z7
-	VPERMW    Z6, Z5, Z6
-	VCVTPH2PS Y4, Z4
+main1:
+	VMOVUPS (CX), Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
+	VMOVUPS 64(CX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
+	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y7, Z7
-	VMOVUPS   (BX), Z8
-	VPERMW    Z8, Z3, Z9
-	VPERMW    Z8, Z5, Z8
-	VMOVUPS   64(BX), Z10
-	VPERMW    Z10, Z3, Z11
-	VPERMW    Z10, Z5, Z10
+	VMOVUPS (DX), Z8
+	VPERMW Z8, Z0, Z9
+	VPERMW Z8, Z1, Z8
+	VMOVUPS 64(DX), Z10
+	VPERMW Z10, Z0, Z11
+	VPERMW Z10, Z1, Z10
 	VCVTPH2PS Y9, Z9
 	VCVTPH2PS Y11, Z11
-	VCMPPS    $0x04, Z9, Z4, K1
-	VCMPPS    $0x04, Z11, Z7, K2
-	VCVTPH2PS Y2, Z2
-	VCVTPH2PS Y6, Z4
+	VCMPPS $4, Z9, Z5, K1
+	VCMPPS $4, Z11, Z7, K2
+	VCVTPH2PS Y4, Z4
+	VCVTPH2PS Y6, Z5
 	VCVTPH2PS Y8, Z6
 	VCVTPH2PS Y10, Z7
-	VCMPPS    $0x04, Z6, Z2, K3
-	VCMPPS    $0x04, Z7, Z4, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X4
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X4, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	VCMPPS $4, Z6, Z4, K3
+	VCMPPS $4, Z7, Z5, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X4
+	VPBLENDMB X3, X2, K2, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X4, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VPERMW    Z2, Z3, Z4
-	VPERMW    Z2, Z5, Z2
-	VCVTPH2PS Y4, Z4
-	VMOVUPS   (BX), Z6
-	VPERMW    Z6, Z3, Z7
-	VPERMW    Z6, Z5, Z6
+single4:
+	VMOVUPS (CX), Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
+	VCVTPH2PS Y5, Z5
+	VMOVUPS (DX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
 	VCVTPH2PS Y7, Z7
-	VCMPPS    $0x04, Z7, Z4, K1
-	VCVTPH2PS Y2, Z2
-	VCVTPH2PS Y6, Z4
-	VCMPPS    $0x04, Z4, Z2, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $4, Z7, Z5, K1
+	VCVTPH2PS Y4, Z4
+	VCVTPH2PS Y6, Z5
+	VCMPPS $4, Z5, Z4, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, SI
-	ADDQ        SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K2
-	VMOVDQU16.Z (DX), K2, Z2
-	VPERMW      Z2, Z3, Z4
-	VPERMW      Z2, Z5, Z2
-	VCVTPH2PS   Y4, Z4
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	VMOVDQU16.Z (BX), K2, Z6
-	VPERMW      Z6, Z3, Z3
-	VPERMW      Z6, Z5, Z5
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x04, Z3, Z4, K2
-	VCVTPH2PS   Y2, Z2
-	VCVTPH2PS   Y5, Z3
-	VCMPPS      $0x04, Z3, Z2, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K2
+	VMOVDQU16.Z (CX), K2, Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
+	VCVTPH2PS Y5, Z5
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K2
+	VMOVDQU16.Z (DX), K2, Z6
+	VPERMW Z6, Z0, Z0
+	VPERMW Z6, Z1, Z1
+	VCVTPH2PS Y0, Z0
+	VCMPPS $4, Z0, Z5, K2
+	VCVTPH2PS Y4, Z0
+	VCVTPH2PS Y1, Z1
+	VCMPPS $4, Z1, Z0, K3
+	KORQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefa0923afe8493da5+0(SB), Z6
-	VMOVUPS      ·table29d3b8081105e6a5+0(SB), Z4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z0
+	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2D  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z3, Z2, Z7
-	VMOVUPS   128(DX), Z2
-	VMOVUPS   192(DX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2D  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2D  Z3, Z2, Z9
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z10
-	VPERMI2D  Z3, Z2, Z10
-	VMOVUPS   Z6, Z11
-	VPERMI2D  Z3, Z2, Z11
-	VMOVUPS   128(BX), Z2
-	VMOVUPS   192(BX), Z3
-	VMOVUPS   Z4, Z12
-	VPERMI2D  Z3, Z2, Z12
-	VMOVUPS   Z6, Z13
-	VPERMI2D  Z3, Z2, Z13
-	VCMPPS    $0x04, Z10, Z5, K1
-	VCMPPS    $0x04, Z12, Z8, K2
-	VCMPPS    $0x04, Z11, Z7, K3
-	VCMPPS    $0x04, Z13, Z9, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   X2, (CX)
-	VMOVUPS   X3, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2D Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z5, Z4, Z7
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2D Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z5, Z4, Z9
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z10
+	VPERMI2D Z5, Z4, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2D Z5, Z4, Z11
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VMOVUPS Z0, Z12
+	VPERMI2D Z5, Z4, Z12
+	VMOVUPS Z1, Z13
+	VPERMI2D Z5, Z4, Z13
+	VCMPPS $4, Z10, Z6, K1
+	VCMPPS $4, Z12, Z8, K2
+	VCMPPS $4, Z11, Z7, K3
+	VCMPPS $4, Z13, Z9, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X4
+	VPBLENDMB X3, X2, K2, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X2, (CX)
-	VMOVNTPS X3, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2D  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z3, Z2, Z7
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2D  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2D  Z3, Z2, Z9
-	VCMPPS    $0x04, Z8, Z5, K1
-	VCMPPS    $0x04, Z9, Z7, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2D Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z5, Z4, Z7
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2D Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z5, Z4, Z9
+	VCMPPS $4, Z8, Z6, K1
+	VCMPPS $4, Z9, Z7, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, SI
-	ADDQ        SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (DX), K2, Z2
-	VMOVDQU32.Z 64(DX), K3, Z3
-	VMOVUPS     Z4, Z5
-	VPERMI2D    Z3, Z2, Z5
-	VMOVUPS     Z6, Z7
-	VPERMI2D    Z3, Z2, Z7
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (BX), K2, Z2
-	VMOVDQU32.Z 64(BX), K3, Z3
-	VMOVUPS     Z4, Z4
-	VPERMI2D    Z3, Z2, Z4
-	VMOVUPS     Z6, Z6
-	VPERMI2D    Z3, Z2, Z6
-	VCMPPS      $0x04, Z4, Z5, K2
-	VCMPPS      $0x04, Z6, Z7, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (CX), K2, Z4
+	VMOVDQU32.Z 64(CX), K3, Z5
+	VMOVUPS Z0, Z6
+	VPERMI2D Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z5, Z4, Z7
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (DX), K2, Z4
+	VMOVDQU32.Z 64(DX), K3, Z5
+	VPERMI2D Z5, Z4, Z0
+	VPERMI2D Z5, Z4, Z1
+	VCMPPS $4, Z0, Z6, K2
+	VCMPPS $4, Z1, Z7, K3
+	KORQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeComplex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table1fdde7ab0b47d1a5+0(SB), Z6
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z4
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2Q  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z3, Z2, Z7
-	VMOVUPS   128(DX), Z2
-	VMOVUPS   192(DX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2Q  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2Q  Z3, Z2, Z9
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z10
-	VPERMI2Q  Z3, Z2, Z10
-	VMOVUPS   Z6, Z11
-	VPERMI2Q  Z3, Z2, Z11
-	VMOVUPS   128(BX), Z2
-	VMOVUPS   192(BX), Z3
-	VMOVUPS   Z4, Z12
-	VPERMI2Q  Z3, Z2, Z12
-	VMOVUPS   Z6, Z13
-	VPERMI2Q  Z3, Z2, Z13
-	VCMPPD    $0x04, Z10, Z5, K1
-	VCMPPD    $0x04, Z12, Z8, K2
-	VCMPPD    $0x04, Z11, Z7, K3
-	VCMPPD    $0x04, Z13, Z9, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB X1, X0, K1, X2
-	VPBLENDMB X1, X0, K2, X3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVSD    X2, (CX)
-	VMOVSD    X3, 8(CX)
-	ADDQ      $+16, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z5, Z4, Z7
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z5, Z4, Z9
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z10
+	VPERMI2Q Z5, Z4, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z5, Z4, Z11
+	VMOVUPS 128(DX), Z4
+	VMOVUPS 192(DX), Z5
+	VMOVUPS Z0, Z12
+	VPERMI2Q Z5, Z4, Z12
+	VMOVUPS Z1, Z13
+	VPERMI2Q Z5, Z4, Z13
+	VCMPPD $4, Z10, Z6, K1
+	VCMPPD $4, Z12, Z8, K2
+	VCMPPD $4, Z11, Z7, K3
+	VCMPPD $4, Z13, Z9, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X4
+	VPBLENDMB X3, X2, K2, X5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X2, (CX)
-	VMOVSD X3, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+256, DX
-	ADDQ   $+256, BX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X4, (AX)
+	VMOVSD X5, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z2
-	VMOVUPS   64(DX), Z3
-	VMOVUPS   Z4, Z5
-	VPERMI2Q  Z3, Z2, Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z3, Z2, Z7
-	VMOVUPS   (BX), Z2
-	VMOVUPS   64(BX), Z3
-	VMOVUPS   Z4, Z8
-	VPERMI2Q  Z3, Z2, Z8
-	VMOVUPS   Z6, Z9
-	VPERMI2Q  Z3, Z2, Z9
-	VCMPPD    $0x04, Z8, Z5, K1
-	VCMPPD    $0x04, Z9, Z7, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB X1, X0, K1, X2
-	VMOVSD    X2, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z5, Z4, Z7
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z5, Z4, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z5, Z4, Z9
+	VCMPPD $4, Z8, Z6, K1
+	VCMPPD $4, Z9, Z7, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, SI
-	ADDQ        SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (DX), K2, Z2
-	VMOVDQU64.Z 64(DX), K3, Z3
-	VMOVUPS     Z4, Z5
-	VPERMI2Q    Z3, Z2, Z5
-	VMOVUPS     Z6, Z7
-	VPERMI2Q    Z3, Z2, Z7
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (BX), K2, Z2
-	VMOVDQU64.Z 64(BX), K3, Z3
-	VMOVUPS     Z4, Z4
-	VPERMI2Q    Z3, Z2, Z4
-	VMOVUPS     Z6, Z6
-	VPERMI2Q    Z3, Z2, Z6
-	VCMPPD      $0x04, Z4, Z5, K2
-	VCMPPD      $0x04, Z6, Z7, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   X1, X0, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	MOVQ BX, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z4
+	VMOVDQU64.Z 64(CX), K2, Z5
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z5, Z4, Z7
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (DX), K1, Z4
+	VMOVDQU64.Z 64(DX), K2, Z5
+	VPERMI2Q Z5, Z4, Z0
+	VPERMI2Q Z5, Z4, Z1
+	VCMPPD $4, Z0, Z6, K1
+	VCMPPD $4, Z1, Z7, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X0
+	ANDQ $255, SI
+	KMOVQ SI, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPMINUB      Z1, Z0, Z0
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPMINUB      Z1, Z3, Z3
-	VPCMPUB      $0x04, Z0, Z3, K2
-	VPBLENDMB    Z1, Z2, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	VPXORQ X1, X1, X1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMINUB Z0, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $4, Z2, Z3, K2
+	VPBLENDMB Z0, Z1, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPMINUB   Z1, Z3, Z3
-	VPMINUB   Z1, Z4, Z4
-	VPMINUB   Z1, Z5, Z5
-	VPMINUB   Z1, Z6, Z6
-	VPCMPUB   $0x04, Z0, Z3, K1
-	VPCMPUB   $0x04, Z0, Z4, K2
-	VPCMPUB   $0x04, Z0, Z5, K3
-	VPCMPUB   $0x04, Z0, Z6, K4
-	VPBLENDMB Z1, Z2, K1, Z3
-	VPBLENDMB Z1, Z2, K2, Z4
-	VPBLENDMB Z1, Z2, K3, Z5
-	VPBLENDMB Z1, Z2, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPCMPUB $4, Z2, Z3, K1
+	VPCMPUB $4, Z2, Z4, K2
+	VPCMPUB $4, Z2, Z5, K3
+	VPCMPUB $4, Z2, Z6, K4
+	VPBLENDMB Z0, Z1, K1, Z3
+	VPBLENDMB Z0, Z1, K2, Z4
+	VPBLENDMB Z0, Z1, K3, Z5
+	VPBLENDMB Z0, Z1, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPMINUB   Z1, Z3, Z3
-	VPCMPUB   $0x04, Z0, Z3, K1
-	VPBLENDMB Z1, Z2, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $4, Z2, Z3, K1
+	VPBLENDMB Z0, Z1, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPMINUB    Z1, Z3, Z3
-	VPCMPUB    $0x04, Z0, Z3, K2
-	VPBLENDMB  Z1, Z2, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPMINUB Z0, Z3, Z3
+	VPCMPUB $4, Z2, Z3, K2
+	VPBLENDMB Z0, Z1, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z3
-	VPCMPUB      $0x04, Z0, Z3, K2
-	VPBLENDMB    Z2, Z1, K2, Z3
-	VMOVDQU8     Z3, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $4, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z3
+	VMOVDQU8 Z3, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUB   $0x04, Z0, Z3, K1
-	VPCMPUB   $0x04, Z0, Z4, K2
-	VPCMPUB   $0x04, Z0, Z5, K3
-	VPCMPUB   $0x04, Z0, Z6, K4
-	VPBLENDMB Z2, Z1, K1, Z3
-	VPBLENDMB Z2, Z1, K2, Z4
-	VPBLENDMB Z2, Z1, K3, Z5
-	VPBLENDMB Z2, Z1, K4, Z6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z3, (CX)
-	VMOVUPS   Z4, 64(CX)
-	VMOVUPS   Z5, 128(CX)
-	VMOVUPS   Z6, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUB $4, Z2, Z3, K1
+	VPCMPUB $4, Z2, Z4, K2
+	VPCMPUB $4, Z2, Z5, K3
+	VPCMPUB $4, Z2, Z6, K4
+	VPBLENDMB Z1, Z0, K1, Z3
+	VPBLENDMB Z1, Z0, K2, Z4
+	VPBLENDMB Z1, Z0, K3, Z5
+	VPBLENDMB Z1, Z0, K4, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUB   $0x04, Z0, Z3, K1
-	VPBLENDMB Z2, Z1, K1, Z3
-	VMOVUPS   Z3, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUB $4, Z2, Z3, K1
+	VPBLENDMB Z1, Z0, K1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z3
-	VPCMPUB    $0x04, Z0, Z3, K2
-	VPBLENDMB  Z2, Z1, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z3
+	VPCMPUB $4, Z2, Z3, K2
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUW   $0x04, Z0, Z3, K1
-	VPCMPUW   $0x04, Z0, Z4, K2
-	VPCMPUW   $0x04, Z0, Z5, K3
-	VPCMPUW   $0x04, Z0, Z6, K4
-	VPBLENDMB Y2, Y1, K1, Y3
-	VPBLENDMB Y2, Y1, K2, Y4
-	VPBLENDMB Y2, Y1, K3, Y5
-	VPBLENDMB Y2, Y1, K4, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+256, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUW $4, Z2, Z3, K1
+	VPCMPUW $4, Z2, Z4, K2
+	VPCMPUW $4, Z2, Z5, K3
+	VPCMPUW $4, Z2, Z6, K4
+	VPBLENDMB Y1, Y0, K1, Y3
+	VPBLENDMB Y1, Y0, K2, Y4
+	VPBLENDMB Y1, Y0, K3, Y5
+	VPBLENDMB Y1, Y0, K4, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUW   $0x04, Z0, Z3, K1
-	VPBLENDMB Y2, Y1, K1, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUW $4, Z2, Z3, K1
+	VPBLENDMB Y1, Y0, K1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z3
-	VPCMPUW     $0x04, Z0, Z3, K2
-	VPBLENDMB   Y2, Y1, K2, Y0
-	VMOVDQU8    Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z3
+	VPCMPUW $4, Z2, Z3, K2
+	VPBLENDMB Y1, Y0, K2, Y0
+	VMOVDQU8 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUD   $0x04, Z0, Z3, K1
-	VPCMPUD   $0x04, Z0, Z4, K2
-	VPCMPUD   $0x04, Z0, Z5, K3
-	VPCMPUD   $0x04, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUD $4, Z2, Z3, K1
+	VPCMPUD $4, Z2, Z4, K2
+	VPCMPUD $4, Z2, Z5, K3
+	VPCMPUD $4, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUD   $0x04, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUD $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VPCMPUD     $0x04, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VPCMPUD $4, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VPCMPUQ   $0x04, Z0, Z3, K1
-	VPCMPUQ   $0x04, Z0, Z4, K2
-	VPCMPUQ   $0x04, Z0, Z5, K3
-	VPCMPUQ   $0x04, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VPCMPUQ $4, Z2, Z3, K1
+	VPCMPUQ $4, Z2, Z4, K2
+	VPCMPUQ $4, Z2, Z5, K3
+	VPCMPUQ $4, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VPCMPUQ   $0x04, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VPCMPUQ $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VPCMPUQ     $0x04, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VPCMPUQ $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVSXBW    X0, Y0
-	VPSLLW       $0x07, Y0, Y0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPANDQ       Y1, Y0, Y1
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z2
-	VPCMPUW      $0x00, Y2, Y1, K1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPANDNQ      Y0, Y1, Y1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPORQ        Y2, Y0, Y0
-	VPBLENDMW    Y0, Y1, K1, Y0
-	VCVTPH2PS    Y0, Z0
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z1
-	VMULPS       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z5
+	VPMOVSXBW X5, Y5
+	VPSLLW $7, Y5, Y5
+	VPANDQ Y0, Y5, Y6
+	VPCMPUW $0, Y0, Y6, K1
+	VPANDNQ Y5, Y1, Y6
+	VPORQ Y1, Y5, Y5
+	VPBLENDMW Y5, Y6, K1, Y5
+	VCVTPH2PS Y5, Z5
+	VMULPS Z2, Z5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW (DX), Y6
-	VPMOVSXBW 16(DX), Y7
-	VPMOVSXBW 32(DX), Y8
-	VPMOVSXBW 48(DX), Y9
-	VPSLLW    $0x07, Y6, Y6
-	VPSLLW    $0x07, Y7, Y7
-	VPSLLW    $0x07, Y8, Y8
-	VPSLLW    $0x07, Y9, Y9
-	VPANDQ    Y1, Y6, Y10
-	VPANDQ    Y1, Y7, Y11
-	VPANDQ    Y1, Y8, Y12
-	VPANDQ    Y1, Y9, Y13
-	VPCMPUW   $0x00, Y1, Y10, K1
-	VPCMPUW   $0x00, Y1, Y11, K2
-	VPCMPUW   $0x00, Y1, Y12, K3
-	VPCMPUW   $0x00, Y1, Y13, K4
-	VPANDNQ   Y6, Y2, Y10
-	VPANDNQ   Y7, Y2, Y11
-	VPANDNQ   Y8, Y2, Y12
-	VPANDNQ   Y9, Y2, Y13
-	VPORQ     Y2, Y6, Y6
-	VPORQ     Y2, Y7, Y7
-	VPORQ     Y2, Y8, Y8
-	VPORQ     Y2, Y9, Y9
+main1:
+	VPMOVSXBW (CX), Y6
+	VPMOVSXBW 16(CX), Y7
+	VPMOVSXBW 32(CX), Y8
+	VPMOVSXBW 48(CX), Y9
+	VPSLLW $7, Y6, Y6
+	VPSLLW $7, Y7, Y7
+	VPSLLW $7, Y8, Y8
+	VPSLLW $7, Y9, Y9
+	VPANDQ Y0, Y6, Y10
+	VPANDQ Y0, Y7, Y11
+	VPANDQ Y0, Y8, Y12
+	VPANDQ Y0, Y9, Y13
+	VPCMPUW $0, Y0, Y10, K1
+	VPCMPUW $0, Y0, Y11, K2
+	VPCMPUW $0, Y0, Y12, K3
+	VPCMPUW $0, Y0, Y13, K4
+	VPANDNQ Y6, Y1, Y10
+	VPANDNQ Y7, Y1, Y11
+	VPANDNQ Y8, Y1, Y12
+	VPANDNQ Y9, Y1, Y13
+	VPORQ Y1, Y6, Y6
+	VPORQ Y1, Y7, Y7
+	VPORQ Y1, Y8, Y8
+	VPORQ Y1, Y9, Y9
 	VPBLENDMW Y6, Y10, K1, Y6
 	VPBLENDMW Y7, Y11, K2, Y7
 	VPBLENDMW Y8, Y12, K3, Y8
@@ -15158,850 +15181,851 @@ main:
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y8, Z8
 	VCVTPH2PS Y9, Z9
-	VMULPS    Z3, Z6, Z6
-	VMULPS    Z3, Z7, Z7
-	VMULPS    Z3, Z8, Z8
-	VMULPS    Z3, Z9, Z9
-	VCMPPS    $0x04, Z0, Z6, K1
-	VCMPPS    $0x04, Z0, Z7, K2
-	VCMPPS    $0x04, Z0, Z8, K3
-	VCMPPS    $0x04, Z0, Z9, K4
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	VPBLENDMB X5, X4, K3, X8
-	VPBLENDMB X5, X4, K4, X9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	VMOVUPS   X8, 32(CX)
-	VMOVUPS   X9, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VMULPS Z2, Z6, Z6
+	VMULPS Z2, Z7, Z7
+	VMULPS Z2, Z8, Z8
+	VMULPS Z2, Z9, Z9
+	VCMPPS $4, Z5, Z6, K1
+	VCMPPS $4, Z5, Z7, K2
+	VCMPPS $4, Z5, Z8, K3
+	VCMPPS $4, Z5, Z9, K4
+	VPBLENDMB X4, X3, K1, X6
+	VPBLENDMB X4, X3, K2, X7
+	VPBLENDMB X4, X3, K3, X8
+	VPBLENDMB X4, X3, K4, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	VMOVUPS X8, 32(AX)
+	VMOVUPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	VMOVNTPS X8, 32(CX)
-	VMOVNTPS X9, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	VMOVNTPS X8, 32(AX)
+	VMOVNTPS X9, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVSXBW (DX), Y6
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y1, Y6, Y7
-	VPCMPUW   $0x00, Y1, Y7, K1
-	VPANDNQ   Y6, Y2, Y7
-	VPORQ     Y2, Y6, Y6
+single4:
+	VPMOVSXBW (CX), Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K1
+	VPANDNQ Y6, Y1, Y7
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y6, Y7, K1, Y6
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z3, Z6, Z6
-	VCMPPS    $0x04, Z0, Z6, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMULPS Z2, Z6, Z6
+	VCMPPS $4, Z5, Z6, K1
+	VPBLENDMB X4, X3, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X6
-	VPMOVSXBW  X6, Y6
-	VPSLLW     $0x07, Y6, Y6
-	VPANDQ     Y1, Y6, Y7
-	VPCMPUW    $0x00, Y1, Y7, K2
-	VPANDNQ    Y6, Y2, Y1
-	VPORQ      Y2, Y6, Y2
-	VPBLENDMW  Y2, Y1, K2, Y1
-	VCVTPH2PS  Y1, Z1
-	VMULPS     Z3, Z1, Z1
-	VCMPPS     $0x04, Z0, Z1, K2
-	VPBLENDMB  X5, X4, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X6
+	VPMOVSXBW X6, Y6
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y6, Y7
+	VPCMPUW $0, Y0, Y7, K2
+	VPANDNQ Y6, Y1, Y0
+	VPORQ Y1, Y6, Y1
+	VPBLENDMW Y1, Y0, K2, Y0
+	VCVTPH2PS Y0, Z0
+	VMULPS Z2, Z0, Z0
+	VCMPPS $4, Z5, Z0, K2
+	VPBLENDMB X4, X3, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPMOVZXBW    X0, Y0
-	VPSLLW       $0x08, Y0, Y0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z2
+	VPMOVZXBW X2, Y2
+	VPSLLW $8, Y2, Y2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW (DX), Y3
-	VPMOVZXBW 16(DX), Y4
-	VPMOVZXBW 32(DX), Y5
-	VPMOVZXBW 48(DX), Y6
-	VPSLLW    $0x08, Y3, Y3
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VPSLLW    $0x08, Y6, Y6
+main1:
+	VPMOVZXBW (CX), Y3
+	VPMOVZXBW 16(CX), Y4
+	VPMOVZXBW 32(CX), Y5
+	VPMOVZXBW 48(CX), Y6
+	VPSLLW $8, Y3, Y3
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VPSLLW $8, Y6, Y6
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x04, Z0, Z3, K1
-	VCMPPS    $0x04, Z0, Z4, K2
-	VCMPPS    $0x04, Z0, Z5, K3
-	VCMPPS    $0x04, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VCMPPS $4, Z2, Z3, K1
+	VCMPPS $4, Z2, Z4, K2
+	VCMPPS $4, Z2, Z5, K3
+	VCMPPS $4, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXBW (DX), Y3
-	VPSLLW    $0x08, Y3, Y3
+single4:
+	VPMOVZXBW (CX), Y3
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y3, Z3
-	VCMPPS    $0x04, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, X3
-	VPMOVZXBW  X3, Y3
-	VPSLLW     $0x08, Y3, Y3
-	VCVTPH2PS  Y3, Z3
-	VCMPPS     $0x04, Z0, Z3, K2
-	VPBLENDMB  X2, X1, K2, X0
-	VMOVDQU8   X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, X3
+	VPMOVZXBW X3, Y3
+	VPSLLW $8, Y3, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $4, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VCVTPH2PS Y2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VCVTPH2PS (DX), Z3
-	VCVTPH2PS 32(DX), Z4
-	VCVTPH2PS 64(DX), Z5
-	VCVTPH2PS 96(DX), Z6
-	VCMPPS    $0x04, Z0, Z3, K1
-	VCMPPS    $0x04, Z0, Z4, K2
-	VCMPPS    $0x04, Z0, Z5, K3
-	VCMPPS    $0x04, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Z3
+	VCVTPH2PS 32(CX), Z4
+	VCVTPH2PS 64(CX), Z5
+	VCVTPH2PS 96(CX), Z6
+	VCMPPS $4, Z2, Z3, K1
+	VCMPPS $4, Z2, Z4, K2
+	VCMPPS $4, Z2, Z5, K3
+	VCMPPS $4, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Z3
-	VCMPPS    $0x04, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Z3
+	VCMPPS $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VCVTPH2PS   Y3, Z3
-	VCMPPS      $0x04, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VCVTPH2PS Y3, Z3
+	VCMPPS $4, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPMOVZXWD    Y0, Z0
-	VPSLLD       $0x10, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z2
+	VPMOVZXWD Y2, Z2
+	VPSLLD $16, Z2, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Z3
-	VPMOVZXWD 32(DX), Z4
-	VPMOVZXWD 64(DX), Z5
-	VPMOVZXWD 96(DX), Z6
-	VPSLLD    $0x10, Z3, Z3
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VCMPPS    $0x04, Z0, Z3, K1
-	VCMPPS    $0x04, Z0, Z4, K2
-	VCMPPS    $0x04, Z0, Z5, K3
-	VCMPPS    $0x04, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VCMPPS $4, Z2, Z3, K1
+	VCMPPS $4, Z2, Z4, K2
+	VCMPPS $4, Z2, Z5, K3
+	VCMPPS $4, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Z3
-	VPSLLD    $0x10, Z3, Z3
-	VCMPPS    $0x04, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VCMPPS      $0x04, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VCMPPS $4, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPS    $0x04, Z0, Z3, K1
-	VCMPPS    $0x04, Z0, Z4, K2
-	VCMPPS    $0x04, Z0, Z5, K3
-	VCMPPS    $0x04, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+256, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPS $4, Z2, Z3, K1
+	VCMPPS $4, Z2, Z4, K2
+	VCMPPS $4, Z2, Z5, K3
+	VCMPPS $4, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X3, (AX)
+	VMOVUPS X4, 16(AX)
+	VMOVUPS X5, 32(AX)
+	VMOVUPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS X3, (AX)
+	VMOVNTPS X4, 16(AX)
+	VMOVNTPS X5, 32(AX)
+	VMOVNTPS X6, 48(AX)
+	ADDQ $64, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPS    $0x04, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPS $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VCMPPS      $0x04, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VCMPPS $4, Z2, Z3, K2
+	VPBLENDMB X1, X0, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z3
-	VMOVUPS   64(DX), Z4
-	VMOVUPS   128(DX), Z5
-	VMOVUPS   192(DX), Z6
-	VCMPPD    $0x04, Z0, Z3, K1
-	VCMPPD    $0x04, Z0, Z4, K2
-	VCMPPD    $0x04, Z0, Z5, K3
-	VCMPPD    $0x04, Z0, Z6, K4
-	VPBLENDMB X2, X1, K1, X3
-	VPBLENDMB X2, X1, K2, X4
-	VPBLENDMB X2, X1, K3, X5
-	VPBLENDMB X2, X1, K4, X6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X3, (CX)
-	VMOVSD    X4, 8(CX)
-	VMOVSD    X5, 16(CX)
-	VMOVSD    X6, 24(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VCMPPD $4, Z2, Z3, K1
+	VCMPPD $4, Z2, Z4, K2
+	VCMPPD $4, Z2, Z5, K3
+	VCMPPD $4, Z2, Z6, K4
+	VPBLENDMB X1, X0, K1, X3
+	VPBLENDMB X1, X0, K2, X4
+	VPBLENDMB X1, X0, K3, X5
+	VPBLENDMB X1, X0, K4, X6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X3, (CX)
-	VMOVSD X4, 8(CX)
-	VMOVSD X5, 16(CX)
-	VMOVSD X6, 24(CX)
-	ADDQ   $+32, CX
-	ADDQ   $+256, DX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
+stream2:
+	VMOVSD X3, (AX)
+	VMOVSD X4, 8(AX)
+	VMOVSD X5, 16(AX)
+	VMOVSD X6, 24(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z3
-	VCMPPD    $0x04, Z0, Z3, K1
-	VPBLENDMB X2, X1, K1, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z3
+	VCMPPD $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VCMPPD      $0x04, Z0, Z3, K2
-	VPBLENDMB   X2, X1, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VCMPPD $4, Z2, Z3, K1
+	VPBLENDMB X1, X0, K1, X0
+	ANDQ $255, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefe1f20ab8eda51a5+0(SB), Z2
-	VMOVUPS      ·tablecd5c1adccc71b925+0(SB), Z1
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VCVTPH2PS    Y0, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x10, SI
-	VPBROADCASTW SI, Z3
-	VCVTPH2PS    Y3, Z3
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z5
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VCVTPH2PS Y4, Z4
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $16, DX
+	VPBROADCASTW DX, Z5
+	VCVTPH2PS Y5, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z6
-	VPERMW    Z6, Z1, Z7
-	VPERMW    Z6, Z2, Z6
-	VMOVUPS   64(DX), Z8
-	VPERMW    Z8, Z1, Z9
-	VPERMW    Z8, Z2, Z8
+main1:
+	VMOVUPS (CX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
+	VMOVUPS 64(CX), Z8
+	VPERMW Z8, Z0, Z9
+	VPERMW Z8, Z1, Z8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x04, Z0, Z7, K1
-	VCMPPS    $0x04, Z0, Z9, K2
+	VCMPPS $4, Z4, Z7, K1
+	VCMPPS $4, Z4, Z9, K2
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y8, Z7
-	VCMPPS    $0x04, Z3, Z6, K3
-	VCMPPS    $0x04, Z3, Z7, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB X5, X4, K1, X6
-	VPBLENDMB X5, X4, K2, X7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X6, (CX)
-	VMOVUPS   X7, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	VCMPPS $4, Z5, Z6, K3
+	VCMPPS $4, Z5, Z7, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X6
+	VPBLENDMB X3, X2, K2, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X6, (CX)
-	VMOVNTPS X7, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPERMW    Z6, Z1, Z7
-	VPERMW    Z6, Z2, Z6
+single4:
+	VMOVUPS (CX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
 	VCVTPH2PS Y7, Z7
-	VCMPPS    $0x04, Z0, Z7, K1
+	VCMPPS $4, Z4, Z7, K1
 	VCVTPH2PS Y6, Z6
-	VCMPPS    $0x04, Z3, Z6, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB X5, X4, K1, X6
-	VMOVUPS   X6, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VCMPPS $4, Z5, Z6, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (DX), K2, Z6
-	VPERMW      Z6, Z1, Z1
-	VPERMW      Z6, Z2, Z2
-	VCVTPH2PS   Y1, Z1
-	VCMPPS      $0x04, Z0, Z1, K2
-	VCVTPH2PS   Y2, Z0
-	VCMPPS      $0x04, Z3, Z0, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   X5, X4, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPERMW Z6, Z0, Z0
+	VPERMW Z6, Z1, Z1
+	VCVTPH2PS Y0, Z0
+	VCMPPS $4, Z4, Z0, K2
+	VCVTPH2PS Y1, Z0
+	VCMPPS $4, Z5, Z0, K3
+	KORQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablefa0923afe8493da5+0(SB), Z8
-	VMOVUPS      ·table29d3b8081105e6a5+0(SB), Z6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	MOVQ         scalars_Lo+40(FP), SI
-	SHRQ         $0x20, SI
-	VPBROADCASTD SI, Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z0
+	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z4
+	MOVQ scalars_Lo+40(FP), DX
+	SHRQ $32, DX
+	VPBROADCASTD DX, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2D  Z5, Z4, Z9
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VMOVUPS   Z6, Z10
-	VPERMI2D  Z5, Z4, Z10
-	VMOVUPS   Z8, Z11
-	VPERMI2D  Z5, Z4, Z11
-	VCMPPS    $0x04, Z0, Z7, K1
-	VCMPPS    $0x04, Z0, Z10, K2
-	VCMPPS    $0x04, Z1, Z9, K3
-	VCMPPS    $0x04, Z1, Z11, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB X3, X2, K1, X4
-	VPBLENDMB X3, X2, K2, X5
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X4, (CX)
-	VMOVUPS   X5, 16(CX)
-	ADDQ      $+32, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2D Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z7, Z6, Z9
+	VMOVUPS 128(CX), Z6
+	VMOVUPS 192(CX), Z7
+	VMOVUPS Z0, Z10
+	VPERMI2D Z7, Z6, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2D Z7, Z6, Z11
+	VCMPPS $4, Z4, Z8, K1
+	VCMPPS $4, Z4, Z10, K2
+	VCMPPS $4, Z5, Z9, K3
+	VCMPPS $4, Z5, Z11, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X6
+	VPBLENDMB X3, X2, K2, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X6, (AX)
+	VMOVUPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X4, (CX)
-	VMOVNTPS X5, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X6, (AX)
+	VMOVNTPS X7, 16(AX)
+	ADDQ $32, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2D  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2D  Z5, Z4, Z9
-	VCMPPS    $0x04, Z0, Z7, K1
-	VCMPPS    $0x04, Z1, Z9, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB X3, X2, K1, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+single4:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2D Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z7, Z6, Z9
+	VCMPPS $4, Z4, Z8, K1
+	VCMPPS $4, Z5, Z9, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X6
+	VMOVUPS X6, (AX)
+	ADDQ $16, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (DX), K2, Z4
-	VMOVDQU32.Z 64(DX), K3, Z5
-	VMOVUPS     Z6, Z6
-	VPERMI2D    Z5, Z4, Z6
-	VMOVUPS     Z8, Z7
-	VPERMI2D    Z5, Z4, Z7
-	VCMPPS      $0x04, Z0, Z6, K2
-	VCMPPS      $0x04, Z1, Z7, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   X3, X2, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (CX), K2, Z6
+	VMOVDQU32.Z 64(CX), K3, Z7
+	VPERMI2D Z7, Z6, Z0
+	VPERMI2D Z7, Z6, Z1
+	VCMPPS $4, Z4, Z0, K2
+	VCMPPS $4, Z5, Z1, K3
+	KORQ K3, K2, K2
+	VPBLENDMB X3, X2, K2, X0
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func NeScalarComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·NeScalarComplex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table1fdde7ab0b47d1a5+0(SB), Z8
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z6
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z3
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z4
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z5
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2Q  Z5, Z4, Z9
-	VMOVUPS   128(DX), Z4
-	VMOVUPS   192(DX), Z5
-	VMOVUPS   Z6, Z10
-	VPERMI2Q  Z5, Z4, Z10
-	VMOVUPS   Z8, Z11
-	VPERMI2Q  Z5, Z4, Z11
-	VCMPPD    $0x04, Z0, Z7, K1
-	VCMPPD    $0x04, Z0, Z10, K2
-	VCMPPD    $0x04, Z1, Z9, K3
-	VCMPPD    $0x04, Z1, Z11, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB X3, X2, K1, X4
-	VPBLENDMB X3, X2, K2, X5
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVSD    X4, (CX)
-	VMOVSD    X5, 8(CX)
-	ADDQ      $+16, CX
-	ADDQ      $+256, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z7, Z6, Z9
+	VMOVUPS 128(CX), Z6
+	VMOVUPS 192(CX), Z7
+	VMOVUPS Z0, Z10
+	VPERMI2Q Z7, Z6, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z7, Z6, Z11
+	VCMPPD $4, Z4, Z8, K1
+	VCMPPD $4, Z4, Z10, K2
+	VCMPPD $4, Z5, Z9, K3
+	VCMPPD $4, Z5, Z11, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB X3, X2, K1, X6
+	VPBLENDMB X3, X2, K2, X7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X6, (AX)
+	VMOVSD X7, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X4, (CX)
-	VMOVSD X5, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+256, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X6, (AX)
+	VMOVSD X7, 8(AX)
+	ADDQ $16, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VMOVUPS   Z6, Z7
-	VPERMI2Q  Z5, Z4, Z7
-	VMOVUPS   Z8, Z9
-	VPERMI2Q  Z5, Z4, Z9
-	VCMPPD    $0x04, Z0, Z7, K1
-	VCMPPD    $0x04, Z1, Z9, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB X3, X2, K1, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+128, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z7, Z6, Z9
+	VCMPPD $4, Z4, Z8, K1
+	VCMPPD $4, Z5, Z9, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X6
+	VMOVSD X6, (AX)
+	ADDQ $8, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (DX), K2, Z4
-	VMOVDQU64.Z 64(DX), K3, Z5
-	VMOVUPS     Z6, Z6
-	VPERMI2Q    Z5, Z4, Z6
-	VMOVUPS     Z8, Z7
-	VPERMI2Q    Z5, Z4, Z7
-	VCMPPD      $0x04, Z0, Z6, K2
-	VCMPPD      $0x04, Z1, Z7, K3
-	KORQ        K3, K2, K2
-	VPBLENDMB   X3, X2, K2, X0
-	VMOVDQU8    X0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	ADDQ DX, DX
+	MOVQ $-1, SI
+	BZHIQ DX, SI, DX
+	KMOVQ DX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z6
+	VMOVDQU64.Z 64(CX), K2, Z7
+	VPERMI2Q Z7, Z6, Z0
+	VPERMI2Q Z7, Z6, Z1
+	VCMPPD $4, Z4, Z0, K1
+	VCMPPD $4, Z5, Z1, K2
+	KORQ K2, K1, K1
+	VPBLENDMB X3, X2, K1, X0
+	ANDQ $255, BX
+	KMOVQ BX, K1
+	VMOVDQU8 X0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

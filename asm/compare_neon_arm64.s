@@ -5,26 +5,23 @@
 #include "textflag.h"
 
 TEXT ·LtInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4e253421 // cmgt v1.16b, v1.16b, v5.16b
 	WORD $0x4e263442 // cmgt v2.16b, v2.16b, v6.16b
 	WORD $0x4e273463 // cmgt v3.16b, v3.16b, v7.16b
@@ -33,112 +30,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4e653421 // cmgt v1.8h, v1.8h, v5.8h
 	WORD $0x4e663442 // cmgt v2.8h, v2.8h, v6.8h
 	WORD $0x4e673463 // cmgt v3.8h, v3.8h, v7.8h
@@ -151,103 +145,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
 	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
 	WORD $0x4ea73463 // cmgt v3.4s, v3.4s, v7.4s
@@ -264,92 +255,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4ee53421 // cmgt v1.2d, v1.2d, v5.2d
 	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
 	WORD $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
@@ -370,79 +358,76 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e253421 // cmhi v1.16b, v1.16b, v5.16b
 	WORD $0x6e263442 // cmhi v2.16b, v2.16b, v6.16b
 	WORD $0x6e273463 // cmhi v3.16b, v3.16b, v7.16b
@@ -451,112 +436,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e653421 // cmhi v1.8h, v1.8h, v5.8h
 	WORD $0x6e663442 // cmhi v2.8h, v2.8h, v6.8h
 	WORD $0x6e673463 // cmhi v3.8h, v3.8h, v7.8h
@@ -569,103 +551,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ea53421 // cmhi v1.4s, v1.4s, v5.4s
 	WORD $0x6ea63442 // cmhi v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73463 // cmhi v3.4s, v3.4s, v7.4s
@@ -682,92 +661,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ee53421 // cmhi v1.2d, v1.2d, v5.2d
 	WORD $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
 	WORD $0x6ee73463 // cmhi v3.2d, v3.2d, v7.2d
@@ -788,76 +764,73 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400064 // ldr s4, [x3]
-	WORD $0xbd400465 // ldr s5, [x3,#4]
+main1:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400445 // ldr s5, [x2,#4]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -876,8 +849,8 @@ main:
 	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
@@ -904,21 +877,21 @@ main:
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0xbd000425 // str s5, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400064 // ldr s4, [x3]
+single3:
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -928,7 +901,7 @@ single:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -942,22 +915,19 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400064 // ldr b4, [x3]
+tail6:
+	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -967,7 +937,7 @@ tail:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x3d400045 // ldr b5, [x2]
+	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -981,38 +951,34 @@ tail:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x3d000024 // str b4, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000004 // str b4, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400462 // ldr s2, [x3,#4]
-	WORD $0xbd400863 // ldr s3, [x3,#8]
-	WORD $0xbd400c64 // ldr s4, [x3,#12]
+main1:
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400442 // ldr s2, [x2,#4]
+	WORD $0xbd400843 // ldr s3, [x2,#8]
+	WORD $0xbd400c44 // ldr s4, [x2,#12]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
@@ -1025,10 +991,10 @@ main:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
@@ -1057,27 +1023,27 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400061 // ldr s1, [x3]
+single3:
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -1085,24 +1051,23 @@ single:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -1110,61 +1075,59 @@ single_done:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400462 // ldr d2, [x3,#8]
-	WORD $0xfd400863 // ldr d3, [x3,#16]
-	WORD $0xfd400c64 // ldr d4, [x3,#24]
+main1:
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400442 // ldr d2, [x2,#8]
+	WORD $0xfd400843 // ldr d3, [x2,#16]
+	WORD $0xfd400c44 // ldr d4, [x2,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -1185,94 +1148,91 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400061 // ldr d1, [x3]
+single3:
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400462 // ldr d2, [x3,#8]
-	WORD $0xfd400863 // ldr d3, [x3,#16]
-	WORD $0xfd400c64 // ldr d4, [x3,#24]
+main1:
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400442 // ldr d2, [x2,#8]
+	WORD $0xfd400843 // ldr d3, [x2,#16]
+	WORD $0xfd400c44 // ldr d4, [x2,#24]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
@@ -1281,10 +1241,10 @@ main:
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
@@ -1309,104 +1269,101 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400061 // ldr d1, [x3]
+single3:
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
@@ -1423,92 +1380,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
 	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
 	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
@@ -1529,279 +1483,270 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD $0x4e233423 // cmgt v3.16b, v1.16b, v3.16b
+	WORD $0x4e243424 // cmgt v4.16b, v1.16b, v4.16b
+	WORD $0x4e253425 // cmgt v5.16b, v1.16b, v5.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e223402 // cmgt v2.16b, v0.16b, v2.16b
-	WORD $0x4e233403 // cmgt v3.16b, v0.16b, v3.16b
-	WORD $0x4e243404 // cmgt v4.16b, v0.16b, v4.16b
-	WORD $0x4e253405 // cmgt v5.16b, v0.16b, v5.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e223402 // cmgt v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e223402 // cmgt v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e223402 // cmgt v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e223422 // cmgt v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e223402 // cmgt v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e223402 // cmgt v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e623402 // cmgt v2.8h, v0.8h, v2.8h
-	WORD $0x4e633403 // cmgt v3.8h, v0.8h, v3.8h
-	WORD $0x4e643404 // cmgt v4.8h, v0.8h, v4.8h
-	WORD $0x4e653405 // cmgt v5.8h, v0.8h, v5.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
+	WORD $0x4e633423 // cmgt v3.8h, v1.8h, v3.8h
+	WORD $0x4e643424 // cmgt v4.8h, v1.8h, v4.8h
+	WORD $0x4e653425 // cmgt v5.8h, v1.8h, v5.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e623402 // cmgt v2.8h, v0.8h, v2.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e623402 // cmgt v2.8h, v0.8h, v2.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e623402 // cmgt v2.8h, v0.8h, v2.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e623422 // cmgt v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e623402 // cmgt v2.8h, v0.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ea23402 // cmgt v2.4s, v0.4s, v2.4s
-	WORD $0x4ea33403 // cmgt v3.4s, v0.4s, v3.4s
-	WORD $0x4ea43404 // cmgt v4.4s, v0.4s, v4.4s
-	WORD $0x4ea53405 // cmgt v5.4s, v0.4s, v5.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea23422 // cmgt v2.4s, v1.4s, v2.4s
+	WORD $0x4ea33423 // cmgt v3.4s, v1.4s, v3.4s
+	WORD $0x4ea43424 // cmgt v4.4s, v1.4s, v4.4s
+	WORD $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -1810,91 +1755,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ea23402 // cmgt v2.4s, v0.4s, v2.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea23422 // cmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ea23402 // cmgt v2.4s, v0.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ea23422 // cmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea23402 // cmgt v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
-	WORD $0x4ee33403 // cmgt v3.2d, v0.2d, v3.2d
-	WORD $0x4ee43404 // cmgt v4.2d, v0.2d, v4.2d
-	WORD $0x4ee53405 // cmgt v5.2d, v0.2d, v5.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee23422 // cmgt v2.2d, v1.2d, v2.2d
+	WORD $0x4ee33423 // cmgt v3.2d, v1.2d, v3.2d
+	WORD $0x4ee43424 // cmgt v4.2d, v1.2d, v4.2d
+	WORD $0x4ee53425 // cmgt v5.2d, v1.2d, v5.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -1907,279 +1849,270 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee23422 // cmgt v2.2d, v1.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ee23402 // cmgt v2.2d, v0.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
+	WORD $0x6e233423 // cmhi v3.16b, v1.16b, v3.16b
+	WORD $0x6e243424 // cmhi v4.16b, v1.16b, v4.16b
+	WORD $0x6e253425 // cmhi v5.16b, v1.16b, v5.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	WORD $0x6e233403 // cmhi v3.16b, v0.16b, v3.16b
-	WORD $0x6e243404 // cmhi v4.16b, v0.16b, v4.16b
-	WORD $0x6e253405 // cmhi v5.16b, v0.16b, v5.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e223422 // cmhi v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e623402 // cmhi v2.8h, v0.8h, v2.8h
-	WORD $0x6e633403 // cmhi v3.8h, v0.8h, v3.8h
-	WORD $0x6e643404 // cmhi v4.8h, v0.8h, v4.8h
-	WORD $0x6e653405 // cmhi v5.8h, v0.8h, v5.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
+	WORD $0x6e633423 // cmhi v3.8h, v1.8h, v3.8h
+	WORD $0x6e643424 // cmhi v4.8h, v1.8h, v4.8h
+	WORD $0x6e653425 // cmhi v5.8h, v1.8h, v5.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e623402 // cmhi v2.8h, v0.8h, v2.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e623402 // cmhi v2.8h, v0.8h, v2.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e623402 // cmhi v2.8h, v0.8h, v2.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e623422 // cmhi v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e623402 // cmhi v2.8h, v0.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea23402 // cmhi v2.4s, v0.4s, v2.4s
-	WORD $0x6ea33403 // cmhi v3.4s, v0.4s, v3.4s
-	WORD $0x6ea43404 // cmhi v4.4s, v0.4s, v4.4s
-	WORD $0x6ea53405 // cmhi v5.4s, v0.4s, v5.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea23422 // cmhi v2.4s, v1.4s, v2.4s
+	WORD $0x6ea33423 // cmhi v3.4s, v1.4s, v3.4s
+	WORD $0x6ea43424 // cmhi v4.4s, v1.4s, v4.4s
+	WORD $0x6ea53425 // cmhi v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -2188,91 +2121,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea23402 // cmhi v2.4s, v0.4s, v2.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea23422 // cmhi v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea23402 // cmhi v2.4s, v0.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea23422 // cmhi v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea23402 // cmhi v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee23402 // cmhi v2.2d, v0.2d, v2.2d
-	WORD $0x6ee33403 // cmhi v3.2d, v0.2d, v3.2d
-	WORD $0x6ee43404 // cmhi v4.2d, v0.2d, v4.2d
-	WORD $0x6ee53405 // cmhi v5.2d, v0.2d, v5.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee23422 // cmhi v2.2d, v1.2d, v2.2d
+	WORD $0x6ee33423 // cmhi v3.2d, v1.2d, v3.2d
+	WORD $0x6ee43424 // cmhi v4.2d, v1.2d, v4.2d
+	WORD $0x6ee53425 // cmhi v5.2d, v1.2d, v5.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -2285,93 +2215,85 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee23402 // cmhi v2.2d, v0.2d, v2.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee23422 // cmhi v2.2d, v1.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee23402 // cmhi v2.2d, v0.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
+	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
+	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
+main1:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
@@ -2380,22 +2302,22 @@ main:
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
 	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
 	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
-	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
-	WORD $0x4e211ceb // and v11.16b, v7.16b, v1.16b
-	WORD $0x4e211d0c // and v12.16b, v8.16b, v1.16b
-	WORD $0x6e618d29 // cmeq v9.8h, v9.8h, v1.8h
-	WORD $0x6e618d4a // cmeq v10.8h, v10.8h, v1.8h
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x4ea21cad // orr v13.16b, v5.16b, v2.16b
-	WORD $0x4ea21cce // orr v14.16b, v6.16b, v2.16b
-	WORD $0x4ea21cef // orr v15.16b, v7.16b, v2.16b
-	WORD $0x4ea21d10 // orr v16.16b, v8.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
@@ -2404,14 +2326,14 @@ main:
 	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
 	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
 	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
-	WORD $0x6ea6e406 // fcmgt v6.4s, v0.4s, v6.4s
-	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
-	WORD $0x6ea8e408 // fcmgt v8.4s, v0.4s, v8.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
+	WORD $0x6ea8e488 // fcmgt v8.4s, v4.4s, v8.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
@@ -2420,117 +2342,114 @@ main:
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0xbd000426 // str s6, [x1,#4]
-	WORD $0xbd000827 // str s7, [x1,#8]
-	WORD $0xbd000c28 // str s8, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400045 // ldr s5, [x2]
+single3:
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400045 // ldr h5, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400045 // ldr b5, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc0 // cmeq v0.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca6 // orr v6.16b, v5.16b, v1.16b
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
+main1:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
@@ -2543,10 +2462,10 @@ main:
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
+	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -2555,105 +2474,102 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400042 // ldr s2, [x2]
+single3:
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
+	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -2662,92 +2578,89 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
@@ -2756,10 +2669,10 @@ main:
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
+	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -2768,97 +2681,94 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x6ea3e423 // fcmgt v3.4s, v1.4s, v3.4s
+	WORD $0x6ea4e424 // fcmgt v4.4s, v1.4s, v4.4s
+	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -2867,91 +2777,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LtScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
-	WORD $0x6ee4e404 // fcmgt v4.2d, v0.2d, v4.2d
-	WORD $0x6ee5e405 // fcmgt v5.2d, v0.2d, v5.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee2e422 // fcmgt v2.2d, v1.2d, v2.2d
+	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
+	WORD $0x6ee4e424 // fcmgt v4.2d, v1.2d, v4.2d
+	WORD $0x6ee5e425 // fcmgt v5.2d, v1.2d, v5.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -2964,79 +2871,76 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee2e422 // fcmgt v2.2d, v1.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4e253c21 // cmge v1.16b, v1.16b, v5.16b
 	WORD $0x4e263c42 // cmge v2.16b, v2.16b, v6.16b
 	WORD $0x4e273c63 // cmge v3.16b, v3.16b, v7.16b
@@ -3045,112 +2949,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4e653c21 // cmge v1.8h, v1.8h, v5.8h
 	WORD $0x4e663c42 // cmge v2.8h, v2.8h, v6.8h
 	WORD $0x4e673c63 // cmge v3.8h, v3.8h, v7.8h
@@ -3163,103 +3064,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4ea53c21 // cmge v1.4s, v1.4s, v5.4s
 	WORD $0x4ea63c42 // cmge v2.4s, v2.4s, v6.4s
 	WORD $0x4ea73c63 // cmge v3.4s, v3.4s, v7.4s
@@ -3276,92 +3174,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x4ee53c21 // cmge v1.2d, v1.2d, v5.2d
 	WORD $0x4ee63c42 // cmge v2.2d, v2.2d, v6.2d
 	WORD $0x4ee73c63 // cmge v3.2d, v3.2d, v7.2d
@@ -3382,79 +3277,76 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e253c21 // cmhs v1.16b, v1.16b, v5.16b
 	WORD $0x6e263c42 // cmhs v2.16b, v2.16b, v6.16b
 	WORD $0x6e273c63 // cmhs v3.16b, v3.16b, v7.16b
@@ -3463,112 +3355,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e653c21 // cmhs v1.8h, v1.8h, v5.8h
 	WORD $0x6e663c42 // cmhs v2.8h, v2.8h, v6.8h
 	WORD $0x6e673c63 // cmhs v3.8h, v3.8h, v7.8h
@@ -3581,103 +3470,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ea53c21 // cmhs v1.4s, v1.4s, v5.4s
 	WORD $0x6ea63c42 // cmhs v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73c63 // cmhs v3.4s, v3.4s, v7.4s
@@ -3694,92 +3580,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6ee53c21 // cmhs v1.2d, v1.2d, v5.2d
 	WORD $0x6ee63c42 // cmhs v2.2d, v2.2d, v6.2d
 	WORD $0x6ee73c63 // cmhs v3.2d, v3.2d, v7.2d
@@ -3800,76 +3683,73 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400064 // ldr s4, [x3]
-	WORD $0xbd400465 // ldr s5, [x3,#4]
+main1:
+	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400445 // ldr s5, [x2,#4]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -3888,8 +3768,8 @@ main:
 	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
@@ -3916,21 +3796,21 @@ main:
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0xbd000425 // str s5, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400064 // ldr s4, [x3]
+single3:
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -3940,7 +3820,7 @@ single:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -3954,22 +3834,19 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400064 // ldr b4, [x3]
+tail6:
+	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -3979,7 +3856,7 @@ tail:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x3d400045 // ldr b5, [x2]
+	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -3993,38 +3870,34 @@ tail:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x3d000024 // str b4, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000004 // str b4, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400462 // ldr s2, [x3,#4]
-	WORD $0xbd400863 // ldr s3, [x3,#8]
-	WORD $0xbd400c64 // ldr s4, [x3,#12]
+main1:
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400442 // ldr s2, [x2,#4]
+	WORD $0xbd400843 // ldr s3, [x2,#8]
+	WORD $0xbd400c44 // ldr s4, [x2,#12]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
@@ -4037,10 +3910,10 @@ main:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
@@ -4069,27 +3942,27 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400061 // ldr s1, [x3]
+single3:
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -4097,24 +3970,23 @@ single:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400061 // ldr h1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -4122,61 +3994,59 @@ single_done:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400462 // ldr d2, [x3,#8]
-	WORD $0xfd400863 // ldr d3, [x3,#16]
-	WORD $0xfd400c64 // ldr d4, [x3,#24]
+main1:
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400442 // ldr d2, [x2,#8]
+	WORD $0xfd400843 // ldr d3, [x2,#16]
+	WORD $0xfd400c44 // ldr d4, [x2,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -4197,94 +4067,91 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400061 // ldr d1, [x3]
+single3:
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400462 // ldr d2, [x3,#8]
-	WORD $0xfd400863 // ldr d3, [x3,#16]
-	WORD $0xfd400c64 // ldr d4, [x3,#24]
+main1:
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400442 // ldr d2, [x2,#8]
+	WORD $0xfd400843 // ldr d3, [x2,#16]
+	WORD $0xfd400c44 // ldr d4, [x2,#24]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
@@ -4293,10 +4160,10 @@ main:
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0xfd400847 // ldr d7, [x2,#16]
-	WORD $0xfd400c48 // ldr d8, [x2,#24]
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0xfd400426 // ldr d6, [x1,#8]
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0xfd400c28 // ldr d8, [x1,#24]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
@@ -4321,104 +4188,101 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400061 // ldr d1, [x3]
+single3:
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400061 // ldr s1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
 	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
 	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
@@ -4435,92 +4299,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00462 // ldr q2, [x3,#16]
-	WORD $0x3dc00863 // ldr q3, [x3,#32]
-	WORD $0x3dc00c64 // ldr q4, [x3,#48]
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
+main1:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00442 // ldr q2, [x2,#16]
+	WORD $0x3dc00843 // ldr q3, [x2,#32]
+	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
 	WORD $0x6e65e421 // fcmge v1.2d, v1.2d, v5.2d
 	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
 	WORD $0x6e67e463 // fcmge v3.2d, v3.2d, v7.2d
@@ -4541,279 +4402,270 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
+	WORD $0x4e233c23 // cmge v3.16b, v1.16b, v3.16b
+	WORD $0x4e243c24 // cmge v4.16b, v1.16b, v4.16b
+	WORD $0x4e253c25 // cmge v5.16b, v1.16b, v5.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e223c02 // cmge v2.16b, v0.16b, v2.16b
-	WORD $0x4e233c03 // cmge v3.16b, v0.16b, v3.16b
-	WORD $0x4e243c04 // cmge v4.16b, v0.16b, v4.16b
-	WORD $0x4e253c05 // cmge v5.16b, v0.16b, v5.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e223c02 // cmge v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e223c02 // cmge v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e223c02 // cmge v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e223c22 // cmge v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e223c02 // cmge v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e223c02 // cmge v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e623c02 // cmge v2.8h, v0.8h, v2.8h
-	WORD $0x4e633c03 // cmge v3.8h, v0.8h, v3.8h
-	WORD $0x4e643c04 // cmge v4.8h, v0.8h, v4.8h
-	WORD $0x4e653c05 // cmge v5.8h, v0.8h, v5.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
+	WORD $0x4e633c23 // cmge v3.8h, v1.8h, v3.8h
+	WORD $0x4e643c24 // cmge v4.8h, v1.8h, v4.8h
+	WORD $0x4e653c25 // cmge v5.8h, v1.8h, v5.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e623c02 // cmge v2.8h, v0.8h, v2.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e623c02 // cmge v2.8h, v0.8h, v2.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e623c02 // cmge v2.8h, v0.8h, v2.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e623c22 // cmge v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e623c02 // cmge v2.8h, v0.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ea23c02 // cmge v2.4s, v0.4s, v2.4s
-	WORD $0x4ea33c03 // cmge v3.4s, v0.4s, v3.4s
-	WORD $0x4ea43c04 // cmge v4.4s, v0.4s, v4.4s
-	WORD $0x4ea53c05 // cmge v5.4s, v0.4s, v5.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea23c22 // cmge v2.4s, v1.4s, v2.4s
+	WORD $0x4ea33c23 // cmge v3.4s, v1.4s, v3.4s
+	WORD $0x4ea43c24 // cmge v4.4s, v1.4s, v4.4s
+	WORD $0x4ea53c25 // cmge v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -4822,91 +4674,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ea23c02 // cmge v2.4s, v0.4s, v2.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea23c22 // cmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ea23c02 // cmge v2.4s, v0.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ea23c22 // cmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea23c02 // cmge v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ee23c02 // cmge v2.2d, v0.2d, v2.2d
-	WORD $0x4ee33c03 // cmge v3.2d, v0.2d, v3.2d
-	WORD $0x4ee43c04 // cmge v4.2d, v0.2d, v4.2d
-	WORD $0x4ee53c05 // cmge v5.2d, v0.2d, v5.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee23c22 // cmge v2.2d, v1.2d, v2.2d
+	WORD $0x4ee33c23 // cmge v3.2d, v1.2d, v3.2d
+	WORD $0x4ee43c24 // cmge v4.2d, v1.2d, v4.2d
+	WORD $0x4ee53c25 // cmge v5.2d, v1.2d, v5.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -4919,279 +4768,270 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ee23c02 // cmge v2.2d, v0.2d, v2.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee23c22 // cmge v2.2d, v1.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ee23c02 // cmge v2.2d, v0.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
+	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
+	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
+	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e223c02 // cmhs v2.16b, v0.16b, v2.16b
-	WORD $0x6e233c03 // cmhs v3.16b, v0.16b, v3.16b
-	WORD $0x6e243c04 // cmhs v4.16b, v0.16b, v4.16b
-	WORD $0x6e253c05 // cmhs v5.16b, v0.16b, v5.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e223c02 // cmhs v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e223c02 // cmhs v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e223c02 // cmhs v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e223c22 // cmhs v2.16b, v1.16b, v2.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e223c02 // cmhs v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e223c02 // cmhs v2.16b, v0.16b, v2.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e623c02 // cmhs v2.8h, v0.8h, v2.8h
-	WORD $0x6e633c03 // cmhs v3.8h, v0.8h, v3.8h
-	WORD $0x6e643c04 // cmhs v4.8h, v0.8h, v4.8h
-	WORD $0x6e653c05 // cmhs v5.8h, v0.8h, v5.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
+	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
+	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
+	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e623c02 // cmhs v2.8h, v0.8h, v2.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e623c02 // cmhs v2.8h, v0.8h, v2.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e623c02 // cmhs v2.8h, v0.8h, v2.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e623c22 // cmhs v2.8h, v1.8h, v2.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e623c02 // cmhs v2.8h, v0.8h, v2.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea23c02 // cmhs v2.4s, v0.4s, v2.4s
-	WORD $0x6ea33c03 // cmhs v3.4s, v0.4s, v3.4s
-	WORD $0x6ea43c04 // cmhs v4.4s, v0.4s, v4.4s
-	WORD $0x6ea53c05 // cmhs v5.4s, v0.4s, v5.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea23c22 // cmhs v2.4s, v1.4s, v2.4s
+	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
+	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
+	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -5200,91 +5040,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea23c02 // cmhs v2.4s, v0.4s, v2.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea23c22 // cmhs v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea23c02 // cmhs v2.4s, v0.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea23c22 // cmhs v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea23c02 // cmhs v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee23c02 // cmhs v2.2d, v0.2d, v2.2d
-	WORD $0x6ee33c03 // cmhs v3.2d, v0.2d, v3.2d
-	WORD $0x6ee43c04 // cmhs v4.2d, v0.2d, v4.2d
-	WORD $0x6ee53c05 // cmhs v5.2d, v0.2d, v5.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee23c22 // cmhs v2.2d, v1.2d, v2.2d
+	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
+	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
+	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -5297,93 +5134,85 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee23c02 // cmhs v2.2d, v0.2d, v2.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee23c22 // cmhs v2.2d, v1.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee23c02 // cmhs v2.2d, v0.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
+	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
+	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
+main1:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
@@ -5392,22 +5221,22 @@ main:
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
 	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
 	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
-	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
-	WORD $0x4e211ceb // and v11.16b, v7.16b, v1.16b
-	WORD $0x4e211d0c // and v12.16b, v8.16b, v1.16b
-	WORD $0x6e618d29 // cmeq v9.8h, v9.8h, v1.8h
-	WORD $0x6e618d4a // cmeq v10.8h, v10.8h, v1.8h
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x4ea21cad // orr v13.16b, v5.16b, v2.16b
-	WORD $0x4ea21cce // orr v14.16b, v6.16b, v2.16b
-	WORD $0x4ea21cef // orr v15.16b, v7.16b, v2.16b
-	WORD $0x4ea21d10 // orr v16.16b, v8.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
@@ -5416,14 +5245,14 @@ main:
 	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
 	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
 	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
-	WORD $0x6e26e406 // fcmge v6.4s, v0.4s, v6.4s
-	WORD $0x6e27e407 // fcmge v7.4s, v0.4s, v7.4s
-	WORD $0x6e28e408 // fcmge v8.4s, v0.4s, v8.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
+	WORD $0x6e26e486 // fcmge v6.4s, v4.4s, v6.4s
+	WORD $0x6e27e487 // fcmge v7.4s, v4.4s, v7.4s
+	WORD $0x6e28e488 // fcmge v8.4s, v4.4s, v8.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
@@ -5432,117 +5261,114 @@ main:
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0xbd000426 // str s6, [x1,#4]
-	WORD $0xbd000827 // str s7, [x1,#8]
-	WORD $0xbd000c28 // str s8, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400045 // ldr s5, [x2]
+single3:
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400045 // ldr h5, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e25e485 // fcmge v5.4s, v4.4s, v5.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400045 // ldr b5, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc0 // cmeq v0.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca6 // orr v6.16b, v5.16b, v1.16b
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e20e480 // fcmge v0.4s, v4.4s, v0.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
+main1:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
@@ -5555,10 +5381,10 @@ main:
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x6e23e403 // fcmge v3.4s, v0.4s, v3.4s
-	WORD $0x6e24e404 // fcmge v4.4s, v0.4s, v4.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
+	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -5567,105 +5393,102 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400042 // ldr s2, [x2]
+single3:
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x6e23e403 // fcmge v3.4s, v0.4s, v3.4s
-	WORD $0x6e24e404 // fcmge v4.4s, v0.4s, v4.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
+	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -5674,92 +5497,89 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
@@ -5768,10 +5588,10 @@ main:
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x6e23e403 // fcmge v3.4s, v0.4s, v3.4s
-	WORD $0x6e24e404 // fcmge v4.4s, v0.4s, v4.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
+	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -5780,97 +5600,94 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x6e23e403 // fcmge v3.4s, v0.4s, v3.4s
-	WORD $0x6e24e404 // fcmge v4.4s, v0.4s, v4.4s
-	WORD $0x6e25e405 // fcmge v5.4s, v0.4s, v5.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
+	WORD $0x6e23e423 // fcmge v3.4s, v1.4s, v3.4s
+	WORD $0x6e24e424 // fcmge v4.4s, v1.4s, v4.4s
+	WORD $0x6e25e425 // fcmge v5.4s, v1.4s, v5.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -5879,91 +5696,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e22e402 // fcmge v2.4s, v0.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·LeScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
-	WORD $0x6e63e403 // fcmge v3.2d, v0.2d, v3.2d
-	WORD $0x6e64e404 // fcmge v4.2d, v0.2d, v4.2d
-	WORD $0x6e65e405 // fcmge v5.2d, v0.2d, v5.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e62e422 // fcmge v2.2d, v1.2d, v2.2d
+	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
+	WORD $0x6e64e424 // fcmge v4.2d, v1.2d, v4.2d
+	WORD $0x6e65e425 // fcmge v5.2d, v1.2d, v5.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -5976,79 +5790,76 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e62e422 // fcmge v2.2d, v1.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e253421 // cmgt v1.16b, v1.16b, v5.16b
 	WORD $0x4e263442 // cmgt v2.16b, v2.16b, v6.16b
 	WORD $0x4e273463 // cmgt v3.16b, v3.16b, v7.16b
@@ -6057,112 +5868,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x3d400062 // ldr b2, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e653421 // cmgt v1.8h, v1.8h, v5.8h
 	WORD $0x4e663442 // cmgt v2.8h, v2.8h, v6.8h
 	WORD $0x4e673463 // cmgt v3.8h, v3.8h, v7.8h
@@ -6175,103 +5983,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x4e623421 // cmgt v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea53421 // cmgt v1.4s, v1.4s, v5.4s
 	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
 	WORD $0x4ea73463 // cmgt v3.4s, v3.4s, v7.4s
@@ -6288,92 +6093,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ee53421 // cmgt v1.2d, v1.2d, v5.2d
 	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
 	WORD $0x4ee73463 // cmgt v3.2d, v3.2d, v7.2d
@@ -6394,79 +6196,76 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e253421 // cmhi v1.16b, v1.16b, v5.16b
 	WORD $0x6e263442 // cmhi v2.16b, v2.16b, v6.16b
 	WORD $0x6e273463 // cmhi v3.16b, v3.16b, v7.16b
@@ -6475,112 +6274,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x3d400062 // ldr b2, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e223421 // cmhi v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e653421 // cmhi v1.8h, v1.8h, v5.8h
 	WORD $0x6e663442 // cmhi v2.8h, v2.8h, v6.8h
 	WORD $0x6e673463 // cmhi v3.8h, v3.8h, v7.8h
@@ -6593,103 +6389,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e623421 // cmhi v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea53421 // cmhi v1.4s, v1.4s, v5.4s
 	WORD $0x6ea63442 // cmhi v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73463 // cmhi v3.4s, v3.4s, v7.4s
@@ -6706,92 +6499,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ee53421 // cmhi v1.2d, v1.2d, v5.2d
 	WORD $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
 	WORD $0x6ee73463 // cmhi v3.2d, v3.2d, v7.2d
@@ -6812,76 +6602,73 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee23421 // cmhi v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0xbd400445 // ldr s5, [x2,#4]
+main1:
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0xbd400425 // ldr s5, [x1,#4]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -6900,8 +6687,8 @@ main:
 	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400066 // ldr s6, [x3]
-	WORD $0xbd400467 // ldr s7, [x3,#4]
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
@@ -6928,21 +6715,21 @@ main:
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0xbd000425 // str s5, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400044 // ldr s4, [x2]
+single3:
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -6952,7 +6739,7 @@ single:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400065 // ldr s5, [x3]
+	WORD $0xbd400045 // ldr s5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -6966,22 +6753,19 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400044 // ldr b4, [x2]
+tail6:
+	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -6991,7 +6775,7 @@ tail:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x3d400065 // ldr b5, [x3]
+	WORD $0x3d400045 // ldr b5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -7005,38 +6789,34 @@ tail:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x3d000024 // str b4, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000004 // str b4, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400422 // ldr s2, [x1,#4]
+	WORD $0xbd400823 // ldr s3, [x1,#8]
+	WORD $0xbd400c24 // ldr s4, [x1,#12]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
@@ -7049,10 +6829,10 @@ main:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400065 // ldr s5, [x3]
-	WORD $0xbd400466 // ldr s6, [x3,#4]
-	WORD $0xbd400867 // ldr s7, [x3,#8]
-	WORD $0xbd400c68 // ldr s8, [x3,#12]
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400446 // ldr s6, [x2,#4]
+	WORD $0xbd400847 // ldr s7, [x2,#8]
+	WORD $0xbd400c48 // ldr s8, [x2,#12]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
@@ -7081,27 +6861,27 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400041 // ldr s1, [x2]
+single3:
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -7109,24 +6889,23 @@ single:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -7134,61 +6913,59 @@ single_done:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -7209,94 +6986,91 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
@@ -7305,10 +7079,10 @@ main:
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
@@ -7333,104 +7107,101 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea5e421 // fcmgt v1.4s, v1.4s, v5.4s
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
@@ -7447,92 +7218,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
 	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
 	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
@@ -7553,279 +7321,270 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
+	WORD $0x4e213463 // cmgt v3.16b, v3.16b, v1.16b
+	WORD $0x4e213484 // cmgt v4.16b, v4.16b, v1.16b
+	WORD $0x4e2134a5 // cmgt v5.16b, v5.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e203442 // cmgt v2.16b, v2.16b, v0.16b
-	WORD $0x4e203463 // cmgt v3.16b, v3.16b, v0.16b
-	WORD $0x4e203484 // cmgt v4.16b, v4.16b, v0.16b
-	WORD $0x4e2034a5 // cmgt v5.16b, v5.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e203442 // cmgt v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e203442 // cmgt v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e203442 // cmgt v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e213442 // cmgt v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e203442 // cmgt v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x4e213441 // cmgt v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e203442 // cmgt v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
-	WORD $0x4e603463 // cmgt v3.8h, v3.8h, v0.8h
-	WORD $0x4e603484 // cmgt v4.8h, v4.8h, v0.8h
-	WORD $0x4e6034a5 // cmgt v5.8h, v5.8h, v0.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
+	WORD $0x4e613463 // cmgt v3.8h, v3.8h, v1.8h
+	WORD $0x4e613484 // cmgt v4.8h, v4.8h, v1.8h
+	WORD $0x4e6134a5 // cmgt v5.8h, v5.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e613442 // cmgt v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e603442 // cmgt v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e613441 // cmgt v1.8h, v2.8h, v1.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4ea034a5 // cmgt v5.4s, v5.4s, v0.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -7834,91 +7593,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
-	WORD $0x4ee03463 // cmgt v3.2d, v3.2d, v0.2d
-	WORD $0x4ee03484 // cmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
+	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
+	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
+	WORD $0x4ee134a5 // cmgt v5.2d, v5.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -7931,279 +7687,270 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
+	WORD $0x6e213463 // cmhi v3.16b, v3.16b, v1.16b
+	WORD $0x6e213484 // cmhi v4.16b, v4.16b, v1.16b
+	WORD $0x6e2134a5 // cmhi v5.16b, v5.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e203442 // cmhi v2.16b, v2.16b, v0.16b
-	WORD $0x6e203463 // cmhi v3.16b, v3.16b, v0.16b
-	WORD $0x6e203484 // cmhi v4.16b, v4.16b, v0.16b
-	WORD $0x6e2034a5 // cmhi v5.16b, v5.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e203442 // cmhi v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e203442 // cmhi v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e203442 // cmhi v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e213442 // cmhi v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e203442 // cmhi v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e213441 // cmhi v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e203442 // cmhi v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e603442 // cmhi v2.8h, v2.8h, v0.8h
-	WORD $0x6e603463 // cmhi v3.8h, v3.8h, v0.8h
-	WORD $0x6e603484 // cmhi v4.8h, v4.8h, v0.8h
-	WORD $0x6e6034a5 // cmhi v5.8h, v5.8h, v0.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
+	WORD $0x6e613463 // cmhi v3.8h, v3.8h, v1.8h
+	WORD $0x6e613484 // cmhi v4.8h, v4.8h, v1.8h
+	WORD $0x6e6134a5 // cmhi v5.8h, v5.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e603442 // cmhi v2.8h, v2.8h, v0.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e603442 // cmhi v2.8h, v2.8h, v0.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e603442 // cmhi v2.8h, v2.8h, v0.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e613442 // cmhi v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e603442 // cmhi v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e613441 // cmhi v1.8h, v2.8h, v1.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
-	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
-	WORD $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	WORD $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
+	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
+	WORD $0x6ea13484 // cmhi v4.4s, v4.4s, v1.4s
+	WORD $0x6ea134a5 // cmhi v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -8212,91 +7959,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee03442 // cmhi v2.2d, v2.2d, v0.2d
-	WORD $0x6ee03463 // cmhi v3.2d, v3.2d, v0.2d
-	WORD $0x6ee03484 // cmhi v4.2d, v4.2d, v0.2d
-	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
+	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
+	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
+	WORD $0x6ee134a5 // cmhi v5.2d, v5.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -8309,93 +8053,85 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee03442 // cmhi v2.2d, v2.2d, v0.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee03442 // cmhi v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
+	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
+	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
+main1:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
@@ -8404,22 +8140,22 @@ main:
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
 	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
 	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
-	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
-	WORD $0x4e211ceb // and v11.16b, v7.16b, v1.16b
-	WORD $0x4e211d0c // and v12.16b, v8.16b, v1.16b
-	WORD $0x6e618d29 // cmeq v9.8h, v9.8h, v1.8h
-	WORD $0x6e618d4a // cmeq v10.8h, v10.8h, v1.8h
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x4ea21cad // orr v13.16b, v5.16b, v2.16b
-	WORD $0x4ea21cce // orr v14.16b, v6.16b, v2.16b
-	WORD $0x4ea21cef // orr v15.16b, v7.16b, v2.16b
-	WORD $0x4ea21d10 // orr v16.16b, v8.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
@@ -8428,14 +8164,14 @@ main:
 	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
 	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
 	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
+	WORD $0x6ea4e4c6 // fcmgt v6.4s, v6.4s, v4.4s
+	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
+	WORD $0x6ea4e508 // fcmgt v8.4s, v8.4s, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
@@ -8444,117 +8180,114 @@ main:
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0xbd000426 // str s6, [x1,#4]
-	WORD $0xbd000827 // str s7, [x1,#8]
-	WORD $0xbd000c28 // str s8, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400045 // ldr s5, [x2]
+single3:
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400045 // ldr h5, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400045 // ldr b5, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc0 // cmeq v0.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca6 // orr v6.16b, v5.16b, v1.16b
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
+main1:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
@@ -8567,10 +8300,10 @@ main:
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -8579,105 +8312,102 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400042 // ldr s2, [x2]
+single3:
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -8686,92 +8416,89 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
@@ -8780,10 +8507,10 @@ main:
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -8792,97 +8519,94 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
+	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -8891,91 +8615,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GtScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
-	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
+	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
+	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
+	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -8988,79 +8709,76 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e253c21 // cmge v1.16b, v1.16b, v5.16b
 	WORD $0x4e263c42 // cmge v2.16b, v2.16b, v6.16b
 	WORD $0x4e273c63 // cmge v3.16b, v3.16b, v7.16b
@@ -9069,112 +8787,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x3d400062 // ldr b2, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x4e223c21 // cmge v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e653c21 // cmge v1.8h, v1.8h, v5.8h
 	WORD $0x4e663c42 // cmge v2.8h, v2.8h, v6.8h
 	WORD $0x4e673c63 // cmge v3.8h, v3.8h, v7.8h
@@ -9187,103 +8902,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x4e623c21 // cmge v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ea53c21 // cmge v1.4s, v1.4s, v5.4s
 	WORD $0x4ea63c42 // cmge v2.4s, v2.4s, v6.4s
 	WORD $0x4ea73c63 // cmge v3.4s, v3.4s, v7.4s
@@ -9300,92 +9012,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4ea23c21 // cmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4ee53c21 // cmge v1.2d, v1.2d, v5.2d
 	WORD $0x4ee63c42 // cmge v2.2d, v2.2d, v6.2d
 	WORD $0x4ee73c63 // cmge v3.2d, v3.2d, v7.2d
@@ -9406,79 +9115,76 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4ee23c21 // cmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e253c21 // cmhs v1.16b, v1.16b, v5.16b
 	WORD $0x6e263c42 // cmhs v2.16b, v2.16b, v6.16b
 	WORD $0x6e273c63 // cmhs v3.16b, v3.16b, v7.16b
@@ -9487,112 +9193,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x3d400062 // ldr b2, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e223c21 // cmhs v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e653c21 // cmhs v1.8h, v1.8h, v5.8h
 	WORD $0x6e663c42 // cmhs v2.8h, v2.8h, v6.8h
 	WORD $0x6e673c63 // cmhs v3.8h, v3.8h, v7.8h
@@ -9605,103 +9308,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e623c21 // cmhs v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea53c21 // cmhs v1.4s, v1.4s, v5.4s
 	WORD $0x6ea63c42 // cmhs v2.4s, v2.4s, v6.4s
 	WORD $0x6ea73c63 // cmhs v3.4s, v3.4s, v7.4s
@@ -9718,92 +9418,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea23c21 // cmhs v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ee53c21 // cmhs v1.2d, v1.2d, v5.2d
 	WORD $0x6ee63c42 // cmhs v2.2d, v2.2d, v6.2d
 	WORD $0x6ee73c63 // cmhs v3.2d, v3.2d, v7.2d
@@ -9824,76 +9521,73 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee23c21 // cmhs v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0xbd400445 // ldr s5, [x2,#4]
+main1:
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0xbd400425 // ldr s5, [x1,#4]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -9912,8 +9606,8 @@ main:
 	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400066 // ldr s6, [x3]
-	WORD $0xbd400467 // ldr s7, [x3,#4]
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
@@ -9940,21 +9634,21 @@ main:
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0xbd000425 // str s5, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400044 // ldr s4, [x2]
+single3:
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -9964,7 +9658,7 @@ single:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400065 // ldr s5, [x3]
+	WORD $0xbd400045 // ldr s5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -9978,22 +9672,19 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400044 // ldr b4, [x2]
+tail6:
+	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -10003,7 +9694,7 @@ tail:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x3d400065 // ldr b5, [x3]
+	WORD $0x3d400045 // ldr b5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -10017,38 +9708,34 @@ tail:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x3d000024 // str b4, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000004 // str b4, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400422 // ldr s2, [x1,#4]
+	WORD $0xbd400823 // ldr s3, [x1,#8]
+	WORD $0xbd400c24 // ldr s4, [x1,#12]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
@@ -10061,10 +9748,10 @@ main:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400065 // ldr s5, [x3]
-	WORD $0xbd400466 // ldr s6, [x3,#4]
-	WORD $0xbd400867 // ldr s7, [x3,#8]
-	WORD $0xbd400c68 // ldr s8, [x3,#12]
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400446 // ldr s6, [x2,#4]
+	WORD $0xbd400847 // ldr s7, [x2,#8]
+	WORD $0xbd400c48 // ldr s8, [x2,#12]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
@@ -10093,27 +9780,27 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400041 // ldr s1, [x2]
+single3:
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -10121,24 +9808,23 @@ single:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -10146,61 +9832,59 @@ single_done:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -10221,94 +9905,91 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
@@ -10317,10 +9998,10 @@ main:
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
@@ -10345,104 +10026,101 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
 	WORD $0x6e26e442 // fcmge v2.4s, v2.4s, v6.4s
 	WORD $0x6e27e463 // fcmge v3.4s, v3.4s, v7.4s
@@ -10459,92 +10137,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e22e421 // fcmge v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e65e421 // fcmge v1.2d, v1.2d, v5.2d
 	WORD $0x6e66e442 // fcmge v2.2d, v2.2d, v6.2d
 	WORD $0x6e67e463 // fcmge v3.2d, v3.2d, v7.2d
@@ -10565,279 +10240,270 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e62e421 // fcmge v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
+	WORD $0x4e213c63 // cmge v3.16b, v3.16b, v1.16b
+	WORD $0x4e213c84 // cmge v4.16b, v4.16b, v1.16b
+	WORD $0x4e213ca5 // cmge v5.16b, v5.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e203c42 // cmge v2.16b, v2.16b, v0.16b
-	WORD $0x4e203c63 // cmge v3.16b, v3.16b, v0.16b
-	WORD $0x4e203c84 // cmge v4.16b, v4.16b, v0.16b
-	WORD $0x4e203ca5 // cmge v5.16b, v5.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e203c42 // cmge v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e203c42 // cmge v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e203c42 // cmge v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e213c42 // cmge v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e203c42 // cmge v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x4e213c41 // cmge v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e203c42 // cmge v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e603c42 // cmge v2.8h, v2.8h, v0.8h
-	WORD $0x4e603c63 // cmge v3.8h, v3.8h, v0.8h
-	WORD $0x4e603c84 // cmge v4.8h, v4.8h, v0.8h
-	WORD $0x4e603ca5 // cmge v5.8h, v5.8h, v0.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
+	WORD $0x4e613c63 // cmge v3.8h, v3.8h, v1.8h
+	WORD $0x4e613c84 // cmge v4.8h, v4.8h, v1.8h
+	WORD $0x4e613ca5 // cmge v5.8h, v5.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e603c42 // cmge v2.8h, v2.8h, v0.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e603c42 // cmge v2.8h, v2.8h, v0.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e603c42 // cmge v2.8h, v2.8h, v0.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e613c42 // cmge v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e603c42 // cmge v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e613c41 // cmge v1.8h, v2.8h, v1.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
-	WORD $0x4ea03c63 // cmge v3.4s, v3.4s, v0.4s
-	WORD $0x4ea03c84 // cmge v4.4s, v4.4s, v0.4s
-	WORD $0x4ea03ca5 // cmge v5.4s, v5.4s, v0.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ea13c42 // cmge v2.4s, v2.4s, v1.4s
+	WORD $0x4ea13c63 // cmge v3.4s, v3.4s, v1.4s
+	WORD $0x4ea13c84 // cmge v4.4s, v4.4s, v1.4s
+	WORD $0x4ea13ca5 // cmge v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -10846,91 +10512,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ea13c42 // cmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ea13c42 // cmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea03c42 // cmge v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4ea13c41 // cmge v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4ee03c42 // cmge v2.2d, v2.2d, v0.2d
-	WORD $0x4ee03c63 // cmge v3.2d, v3.2d, v0.2d
-	WORD $0x4ee03c84 // cmge v4.2d, v4.2d, v0.2d
-	WORD $0x4ee03ca5 // cmge v5.2d, v5.2d, v0.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4ee13c42 // cmge v2.2d, v2.2d, v1.2d
+	WORD $0x4ee13c63 // cmge v3.2d, v3.2d, v1.2d
+	WORD $0x4ee13c84 // cmge v4.2d, v4.2d, v1.2d
+	WORD $0x4ee13ca5 // cmge v5.2d, v5.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -10943,279 +10606,270 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4ee03c42 // cmge v2.2d, v2.2d, v0.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4ee13c42 // cmge v2.2d, v2.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4ee03c42 // cmge v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4ee13c41 // cmge v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
+	WORD $0x6e213c63 // cmhs v3.16b, v3.16b, v1.16b
+	WORD $0x6e213c84 // cmhs v4.16b, v4.16b, v1.16b
+	WORD $0x6e213ca5 // cmhs v5.16b, v5.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e203c42 // cmhs v2.16b, v2.16b, v0.16b
-	WORD $0x6e203c63 // cmhs v3.16b, v3.16b, v0.16b
-	WORD $0x6e203c84 // cmhs v4.16b, v4.16b, v0.16b
-	WORD $0x6e203ca5 // cmhs v5.16b, v5.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e203c42 // cmhs v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e203c42 // cmhs v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e203c42 // cmhs v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e213c42 // cmhs v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e203c42 // cmhs v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e213c41 // cmhs v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e203c42 // cmhs v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e603c42 // cmhs v2.8h, v2.8h, v0.8h
-	WORD $0x6e603c63 // cmhs v3.8h, v3.8h, v0.8h
-	WORD $0x6e603c84 // cmhs v4.8h, v4.8h, v0.8h
-	WORD $0x6e603ca5 // cmhs v5.8h, v5.8h, v0.8h
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
+	WORD $0x6e613c63 // cmhs v3.8h, v3.8h, v1.8h
+	WORD $0x6e613c84 // cmhs v4.8h, v4.8h, v1.8h
+	WORD $0x6e613ca5 // cmhs v5.8h, v5.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e603c42 // cmhs v2.8h, v2.8h, v0.8h
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e603c42 // cmhs v2.8h, v2.8h, v0.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e603c42 // cmhs v2.8h, v2.8h, v0.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e613c42 // cmhs v2.8h, v2.8h, v1.8h
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e603c42 // cmhs v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e613c41 // cmhs v1.8h, v2.8h, v1.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea03c42 // cmhs v2.4s, v2.4s, v0.4s
-	WORD $0x6ea03c63 // cmhs v3.4s, v3.4s, v0.4s
-	WORD $0x6ea03c84 // cmhs v4.4s, v4.4s, v0.4s
-	WORD $0x6ea03ca5 // cmhs v5.4s, v5.4s, v0.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea13c42 // cmhs v2.4s, v2.4s, v1.4s
+	WORD $0x6ea13c63 // cmhs v3.4s, v3.4s, v1.4s
+	WORD $0x6ea13c84 // cmhs v4.4s, v4.4s, v1.4s
+	WORD $0x6ea13ca5 // cmhs v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -11224,91 +10878,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea03c42 // cmhs v2.4s, v2.4s, v0.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea13c42 // cmhs v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea03c42 // cmhs v2.4s, v2.4s, v0.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea13c42 // cmhs v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea03c42 // cmhs v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea13c41 // cmhs v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee03c42 // cmhs v2.2d, v2.2d, v0.2d
-	WORD $0x6ee03c63 // cmhs v3.2d, v3.2d, v0.2d
-	WORD $0x6ee03c84 // cmhs v4.2d, v4.2d, v0.2d
-	WORD $0x6ee03ca5 // cmhs v5.2d, v5.2d, v0.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee13c42 // cmhs v2.2d, v2.2d, v1.2d
+	WORD $0x6ee13c63 // cmhs v3.2d, v3.2d, v1.2d
+	WORD $0x6ee13c84 // cmhs v4.2d, v4.2d, v1.2d
+	WORD $0x6ee13ca5 // cmhs v5.2d, v5.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -11321,93 +10972,85 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee03c42 // cmhs v2.2d, v2.2d, v0.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee13c42 // cmhs v2.2d, v2.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee03c42 // cmhs v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee13c41 // cmhs v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
+	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
+	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
+main1:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
@@ -11416,22 +11059,22 @@ main:
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
 	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
 	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
-	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
-	WORD $0x4e211ceb // and v11.16b, v7.16b, v1.16b
-	WORD $0x4e211d0c // and v12.16b, v8.16b, v1.16b
-	WORD $0x6e618d29 // cmeq v9.8h, v9.8h, v1.8h
-	WORD $0x6e618d4a // cmeq v10.8h, v10.8h, v1.8h
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x4ea21cad // orr v13.16b, v5.16b, v2.16b
-	WORD $0x4ea21cce // orr v14.16b, v6.16b, v2.16b
-	WORD $0x4ea21cef // orr v15.16b, v7.16b, v2.16b
-	WORD $0x4ea21d10 // orr v16.16b, v8.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
@@ -11440,14 +11083,14 @@ main:
 	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
 	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
 	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
-	WORD $0x6e20e4c6 // fcmge v6.4s, v6.4s, v0.4s
-	WORD $0x6e20e4e7 // fcmge v7.4s, v7.4s, v0.4s
-	WORD $0x6e20e508 // fcmge v8.4s, v8.4s, v0.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e24e4a5 // fcmge v5.4s, v5.4s, v4.4s
+	WORD $0x6e24e4c6 // fcmge v6.4s, v6.4s, v4.4s
+	WORD $0x6e24e4e7 // fcmge v7.4s, v7.4s, v4.4s
+	WORD $0x6e24e508 // fcmge v8.4s, v8.4s, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
@@ -11456,117 +11099,114 @@ main:
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0xbd000426 // str s6, [x1,#4]
-	WORD $0xbd000827 // str s7, [x1,#8]
-	WORD $0xbd000c28 // str s8, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400045 // ldr s5, [x2]
+single3:
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e24e4a5 // fcmge v5.4s, v5.4s, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400045 // ldr h5, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
 	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
 	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e24e4a5 // fcmge v5.4s, v5.4s, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400045 // ldr b5, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400025 // ldr b5, [x1]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc0 // cmeq v0.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca6 // orr v6.16b, v5.16b, v1.16b
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e24e400 // fcmge v0.4s, v0.4s, v4.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
+main1:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
@@ -11579,10 +11219,10 @@ main:
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6e20e463 // fcmge v3.4s, v3.4s, v0.4s
-	WORD $0x6e20e484 // fcmge v4.4s, v4.4s, v0.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
+	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -11591,105 +11231,102 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400042 // ldr s2, [x2]
+single3:
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6e20e463 // fcmge v3.4s, v3.4s, v0.4s
-	WORD $0x6e20e484 // fcmge v4.4s, v4.4s, v0.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
+	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -11698,92 +11335,89 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
@@ -11792,10 +11426,10 @@ main:
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6e20e463 // fcmge v3.4s, v3.4s, v0.4s
-	WORD $0x6e20e484 // fcmge v4.4s, v4.4s, v0.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
+	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -11804,97 +11438,94 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6e20e463 // fcmge v3.4s, v3.4s, v0.4s
-	WORD $0x6e20e484 // fcmge v4.4s, v4.4s, v0.4s
-	WORD $0x6e20e4a5 // fcmge v5.4s, v5.4s, v0.4s
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
+	WORD $0x6e21e484 // fcmge v4.4s, v4.4s, v1.4s
+	WORD $0x6e21e4a5 // fcmge v5.4s, v5.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
@@ -11903,91 +11534,88 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·GeScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e60e442 // fcmge v2.2d, v2.2d, v0.2d
-	WORD $0x6e60e463 // fcmge v3.2d, v3.2d, v0.2d
-	WORD $0x6e60e484 // fcmge v4.2d, v4.2d, v0.2d
-	WORD $0x6e60e4a5 // fcmge v5.2d, v5.2d, v0.2d
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e61e442 // fcmge v2.2d, v2.2d, v1.2d
+	WORD $0x6e61e463 // fcmge v3.2d, v3.2d, v1.2d
+	WORD $0x6e61e484 // fcmge v4.2d, v4.2d, v1.2d
+	WORD $0x6e61e4a5 // fcmge v5.2d, v5.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
@@ -12000,83 +11628,80 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e60e442 // fcmge v2.2d, v2.2d, v0.2d
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e61e442 // fcmge v2.2d, v2.2d, v1.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e60e442 // fcmge v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
@@ -12089,122 +11714,119 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
 	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
 	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
@@ -12213,112 +11835,109 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x3d400062 // ldr b2, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e658c21 // cmeq v1.8h, v1.8h, v5.8h
 	WORD $0x6e668c42 // cmeq v2.8h, v2.8h, v6.8h
 	WORD $0x6e678c63 // cmeq v3.8h, v3.8h, v7.8h
@@ -12331,103 +11950,100 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
 	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
 	WORD $0x6ea78c63 // cmeq v3.4s, v3.4s, v7.4s
@@ -12444,92 +12060,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
 	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
 	WORD $0x6ee78c63 // cmeq v3.2d, v3.2d, v7.2d
@@ -12550,76 +12163,73 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0xbd400445 // ldr s5, [x2,#4]
+main1:
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0xbd400425 // ldr s5, [x1,#4]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -12638,8 +12248,8 @@ main:
 	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400066 // ldr s6, [x3]
-	WORD $0xbd400467 // ldr s7, [x3,#4]
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
@@ -12666,21 +12276,21 @@ main:
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0xbd000425 // str s5, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400044 // ldr s4, [x2]
+single3:
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -12690,7 +12300,7 @@ single:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400065 // ldr s5, [x3]
+	WORD $0xbd400045 // ldr s5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -12704,22 +12314,19 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400044 // ldr b4, [x2]
+tail6:
+	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -12729,7 +12336,7 @@ tail:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x3d400065 // ldr b5, [x3]
+	WORD $0x3d400045 // ldr b5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -12743,38 +12350,34 @@ tail:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x3d000024 // str b4, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000004 // str b4, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400422 // ldr s2, [x1,#4]
+	WORD $0xbd400823 // ldr s3, [x1,#8]
+	WORD $0xbd400c24 // ldr s4, [x1,#12]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
@@ -12787,10 +12390,10 @@ main:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400065 // ldr s5, [x3]
-	WORD $0xbd400466 // ldr s6, [x3,#4]
-	WORD $0xbd400867 // ldr s7, [x3,#8]
-	WORD $0xbd400c68 // ldr s8, [x3,#12]
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400446 // ldr s6, [x2,#4]
+	WORD $0xbd400847 // ldr s7, [x2,#8]
+	WORD $0xbd400c48 // ldr s8, [x2,#12]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
@@ -12819,27 +12422,27 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400041 // ldr s1, [x2]
+single3:
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -12847,24 +12450,23 @@ single:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -12872,61 +12474,59 @@ single_done:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -12947,94 +12547,91 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
@@ -13043,10 +12640,10 @@ main:
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
@@ -13071,104 +12668,101 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
 	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
 	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
@@ -13185,92 +12779,89 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e65e421 // fcmeq v1.2d, v1.2d, v5.2d
 	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
 	WORD $0x4e67e463 // fcmeq v3.2d, v3.2d, v7.2d
@@ -13291,1739 +12882,118 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x3dc00845 // ldr q5, [x2,#32]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e4718e8 // uzp1 v8.8h, v7.8h, v7.8h
-	WORD $0x4e4758e7 // uzp2 v7.8h, v7.8h, v7.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+main1:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x3dc00069 // ldr q9, [x3]
-	WORD $0x4e49192a // uzp1 v10.8h, v9.8h, v9.8h
-	WORD $0x4e495929 // uzp2 v9.8h, v9.8h, v9.8h
-	WORD $0x3dc0046b // ldr q11, [x3,#16]
-	WORD $0x4e4b196c // uzp1 v12.8h, v11.8h, v11.8h
-	WORD $0x4e4b596b // uzp2 v11.8h, v11.8h, v11.8h
-	WORD $0x3dc0086d // ldr q13, [x3,#32]
-	WORD $0x4e4d19ae // uzp1 v14.8h, v13.8h, v13.8h
-	WORD $0x4e4d59ad // uzp2 v13.8h, v13.8h, v13.8h
-	WORD $0x3dc00c6f // ldr q15, [x3,#48]
-	WORD $0x4e4f19f0 // uzp1 v16.8h, v15.8h, v15.8h
-	WORD $0x4e4f59ef // uzp2 v15.8h, v15.8h, v15.8h
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x3dc0004b // ldr q11, [x2]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0x3dc0044d // ldr q13, [x2,#16]
+	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
+	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
+	WORD $0x3dc0084f // ldr q15, [x2,#32]
+	WORD $0x4e0001f0 // tbl v16.16b, {v15.16b}, v0.16b
+	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
+	WORD $0x3dc00c51 // ldr q17, [x2,#48]
+	WORD $0x4e000232 // tbl v18.16b, {v17.16b}, v0.16b
+	WORD $0x4e010231 // tbl v17.16b, {v17.16b}, v1.16b
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
 	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
 	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
 	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e32e54a // fcmeq v10.4s, v10.4s, v18.4s
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179ec // fcvtl v12.4s, v15.4h
-	WORD $0x4e29e421 // fcmeq v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ae463 // fcmeq v3.4s, v3.4s, v10.4s
-	WORD $0x4e2be4a5 // fcmeq v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ce4e7 // fcmeq v7.4s, v7.4s, v12.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4e231c82 // and v2.16b, v4.16b, v3.16b
-	WORD $0x4e251cc3 // and v3.16b, v6.16b, v5.16b
-	WORD $0x4e271d04 // and v4.16b, v8.16b, v7.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0xbd400063 // ldr s3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x3dc01044 // ldr q4, [x2,#64]
-	WORD $0x3dc01446 // ldr q6, [x2,#80]
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01846 // ldr q6, [x2,#96]
-	WORD $0x3dc01c48 // ldr q8, [x2,#112]
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc00068 // ldr q8, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x3dc0086a // ldr q10, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x3dc0106c // ldr q12, [x3,#64]
-	WORD $0x3dc0146e // ldr q14, [x3,#80]
-	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x3dc0186e // ldr q14, [x3,#96]
-	WORD $0x3dc01c70 // ldr q16, [x3,#112]
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ac // fcvtl v12.4s, v13.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x0e217a2e // fcvtl v14.4s, v17.4h
 	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
-	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
-	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
-	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
-	WORD $0x4e28e421 // fcmeq v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
-	WORD $0x4e261d24 // and v4.16b, v9.16b, v6.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $128, R2
-	ADD $128, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00464 // ldr q4, [x3,#16]
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
-	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e811822 // uzp1 v2.4s, v1.4s, v1.4s
-	WORD $0x4e815821 // uzp2 v1.4s, v1.4s, v1.4s
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e811822 // uzp1 v2.4s, v1.4s, v1.4s
-	WORD $0x4e815821 // uzp2 v1.4s, v1.4s, v1.4s
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x3dc01044 // ldr q4, [x2,#64]
-	WORD $0x3dc01446 // ldr q6, [x2,#80]
-	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01846 // ldr q6, [x2,#96]
-	WORD $0x3dc01c48 // ldr q8, [x2,#112]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc00068 // ldr q8, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x3dc0086a // ldr q10, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x3dc0106c // ldr q12, [x3,#64]
-	WORD $0x3dc0146e // ldr q14, [x3,#80]
-	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x3dc0186e // ldr q14, [x3,#96]
-	WORD $0x3dc01c70 // ldr q16, [x3,#112]
-	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
-	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
-	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
-	WORD $0x4e71e529 // fcmeq v9.2d, v9.2d, v17.2d
-	WORD $0x4e68e421 // fcmeq v1.2d, v1.2d, v8.2d
-	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
-	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
-	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
-	WORD $0x4e261d24 // and v4.16b, v9.16b, v6.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $128, R2
-	ADD $128, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00464 // ldr q4, [x3,#16]
-	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
-	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
-	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
-
-main_done:
-	CMP $16, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
-
-main_done:
-	CMP $16, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x6e608c63 // cmeq v3.8h, v3.8h, v0.8h
-	WORD $0x6e608c84 // cmeq v4.8h, v4.8h, v0.8h
-	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
-
-main_done:
-	CMP $8, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
-	WORD $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	WORD $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
-	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
-	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
-	WORD $0x4e211ceb // and v11.16b, v7.16b, v1.16b
-	WORD $0x4e211d0c // and v12.16b, v8.16b, v1.16b
-	WORD $0x6e618d29 // cmeq v9.8h, v9.8h, v1.8h
-	WORD $0x6e618d4a // cmeq v10.8h, v10.8h, v1.8h
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x4ea21cad // orr v13.16b, v5.16b, v2.16b
-	WORD $0x4ea21cce // orr v14.16b, v6.16b, v2.16b
-	WORD $0x4ea21cef // orr v15.16b, v7.16b, v2.16b
-	WORD $0x4ea21d10 // orr v16.16b, v8.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
-	WORD $0x4e20e508 // fcmeq v8.4s, v8.4s, v0.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0xbd000426 // str s6, [x1,#4]
-	WORD $0xbd000827 // str s7, [x1,#8]
-	WORD $0xbd000c28 // str s8, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400045 // ldr b5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x3d000025 // str b5, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
-	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
-	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
-	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·EqScalarComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V1.H8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x4e4718e8 // uzp1 v8.8h, v7.8h, v7.8h
-	WORD $0x4e4758e7 // uzp2 v7.8h, v7.8h, v7.8h
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x4e49192a // uzp1 v10.8h, v9.8h, v9.8h
-	WORD $0x4e495929 // uzp2 v9.8h, v9.8h, v9.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4e20e508 // fcmeq v8.4s, v8.4s, v0.4s
-	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
-	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x4e2ce4a5 // fcmeq v5.4s, v5.4s, v12.4s
+	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ee529 // fcmeq v9.4s, v9.4s, v14.4s
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD $0x4e251cc4 // and v4.16b, v6.16b, v5.16b
 	WORD $0x4e271d05 // and v5.16b, v8.16b, v7.16b
@@ -15040,124 +13010,1719 @@ main:
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000023 // str s3, [x1]
-	WORD $0xbd000424 // str s4, [x1,#4]
-	WORD $0xbd000825 // str s5, [x1,#8]
-	WORD $0xbd000c26 // str s6, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
+single3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
+	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000023 // str h3, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
+	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqComplex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x3dc0084a // ldr q10, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
+	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x3dc0104c // ldr q12, [x2,#64]
+	WORD $0x3dc0144e // ldr q14, [x2,#80]
+	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x3dc0184e // ldr q14, [x2,#96]
+	WORD $0x3dc01c50 // ldr q16, [x2,#112]
+	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
+	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
+	WORD $0x4e28e421 // fcmeq v1.4s, v1.4s, v8.4s
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
+	WORD $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
+	WORD $0x4e261d24 // and v4.16b, v9.16b, v6.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d000023 // str b3, [x1]
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-under1:
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xfd400021 // ldr d1, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0xfd400043 // ldr d3, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqComplex128NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
+	WORD $0x3dc0084a // ldr q10, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
+	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
+	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
+	WORD $0x3dc0104c // ldr q12, [x2,#64]
+	WORD $0x3dc0144e // ldr q14, [x2,#80]
+	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
+	WORD $0x3dc0184e // ldr q14, [x2,#96]
+	WORD $0x3dc01c50 // ldr q16, [x2,#112]
+	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
+	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
+	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
+	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
+	WORD $0x4e71e529 // fcmeq v9.2d, v9.2d, v17.2d
+	WORD $0x4e68e421 // fcmeq v1.2d, v1.2d, v8.2d
+	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
+	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
+	WORD $0x4e241ce3 // and v3.16b, v7.16b, v4.16b
+	WORD $0x4e261d24 // and v4.16b, v9.16b, v6.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
+	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarBoolNEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
+
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
+
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
+	WORD $0x6e618c84 // cmeq v4.8h, v4.8h, v1.8h
+	WORD $0x6e618ca5 // cmeq v5.8h, v5.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
+
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarInt64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
+	WORD $0x6ee18c84 // cmeq v4.2d, v4.2d, v1.2d
+	WORD $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee18c41 // cmeq v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
+	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
+	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
+	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400025 // ldr h5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400025 // ldr b5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc0 // cmeq v0.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca6 // orr v6.16b, v5.16b, v1.16b
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarBFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarFloat32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
+	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
+	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·EqScalarComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
+	WORD $0x4e23e508 // fcmeq v8.4s, v8.4s, v3.4s
+	WORD $0x4e23e54a // fcmeq v10.4s, v10.4s, v3.4s
+	WORD $0x4e23e58c // fcmeq v12.4s, v12.4s, v3.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
+	WORD $0x4e24e529 // fcmeq v9.4s, v9.4s, v4.4s
+	WORD $0x4e24e56b // fcmeq v11.4s, v11.4s, v4.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+	WORD $0x4e291d47 // and v7.16b, v10.16b, v9.16b
+	WORD $0x4e2b1d88 // and v8.16b, v12.16b, v11.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c42 // dup v2.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V1.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+main1:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c46 // ldr q6, [x2,#48]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01046 // ldr q6, [x2,#64]
-	WORD $0x3dc01448 // ldr q8, [x2,#80]
+	WORD $0x3dc01026 // ldr q6, [x1,#64]
+	WORD $0x3dc01428 // ldr q8, [x1,#80]
 	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc01848 // ldr q8, [x2,#96]
-	WORD $0x3dc01c4a // ldr q10, [x2,#112]
+	WORD $0x3dc01828 // ldr q8, [x1,#96]
+	WORD $0x3dc01c2a // ldr q10, [x1,#112]
 	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
-	WORD $0x4e20e529 // fcmeq v9.4s, v9.4s, v0.4s
-	WORD $0x4e20e56a // fcmeq v10.4s, v11.4s, v0.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
-	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
+	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x4e21e56a // fcmeq v10.4s, v11.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
+	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
+	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
+	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
 	WORD $0x4e261d25 // and v5.16b, v9.16b, v6.16b
@@ -15170,122 +14735,123 @@ main:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000023 // str s3, [x1]
-	WORD $0xbd000424 // str s4, [x1,#4]
-	WORD $0xbd000825 // str s5, [x1,#8]
-	WORD $0xbd000c26 // str s6, [x1,#12]
-	ADD $16, R1
-	ADD $128, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+single3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e4a4 // fcmeq v4.4s, v5.4s, v0.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e4a4 // fcmeq v4.4s, v5.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $32, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x3dc00023 // ldr q3, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000023 // str h3, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d000023 // str b3, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xfd400023 // ldr d3, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·EqScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+main1:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c46 // ldr q6, [x2,#48]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
 	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01046 // ldr q6, [x2,#64]
-	WORD $0x3dc01448 // ldr q8, [x2,#80]
+	WORD $0x3dc01026 // ldr q6, [x1,#64]
+	WORD $0x3dc01428 // ldr q8, [x1,#80]
 	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
 	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc01848 // ldr q8, [x2,#96]
-	WORD $0x3dc01c4a // ldr q10, [x2,#112]
+	WORD $0x3dc01828 // ldr q8, [x1,#96]
+	WORD $0x3dc01c2a // ldr q10, [x1,#112]
 	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
 	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
-	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
-	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
-	WORD $0x4e60e56a // fcmeq v10.2d, v11.2d, v0.2d
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
-	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
-	WORD $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
-	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
+	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
+	WORD $0x4e61e529 // fcmeq v9.2d, v9.2d, v1.2d
+	WORD $0x4e61e56a // fcmeq v10.2d, v11.2d, v1.2d
+	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
+	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
+	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
+	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
 	WORD $0x4e261d25 // and v5.16b, v9.16b, v6.16b
@@ -15302,92 +14868,91 @@ main:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x7d000023 // str h3, [x1]
-	WORD $0x7d000424 // str h4, [x1,#2]
-	WORD $0x7d000825 // str h5, [x1,#4]
-	WORD $0x7d000c26 // str h6, [x1,#6]
-	ADD $8, R1
-	ADD $128, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+single3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e60e4a4 // fcmeq v4.2d, v5.2d, v0.2d
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x4e61e4a4 // fcmeq v4.2d, v5.2d, v1.2d
+	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000023 // str h3, [x1]
-	ADD $2, R1
-	ADD $32, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
-	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d000023 // str b3, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0x3dc00023 // ldr q3, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
+	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
 	WORD $0x6e206cc6 // umin v6.16b, v6.16b, v0.16b
 	WORD $0x6e206ce7 // umin v7.16b, v7.16b, v0.16b
@@ -15400,122 +14965,119 @@ main:
 	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
 	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e258c21 // cmeq v1.16b, v1.16b, v5.16b
 	WORD $0x6e268c42 // cmeq v2.16b, v2.16b, v6.16b
 	WORD $0x6e278c63 // cmeq v3.16b, v3.16b, v7.16b
@@ -15524,112 +15086,109 @@ main:
 	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
 	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
 	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x3d400062 // ldr b2, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x4e611c01 // bic v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6e658c21 // cmeq v1.8h, v1.8h, v5.8h
 	WORD $0x6e668c42 // cmeq v2.8h, v2.8h, v6.8h
 	WORD $0x6e678c63 // cmeq v3.8h, v3.8h, v7.8h
@@ -15646,107 +15205,104 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400062 // ldr h2, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
 	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
 	WORD $0x6ea78c63 // cmeq v3.4s, v3.4s, v7.4s
@@ -15767,95 +15323,92 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
 	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
 	WORD $0x6ee78c63 // cmeq v3.2d, v3.2d, v7.2d
@@ -15880,78 +15433,75 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
 	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0xbd400445 // ldr s5, [x2,#4]
+main1:
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0xbd400425 // ldr s5, [x1,#4]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
@@ -15970,8 +15520,8 @@ main:
 	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0xbd400066 // ldr s6, [x3]
-	WORD $0xbd400467 // ldr s7, [x3,#4]
+	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400447 // ldr s7, [x2,#4]
 	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
 	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
 	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
@@ -16000,21 +15550,21 @@ main:
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0xbd000425 // str s5, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0xbd000405 // str s5, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400044 // ldr s4, [x2]
+single3:
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -16024,7 +15574,7 @@ single:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0xbd400065 // ldr s5, [x3]
+	WORD $0xbd400045 // ldr s5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -16039,22 +15589,19 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400044 // ldr b4, [x2]
+tail6:
+	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
 	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
@@ -16064,7 +15611,7 @@ tail:
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
 	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x3d400065 // ldr b5, [x3]
+	WORD $0x3d400045 // ldr b5, [x2]
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
 	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
@@ -16079,38 +15626,34 @@ tail:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x3d000024 // str b4, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000004 // str b4, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400422 // ldr s2, [x1,#4]
+	WORD $0xbd400823 // ldr s3, [x1,#8]
+	WORD $0xbd400c24 // ldr s4, [x1,#12]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
@@ -16123,10 +15666,10 @@ main:
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xbd400065 // ldr s5, [x3]
-	WORD $0xbd400466 // ldr s6, [x3,#4]
-	WORD $0xbd400867 // ldr s7, [x3,#8]
-	WORD $0xbd400c68 // ldr s8, [x3,#12]
+	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400446 // ldr s6, [x2,#4]
+	WORD $0xbd400847 // ldr s7, [x2,#8]
+	WORD $0xbd400c48 // ldr s8, [x2,#12]
 	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
@@ -16159,27 +15702,27 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400041 // ldr s1, [x2]
+single3:
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -16188,24 +15731,23 @@ single:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -16214,20 +15756,20 @@ single_done:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x3d400021 // ldr b1, [x1]
 	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
 	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x3d400062 // ldr b2, [x3]
+	WORD $0x3d400042 // ldr b2, [x2]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -16235,41 +15777,39 @@ under2:
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -16294,97 +15834,94 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
@@ -16393,10 +15930,10 @@ main:
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0xfd400065 // ldr d5, [x3]
-	WORD $0xfd400466 // ldr d6, [x3,#8]
-	WORD $0xfd400867 // ldr d7, [x3,#16]
-	WORD $0xfd400c68 // ldr d8, [x3,#24]
+	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400446 // ldr d6, [x2,#8]
+	WORD $0xfd400847 // ldr d7, [x2,#16]
+	WORD $0xfd400c48 // ldr d8, [x2,#24]
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
@@ -16425,26 +15962,26 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
@@ -16452,23 +15989,22 @@ single:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
@@ -16476,56 +16012,54 @@ single_done:
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e25e421 // fcmeq v1.4s, v1.4s, v5.4s
 	WORD $0x4e26e442 // fcmeq v2.4s, v2.4s, v6.4s
 	WORD $0x4e27e463 // fcmeq v3.4s, v3.4s, v7.4s
@@ -16546,95 +16080,92 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400062 // ldr s2, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x3dc00065 // ldr q5, [x3]
-	WORD $0x3dc00466 // ldr q6, [x3,#16]
-	WORD $0x3dc00867 // ldr q7, [x3,#32]
-	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x3dc00446 // ldr q6, [x2,#16]
+	WORD $0x3dc00847 // ldr q7, [x2,#32]
+	WORD $0x3dc00c48 // ldr q8, [x2,#48]
 	WORD $0x4e65e421 // fcmeq v1.2d, v1.2d, v5.2d
 	WORD $0x4e66e442 // fcmeq v2.2d, v2.2d, v6.2d
 	WORD $0x4e67e463 // fcmeq v3.2d, v3.2d, v7.2d
@@ -16659,1835 +16190,108 @@ main:
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00062 // ldr q2, [x3]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00042 // ldr q2, [x2]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
 	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400062 // ldr d2, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x0ea12821 // xtn v1.2s, v1.2d
 	WORD $0x0e612821 // xtn v1.4h, v1.4s
 	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x3dc00845 // ldr q5, [x2,#32]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x4e4718e8 // uzp1 v8.8h, v7.8h, v7.8h
-	WORD $0x4e4758e7 // uzp2 v7.8h, v7.8h, v7.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+main1:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x3dc00069 // ldr q9, [x3]
-	WORD $0x4e49192a // uzp1 v10.8h, v9.8h, v9.8h
-	WORD $0x4e495929 // uzp2 v9.8h, v9.8h, v9.8h
-	WORD $0x3dc0046b // ldr q11, [x3,#16]
-	WORD $0x4e4b196c // uzp1 v12.8h, v11.8h, v11.8h
-	WORD $0x4e4b596b // uzp2 v11.8h, v11.8h, v11.8h
-	WORD $0x3dc0086d // ldr q13, [x3,#32]
-	WORD $0x4e4d19ae // uzp1 v14.8h, v13.8h, v13.8h
-	WORD $0x4e4d59ad // uzp2 v13.8h, v13.8h, v13.8h
-	WORD $0x3dc00c6f // ldr q15, [x3,#48]
-	WORD $0x4e4f19f0 // uzp1 v16.8h, v15.8h, v15.8h
-	WORD $0x4e4f59ef // uzp2 v15.8h, v15.8h, v15.8h
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x3dc0004b // ldr q11, [x2]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0x3dc0044d // ldr q13, [x2,#16]
+	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
+	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
+	WORD $0x3dc0084f // ldr q15, [x2,#32]
+	WORD $0x4e0001f0 // tbl v16.16b, {v15.16b}, v0.16b
+	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
+	WORD $0x3dc00c51 // ldr q17, [x2,#48]
+	WORD $0x4e000232 // tbl v18.16b, {v17.16b}, v0.16b
+	WORD $0x4e010231 // tbl v17.16b, {v17.16b}, v1.16b
 	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
 	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
 	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
 	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
 	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x0e2179ec // fcvtl v12.4s, v15.4h
-	WORD $0x4e29e421 // fcmeq v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ae463 // fcmeq v3.4s, v3.4s, v10.4s
-	WORD $0x4e2be4a5 // fcmeq v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ce4e7 // fcmeq v7.4s, v7.4s, v12.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea31c82 // orr v2.16b, v4.16b, v3.16b
-	WORD $0x4ea51cc3 // orr v3.16b, v6.16b, v5.16b
-	WORD $0x4ea71d04 // orr v4.16b, v8.16b, v7.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0xbd400063 // ldr s3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x3dc01044 // ldr q4, [x2,#64]
-	WORD $0x3dc01446 // ldr q6, [x2,#80]
-	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01846 // ldr q6, [x2,#96]
-	WORD $0x3dc01c48 // ldr q8, [x2,#112]
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc00068 // ldr q8, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x3dc0086a // ldr q10, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x3dc0106c // ldr q12, [x3,#64]
-	WORD $0x3dc0146e // ldr q14, [x3,#80]
-	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x3dc0186e // ldr q14, [x3,#96]
-	WORD $0x3dc01c70 // ldr q16, [x3,#112]
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
-	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
-	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
-	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e28e421 // fcmeq v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x4ea41ce3 // orr v3.16b, v7.16b, v4.16b
-	WORD $0x4ea61d24 // orr v4.16b, v9.16b, v6.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $128, R2
-	ADD $128, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00464 // ldr q4, [x3,#16]
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e811822 // uzp1 v2.4s, v1.4s, v1.4s
-	WORD $0x4e815821 // uzp2 v1.4s, v1.4s, v1.4s
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e811822 // uzp1 v2.4s, v1.4s, v1.4s
-	WORD $0x4e815821 // uzp2 v1.4s, v1.4s, v1.4s
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x101010101010101, $0x101010101010101, V0
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
-	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x3dc01044 // ldr q4, [x2,#64]
-	WORD $0x3dc01446 // ldr q6, [x2,#80]
-	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01846 // ldr q6, [x2,#96]
-	WORD $0x3dc01c48 // ldr q8, [x2,#112]
-	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc00068 // ldr q8, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x3dc0086a // ldr q10, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x3dc0106c // ldr q12, [x3,#64]
-	WORD $0x3dc0146e // ldr q14, [x3,#80]
-	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x3dc0186e // ldr q14, [x3,#96]
-	WORD $0x3dc01c70 // ldr q16, [x3,#112]
-	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
-	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
-	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
-	WORD $0x4e71e529 // fcmeq v9.2d, v9.2d, v17.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e68e421 // fcmeq v1.2d, v1.2d, v8.2d
-	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
-	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
-	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x4ea41ce3 // orr v3.16b, v7.16b, v4.16b
-	WORD $0x4ea61d24 // orr v4.16b, v9.16b, v6.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000422 // str h2, [x1,#2]
-	WORD $0x7d000823 // str h3, [x1,#4]
-	WORD $0x7d000c24 // str h4, [x1,#6]
-	ADD $8, R1
-	ADD $128, R2
-	ADD $128, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x3dc00464 // ldr q4, [x3,#16]
-	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x3d000021 // str b1, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
-	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
-	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x4e631c23 // bic v3.16b, v1.16b, v3.16b
-	WORD $0x4e641c24 // bic v4.16b, v1.16b, v4.16b
-	WORD $0x4e651c25 // bic v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
-
-main_done:
-	CMP $16, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
-	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x6e208ca5 // cmeq v5.16b, v5.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x4e631c23 // bic v3.16b, v1.16b, v3.16b
-	WORD $0x4e641c24 // bic v4.16b, v1.16b, v4.16b
-	WORD $0x4e651c25 // bic v5.16b, v1.16b, v5.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
-
-main_done:
-	CMP $16, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
-	WORD $0x4e621c22 // bic v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x6e608c63 // cmeq v3.8h, v3.8h, v0.8h
-	WORD $0x6e608c84 // cmeq v4.8h, v4.8h, v0.8h
-	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
-
-main_done:
-	CMP $8, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e608c42 // cmeq v2.8h, v2.8h, v0.8h
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6ea08c63 // cmeq v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08c84 // cmeq v4.4s, v4.4s, v0.4s
-	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
-	WORD $0x6ee08c63 // cmeq v3.2d, v3.2d, v0.2d
-	WORD $0x6ee08c84 // cmeq v4.2d, v4.2d, v0.2d
-	WORD $0x6ee08ca5 // cmeq v5.2d, v5.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x6ee08c42 // cmeq v2.2d, v2.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0xbd400446 // ldr s6, [x2,#4]
-	WORD $0xbd400847 // ldr s7, [x2,#8]
-	WORD $0xbd400c48 // ldr s8, [x2,#12]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
-	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
-	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
-	WORD $0x4e211ca9 // and v9.16b, v5.16b, v1.16b
-	WORD $0x4e211cca // and v10.16b, v6.16b, v1.16b
-	WORD $0x4e211ceb // and v11.16b, v7.16b, v1.16b
-	WORD $0x4e211d0c // and v12.16b, v8.16b, v1.16b
-	WORD $0x6e618d29 // cmeq v9.8h, v9.8h, v1.8h
-	WORD $0x6e618d4a // cmeq v10.8h, v10.8h, v1.8h
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x4ea21cad // orr v13.16b, v5.16b, v2.16b
-	WORD $0x4ea21cce // orr v14.16b, v6.16b, v2.16b
-	WORD $0x4ea21cef // orr v15.16b, v7.16b, v2.16b
-	WORD $0x4ea21d10 // orr v16.16b, v8.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
-	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
-	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
-	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
-	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
-	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
-	WORD $0x4e20e508 // fcmeq v8.4s, v8.4s, v0.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	WORD $0x4e271c87 // and v7.16b, v4.16b, v7.16b
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0xbd000426 // str s6, [x1,#4]
-	WORD $0xbd000827 // str s7, [x1,#8]
-	WORD $0xbd000c28 // str s8, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400045 // ldr b5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
-	WORD $0x6e618cc6 // cmeq v6.8h, v6.8h, v1.8h
-	WORD $0x4ea21ca7 // orr v7.16b, v5.16b, v2.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x3d000025 // str b5, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0xbd400443 // ldr s3, [x2,#4]
-	WORD $0xbd400844 // ldr s4, [x2,#8]
-	WORD $0xbd400c45 // ldr s5, [x2,#12]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
-	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0xfd400844 // ldr d4, [x2,#16]
-	WORD $0xfd400c45 // ldr d5, [x2,#24]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e463 // fcmeq v3.4s, v3.4s, v0.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e20e442 // fcmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
-	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
-	WORD $0x4e60e463 // fcmeq v3.2d, v3.2d, v0.2d
-	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
-	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x7d000423 // str h3, [x1,#2]
-	WORD $0x7d000824 // str h4, [x1,#4]
-	WORD $0x7d000c25 // str h5, [x1,#6]
-	ADD $8, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e60e442 // fcmeq v2.2d, v2.2d, v0.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NeScalarComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V1.H8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x4e4718e8 // uzp1 v8.8h, v7.8h, v7.8h
-	WORD $0x4e4758e7 // uzp2 v7.8h, v7.8h, v7.8h
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
-	WORD $0x4e49192a // uzp1 v10.8h, v9.8h, v9.8h
-	WORD $0x4e495929 // uzp2 v9.8h, v9.8h, v9.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	WORD $0x4e20e508 // fcmeq v8.4s, v8.4s, v0.4s
-	WORD $0x4e20e54a // fcmeq v10.4s, v10.4s, v0.4s
+	WORD $0x4e32e54a // fcmeq v10.4s, v10.4s, v18.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
@@ -18496,10 +16300,14 @@ main:
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
-	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
-	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e2179ac // fcvtl v12.4s, v13.4h
+	WORD $0x0e2179ed // fcvtl v13.4s, v15.4h
+	WORD $0x0e217a2e // fcvtl v14.4s, v17.4h
+	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
+	WORD $0x4e2ce4a5 // fcmeq v5.4s, v5.4s, v12.4s
+	WORD $0x4e2de4e7 // fcmeq v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ee529 // fcmeq v9.4s, v9.4s, v14.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
@@ -18520,134 +16328,1831 @@ main:
 	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
 	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
 	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000023 // str s3, [x1]
-	WORD $0xbd000424 // str s4, [x1,#4]
-	WORD $0xbd000825 // str s5, [x1,#8]
-	WORD $0xbd000c26 // str s6, [x1,#12]
-	ADD $16, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
+single3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
+	WORD $0x3dc00045 // ldr q5, [x2]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000023 // str h3, [x1]
-	ADD $2, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0xbd400043 // ldr s3, [x2]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeComplex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x3dc0084a // ldr q10, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
+	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x3dc0104c // ldr q12, [x2,#64]
+	WORD $0x3dc0144e // ldr q14, [x2,#80]
+	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x3dc0184e // ldr q14, [x2,#96]
+	WORD $0x3dc01c50 // ldr q16, [x2,#112]
+	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e2be463 // fcmeq v3.4s, v3.4s, v11.4s
+	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e31e529 // fcmeq v9.4s, v9.4s, v17.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e28e421 // fcmeq v1.4s, v1.4s, v8.4s
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	WORD $0x4ea41ce3 // orr v3.16b, v7.16b, v4.16b
+	WORD $0x4ea61d24 // orr v4.16b, v9.16b, v6.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d000023 // str b3, [x1]
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000402 // str s2, [x0,#4]
+	WORD $0xbd000803 // str s3, [x0,#8]
+	WORD $0xbd000c04 // str s4, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-under1:
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xfd400021 // ldr d1, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0xfd400043 // ldr d3, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeComplex128NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
+	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
+	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
+	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
+	WORD $0x3dc00048 // ldr q8, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
+	WORD $0x3dc0084a // ldr q10, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
+	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
+	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
+	WORD $0x3dc0104c // ldr q12, [x2,#64]
+	WORD $0x3dc0144e // ldr q14, [x2,#80]
+	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
+	WORD $0x3dc0184e // ldr q14, [x2,#96]
+	WORD $0x3dc01c50 // ldr q16, [x2,#112]
+	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
+	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e6be463 // fcmeq v3.2d, v3.2d, v11.2d
+	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
+	WORD $0x4e6fe4e7 // fcmeq v7.2d, v7.2d, v15.2d
+	WORD $0x4e71e529 // fcmeq v9.2d, v9.2d, v17.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4e68e421 // fcmeq v1.2d, v1.2d, v8.2d
+	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
+	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ee4c6 // fcmeq v6.2d, v6.2d, v14.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	WORD $0x4ea41ce3 // orr v3.16b, v7.16b, v4.16b
+	WORD $0x4ea61d24 // orr v4.16b, v9.16b, v6.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000402 // str h2, [x0,#2]
+	WORD $0x7d000803 // str h3, [x0,#4]
+	WORD $0x7d000c04 // str h4, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc00444 // ldr q4, [x2,#16]
+	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarBoolNEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
+	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
+	WORD $0x6e206ca5 // umin v5.16b, v5.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
+	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
+
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt8NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x4e631c03 // bic v3.16b, v0.16b, v3.16b
+	WORD $0x4e641c04 // bic v4.16b, v0.16b, v4.16b
+	WORD $0x4e651c05 // bic v5.16b, v0.16b, v5.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
+
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e618c63 // cmeq v3.8h, v3.8h, v1.8h
+	WORD $0x6e618c84 // cmeq v4.8h, v4.8h, v1.8h
+	WORD $0x6e618ca5 // cmeq v5.8h, v5.8h, v1.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
+
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6e618c42 // cmeq v2.8h, v2.8h, v1.8h
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer8:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
+	WORD $0x6ea18c84 // cmeq v4.4s, v4.4s, v1.4s
+	WORD $0x6ea18ca5 // cmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ea18c42 // cmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarInt64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x6ee18c63 // cmeq v3.2d, v3.2d, v1.2d
+	WORD $0x6ee18c84 // cmeq v4.2d, v4.2d, v1.2d
+	WORD $0x6ee18ca5 // cmeq v5.2d, v5.2d, v1.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x6ee18c42 // cmeq v2.2d, v2.2d, v1.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x6ee18c41 // cmeq v1.2d, v2.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x101010101010101, $0x101010101010101, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+	WORD $0x4f175484 // shl v4.8h, v4.8h, #7
+	WORD $0x4e201c85 // and v5.16b, v4.16b, v0.16b
+	WORD $0x6e608ca5 // cmeq v5.8h, v5.8h, v0.8h
+	WORD $0x4ea11c86 // orr v6.16b, v4.16b, v1.16b
+	WORD $0x4e611c84 // bic v4.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x0e2178a4 // fcvtl v4.4s, v5.4h
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0xbd400426 // ldr s6, [x1,#4]
+	WORD $0xbd400827 // ldr s7, [x1,#8]
+	WORD $0xbd400c28 // ldr s8, [x1,#12]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
+	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
+	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4f1754c6 // shl v6.8h, v6.8h, #7
+	WORD $0x4f1754e7 // shl v7.8h, v7.8h, #7
+	WORD $0x4f175508 // shl v8.8h, v8.8h, #7
+	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
+	WORD $0x4e201cca // and v10.16b, v6.16b, v0.16b
+	WORD $0x4e201ceb // and v11.16b, v7.16b, v0.16b
+	WORD $0x4e201d0c // and v12.16b, v8.16b, v0.16b
+	WORD $0x6e608d29 // cmeq v9.8h, v9.8h, v0.8h
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x4ea11cad // orr v13.16b, v5.16b, v1.16b
+	WORD $0x4ea11cce // orr v14.16b, v6.16b, v1.16b
+	WORD $0x4ea11cef // orr v15.16b, v7.16b, v1.16b
+	WORD $0x4ea11d10 // orr v16.16b, v8.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4e611ce7 // bic v7.16b, v7.16b, v1.16b
+	WORD $0x4e611d08 // bic v8.16b, v8.16b, v1.16b
+	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
+	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
+	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
+	WORD $0x0e217925 // fcvtl v5.4s, v9.4h
+	WORD $0x0e217946 // fcvtl v6.4s, v10.4h
+	WORD $0x0e217967 // fcvtl v7.4s, v11.4h
+	WORD $0x0e217988 // fcvtl v8.4s, v12.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x4e24e4c6 // fcmeq v6.4s, v6.4s, v4.4s
+	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
+	WORD $0x4e24e508 // fcmeq v8.4s, v8.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400025 // ldr h5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc6 // cmeq v6.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca7 // orr v7.16b, v5.16b, v1.16b
+	WORD $0x4e611ca5 // bic v5.16b, v5.16b, v1.16b
+	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
+	WORD $0x0e2178c5 // fcvtl v5.4s, v6.4h
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400025 // ldr b5, [x1]
+	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
+	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
+	WORD $0x4e201ca6 // and v6.16b, v5.16b, v0.16b
+	WORD $0x6e608cc0 // cmeq v0.8h, v6.8h, v0.8h
+	WORD $0x4ea11ca6 // orr v6.16b, v5.16b, v1.16b
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0xbd400423 // ldr s3, [x1,#4]
+	WORD $0xbd400824 // ldr s4, [x1,#8]
+	WORD $0xbd400c25 // ldr s5, [x1,#12]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x4f185463 // shl v3.8h, v3.8h, #8
+	WORD $0x4f185484 // shl v4.8h, v4.8h, #8
+	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x4f185442 // shl v2.8h, v2.8h, #8
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarBFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0xfd400423 // ldr d3, [x1,#8]
+	WORD $0xfd400824 // ldr d4, [x1,#16]
+	WORD $0xfd400c25 // ldr d5, [x1,#24]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
+	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarFloat32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e21e442 // fcmeq v2.4s, v2.4s, v1.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarFloat64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
+	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
+	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
+	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0ea12863 // xtn v3.2s, v3.2d
+	WORD $0x0ea12884 // xtn v4.2s, v4.2d
+	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e612863 // xtn v3.4h, v3.4s
+	WORD $0x0e612884 // xtn v4.4h, v4.4s
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x0e212863 // xtn v3.8b, v3.8h
+	WORD $0x0e212884 // xtn v4.8b, v4.8h
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x7d000403 // str h3, [x0,#2]
+	WORD $0x7d000804 // str h4, [x0,#4]
+	WORD $0x7d000c05 // str h5, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e61e442 // fcmeq v2.2d, v2.2d, v1.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e61e441 // fcmeq v1.2d, v2.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NeScalarComplex32NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x101010101010101, $0x101010101010101, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e00016c // tbl v12.16b, {v11.16b}, v0.16b
+	WORD $0x4e01016b // tbl v11.16b, {v11.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
+	WORD $0x4e23e508 // fcmeq v8.4s, v8.4s, v3.4s
+	WORD $0x4e23e54a // fcmeq v10.4s, v10.4s, v3.4s
+	WORD $0x4e23e58c // fcmeq v12.4s, v12.4s, v3.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x4e24e4e7 // fcmeq v7.4s, v7.4s, v4.4s
+	WORD $0x4e24e529 // fcmeq v9.4s, v9.4s, v4.4s
+	WORD $0x4e24e56b // fcmeq v11.4s, v11.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea71d06 // orr v6.16b, v8.16b, v7.16b
+	WORD $0x4ea91d47 // orr v7.16b, v10.16b, v9.16b
+	WORD $0x4eab1d88 // orr v8.16b, v12.16b, v11.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
+	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
+	WORD $0x0e612908 // xtn v8.4h, v8.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
+	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
+	WORD $0x0e212908 // xtn v8.8b, v8.8h
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0xbd000406 // str s6, [x0,#4]
+	WORD $0xbd000807 // str s7, [x0,#8]
+	WORD $0xbd000c08 // str s8, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	WORD $0x4e23e4c6 // fcmeq v6.4s, v6.4s, v3.4s
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x4e24e4a5 // fcmeq v5.4s, v5.4s, v4.4s
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
+	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x0e212800 // xtn v0.8b, v0.8h
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c42 // dup v2.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V1.S4
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+main1:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c46 // ldr q6, [x2,#48]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01046 // ldr q6, [x2,#64]
-	WORD $0x3dc01448 // ldr q8, [x2,#80]
+	WORD $0x3dc01026 // ldr q6, [x1,#64]
+	WORD $0x3dc01428 // ldr q8, [x1,#80]
 	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc01848 // ldr q8, [x2,#96]
-	WORD $0x3dc01c4a // ldr q10, [x2,#112]
+	WORD $0x3dc01828 // ldr q8, [x1,#96]
+	WORD $0x3dc01c2a // ldr q10, [x1,#112]
 	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e20e4a5 // fcmeq v5.4s, v5.4s, v0.4s
-	WORD $0x4e20e4e7 // fcmeq v7.4s, v7.4s, v0.4s
-	WORD $0x4e20e529 // fcmeq v9.4s, v9.4s, v0.4s
-	WORD $0x4e20e56a // fcmeq v10.4s, v11.4s, v0.4s
+	WORD $0x4e21e4a5 // fcmeq v5.4s, v5.4s, v1.4s
+	WORD $0x4e21e4e7 // fcmeq v7.4s, v7.4s, v1.4s
+	WORD $0x4e21e529 // fcmeq v9.4s, v9.4s, v1.4s
+	WORD $0x4e21e56a // fcmeq v10.4s, v11.4s, v1.4s
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
-	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
-	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
+	WORD $0x4e22e484 // fcmeq v4.4s, v4.4s, v2.4s
+	WORD $0x4e22e4c6 // fcmeq v6.4s, v6.4s, v2.4s
+	WORD $0x4e22e508 // fcmeq v8.4s, v8.4s, v2.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
@@ -18664,132 +18169,133 @@ main:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0xbd000023 // str s3, [x1]
-	WORD $0xbd000424 // str s4, [x1,#4]
-	WORD $0xbd000825 // str s5, [x1,#8]
-	WORD $0xbd000c26 // str s6, [x1,#12]
-	ADD $16, R1
-	ADD $128, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+single3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e4a4 // fcmeq v4.4s, v5.4s, v0.4s
+	WORD $0x4e21e4a4 // fcmeq v4.4s, v5.4s, v1.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $32, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x3dc00023 // ldr q3, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e484 // fcmeq v4.4s, v4.4s, v1.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
+	WORD $0x4e22e463 // fcmeq v3.4s, v3.4s, v2.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000023 // str h3, [x1]
-	ADD $2, R1
-	ADD $16, R2
-	SUB $2, R0
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x4e20e484 // fcmeq v4.4s, v4.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e21e463 // fcmeq v3.4s, v3.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d000023 // str b3, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xfd400023 // ldr d3, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NeScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+main1:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c46 // ldr q6, [x2,#48]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c26 // ldr q6, [x1,#48]
 	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
 	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01046 // ldr q6, [x2,#64]
-	WORD $0x3dc01448 // ldr q8, [x2,#80]
+	WORD $0x3dc01026 // ldr q6, [x1,#64]
+	WORD $0x3dc01428 // ldr q8, [x1,#80]
 	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
 	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc01848 // ldr q8, [x2,#96]
-	WORD $0x3dc01c4a // ldr q10, [x2,#112]
+	WORD $0x3dc01828 // ldr q8, [x1,#96]
+	WORD $0x3dc01c2a // ldr q10, [x1,#112]
 	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
 	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e60e4a5 // fcmeq v5.2d, v5.2d, v0.2d
-	WORD $0x4e60e4e7 // fcmeq v7.2d, v7.2d, v0.2d
-	WORD $0x4e60e529 // fcmeq v9.2d, v9.2d, v0.2d
-	WORD $0x4e60e56a // fcmeq v10.2d, v11.2d, v0.2d
+	WORD $0x4e61e4a5 // fcmeq v5.2d, v5.2d, v1.2d
+	WORD $0x4e61e4e7 // fcmeq v7.2d, v7.2d, v1.2d
+	WORD $0x4e61e529 // fcmeq v9.2d, v9.2d, v1.2d
+	WORD $0x4e61e56a // fcmeq v10.2d, v11.2d, v1.2d
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
 	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
-	WORD $0x4e61e484 // fcmeq v4.2d, v4.2d, v1.2d
-	WORD $0x4e61e4c6 // fcmeq v6.2d, v6.2d, v1.2d
-	WORD $0x4e61e508 // fcmeq v8.2d, v8.2d, v1.2d
+	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
+	WORD $0x4e62e484 // fcmeq v4.2d, v4.2d, v2.2d
+	WORD $0x4e62e4c6 // fcmeq v6.2d, v6.2d, v2.2d
+	WORD $0x4e62e508 // fcmeq v8.2d, v8.2d, v2.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
@@ -18810,67 +18316,69 @@ main:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x7d000023 // str h3, [x1]
-	WORD $0x7d000424 // str h4, [x1,#2]
-	WORD $0x7d000825 // str h5, [x1,#4]
-	WORD $0x7d000c26 // str h6, [x1,#6]
-	ADD $8, R1
-	ADD $128, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x7d000404 // str h4, [x0,#2]
+	WORD $0x7d000805 // str h5, [x0,#4]
+	WORD $0x7d000c06 // str h6, [x0,#6]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x3dc00444 // ldr q4, [x2,#16]
+single3:
+	WORD $0x3dc00023 // ldr q3, [x1]
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
 	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e60e4a4 // fcmeq v4.2d, v5.2d, v0.2d
+	WORD $0x4e61e4a4 // fcmeq v4.2d, v5.2d, v1.2d
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
+	WORD $0x4e62e463 // fcmeq v3.2d, v3.2d, v2.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x7d000023 // str h3, [x1]
-	ADD $2, R1
-	ADD $32, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x7d000003 // str h3, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4ec31864 // uzp1 v4.2d, v3.2d, v3.2d
-	WORD $0x4ec35863 // uzp2 v3.2d, v3.2d, v3.2d
-	WORD $0x4e60e484 // fcmeq v4.2d, v4.2d, v0.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e61e463 // fcmeq v3.2d, v3.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e212863 // xtn v3.8b, v3.8h
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x3d000023 // str b3, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0x3dc00023 // ldr q3, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x4e61e481 // fcmeq v1.2d, v4.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET

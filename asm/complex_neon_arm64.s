@@ -5,31 +5,28 @@
 #include "textflag.h"
 
 TEXT ·ConjComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V0
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x4e421823 // uzp1 v3.8h, v1.8h, v2.8h
 	WORD $0x4e425821 // uzp2 v1.8h, v1.8h, v2.8h
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e441845 // uzp1 v5.8h, v2.8h, v4.8h
 	WORD $0x4e445842 // uzp2 v2.8h, v2.8h, v4.8h
-	WORD $0x3dc01044 // ldr q4, [x2,#64]
-	WORD $0x3dc01446 // ldr q6, [x2,#80]
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
 	WORD $0x4e461887 // uzp1 v7.8h, v4.8h, v6.8h
 	WORD $0x4e465884 // uzp2 v4.8h, v4.8h, v6.8h
-	WORD $0x3dc01846 // ldr q6, [x2,#96]
-	WORD $0x3dc01c48 // ldr q8, [x2,#112]
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
 	WORD $0x4e4818c9 // uzp1 v9.8h, v6.8h, v8.8h
 	WORD $0x4e4858c6 // uzp2 v6.8h, v6.8h, v8.8h
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
@@ -37,118 +34,133 @@ main:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x4e413868 // zip1 v8.8h, v3.8h, v1.8h
-	WORD $0x3d800028 // str q8, [x1]
 	WORD $0x4e417861 // zip2 v1.8h, v3.8h, v1.8h
-	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
 	WORD $0x4e4238a1 // zip1 v1.8h, v5.8h, v2.8h
-	WORD $0x3d800821 // str q1, [x1,#32]
-	WORD $0x4e4278a1 // zip2 v1.8h, v5.8h, v2.8h
-	WORD $0x3d800c21 // str q1, [x1,#48]
+	WORD $0x4e4278a2 // zip2 v2.8h, v5.8h, v2.8h
+	WORD $0x3d800801 // str q1, [x0,#32]
+	WORD $0x3d800c02 // str q2, [x0,#48]
 	WORD $0x4e4438e1 // zip1 v1.8h, v7.8h, v4.8h
-	WORD $0x3d801021 // str q1, [x1,#64]
-	WORD $0x4e4478e1 // zip2 v1.8h, v7.8h, v4.8h
-	WORD $0x3d801421 // str q1, [x1,#80]
+	WORD $0x4e4478e2 // zip2 v2.8h, v7.8h, v4.8h
+	WORD $0x3d801001 // str q1, [x0,#64]
+	WORD $0x3d801402 // str q2, [x0,#80]
 	WORD $0x4e463921 // zip1 v1.8h, v9.8h, v6.8h
-	WORD $0x3d801821 // str q1, [x1,#96]
-	WORD $0x4e467921 // zip2 v1.8h, v9.8h, v6.8h
-	WORD $0x3d801c21 // str q1, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e467922 // zip2 v2.8h, v9.8h, v6.8h
+	WORD $0x3d801801 // str q1, [x0,#96]
+	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x4e421823 // uzp1 v3.8h, v1.8h, v2.8h
 	WORD $0x4e425821 // uzp2 v1.8h, v1.8h, v2.8h
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x4e413862 // zip1 v2.8h, v3.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
 	WORD $0x4e417861 // zip2 v1.8h, v3.8h, v1.8h
-	WORD $0x3d800421 // str q1, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4e413841 // zip1 v1.8h, v2.8h, v1.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V3
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	VMOVQ $0x302808001008080, $0x706808005048080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xfd400021 // ldr d1, [x1]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4e413841 // zip1 v1.8h, v2.8h, v1.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V3
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4e413841 // zip1 v1.8h, v2.8h, v1.8h
-	WORD $0xbd000021 // str s1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0xbd400021 // ldr s1, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ConjComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000080000000, $0x8000000080000000, V0
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x3dc01044 // ldr q4, [x2,#64]
-	WORD $0x3dc01446 // ldr q6, [x2,#80]
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
 	WORD $0x4e861887 // uzp1 v7.4s, v4.4s, v6.4s
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x3dc01846 // ldr q6, [x2,#96]
-	WORD $0x3dc01c48 // ldr q8, [x2,#112]
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
 	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
@@ -156,105 +168,114 @@ main:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x4e813868 // zip1 v8.4s, v3.4s, v1.4s
-	WORD $0x3d800028 // str q8, [x1]
 	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
-	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
 	WORD $0x4e8238a1 // zip1 v1.4s, v5.4s, v2.4s
-	WORD $0x3d800821 // str q1, [x1,#32]
-	WORD $0x4e8278a1 // zip2 v1.4s, v5.4s, v2.4s
-	WORD $0x3d800c21 // str q1, [x1,#48]
+	WORD $0x4e8278a2 // zip2 v2.4s, v5.4s, v2.4s
+	WORD $0x3d800801 // str q1, [x0,#32]
+	WORD $0x3d800c02 // str q2, [x0,#48]
 	WORD $0x4e8438e1 // zip1 v1.4s, v7.4s, v4.4s
-	WORD $0x3d801021 // str q1, [x1,#64]
-	WORD $0x4e8478e1 // zip2 v1.4s, v7.4s, v4.4s
-	WORD $0x3d801421 // str q1, [x1,#80]
+	WORD $0x4e8478e2 // zip2 v2.4s, v7.4s, v4.4s
+	WORD $0x3d801001 // str q1, [x0,#64]
+	WORD $0x3d801402 // str q2, [x0,#80]
 	WORD $0x4e863921 // zip1 v1.4s, v9.4s, v6.4s
-	WORD $0x3d801821 // str q1, [x1,#96]
-	WORD $0x4e867921 // zip2 v1.4s, v9.4s, v6.4s
-	WORD $0x3d801c21 // str q1, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e867922 // zip2 v2.4s, v9.4s, v6.4s
+	WORD $0x3d801801 // str q1, [x0,#96]
+	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x4e813862 // zip1 v2.4s, v3.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
 	WORD $0x4e817861 // zip2 v1.4s, v3.4s, v1.4s
-	WORD $0x3d800421 // str q1, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4e811822 // uzp1 v2.4s, v1.4s, v1.4s
-	WORD $0x4e815821 // uzp2 v1.4s, v1.4s, v1.4s
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4e813841 // zip1 v1.4s, v2.4s, v1.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V3
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e811822 // uzp1 v2.4s, v1.4s, v1.4s
-	WORD $0x4e815821 // uzp2 v1.4s, v1.4s, v1.4s
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4e813841 // zip1 v1.4s, v2.4s, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xfd400021 // ldr d1, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ConjComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ec41845 // uzp1 v5.2d, v2.2d, v4.2d
 	WORD $0x4ec45842 // uzp2 v2.2d, v2.2d, v4.2d
-	WORD $0x3dc01044 // ldr q4, [x2,#64]
-	WORD $0x3dc01446 // ldr q6, [x2,#80]
+	WORD $0x3dc01024 // ldr q4, [x1,#64]
+	WORD $0x3dc01426 // ldr q6, [x1,#80]
 	WORD $0x4ec61887 // uzp1 v7.2d, v4.2d, v6.2d
 	WORD $0x4ec65884 // uzp2 v4.2d, v4.2d, v6.2d
-	WORD $0x3dc01846 // ldr q6, [x2,#96]
-	WORD $0x3dc01c48 // ldr q8, [x2,#112]
+	WORD $0x3dc01826 // ldr q6, [x1,#96]
+	WORD $0x3dc01c28 // ldr q8, [x1,#112]
 	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
 	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
@@ -262,1356 +283,6951 @@ main:
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x4ec13868 // zip1 v8.2d, v3.2d, v1.2d
-	WORD $0x3d800028 // str q8, [x1]
 	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
 	WORD $0x4ec238a1 // zip1 v1.2d, v5.2d, v2.2d
-	WORD $0x3d800821 // str q1, [x1,#32]
-	WORD $0x4ec278a1 // zip2 v1.2d, v5.2d, v2.2d
-	WORD $0x3d800c21 // str q1, [x1,#48]
+	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
+	WORD $0x3d800801 // str q1, [x0,#32]
+	WORD $0x3d800c02 // str q2, [x0,#48]
 	WORD $0x4ec438e1 // zip1 v1.2d, v7.2d, v4.2d
-	WORD $0x3d801021 // str q1, [x1,#64]
-	WORD $0x4ec478e1 // zip2 v1.2d, v7.2d, v4.2d
-	WORD $0x3d801421 // str q1, [x1,#80]
+	WORD $0x4ec478e2 // zip2 v2.2d, v7.2d, v4.2d
+	WORD $0x3d801001 // str q1, [x0,#64]
+	WORD $0x3d801402 // str q2, [x0,#80]
 	WORD $0x4ec63921 // zip1 v1.2d, v9.2d, v6.2d
-	WORD $0x3d801821 // str q1, [x1,#96]
-	WORD $0x4ec67921 // zip2 v1.2d, v9.2d, v6.2d
-	WORD $0x3d801c21 // str q1, [x1,#112]
-	ADD $128, R1
-	ADD $128, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4ec67922 // zip2 v2.2d, v9.2d, v6.2d
+	WORD $0x3d801801 // str q1, [x0,#96]
+	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
 	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
 	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x4ec13862 // zip1 v2.2d, v3.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
 	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	WORD $0x3d800421 // str q1, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x4ec11822 // uzp1 v2.2d, v1.2d, v1.2d
-	WORD $0x4ec15821 // uzp2 v1.2d, v1.2d, v1.2d
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x4ec13841 // zip1 v1.2d, v2.2d, v1.2d
-	WORD $0x3d800021 // str q1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0x3dc00021 // ldr q1, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d800000 // str q0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ArgFloat16Complex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V1
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V2
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V3
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V4
+	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V5
+	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V8
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V9
+	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V10
+	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V11
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V13
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V2
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V3
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V4
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V5
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V6
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V7
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V8
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V9
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V11
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V12
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc0004d // ldr q13, [x2]
-	WORD $0x4e4d19ae // uzp1 v14.8h, v13.8h, v13.8h
-	WORD $0x4e4d59ad // uzp2 v13.8h, v13.8h, v13.8h
-	WORD $0x3dc0044f // ldr q15, [x2,#16]
-	WORD $0x4e4f19f0 // uzp1 v16.8h, v15.8h, v15.8h
-	WORD $0x4e4f59ef // uzp2 v15.8h, v15.8h, v15.8h
+main1:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x3dc00430 // ldr q16, [x1,#16]
+	WORD $0x4e000211 // tbl v17.16b, {v16.16b}, v0.16b
+	WORD $0x4e010210 // tbl v16.16b, {v16.16b}, v1.16b
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x4ea0f9f2 // fabs v18.4s, v15.4s
+	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
 	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
 	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
-	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
-	WORD $0x4ea0f9b3 // fabs v19.4s, v13.4s
-	WORD $0x4ea0f9f4 // fabs v20.4s, v15.4s
-	WORD $0x4eb36e35 // smin v21.4s, v17.4s, v19.4s
+	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
+	WORD $0x4ea0fa15 // fabs v21.4s, v16.4s
 	WORD $0x4eb46e56 // smin v22.4s, v18.4s, v20.4s
-	WORD $0x4e35d6b7 // fadd v23.4s, v21.4s, v21.4s
+	WORD $0x4eb56e77 // smin v23.4s, v19.4s, v21.4s
 	WORD $0x4e36d6d8 // fadd v24.4s, v22.4s, v22.4s
-	WORD $0x4eb36639 // smax v25.4s, v17.4s, v19.4s
+	WORD $0x4e37d6f9 // fadd v25.4s, v23.4s, v23.4s
 	WORD $0x4eb4665a // smax v26.4s, v18.4s, v20.4s
-	WORD $0x6eb9e6f7 // fcmgt v23.4s, v23.4s, v25.4s
+	WORD $0x4eb5667b // smax v27.4s, v19.4s, v21.4s
 	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	WORD $0x4eb9d6bb // fsub v27.4s, v21.4s, v25.4s
+	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ebad6dc // fsub v28.4s, v22.4s, v26.4s
-	WORD $0x6ef71ebb // bif v27.16b, v21.16b, v23.16b
+	WORD $0x4ebbd6fd // fsub v29.4s, v23.4s, v27.4s
 	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4ea0673d // smax v29.4s, v25.4s, v0.4s
-	WORD $0x4ea0675e // smax v30.4s, v26.4s, v0.4s
-	WORD $0x6ef71fb5 // bif v21.16b, v29.16b, v23.16b
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	VMOVQ $0x100000001, $0x100000001, V30
+	WORD $0x4ebe675e // smax v30.4s, v26.4s, v30.4s
+	VMOVQ $0x100000001, $0x100000001, V31
+	WORD $0x4ebf677f // smax v31.4s, v27.4s, v31.4s
 	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6e35ff75 // fdiv v21.4s, v27.4s, v21.4s
+	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
 	WORD $0x6e36ff96 // fdiv v22.4s, v28.4s, v22.4s
-	WORD $0x6ea0fabb // fneg v27.4s, v21.4s
+	WORD $0x6e37ffb7 // fdiv v23.4s, v29.4s, v23.4s
 	WORD $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD $0x6eb1e671 // fcmgt v17.4s, v19.4s, v17.4s
+	WORD $0x6ea0fafd // fneg v29.4s, v23.4s
 	WORD $0x6eb2e692 // fcmgt v18.4s, v20.4s, v18.4s
-	WORD $0x4eae342e // cmgt v14.4s, v1.4s, v14.4s
-	WORD $0x4eb03430 // cmgt v16.4s, v1.4s, v16.4s
-	WORD $0x6e2e1e33 // eor v19.16b, v17.16b, v14.16b
-	WORD $0x6e301e54 // eor v20.16b, v18.16b, v16.16b
-	WORD $0x6e751f73 // bsl v19.16b, v27.16b, v21.16b
+	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
+	WORD $0x6f00e414 // movi v20.2d, #0x0
+	WORD $0x4eaf368f // cmgt v15.4s, v20.4s, v15.4s
+	WORD $0x6f00e414 // movi v20.2d, #0x0
+	WORD $0x4eb13691 // cmgt v17.4s, v20.4s, v17.4s
+	WORD $0x6e2f1e54 // eor v20.16b, v18.16b, v15.16b
+	WORD $0x6e311e75 // eor v21.16b, v19.16b, v17.16b
 	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
 	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	VMOV V2.B16, V27.B16
-	WORD $0x4e35cc7b // fmla v27.4s, v3.4s, v21.4s
-	VMOV V2.B16, V28.B16
-	WORD $0x4e36cc7c // fmla v28.4s, v3.4s, v22.4s
-	VMOV V4.B16, V29.B16
-	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
-	VMOV V4.B16, V27.B16
-	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
-	VMOV V5.B16, V28.B16
-	WORD $0x4e35cfbc // fmla v28.4s, v29.4s, v21.4s
-	VMOV V5.B16, V29.B16
-	WORD $0x4e36cf7d // fmla v29.4s, v27.4s, v22.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e35cf9b // fmla v27.4s, v28.4s, v21.4s
-	VMOV V6.B16, V28.B16
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V28
+	WORD $0x4e36cc5c // fmla v28.4s, v2.4s, v22.4s
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V29
+	WORD $0x4e37cc5d // fmla v29.4s, v2.4s, v23.4s
+	WORD $0x4ea31c7e // mov v30.16b, v3.16b
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	WORD $0x4ea31c7c // mov v28.16b, v3.16b
+	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
+	WORD $0x4ea41c9d // mov v29.16b, v4.16b
+	WORD $0x4e36cfdd // fmla v29.4s, v30.4s, v22.4s
+	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	WORD $0x4e37cf9e // fmla v30.4s, v28.4s, v23.4s
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
 	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
-	VMOV V7.B16, V27.B16
-	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
-	WORD $0x4e371d17 // and v23.16b, v8.16b, v23.16b
-	WORD $0x4e381d18 // and v24.16b, v8.16b, v24.16b
-	WORD $0x4eb7d53c // fsub v28.4s, v9.4s, v23.4s
-	WORD $0x4eb8d53e // fsub v30.4s, v9.4s, v24.4s
-	WORD $0x6e771f91 // bsl v17.16b, v28.16b, v23.16b
-	WORD $0x6e781fd2 // bsl v18.16b, v30.16b, v24.16b
-	WORD $0x4eb1d557 // fsub v23.4s, v10.4s, v17.4s
-	WORD $0x4eb2d558 // fsub v24.4s, v10.4s, v18.4s
-	WORD $0x6e711eee // bsl v14.16b, v23.16b, v17.16b
-	WORD $0x6e721f10 // bsl v16.16b, v24.16b, v18.16b
-	WORD $0x6e2bddd1 // fmul v17.4s, v14.4s, v11.4s
-	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
-	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x4ea51cbd // mov v29.16b, v5.16b
+	WORD $0x4e37cfdd // fmla v29.4s, v30.4s, v23.4s
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	WORD $0x4ea61cdc // mov v28.16b, v6.16b
+	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
+	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
+	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
+	WORD $0x4eb8d51d // fsub v29.4s, v8.4s, v24.4s
+	WORD $0x4eb9d51f // fsub v31.4s, v8.4s, v25.4s
+	WORD $0x6e781fb2 // bsl v18.16b, v29.16b, v24.16b
+	WORD $0x6e791ff3 // bsl v19.16b, v31.16b, v25.16b
+	WORD $0x4eb2d538 // fsub v24.4s, v9.4s, v18.4s
+	WORD $0x4eb3d539 // fsub v25.4s, v9.4s, v19.4s
+	WORD $0x6e721f0f // bsl v15.16b, v24.16b, v18.16b
+	WORD $0x6e731f31 // bsl v17.16b, v25.16b, v19.16b
+	WORD $0x6e2addf2 // fmul v18.4s, v15.4s, v10.4s
+	WORD $0x6e2ade33 // fmul v19.4s, v17.4s, v10.4s
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e3dceb1 // fmla v17.4s, v21.4s, v29.4s
-	WORD $0x4e3bced2 // fmla v18.4s, v22.4s, v27.4s
-	WORD $0x4e2ccdd3 // fmla v19.4s, v14.4s, v12.4s
-	WORD $0x4e2cce14 // fmla v20.4s, v16.4s, v12.4s
-	WORD $0x4e31d66e // fadd v14.4s, v19.4s, v17.4s
-	WORD $0x4e32d690 // fadd v16.4s, v20.4s, v18.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
-	WORD $0x4eaf1e0e // orr v14.16b, v16.16b, v15.16b
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	WORD $0x4e3eced2 // fmla v18.4s, v22.4s, v30.4s
+	WORD $0x4e3ccef3 // fmla v19.4s, v23.4s, v28.4s
+	WORD $0x4e2bcdf4 // fmla v20.4s, v15.4s, v11.4s
+	WORD $0x4e2bce35 // fmla v21.4s, v17.4s, v11.4s
+	WORD $0x4e32d68f // fadd v15.4s, v20.4s, v18.4s
+	WORD $0x4e33d6b1 // fadd v17.4s, v21.4s, v19.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x4eb01e2f // orr v15.16b, v17.16b, v16.16b
 	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V15
-	WORD $0x6e2fe730 // fcmge v16.4s, v25.4s, v15.4s
-	WORD $0x6e2fe74f // fcmge v15.4s, v26.4s, v15.4s
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
-	FMOVD F15, R6
-	CBNZ R6, main_done
-	WORD $0xfd00002d // str d13, [x1]
-	WORD $0xfd00042e // str d14, [x1,#8]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x6e2de750 // fcmge v16.4s, v26.4s, v13.4s
+	WORD $0x6e2de771 // fcmge v17.4s, v27.4s, v13.4s
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, after_main2
+	WORD $0xfd00000e // str d14, [x0]
+	WORD $0xfd00040f // str d15, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT rest
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	WORD $0x4eb16612 // smax v18.4s, v16.4s, v17.4s
+	WORD $0x4eb16e13 // smin v19.4s, v16.4s, v17.4s
+	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	CBNZ R3, rare6
+
+usual5:
+	WORD $0x4e36d6d2 // fadd v18.4s, v22.4s, v22.4s
+	WORD $0x6eb5e652 // fcmgt v18.4s, v18.4s, v21.4s
+	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
+	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
+	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
+	VMOVQ $0x100000001, $0x100000001, V22
+	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
+	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
+	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
+	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4eaf362f // cmgt v15.4s, v17.4s, v15.4s
+	WORD $0x6e2f1e11 // eor v17.16b, v16.16b, v15.16b
+	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V20
+	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x6e721eb0 // bsl v16.16b, v21.16b, v18.16b
+	WORD $0x4eb0d532 // fsub v18.4s, v9.4s, v16.4s
+	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
+	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4e34ce50 // fmla v16.4s, v18.4s, v20.4s
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	WORD $0x4e30d62f // fadd v15.4s, v17.4s, v16.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0xfd00000e // str d14, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V14
+	WORD $0x4e0e0000 // tbl v0.16b, {v0.16b}, v14.16b
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f82e // fabs v14.4s, v1.4s
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea36c44 // smin v4.4s, v2.4s, v3.4s
-	WORD $0x4ea36445 // smax v5.4s, v2.4s, v3.4s
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V6
-	WORD $0x6e26e4a6 // fcmge v6.4s, v5.4s, v6.4s
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x0f0c84c9 // shrn v9.8b, v6.8h, #4
-	FMOVD F9, R6
-	CBZ R6, usual1
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V11
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	WORD $0x6eea1d69 // bif v9.16b, v11.16b, v10.16b
-	WORD $0x6ee61c89 // bif v9.16b, v4.16b, v6.16b
-	VMOV V9.B16, V7.B16
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V4
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
-	VMOV V6.B16, V8.B16
+	WORD $0x4ea0f80f // fabs v15.4s, v0.4s
+	WORD $0x4eaf65d0 // smax v16.4s, v14.4s, v15.4s
+	WORD $0x4eaf6dd1 // smin v17.4s, v14.4s, v15.4s
+	WORD $0x6e2de612 // fcmge v18.4s, v16.4s, v13.4s
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	WORD $0x0f0c8655 // shrn v21.8b, v18.8h, #4
+	WORD $0x4e083ea3 // mov x3, v21.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare10
 
-usual1:
-	WORD $0x4e27d4e4 // fadd v4.4s, v7.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x4ea8d4e5 // fsub v5.4s, v7.4s, v8.4s
-	WORD $0x6ee41ce5 // bif v5.16b, v7.16b, v4.16b
-	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
-	VMOVQ $0x100000001, $0x100000001, V7
-	WORD $0x4ea76507 // smax v7.4s, v8.4s, v7.4s
-	WORD $0x6ee41ce6 // bif v6.16b, v7.16b, v4.16b
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6e211c43 // eor v3.16b, v2.16b, v1.16b
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V6
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V7
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V7
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6e641ce2 // bsl v2.16b, v7.16b, v4.16b
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x6e25dc64 // fmul v4.4s, v3.4s, v5.4s
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V4
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+usual9:
+	WORD $0x4e34d690 // fadd v16.4s, v20.4s, v20.4s
+	WORD $0x6eb3e610 // fcmgt v16.4s, v16.4s, v19.4s
+	WORD $0x4eb3d691 // fsub v17.4s, v20.4s, v19.4s
+	WORD $0x6ef01e91 // bif v17.16b, v20.16b, v16.16b
+	WORD $0x4e33d692 // fadd v18.4s, v20.4s, v19.4s
+	VMOVQ $0x100000001, $0x100000001, V20
+	WORD $0x4eb46673 // smax v19.4s, v19.4s, v20.4s
+	WORD $0x6ef01e72 // bif v18.16b, v19.16b, v16.16b
+	WORD $0x6e32fe31 // fdiv v17.4s, v17.4s, v18.4s
+	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
+	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
+	WORD $0x6f00e40f // movi v15.2d, #0x0
+	WORD $0x4ea135e1 // cmgt v1.4s, v15.4s, v1.4s
+	WORD $0x6e211dcf // eor v15.16b, v14.16b, v1.16b
+	WORD $0x6e711e4f // bsl v15.16b, v18.16b, v17.16b
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V18
+	WORD $0x4e31cc52 // fmla v18.4s, v2.4s, v17.4s
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	WORD $0x4ea51cb3 // mov v19.16b, v5.16b
+	WORD $0x4e31ce53 // fmla v19.4s, v18.4s, v17.4s
+	WORD $0x4ea61cd2 // mov v18.16b, v6.16b
+	WORD $0x4e31ce72 // fmla v18.4s, v19.4s, v17.4s
+	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
+	WORD $0x4eb0d513 // fsub v19.4s, v8.4s, v16.4s
+	WORD $0x6e701e6e // bsl v14.16b, v19.16b, v16.16b
+	WORD $0x4eaed530 // fsub v16.4s, v9.4s, v14.4s
+	WORD $0x6e6e1e01 // bsl v1.16b, v16.16b, v14.16b
+	WORD $0x6e2adc2e // fmul v14.4s, v1.4s, v10.4s
+	WORD $0x6e31ddf0 // fmul v16.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0e // fmla v14.4s, v16.4s, v18.4s
+	WORD $0x4e2bcc2f // fmla v15.4s, v1.4s, v11.4s
+	WORD $0x4e2ed5e1 // fadd v1.4s, v15.4s, v14.4s
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $4, R0
-	B start
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea36c44 // smin v4.4s, v2.4s, v3.4s
-	WORD $0x4ea36445 // smax v5.4s, v2.4s, v3.4s
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V6
-	WORD $0x6e26e4a6 // fcmge v6.4s, v5.4s, v6.4s
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x0f0c84c9 // shrn v9.8b, v6.8h, #4
-	FMOVD F9, R6
-	AND $0xffff, R6
-	CBZ R6, usual2
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V11
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	WORD $0x6eea1d69 // bif v9.16b, v11.16b, v10.16b
-	WORD $0x6ee61c89 // bif v9.16b, v4.16b, v6.16b
-	VMOV V9.B16, V7.B16
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V4
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
-	VMOV V6.B16, V8.B16
-
-usual2:
-	WORD $0x4e27d4e4 // fadd v4.4s, v7.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x4ea8d4e5 // fsub v5.4s, v7.4s, v8.4s
-	WORD $0x6ee41ce5 // bif v5.16b, v7.16b, v4.16b
-	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
-	VMOVQ $0x100000001, $0x100000001, V7
-	WORD $0x4ea76507 // smax v7.4s, v8.4s, v7.4s
-	WORD $0x6ee41ce6 // bif v6.16b, v7.16b, v4.16b
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6e211c43 // eor v3.16b, v2.16b, v1.16b
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V6
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V7
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V7
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6e641ce2 // bsl v2.16b, v7.16b, v4.16b
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x6e25dc64 // fmul v4.4s, v3.4s, v5.4s
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V4
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $4, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
+
+rare6:
+	WORD $0x4ea0fa57 // fabs v23.4s, v18.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
+	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	B usual5
+
+rare10:
+	WORD $0x4ea0fa15 // fabs v21.4s, v16.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e6b5 // fcmeq v21.4s, v21.4s, v22.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6eb51cf6 // bit v22.16b, v7.16b, v21.16b
+	WORD $0x6ef21e16 // bif v22.16b, v16.16b, v18.16b
+	WORD $0x4eb61ed3 // mov v19.16b, v22.16b
+	WORD $0x4ea0fa30 // fabs v16.4s, v17.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V22
+	WORD $0x4e36e610 // fcmeq v16.4s, v16.4s, v22.4s
+	WORD $0x4e301cf0 // and v16.16b, v7.16b, v16.16b
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V22
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	WORD $0x6e711eb2 // bsl v18.16b, v21.16b, v17.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	B usual9
 
 TEXT ·ArgFloat32Complex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V1
+	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V2
+	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V3
+	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V4
+	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V5
+	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
+	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
+	VMOVQ $0x4000000040000000, $0x4000000040000000, V8
+	VMOVQ $0x4080000040800000, $0x4080000040800000, V9
+	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V10
+	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V11
+	VMOVQ $0x8000000080000000, $0x8000000080000000, V12
+	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V13
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	VMOVQ $0x100000001, $0x100000001, V0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V2
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V3
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V4
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V5
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V6
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V7
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V8
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V9
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V10
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V11
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V12
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc0004d // ldr q13, [x2]
-	WORD $0x3dc0044e // ldr q14, [x2,#16]
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c50 // ldr q16, [x2,#48]
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x4ea0f9b3 // fabs v19.4s, v13.4s
+main1:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c31 // ldr q17, [x1,#48]
+	WORD $0x4e9119f2 // uzp1 v18.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
 	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
-	WORD $0x4eb36e15 // smin v21.4s, v16.4s, v19.4s
-	WORD $0x4eb46e56 // smin v22.4s, v18.4s, v20.4s
-	WORD $0x4e35d6b7 // fadd v23.4s, v21.4s, v21.4s
+	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
+	WORD $0x4eb46e36 // smin v22.4s, v17.4s, v20.4s
+	WORD $0x4eb56e77 // smin v23.4s, v19.4s, v21.4s
 	WORD $0x4e36d6d8 // fadd v24.4s, v22.4s, v22.4s
-	WORD $0x4eb36619 // smax v25.4s, v16.4s, v19.4s
-	WORD $0x4eb4665a // smax v26.4s, v18.4s, v20.4s
-	WORD $0x6eb9e6f7 // fcmgt v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d6f9 // fadd v25.4s, v23.4s, v23.4s
+	WORD $0x4eb4663a // smax v26.4s, v17.4s, v20.4s
+	WORD $0x4eb5667b // smax v27.4s, v19.4s, v21.4s
 	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	WORD $0x4eb9d6bb // fsub v27.4s, v21.4s, v25.4s
+	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ebad6dc // fsub v28.4s, v22.4s, v26.4s
-	WORD $0x6ef71ebb // bif v27.16b, v21.16b, v23.16b
+	WORD $0x4ebbd6fd // fsub v29.4s, v23.4s, v27.4s
 	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4ea0673d // smax v29.4s, v25.4s, v0.4s
-	WORD $0x4ea0675e // smax v30.4s, v26.4s, v0.4s
-	WORD $0x6ef71fb5 // bif v21.16b, v29.16b, v23.16b
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	VMOVQ $0x100000001, $0x100000001, V30
+	WORD $0x4ebe675e // smax v30.4s, v26.4s, v30.4s
+	VMOVQ $0x100000001, $0x100000001, V31
+	WORD $0x4ebf677f // smax v31.4s, v27.4s, v31.4s
 	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6e35ff75 // fdiv v21.4s, v27.4s, v21.4s
+	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
 	WORD $0x6e36ff96 // fdiv v22.4s, v28.4s, v22.4s
-	WORD $0x6ea0fabb // fneg v27.4s, v21.4s
+	WORD $0x6e37ffb7 // fdiv v23.4s, v29.4s, v23.4s
 	WORD $0x6ea0fadc // fneg v28.4s, v22.4s
-	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
-	WORD $0x6eb2e692 // fcmgt v18.4s, v20.4s, v18.4s
-	WORD $0x4eaf342f // cmgt v15.4s, v1.4s, v15.4s
-	WORD $0x4eb13431 // cmgt v17.4s, v1.4s, v17.4s
-	WORD $0x6e2f1e13 // eor v19.16b, v16.16b, v15.16b
-	WORD $0x6e311e54 // eor v20.16b, v18.16b, v17.16b
-	WORD $0x6e751f73 // bsl v19.16b, v27.16b, v21.16b
+	WORD $0x6ea0fafd // fneg v29.4s, v23.4s
+	WORD $0x6eb1e691 // fcmgt v17.4s, v20.4s, v17.4s
+	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
+	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
+	WORD $0x4eb23412 // cmgt v18.4s, v0.4s, v18.4s
+	WORD $0x6e301e34 // eor v20.16b, v17.16b, v16.16b
+	WORD $0x6e321e75 // eor v21.16b, v19.16b, v18.16b
 	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
 	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	VMOV V2.B16, V27.B16
-	WORD $0x4e35cc7b // fmla v27.4s, v3.4s, v21.4s
-	VMOV V2.B16, V28.B16
-	WORD $0x4e36cc7c // fmla v28.4s, v3.4s, v22.4s
-	VMOV V4.B16, V29.B16
-	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
-	VMOV V4.B16, V27.B16
-	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
-	VMOV V5.B16, V28.B16
-	WORD $0x4e35cfbc // fmla v28.4s, v29.4s, v21.4s
-	VMOV V5.B16, V29.B16
-	WORD $0x4e36cf7d // fmla v29.4s, v27.4s, v22.4s
-	VMOV V6.B16, V27.B16
-	WORD $0x4e35cf9b // fmla v27.4s, v28.4s, v21.4s
-	VMOV V6.B16, V28.B16
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	WORD $0x4ea11c3c // mov v28.16b, v1.16b
+	WORD $0x4e36cc5c // fmla v28.4s, v2.4s, v22.4s
+	WORD $0x4ea11c3d // mov v29.16b, v1.16b
+	WORD $0x4e37cc5d // fmla v29.4s, v2.4s, v23.4s
+	WORD $0x4ea31c7e // mov v30.16b, v3.16b
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	WORD $0x4ea31c7c // mov v28.16b, v3.16b
+	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
+	WORD $0x4ea41c9d // mov v29.16b, v4.16b
+	WORD $0x4e36cfdd // fmla v29.4s, v30.4s, v22.4s
+	WORD $0x4ea41c9e // mov v30.16b, v4.16b
+	WORD $0x4e37cf9e // fmla v30.4s, v28.4s, v23.4s
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
 	WORD $0x4e36cfbc // fmla v28.4s, v29.4s, v22.4s
-	VMOV V7.B16, V29.B16
-	WORD $0x4e35cf7d // fmla v29.4s, v27.4s, v21.4s
-	VMOV V7.B16, V27.B16
-	WORD $0x4e36cf9b // fmla v27.4s, v28.4s, v22.4s
-	WORD $0x4e371d17 // and v23.16b, v8.16b, v23.16b
-	WORD $0x4e381d18 // and v24.16b, v8.16b, v24.16b
-	WORD $0x4eb7d53c // fsub v28.4s, v9.4s, v23.4s
-	WORD $0x4eb8d53e // fsub v30.4s, v9.4s, v24.4s
-	WORD $0x6e771f90 // bsl v16.16b, v28.16b, v23.16b
-	WORD $0x6e781fd2 // bsl v18.16b, v30.16b, v24.16b
-	WORD $0x4eb0d557 // fsub v23.4s, v10.4s, v16.4s
-	WORD $0x4eb2d558 // fsub v24.4s, v10.4s, v18.4s
-	WORD $0x6e701eef // bsl v15.16b, v23.16b, v16.16b
-	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	WORD $0x6e2bde32 // fmul v18.4s, v17.4s, v11.4s
-	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x4ea51cbd // mov v29.16b, v5.16b
+	WORD $0x4e37cfdd // fmla v29.4s, v30.4s, v23.4s
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e36cf9e // fmla v30.4s, v28.4s, v22.4s
+	WORD $0x4ea61cdc // mov v28.16b, v6.16b
+	WORD $0x4e37cfbc // fmla v28.4s, v29.4s, v23.4s
+	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
+	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
+	WORD $0x4eb8d51d // fsub v29.4s, v8.4s, v24.4s
+	WORD $0x4eb9d51f // fsub v31.4s, v8.4s, v25.4s
+	WORD $0x6e781fb1 // bsl v17.16b, v29.16b, v24.16b
+	WORD $0x6e791ff3 // bsl v19.16b, v31.16b, v25.16b
+	WORD $0x4eb1d538 // fsub v24.4s, v9.4s, v17.4s
+	WORD $0x4eb3d539 // fsub v25.4s, v9.4s, v19.4s
+	WORD $0x6e711f10 // bsl v16.16b, v24.16b, v17.16b
+	WORD $0x6e731f32 // bsl v18.16b, v25.16b, v19.16b
+	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
+	WORD $0x6e2ade53 // fmul v19.4s, v18.4s, v10.4s
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e3dceb0 // fmla v16.4s, v21.4s, v29.4s
-	WORD $0x4e3bced2 // fmla v18.4s, v22.4s, v27.4s
-	WORD $0x4e2ccdf3 // fmla v19.4s, v15.4s, v12.4s
-	WORD $0x4e2cce34 // fmla v20.4s, v17.4s, v12.4s
-	WORD $0x4e30d66f // fadd v15.4s, v19.4s, v16.4s
-	WORD $0x4e32d690 // fadd v16.4s, v20.4s, v18.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	WORD $0x4e3eced1 // fmla v17.4s, v22.4s, v30.4s
+	WORD $0x4e3ccef3 // fmla v19.4s, v23.4s, v28.4s
+	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
+	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
+	WORD $0x4e31d690 // fadd v16.4s, v20.4s, v17.4s
+	WORD $0x4e33d6b1 // fadd v17.4s, v21.4s, v19.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
 	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V15
-	WORD $0x6e2fe730 // fcmge v16.4s, v25.4s, v15.4s
-	WORD $0x6e2fe74f // fcmge v15.4s, v26.4s, v15.4s
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
-	FMOVD F15, R6
-	CBNZ R6, main_done
-	WORD $0x3d80002d // str q13, [x1]
-	WORD $0x3d80042e // str q14, [x1,#16]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x6e2de750 // fcmge v16.4s, v26.4s, v13.4s
+	WORD $0x6e2de771 // fcmge v17.4s, v27.4s, v13.4s
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT rest
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea36c24 // smin v4.4s, v1.4s, v3.4s
-	WORD $0x4ea36425 // smax v5.4s, v1.4s, v3.4s
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V6
-	WORD $0x6e26e4a6 // fcmge v6.4s, v5.4s, v6.4s
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x0f0c84c9 // shrn v9.8b, v6.8h, #4
-	FMOVD F9, R6
-	CBZ R6, usual1
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V11
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	WORD $0x6eea1d69 // bif v9.16b, v11.16b, v10.16b
-	WORD $0x6ee61c89 // bif v9.16b, v4.16b, v6.16b
-	VMOV V9.B16, V7.B16
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V4
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
-	VMOV V6.B16, V8.B16
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-usual1:
-	WORD $0x4e27d4e4 // fadd v4.4s, v7.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x4ea8d4e5 // fsub v5.4s, v7.4s, v8.4s
-	WORD $0x6ee41ce5 // bif v5.16b, v7.16b, v4.16b
-	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
-	VMOVQ $0x100000001, $0x100000001, V7
-	WORD $0x4ea76507 // smax v7.4s, v8.4s, v7.4s
-	WORD $0x6ee41ce6 // bif v6.16b, v7.16b, v4.16b
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4ea23462 // cmgt v2.4s, v3.4s, v2.4s
-	WORD $0x6e221c23 // eor v3.16b, v1.16b, v2.16b
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V6
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V7
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V7
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6e641ce1 // bsl v1.16b, v7.16b, v4.16b
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V1
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e25dc64 // fmul v4.4s, v3.4s, v5.4s
-	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V4
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $4, R0
-	B start
+single3:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4ea0fa0f // fabs v15.4s, v16.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	WORD $0x4eb165f2 // smax v18.4s, v15.4s, v17.4s
+	WORD $0x4eb16df3 // smin v19.4s, v15.4s, v17.4s
+	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	CBNZ R3, rare6
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+usual5:
+	WORD $0x4e36d6d2 // fadd v18.4s, v22.4s, v22.4s
+	WORD $0x6eb5e652 // fcmgt v18.4s, v18.4s, v21.4s
+	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
+	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
+	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
+	VMOVQ $0x100000001, $0x100000001, V22
+	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
+	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
+	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
+	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
+	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
+	WORD $0x6e301df1 // eor v17.16b, v15.16b, v16.16b
+	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x6e721eaf // bsl v15.16b, v21.16b, v18.16b
+	WORD $0x4eafd532 // fsub v18.4s, v9.4s, v15.4s
+	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
+	WORD $0x6e2ade0f // fmul v15.4s, v16.4s, v10.4s
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4e34ce4f // fmla v15.4s, v18.4s, v20.4s
+	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-tail:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea36c44 // smin v4.4s, v2.4s, v3.4s
-	WORD $0x4ea36445 // smax v5.4s, v2.4s, v3.4s
-	VMOVQ $0x7e8000007e800000, $0x7e8000007e800000, V6
-	WORD $0x6e26e4a6 // fcmge v6.4s, v5.4s, v6.4s
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x0f0c84c9 // shrn v9.8b, v6.8h, #4
-	FMOVD F9, R6
-	AND $0xffff, R6
-	CBZ R6, usual2
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V10
-	WORD $0x4e2ae529 // fcmeq v9.4s, v9.4s, v10.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V10
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V11
-	WORD $0x4e2be54a // fcmeq v10.4s, v10.4s, v11.4s
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V11
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	WORD $0x6eea1d69 // bif v9.16b, v11.16b, v10.16b
-	WORD $0x6ee61c89 // bif v9.16b, v4.16b, v6.16b
-	VMOV V9.B16, V7.B16
-	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V4
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V9
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
-	VMOV V6.B16, V8.B16
+after_single4:
+	CBZ R2, after_tail7
 
-usual2:
-	WORD $0x4e27d4e4 // fadd v4.4s, v7.4s, v7.4s
-	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
-	WORD $0x4ea8d4e5 // fsub v5.4s, v7.4s, v8.4s
-	WORD $0x6ee41ce5 // bif v5.16b, v7.16b, v4.16b
-	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
-	VMOVQ $0x100000001, $0x100000001, V7
-	WORD $0x4ea76507 // smax v7.4s, v8.4s, v7.4s
-	WORD $0x6ee41ce6 // bif v6.16b, v7.16b, v4.16b
-	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6e211c43 // eor v3.16b, v2.16b, v1.16b
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	VMOVQ $0xbda8cb0fbda8cb0f, $0xbda8cb0fbda8cb0f, V6
-	VMOVQ $0x3d2d7f863d2d7f86, $0x3d2d7f863d2d7f86, V7
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3de173153de17315, $0x3de173153de17315, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbe1239f9be1239f9, $0xbe1239f9be1239f9, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3e4ccc7c3e4ccc7c, $0x3e4ccc7c3e4ccc7c, V7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	VMOVQ $0xbeaaaaabbeaaaaab, $0xbeaaaaabbeaaaaab, V6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	VMOVQ $0x3f8000003f800000, $0x3f8000003f800000, V7
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	VMOVQ $0x4000000040000000, $0x4000000040000000, V7
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6e641ce2 // bsl v2.16b, v7.16b, v4.16b
-	VMOVQ $0x4080000040800000, $0x4080000040800000, V4
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
-	VMOVQ $0xb2bbbd2eb2bbbd2e, $0xb2bbbd2eb2bbbd2e, V2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x6e25dc64 // fmul v4.4s, v3.4s, v5.4s
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	VMOVQ $0x3f490fdb3f490fdb, $0x3f490fdb3f490fdb, V4
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
-	VMOVQ $0x8000000080000000, $0x8000000080000000, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+tail8:
+	WORD $0xfd40002e // ldr d14, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V15
+	WORD $0x4e0f01cf // tbl v15.16b, {v14.16b}, v15.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V16
+	WORD $0x4e1001ce // tbl v14.16b, {v14.16b}, v16.16b
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	WORD $0x4eb16612 // smax v18.4s, v16.4s, v17.4s
+	WORD $0x4eb16e13 // smin v19.4s, v16.4s, v17.4s
+	WORD $0x6e2de654 // fcmge v20.4s, v18.4s, v13.4s
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	WORD $0x92403c63 // and x3, x3, #0xffff
+	CBNZ R3, rare10
 
-tail_done:
+usual9:
+	WORD $0x4e36d6d2 // fadd v18.4s, v22.4s, v22.4s
+	WORD $0x6eb5e652 // fcmgt v18.4s, v18.4s, v21.4s
+	WORD $0x4eb5d6d3 // fsub v19.4s, v22.4s, v21.4s
+	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
+	WORD $0x4e35d6d4 // fadd v20.4s, v22.4s, v21.4s
+	VMOVQ $0x100000001, $0x100000001, V22
+	WORD $0x4eb666b5 // smax v21.4s, v21.4s, v22.4s
+	WORD $0x6ef21eb4 // bif v20.16b, v21.16b, v18.16b
+	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
+	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
+	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
+	WORD $0x4eaf340f // cmgt v15.4s, v0.4s, v15.4s
+	WORD $0x6e2f1e11 // eor v17.16b, v16.16b, v15.16b
+	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e33cc54 // fmla v20.4s, v2.4s, v19.4s
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea41c94 // mov v20.16b, v4.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4ea51cb5 // mov v21.16b, v5.16b
+	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4eb2d515 // fsub v21.4s, v8.4s, v18.4s
+	WORD $0x6e721eb0 // bsl v16.16b, v21.16b, v18.16b
+	WORD $0x4eb0d532 // fsub v18.4s, v9.4s, v16.4s
+	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
+	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4e34ce50 // fmla v16.4s, v18.4s, v20.4s
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	WORD $0x4e30d62f // fadd v15.4s, v17.4s, v16.4s
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0xbd00000e // str s14, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
+
+rare6:
+	WORD $0x4ea0fa57 // fabs v23.4s, v18.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
+	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	B usual5
+
+rare10:
+	WORD $0x4ea0fa57 // fabs v23.4s, v18.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x4e38e6f7 // fcmeq v23.4s, v23.4s, v24.4s
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
+	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	VMOVQ $0x3e8000003e800000, $0x3e8000003e800000, V24
+	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	B usual9
 
 TEXT ·ArgFloat64Complex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x1, $0x1, V0
-	VMOVQ $0x0, $0x0, V1
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V2
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V3
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V4
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V5
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V6
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V7
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V8
-	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V9
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V10
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V11
-	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V12
-	CMP $4, R0
-	BLT main_done
+	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V1
+	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V2
+	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V3
+	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V4
+	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V5
+	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V6
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	VMOVQ $0x4000000000000000, $0x4000000000000000, V8
+	VMOVQ $0x4010000000000000, $0x4010000000000000, V9
+	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V10
+	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V11
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V12
+	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V13
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
 
-main:
-	WORD $0x3dc0004d // ldr q13, [x2]
-	WORD $0x3dc0044e // ldr q14, [x2,#16]
-	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	WORD $0x4ece59ad // uzp2 v13.2d, v13.2d, v14.2d
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c50 // ldr q16, [x2,#48]
-	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
-	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
+main1:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x3dc0082f // ldr q15, [x1,#32]
+	WORD $0x3dc00c31 // ldr q17, [x1,#48]
+	WORD $0x4ed119f2 // uzp1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed159ef // uzp2 v15.2d, v15.2d, v17.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
 	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
-	WORD $0x4ee0fa34 // fabs v20.2d, v17.2d
-	WORD $0x4ef33615 // cmgt v21.2d, v16.2d, v19.2d
-	WORD $0x4ef43656 // cmgt v22.2d, v18.2d, v20.2d
-	WORD $0x6e701e75 // bsl v21.16b, v19.16b, v16.16b
-	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
-	WORD $0x4e75d6b7 // fadd v23.2d, v21.2d, v21.2d
+	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
+	WORD $0x4ee0fa55 // fabs v21.2d, v18.2d
+	WORD $0x4ef43636 // cmgt v22.2d, v17.2d, v20.2d
+	WORD $0x4ef53677 // cmgt v23.2d, v19.2d, v21.2d
+	WORD $0x6e711e96 // bsl v22.16b, v20.16b, v17.16b
+	WORD $0x6e731eb7 // bsl v23.16b, v21.16b, v19.16b
 	WORD $0x4e76d6d8 // fadd v24.2d, v22.2d, v22.2d
-	WORD $0x4ef03679 // cmgt v25.2d, v19.2d, v16.2d
-	WORD $0x4ef2369a // cmgt v26.2d, v20.2d, v18.2d
-	WORD $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
-	WORD $0x6e721e9a // bsl v26.16b, v20.16b, v18.16b
-	WORD $0x6ef9e6f7 // fcmgt v23.2d, v23.2d, v25.2d
+	WORD $0x4e77d6f9 // fadd v25.2d, v23.2d, v23.2d
+	WORD $0x4ef1369a // cmgt v26.2d, v20.2d, v17.2d
+	WORD $0x4ef336bb // cmgt v27.2d, v21.2d, v19.2d
+	WORD $0x6e711e9a // bsl v26.16b, v20.16b, v17.16b
+	WORD $0x6e731ebb // bsl v27.16b, v21.16b, v19.16b
 	WORD $0x6efae718 // fcmgt v24.2d, v24.2d, v26.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
+	WORD $0x6efbe739 // fcmgt v25.2d, v25.2d, v27.2d
 	WORD $0x4efad6dc // fsub v28.2d, v22.2d, v26.2d
-	WORD $0x6ef71ebb // bif v27.16b, v21.16b, v23.16b
+	WORD $0x4efbd6fd // fsub v29.2d, v23.2d, v27.2d
 	WORD $0x6ef81edc // bif v28.16b, v22.16b, v24.16b
-	WORD $0x4ee0373d // cmgt v29.2d, v25.2d, v0.2d
+	WORD $0x6ef91efd // bif v29.16b, v23.16b, v25.16b
 	WORD $0x4ee0375e // cmgt v30.2d, v26.2d, v0.2d
-	WORD $0x6e601f3d // bsl v29.16b, v25.16b, v0.16b
+	WORD $0x4ee0377f // cmgt v31.2d, v27.2d, v0.2d
 	WORD $0x6e601f5e // bsl v30.16b, v26.16b, v0.16b
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x6e601f7f // bsl v31.16b, v27.16b, v0.16b
 	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x6ef71fb5 // bif v21.16b, v29.16b, v23.16b
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
 	WORD $0x6ef81fd6 // bif v22.16b, v30.16b, v24.16b
-	WORD $0x6e75ff75 // fdiv v21.2d, v27.2d, v21.2d
+	WORD $0x6ef91ff7 // bif v23.16b, v31.16b, v25.16b
 	WORD $0x6e76ff96 // fdiv v22.2d, v28.2d, v22.2d
-	WORD $0x6ee0fabb // fneg v27.2d, v21.2d
+	WORD $0x6e77ffb7 // fdiv v23.2d, v29.2d, v23.2d
 	WORD $0x6ee0fadc // fneg v28.2d, v22.2d
-	WORD $0x6ef3e610 // fcmgt v16.2d, v16.2d, v19.2d
-	WORD $0x6ef4e652 // fcmgt v18.2d, v18.2d, v20.2d
-	WORD $0x4eef342f // cmgt v15.2d, v1.2d, v15.2d
-	WORD $0x4ef13431 // cmgt v17.2d, v1.2d, v17.2d
-	WORD $0x6e2f1e13 // eor v19.16b, v16.16b, v15.16b
-	WORD $0x6e311e54 // eor v20.16b, v18.16b, v17.16b
-	WORD $0x6e751f73 // bsl v19.16b, v27.16b, v21.16b
+	WORD $0x6ee0fafd // fneg v29.2d, v23.2d
+	WORD $0x6ef4e631 // fcmgt v17.2d, v17.2d, v20.2d
+	WORD $0x6ef5e673 // fcmgt v19.2d, v19.2d, v21.2d
+	WORD $0x6f00e414 // movi v20.2d, #0x0
+	WORD $0x4ef03690 // cmgt v16.2d, v20.2d, v16.2d
+	WORD $0x6f00e414 // movi v20.2d, #0x0
+	WORD $0x4ef23692 // cmgt v18.2d, v20.2d, v18.2d
+	WORD $0x6e301e34 // eor v20.16b, v17.16b, v16.16b
+	WORD $0x6e321e75 // eor v21.16b, v19.16b, v18.16b
 	WORD $0x6e761f94 // bsl v20.16b, v28.16b, v22.16b
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
+	WORD $0x6e771fb5 // bsl v21.16b, v29.16b, v23.16b
 	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e75cc7b // fmla v27.2d, v3.2d, v21.2d
-	VMOV V2.B16, V28.B16
-	WORD $0x4e76cc7c // fmla v28.2d, v3.2d, v22.2d
-	VMOV V4.B16, V29.B16
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	VMOV V5.B16, V28.B16
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	VMOV V5.B16, V29.B16
-	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
-	VMOV V6.B16, V27.B16
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	VMOV V6.B16, V28.B16
+	WORD $0x6e75deb7 // fmul v23.2d, v21.2d, v21.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V28
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V29
 	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOV V7.B16, V29.B16
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	VMOV V8.B16, V28.B16
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	VMOV V8.B16, V29.B16
-	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	VMOV V9.B16, V28.B16
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V29
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V30
+	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V30
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V28
+	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V29
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V30
+	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V28
 	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOV V10.B16, V29.B16
-	WORD $0x4e75cf7d // fmla v29.2d, v27.2d, v21.2d
-	VMOV V10.B16, V27.B16
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	VMOV V11.B16, V28.B16
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	VMOV V11.B16, V29.B16
-	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
-	VMOV V12.B16, V27.B16
-	WORD $0x4e75cf9b // fmla v27.2d, v28.2d, v21.2d
-	VMOV V12.B16, V28.B16
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V29
+	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V30
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V28
+	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V29
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V30
+	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
+	WORD $0x4ea11c3c // mov v28.16b, v1.16b
 	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V29
-	VMOV V29.B16, V30.B16
-	WORD $0x4e75cf7e // fmla v30.2d, v27.2d, v21.2d
-	VMOV V29.B16, V27.B16
-	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e75cfdd // fmla v29.2d, v30.2d, v21.2d
-	VMOV V28.B16, V28.B16
-	WORD $0x4e76cf7c // fmla v28.2d, v27.2d, v22.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
-	WORD $0x4e371f77 // and v23.16b, v27.16b, v23.16b
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V27
-	WORD $0x4ef7d77e // fsub v30.2d, v27.2d, v23.2d
-	WORD $0x4ef8d77b // fsub v27.2d, v27.2d, v24.2d
-	WORD $0x6e771fd0 // bsl v16.16b, v30.16b, v23.16b
-	WORD $0x6e781f72 // bsl v18.16b, v27.16b, v24.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V23
-	WORD $0x4ef0d6f8 // fsub v24.2d, v23.2d, v16.2d
-	WORD $0x4ef2d6f7 // fsub v23.2d, v23.2d, v18.2d
-	WORD $0x6e701f0f // bsl v15.16b, v24.16b, v16.16b
-	WORD $0x6e721ef1 // bsl v17.16b, v23.16b, v18.16b
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V16
-	WORD $0x6e70ddf2 // fmul v18.2d, v15.2d, v16.2d
-	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
-	WORD $0x6e75de75 // fmul v21.2d, v19.2d, v21.2d
+	WORD $0x4ea11c3d // mov v29.16b, v1.16b
+	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4ea21c5e // mov v30.16b, v2.16b
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	WORD $0x4ea21c5c // mov v28.16b, v2.16b
+	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
+	WORD $0x4ea31c7d // mov v29.16b, v3.16b
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4ea31c7e // mov v30.16b, v3.16b
+	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
+	WORD $0x4ea41c9c // mov v28.16b, v4.16b
+	WORD $0x4e76cfbc // fmla v28.2d, v29.2d, v22.2d
+	WORD $0x4ea41c9d // mov v29.16b, v4.16b
+	WORD $0x4e77cfdd // fmla v29.2d, v30.2d, v23.2d
+	WORD $0x4ea51cbe // mov v30.16b, v5.16b
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	WORD $0x4ea51cbc // mov v28.16b, v5.16b
+	WORD $0x4e77cfbc // fmla v28.2d, v29.2d, v23.2d
+	WORD $0x4ea61cdd // mov v29.16b, v6.16b
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	WORD $0x4ea61cde // mov v30.16b, v6.16b
+	WORD $0x4e77cf9e // fmla v30.2d, v28.2d, v23.2d
+	WORD $0x4e381cf8 // and v24.16b, v7.16b, v24.16b
+	WORD $0x4e391cf9 // and v25.16b, v7.16b, v25.16b
+	WORD $0x4ef8d51c // fsub v28.2d, v8.2d, v24.2d
+	WORD $0x4ef9d51f // fsub v31.2d, v8.2d, v25.2d
+	WORD $0x6e781f91 // bsl v17.16b, v28.16b, v24.16b
+	WORD $0x6e791ff3 // bsl v19.16b, v31.16b, v25.16b
+	WORD $0x4ef1d538 // fsub v24.2d, v9.2d, v17.2d
+	WORD $0x4ef3d539 // fsub v25.2d, v9.2d, v19.2d
+	WORD $0x6e711f10 // bsl v16.16b, v24.16b, v17.16b
+	WORD $0x6e731f32 // bsl v18.16b, v25.16b, v19.16b
+	WORD $0x6e6ade11 // fmul v17.2d, v16.2d, v10.2d
+	WORD $0x6e6ade53 // fmul v19.2d, v18.2d, v10.2d
 	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-	WORD $0x4e7dceb2 // fmla v18.2d, v21.2d, v29.2d
-	WORD $0x4e7cced0 // fmla v16.2d, v22.2d, v28.2d
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V21
-	WORD $0x4e75cdf3 // fmla v19.2d, v15.2d, v21.2d
-	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
-	WORD $0x4e72d66f // fadd v15.2d, v19.2d, v18.2d
-	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0x6e77deb7 // fmul v23.2d, v21.2d, v23.2d
+	WORD $0x4e7dced1 // fmla v17.2d, v22.2d, v29.2d
+	WORD $0x4e7ecef3 // fmla v19.2d, v23.2d, v30.2d
+	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
+	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
+	WORD $0x4e71d690 // fadd v16.2d, v20.2d, v17.2d
+	WORD $0x4e73d6b1 // fadd v17.2d, v21.2d, v19.2d
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4e2c1def // and v15.16b, v15.16b, v12.16b
 	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V15
-	WORD $0x6e6fe730 // fcmge v16.2d, v25.2d, v15.2d
-	WORD $0x6e6fe74f // fcmge v15.2d, v26.2d, v15.2d
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
-	FMOVD F15, R6
-	CBNZ R6, main_done
-	WORD $0x3d80002d // str q13, [x1]
-	WORD $0x3d80042e // str q14, [x1,#16]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x6e6de750 // fcmge v16.2d, v26.2d, v13.2d
+	WORD $0x6e6de771 // fcmge v17.2d, v27.2d, v13.2d
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e03 // mov x3, v16.d[0]
+	CBNZ R3, after_main2
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x3d80040f // str q15, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4ee33424 // cmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x4ee13465 // cmgt v5.2d, v3.2d, v1.2d
-	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V6
-	WORD $0x6e66e4a6 // fcmge v6.2d, v5.2d, v6.2d
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x0f0c84c9 // shrn v9.8b, v6.8h, #4
-	FMOVD F9, R6
-	CBZ R6, usual1
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae529 // fcmeq v9.2d, v9.2d, v10.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
-	WORD $0x4e6be54a // fcmeq v10.2d, v10.2d, v11.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V11
-	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
-	WORD $0x6eea1d69 // bif v9.16b, v11.16b, v10.16b
-	WORD $0x6ee61c89 // bif v9.16b, v4.16b, v6.16b
-	VMOV V9.B16, V7.B16
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V4
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
-	VMOV V6.B16, V8.B16
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-usual1:
-	WORD $0x4e67d4e4 // fadd v4.2d, v7.2d, v7.2d
-	WORD $0x6ee8e484 // fcmgt v4.2d, v4.2d, v8.2d
-	WORD $0x4ee8d4e5 // fsub v5.2d, v7.2d, v8.2d
-	WORD $0x6ee41ce5 // bif v5.16b, v7.16b, v4.16b
-	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee73507 // cmgt v7.2d, v8.2d, v7.2d
-	VMOVQ $0x1, $0x1, V9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6ee41ce6 // bif v6.16b, v7.16b, v4.16b
-	WORD $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4ee23462 // cmgt v2.2d, v3.2d, v2.2d
-	WORD $0x6e221c23 // eor v3.16b, v1.16b, v2.16b
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V6
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V7
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V6
-	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
-	WORD $0x6e641cc1 // bsl v1.16b, v6.16b, v4.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V4
-	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V1
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
-	WORD $0x4e67cc81 // fmla v1.2d, v4.2d, v7.2d
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V4
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $2, R0
-	B start
+single3:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x3dc0042f // ldr q15, [x1,#16]
+	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
+	WORD $0x4ecf59ce // uzp2 v14.2d, v14.2d, v15.2d
+	WORD $0x4ee0fa0f // fabs v15.2d, v16.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	WORD $0x4ef135f2 // cmgt v18.2d, v15.2d, v17.2d
+	WORD $0x6e711df2 // bsl v18.16b, v15.16b, v17.16b
+	WORD $0x4eef3633 // cmgt v19.2d, v17.2d, v15.2d
+	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
+	WORD $0x6e6de654 // fcmge v20.2d, v18.2d, v13.2d
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	CBNZ R3, rare6
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+usual5:
+	WORD $0x4e76d6d2 // fadd v18.2d, v22.2d, v22.2d
+	WORD $0x6ef5e652 // fcmgt v18.2d, v18.2d, v21.2d
+	WORD $0x4ef5d6d3 // fsub v19.2d, v22.2d, v21.2d
+	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
+	WORD $0x4e75d6d4 // fadd v20.2d, v22.2d, v21.2d
+	WORD $0x4ee036b6 // cmgt v22.2d, v21.2d, v0.2d
+	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
+	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4ef03630 // cmgt v16.2d, v17.2d, v16.2d
+	WORD $0x6e301df1 // eor v17.16b, v15.16b, v16.16b
+	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V20
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V21
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V21
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V20
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V21
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V20
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V21
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4ef2d514 // fsub v20.2d, v8.2d, v18.2d
+	WORD $0x6e721e8f // bsl v15.16b, v20.16b, v18.16b
+	WORD $0x4eefd532 // fsub v18.2d, v9.2d, v15.2d
+	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
+	WORD $0x6e6ade0f // fmul v15.2d, v16.2d, v10.2d
+	WORD $0x6e73de32 // fmul v18.2d, v17.2d, v19.2d
+	WORD $0x4e75ce4f // fmla v15.2d, v18.2d, v21.2d
+	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
+	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x3d80000e // str q14, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-tail:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x4ee33444 // cmgt v4.2d, v2.2d, v3.2d
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	WORD $0x4ee23465 // cmgt v5.2d, v3.2d, v2.2d
-	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
-	VMOVQ $0x7fd0000000000000, $0x7fd0000000000000, V6
-	WORD $0x6e66e4a6 // fcmge v6.2d, v5.2d, v6.2d
-	VMOV V4.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x0f0c84c9 // shrn v9.8b, v6.8h, #4
-	FMOVD F9, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V10
-	WORD $0x4e6ae529 // fcmeq v9.2d, v9.2d, v10.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
-	WORD $0x4e6be54a // fcmeq v10.2d, v10.2d, v11.2d
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V11
-	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
-	WORD $0x6eea1d69 // bif v9.16b, v11.16b, v10.16b
-	WORD $0x6ee61c89 // bif v9.16b, v4.16b, v6.16b
-	VMOV V9.B16, V7.B16
-	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V4
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
-	VMOV V6.B16, V8.B16
+after_single4:
+	CBZ R2, after_tail7
 
-usual2:
-	WORD $0x4e67d4e4 // fadd v4.2d, v7.2d, v7.2d
-	WORD $0x6ee8e484 // fcmgt v4.2d, v4.2d, v8.2d
-	WORD $0x4ee8d4e5 // fsub v5.2d, v7.2d, v8.2d
-	WORD $0x6ee41ce5 // bif v5.16b, v7.16b, v4.16b
-	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee73507 // cmgt v7.2d, v8.2d, v7.2d
-	VMOVQ $0x1, $0x1, V9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6ee41ce6 // bif v6.16b, v7.16b, v4.16b
-	WORD $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
-	VMOVQ $0x0, $0x0, V3
-	WORD $0x4ee13461 // cmgt v1.2d, v3.2d, v1.2d
-	WORD $0x6e211c43 // eor v3.16b, v2.16b, v1.16b
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V6
-	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V7
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fb3b138f1728916, $0x3fb3b138f1728916, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfb745d160a5e438, $0xbfb745d160a5e438, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fbc71c71c050178, $0x3fbc71c71c050178, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfc249249248884b, $0xbfc249249248884b, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3fc99999999998e9, $0x3fc99999999998e9, V6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	VMOVQ $0xbfd5555555555555, $0xbfd5555555555555, V7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	VMOVQ $0x4000000000000000, $0x4000000000000000, V6
-	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
-	WORD $0x6e641cc2 // bsl v2.16b, v6.16b, v4.16b
-	VMOVQ $0x4010000000000000, $0x4010000000000000, V4
-	WORD $0x4ee2d484 // fsub v4.2d, v4.2d, v2.2d
-	WORD $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
-	VMOVQ $0x3c81a62633145c07, $0x3c81a62633145c07, V2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
-	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
-	VMOVQ $0x3fe921fb54442d18, $0x3fe921fb54442d18, V4
-	WORD $0x4e64cc23 // fmla v3.2d, v1.2d, v4.2d
-	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+tail8:
+	WORD $0x3dc0002e // ldr q14, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V15
+	WORD $0x4e0f01cf // tbl v15.16b, {v14.16b}, v15.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V16
+	WORD $0x4e1001ce // tbl v14.16b, {v14.16b}, v16.16b
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
+	WORD $0x4ef13612 // cmgt v18.2d, v16.2d, v17.2d
+	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
+	WORD $0x4ef03633 // cmgt v19.2d, v17.2d, v16.2d
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	WORD $0x6e6de654 // fcmge v20.2d, v18.2d, v13.2d
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	WORD $0x0f0c8697 // shrn v23.8b, v20.8h, #4
+	WORD $0x4e083ee3 // mov x3, v23.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare10
 
-tail_done:
+usual9:
+	WORD $0x4e76d6d2 // fadd v18.2d, v22.2d, v22.2d
+	WORD $0x6ef5e652 // fcmgt v18.2d, v18.2d, v21.2d
+	WORD $0x4ef5d6d3 // fsub v19.2d, v22.2d, v21.2d
+	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
+	WORD $0x4e75d6d4 // fadd v20.2d, v22.2d, v21.2d
+	WORD $0x4ee036b6 // cmgt v22.2d, v21.2d, v0.2d
+	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
+	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
+	WORD $0x6f00e411 // movi v17.2d, #0x0
+	WORD $0x4eef362f // cmgt v15.2d, v17.2d, v15.2d
+	WORD $0x6e2f1e11 // eor v17.16b, v16.16b, v15.16b
+	WORD $0x6e731e91 // bsl v17.16b, v20.16b, v19.16b
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOVQ $0x3f99a52b52393381, $0x3f99a52b52393381, V20
+	VMOVQ $0xbf82ecda5e10382c, $0xbf82ecda5e10382c, V21
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOVQ $0xbfa380b39c054431, $0xbfa380b39c054431, V21
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOVQ $0x3fa7b34567ae2698, $0x3fa7b34567ae2698, V20
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOVQ $0xbfaad498e62e9f6e, $0xbfaad498e62e9f6e, V21
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	VMOVQ $0x3fae1a8711f0ae65, $0x3fae1a8711f0ae65, V20
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	VMOVQ $0xbfb110eaf17d31ca, $0xbfb110eaf17d31ca, V21
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea21c55 // mov v21.16b, v2.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea31c74 // mov v20.16b, v3.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea41c95 // mov v21.16b, v4.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
+	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	WORD $0x4ef2d514 // fsub v20.2d, v8.2d, v18.2d
+	WORD $0x6e721e90 // bsl v16.16b, v20.16b, v18.16b
+	WORD $0x4ef0d532 // fsub v18.2d, v9.2d, v16.2d
+	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
+	WORD $0x6e6addf0 // fmul v16.2d, v15.2d, v10.2d
+	WORD $0x6e73de32 // fmul v18.2d, v17.2d, v19.2d
+	WORD $0x4e75ce50 // fmla v16.2d, v18.2d, v21.2d
+	WORD $0x4e6bcdf1 // fmla v17.2d, v15.2d, v11.2d
+	WORD $0x4e70d62f // fadd v15.2d, v17.2d, v16.2d
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0xfd00000e // str d14, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
+rare6:
+	WORD $0x4ee0fa57 // fabs v23.2d, v18.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
+	WORD $0x6e78de58 // fmul v24.2d, v18.2d, v24.2d
+	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
+	WORD $0x6e78de78 // fmul v24.2d, v19.2d, v24.2d
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	B usual5
+
+rare10:
+	WORD $0x4ee0fa57 // fabs v23.2d, v18.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
+	WORD $0x6e78de58 // fmul v24.2d, v18.2d, v24.2d
+	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
+	WORD $0x6ef41e58 // bif v24.16b, v18.16b, v20.16b
+	WORD $0x4eb81f15 // mov v21.16b, v24.16b
+	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
+	WORD $0x4e321cf2 // and v18.16b, v7.16b, v18.16b
+	VMOVQ $0x3fd0000000000000, $0x3fd0000000000000, V24
+	WORD $0x6e78de78 // fmul v24.2d, v19.2d, v24.2d
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	B usual9
+
 TEXT ·NormFloat16Complex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
+	VMOVQ $0xffffffffff, $0xffffffffff, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	VMOVQ $0xffffffffff, $0xffffffffff, V0
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0xfd400443 // ldr d3, [x2,#8]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
-	WORD $0x4e4718e8 // uzp1 v8.8h, v7.8h, v7.8h
-	WORD $0x4e4758e7 // uzp2 v7.8h, v7.8h, v7.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0x4e0000a6 // tbl v6.16b, {v5.16b}, v0.16b
+	WORD $0x4e0100a5 // tbl v5.16b, {v5.16b}, v1.16b
+	WORD $0xfd400827 // ldr d7, [x1,#16]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0xfd400c29 // ldr d9, [x1,#24]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	WORD $0x4e69cd2a // fmla v10.2d, v9.2d, v9.2d
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x4e221cc5 // and v5.16b, v6.16b, v2.16b
+	WORD $0x4e221d07 // and v7.16b, v8.16b, v2.16b
+	WORD $0x4e221d49 // and v9.16b, v10.16b, v2.16b
+	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
+	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
+	WORD $0x4ee284e7 // add v7.2d, v7.2d, v2.2d
+	WORD $0x4ee28529 // add v9.2d, v9.2d, v2.2d
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4ea51cc4 // orr v4.16b, v6.16b, v5.16b
+	WORD $0x4ea71d05 // orr v5.16b, v8.16b, v7.16b
+	WORD $0x4ea91d46 // orr v6.16b, v10.16b, v9.16b
+	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
+	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
+	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
+	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
+	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
+	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0xbd000404 // str s4, [x0,#4]
+	WORD $0xbd000805 // str s5, [x0,#8]
+	WORD $0xbd000c06 // str s6, [x0,#12]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0x4e000064 // tbl v4.16b, {v3.16b}, v0.16b
+	WORD $0x4e010063 // tbl v3.16b, {v3.16b}, v1.16b
+	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
+	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
+	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
+	WORD $0x4ee28463 // add v3.2d, v3.2d, v2.2d
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·NormFloat32Complex64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e000043 // tbl v3.16b, {v2.16b}, v0.16b
+	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
+	WORD $0x3dc00424 // ldr q4, [x1,#16]
+	WORD $0x4e000085 // tbl v5.16b, {v4.16b}, v0.16b
+	WORD $0x4e010084 // tbl v4.16b, {v4.16b}, v1.16b
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
 	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x4e61cc22 // fmla v2.2d, v1.2d, v1.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4e201c83 // and v3.16b, v4.16b, v0.16b
-	WORD $0x4e201cc5 // and v5.16b, v6.16b, v0.16b
-	WORD $0x4e201d07 // and v7.16b, v8.16b, v0.16b
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
-	WORD $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
-	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea31c82 // orr v2.16b, v4.16b, v3.16b
-	WORD $0x4ea51cc3 // orr v3.16b, v6.16b, v5.16b
-	WORD $0x4ea71d04 // orr v4.16b, v8.16b, v7.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x4e601c63 // bic v3.16b, v3.16b, v0.16b
-	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000422 // str s2, [x1,#4]
-	WORD $0xbd000823 // str s3, [x1,#8]
-	WORD $0xbd000c24 // str s4, [x1,#12]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4e61cc22 // fmla v2.2d, v1.2d, v1.2d
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $8, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e411822 // uzp1 v2.8h, v1.8h, v1.8h
-	WORD $0x4e415821 // uzp2 v1.8h, v1.8h, v1.8h
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4e61cc22 // fmla v2.2d, v1.2d, v1.2d
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x7d000021 // str h1, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·NormFloat32Complex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
-	WORD $0x4e845884 // uzp2 v4.4s, v4.4s, v4.4s
-	WORD $0x3dc00c46 // ldr q6, [x2,#48]
-	WORD $0x4e8618c7 // uzp1 v7.4s, v6.4s, v6.4s
-	WORD $0x4e8658c6 // uzp2 v6.4s, v6.4s, v6.4s
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
 	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
 	WORD $0x4e64cc85 // fmla v5.2d, v4.2d, v4.2d
 	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0x0e616861 // fcvtn v1.2s, v3.2d
-	WORD $0x0e6168a2 // fcvtn v2.2s, v5.2d
-	WORD $0x0e6168e3 // fcvtn v3.2s, v7.2d
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
+	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
+	WORD $0x0e6168a3 // fcvtn v3.2s, v5.2d
+	WORD $0x0e6168e4 // fcvtn v4.2s, v7.2d
+	WORD $0x0e616925 // fcvtn v5.2s, v9.2d
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x4e000043 // tbl v3.16b, {v2.16b}, v0.16b
+	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x0e616862 // fcvtn v2.2s, v3.2d
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
 	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
 	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0xbd000000 // str s0, [x0]
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4e60cc01 // fmla v1.2d, v0.2d, v0.2d
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0xbd000020 // str s0, [x1]
+fewer6:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·NormFloat64Complex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x3dc00821 // ldr q1, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
+	WORD $0x3dc01023 // ldr q3, [x1,#64]
+	WORD $0x3dc01425 // ldr q5, [x1,#80]
+	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
+	WORD $0x3dc01825 // ldr q5, [x1,#96]
+	WORD $0x3dc01c27 // ldr q7, [x1,#112]
+	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
+	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
+	WORD $0x4e65d4e3 // fadd v3.2d, v7.2d, v5.2d
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91020021 // add x1, x1, #0x80
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main:
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0x3dc00020 // ldr q0, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·PolarComplex32Float16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V1
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V4
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V5
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
+	WORD $0x6f00e407 // movi v7.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
+	VMOVQ $0xffffffffff, $0xffffffffff, V9
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V10
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V11
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V12
+	VMOVQ $0x302808001008080, $0x8080808080808080, V13
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0xbd40004e // ldr s14, [x2]
+	WORD $0xbd40044f // ldr s15, [x2,#4]
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
+	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
+	WORD $0x4e73ce12 // fmla v18.2d, v16.2d, v19.2d
+	WORD $0x4ea01c13 // mov v19.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V20
+	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
+	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
+	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
+	WORD $0x4ef7ce96 // fmls v22.2d, v20.2d, v23.2d
+	WORD $0x4eb11e37 // mov v23.16b, v17.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4ef8ceb7 // fmls v23.2d, v21.2d, v24.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4ef8ce96 // fmls v22.2d, v20.2d, v24.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V20
+	WORD $0x4ef4ceb7 // fmls v23.2d, v21.2d, v20.2d
+	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
+	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V24
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V25
+	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V25
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V26
+	WORD $0x4e75cf59 // fmla v25.2d, v26.2d, v21.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V26
+	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V24
+	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
+	WORD $0x4ea11c39 // mov v25.16b, v1.16b
+	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
+	WORD $0x4ea11c3a // mov v26.16b, v1.16b
+	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
+	WORD $0x6e74ded8 // fmul v24.2d, v22.2d, v20.2d
+	WORD $0x6e75defb // fmul v27.2d, v23.2d, v21.2d
+	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
+	WORD $0x4e7acf77 // fmla v23.2d, v27.2d, v26.2d
+	WORD $0x4ea21c58 // mov v24.16b, v2.16b
+	WORD $0x4e74cc78 // fmla v24.2d, v3.2d, v20.2d
+	WORD $0x4ea21c59 // mov v25.16b, v2.16b
+	WORD $0x4e75cc79 // fmla v25.2d, v3.2d, v21.2d
+	WORD $0x4ea41c9a // mov v26.16b, v4.16b
+	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
+	WORD $0x4ea41c98 // mov v24.16b, v4.16b
+	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
+	WORD $0x4ea51cb9 // mov v25.16b, v5.16b
+	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
+	WORD $0x4ea61cd8 // mov v24.16b, v6.16b
+	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
+	WORD $0x4ea61cd4 // mov v20.16b, v6.16b
+	WORD $0x4e75cf54 // fmla v20.2d, v26.2d, v21.2d
+	WORD $0x4f7f5655 // shl v21.2d, v18.2d, #63
+	WORD $0x4f7f5679 // shl v25.2d, v19.2d, #63
+	WORD $0x4ef534fa // cmgt v26.2d, v7.2d, v21.2d
+	WORD $0x4ef934fb // cmgt v27.2d, v7.2d, v25.2d
+	WORD $0x4eba1f5c // mov v28.16b, v26.16b
+	WORD $0x6e781edc // bsl v28.16b, v22.16b, v24.16b
+	WORD $0x4ebb1f7d // mov v29.16b, v27.16b
+	WORD $0x6e741efd // bsl v29.16b, v23.16b, v20.16b
+	WORD $0x4f7e5652 // shl v18.2d, v18.2d, #62
+	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
+	WORD $0x6e351e55 // eor v21.16b, v18.16b, v21.16b
+	WORD $0x6e391e79 // eor v25.16b, v19.16b, v25.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x4e281f39 // and v25.16b, v25.16b, v8.16b
+	WORD $0x6e351f95 // eor v21.16b, v28.16b, v21.16b
+	WORD $0x6e391fb9 // eor v25.16b, v29.16b, v25.16b
+	WORD $0xbd40003c // ldr s28, [x1]
+	WORD $0xbd40043d // ldr s29, [x1,#4]
+	WORD $0x0e217b9c // fcvtl v28.4s, v28.4h
+	WORD $0x0e217bbd // fcvtl v29.4s, v29.4h
+	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
+	WORD $0x0e617bbd // fcvtl v29.2d, v29.2s
+	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
+	WORD $0x6e79dfb9 // fmul v25.2d, v29.2d, v25.2d
+	WORD $0x4e291ebe // and v30.16b, v21.16b, v9.16b
+	WORD $0x4e291f3f // and v31.16b, v25.16b, v9.16b
+	WORD $0x4ee987de // add v30.2d, v30.2d, v9.2d
+	WORD $0x4ee987ff // add v31.2d, v31.2d, v9.2d
+	WORD $0x4ebe1eb5 // orr v21.16b, v21.16b, v30.16b
+	WORD $0x4ebf1f39 // orr v25.16b, v25.16b, v31.16b
+	WORD $0x4e691eb5 // bic v21.16b, v21.16b, v9.16b
+	WORD $0x4e691f39 // bic v25.16b, v25.16b, v9.16b
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x0e616b39 // fcvtn v25.2s, v25.2d
+	WORD $0x0e216ab5 // fcvtn v21.4h, v21.4s
+	WORD $0x0e216b39 // fcvtn v25.4h, v25.4s
+	WORD $0x6e761f1a // bsl v26.16b, v24.16b, v22.16b
+	WORD $0x6e771e9b // bsl v27.16b, v20.16b, v23.16b
+	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
+	WORD $0x6e2e1f4e // eor v14.16b, v26.16b, v14.16b
+	WORD $0x6e2f1f6f // eor v15.16b, v27.16b, v15.16b
+	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
+	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
+	WORD $0x4e291dd2 // and v18.16b, v14.16b, v9.16b
+	WORD $0x4e291df3 // and v19.16b, v15.16b, v9.16b
+	WORD $0x4ee98652 // add v18.2d, v18.2d, v9.2d
+	WORD $0x4ee98673 // add v19.2d, v19.2d, v9.2d
+	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
+	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
+	WORD $0x4e691dce // bic v14.16b, v14.16b, v9.16b
+	WORD $0x4e691def // bic v15.16b, v15.16b, v9.16b
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x6e6ae612 // fcmge v18.2d, v16.2d, v10.2d
+	WORD $0x6e6ae633 // fcmge v19.2d, v17.2d, v10.2d
+	WORD $0x6ef0e570 // fcmgt v16.2d, v11.2d, v16.2d
+	WORD $0x6ef1e571 // fcmgt v17.2d, v11.2d, v17.2d
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x0f0c8610 // shrn v16.8b, v16.8h, #4
+	WORD $0x4e083e04 // mov x4, v16.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e0c02b0 // tbl v16.16b, {v21.16b}, v12.16b
+	WORD $0x4e0d01ce // tbl v14.16b, {v14.16b}, v13.16b
+	WORD $0x4eae1e0e // orr v14.16b, v16.16b, v14.16b
+	WORD $0xfd00000e // str d14, [x0]
+	WORD $0x4e0c032e // tbl v14.16b, {v25.16b}, v12.16b
+	WORD $0x4e0d01ef // tbl v15.16b, {v15.16b}, v13.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0xfd00040e // str d14, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xbd40004e // ldr s14, [x2]
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
+	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
+	WORD $0x4ee0d611 // fsub v17.2d, v16.2d, v0.2d
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
+	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
+	WORD $0x6e6ae5f1 // fcmge v17.2d, v15.2d, v10.2d
+	WORD $0x6eefe573 // fcmgt v19.2d, v11.2d, v15.2d
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x0f0c8635 // shrn v21.8b, v17.8h, #4
+	WORD $0x4e083ea4 // mov x4, v21.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e74de8f // fmul v15.2d, v20.2d, v20.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V16
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V17
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V17
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x6e6fde91 // fmul v17.2d, v20.2d, v15.2d
+	WORD $0x4e70ce34 // fmla v20.2d, v17.2d, v16.2d
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x4e6fcc70 // fmla v16.2d, v3.2d, v15.2d
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x4ea61cd1 // mov v17.16b, v6.16b
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x4f7f566f // shl v15.2d, v19.2d, #63
+	WORD $0x4eef34f0 // cmgt v16.2d, v7.2d, v15.2d
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x6e711e92 // bsl v18.16b, v20.16b, v17.16b
+	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x4e281def // and v15.16b, v15.16b, v8.16b
+	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
+	WORD $0xbd400032 // ldr s18, [x1]
+	WORD $0x0e217a52 // fcvtl v18.4s, v18.4h
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD $0x4e291df5 // and v21.16b, v15.16b, v9.16b
+	WORD $0x4ee986b5 // add v21.2d, v21.2d, v9.2d
+	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
+	WORD $0x4e691def // bic v15.16b, v15.16b, v9.16b
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x6e741e30 // bsl v16.16b, v17.16b, v20.16b
+	WORD $0x6e2e1e6e // eor v14.16b, v19.16b, v14.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
+	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
+	WORD $0x4e291dd0 // and v16.16b, v14.16b, v9.16b
+	WORD $0x4ee98610 // add v16.2d, v16.2d, v9.2d
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x4e691dce // bic v14.16b, v14.16b, v9.16b
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x4e0c01ef // tbl v15.16b, {v15.16b}, v12.16b
+	WORD $0x4e0d01ce // tbl v14.16b, {v14.16b}, v13.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0xfd00000e // str d14, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0x7d40004c // ldr h12, [x2]
+	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x4ee0d5cf // fsub v15.2d, v14.2d, v0.2d
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
+	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V17
+	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
+	WORD $0x6e6ae5af // fcmge v15.2d, v13.2d, v10.2d
+	WORD $0x6eede571 // fcmgt v17.2d, v11.2d, v13.2d
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4eae1dd1 // mov v17.16b, v14.16b
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x0f0c85f3 // shrn v19.8b, v15.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V14
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V15
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V15
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4ea11c2e // mov v14.16b, v1.16b
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	WORD $0x6e6dde4f // fmul v15.2d, v18.2d, v13.2d
+	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
+	WORD $0x4ea21c4e // mov v14.16b, v2.16b
+	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
+	WORD $0x4ea41c8f // mov v15.16b, v4.16b
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4ea51cae // mov v14.16b, v5.16b
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	WORD $0x4ea61ccf // mov v15.16b, v6.16b
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4f7f562d // shl v13.2d, v17.2d, #63
+	WORD $0x4eed34ee // cmgt v14.2d, v7.2d, v13.2d
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
+	WORD $0x4f7e5631 // shl v17.2d, v17.2d, #62
+	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
+	WORD $0x7d400030 // ldr h16, [x1]
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD $0x4e291db3 // and v19.16b, v13.16b, v9.16b
+	WORD $0x4ee98673 // add v19.2d, v19.2d, v9.2d
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x4e691dad // bic v13.16b, v13.16b, v9.16b
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
+	WORD $0x6e721dee // bsl v14.16b, v15.16b, v18.16b
+	WORD $0x6e2c1e2c // eor v12.16b, v17.16b, v12.16b
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
+	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD $0x4e291d8e // and v14.16b, v12.16b, v9.16b
+	WORD $0x4ee985ce // add v14.2d, v14.2d, v9.2d
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4e691d8c // bic v12.16b, v12.16b, v9.16b
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e21698c // fcvtn v12.4h, v12.4s
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V14
+	WORD $0x4e0e01ad // tbl v13.16b, {v13.16b}, v14.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V14
+	WORD $0x4e0e018c // tbl v12.16b, {v12.16b}, v14.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0xbd00000c // str s12, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V22
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x6f7a06b6 // ushr v22.2d, v21.2d, #6
+	VMOVQ $0x2, $0x2, V23
+	WORD $0x4ef786d7 // add v23.2d, v22.2d, v23.2d
+	VMOVQ $0x3, $0x3, V24
+	WORD $0x6ef88ef8 // cmeq v24.2d, v23.2d, v24.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x4, $0x4, V25
+	WORD $0x6ef98ef7 // cmeq v23.2d, v23.2d, v25.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
+	WORD $0x6e781f37 // bsl v23.16b, v25.16b, v24.16b
+	VMOVQ $0x3f, $0x3f, V24
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6ef53718 // cmhi v24.2d, v24.2d, v21.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6e791eb8 // bsl v24.16b, v21.16b, v25.16b
+	WORD $0x6ef846f9 // ushl v25.2d, v23.2d, v24.2d
+	VMOVQ $0x3, $0x3, V26
+	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
+	VMOVQ $0x4, $0x4, V27
+	WORD $0x6efb8f5b // cmeq v27.2d, v26.2d, v27.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	VMOVQ $0x5, $0x5, V28
+	WORD $0x6efc8f5a // cmeq v26.2d, v26.2d, v28.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef58775 // sub v21.2d, v27.2d, v21.2d
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6e7c1ebb // bsl v27.16b, v21.16b, v28.16b
+	WORD $0x6ee0bb75 // neg v21.2d, v27.2d
+	WORD $0x6ef5475a // ushl v26.2d, v26.2d, v21.2d
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
+	WORD $0x0ea129fb // xtn v27.2s, v15.2d
+	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2ebac1fa // umull v26.2d, v15.2s, v26.2s
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c37d // umull v29.2d, v27.2s, v25.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x2eb9c1f9 // umull v25.2d, v15.2s, v25.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
+	VMOVQ $0x2, $0x2, V28
+	WORD $0x6efc8f5c // cmeq v28.2d, v26.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x3, $0x3, V29
+	WORD $0x6efd8f5a // cmeq v26.2d, v26.2d, v29.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
+	WORD $0x6ef8475c // ushl v28.2d, v26.2d, v24.2d
+	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
+	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
+	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c1fe // umull v30.2d, v15.2s, v23.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
+	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
+	WORD $0x4ef987f9 // add v25.2d, v31.2d, v25.2d
+	WORD $0x6ef937ff // cmhi v31.2d, v31.2d, v25.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
+	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x4ee786d6 // add v22.2d, v22.2d, v7.2d
+	VMOVQ $0x1, $0x1, V28
+	WORD $0x6efc8edc // cmeq v28.2d, v22.2d, v28.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
+	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	VMOVQ $0x2, $0x2, V29
+	WORD $0x6efd8ed6 // cmeq v22.2d, v22.2d, v29.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	WORD $0x6e7c1fb6 // bsl v22.16b, v29.16b, v28.16b
+	WORD $0x6ef846d6 // ushl v22.2d, v22.2d, v24.2d
+	WORD $0x6ef54755 // ushl v21.2d, v26.2d, v21.2d
+	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c376 // umull v22.2d, v27.2s, v22.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c1ef // umull v15.2d, v15.2s, v21.2s
+	WORD $0x4eef86cf // add v15.2d, v22.2d, v15.2d
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
+	WORD $0x4eef86af // add v15.2d, v21.2d, v15.2d
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	VMOVQ $0x1, $0x1, V21
+	WORD $0x4ef585f5 // add v21.2d, v15.2d, v21.2d
+	WORD $0x6e6f1ebf // bsl v31.16b, v21.16b, v15.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
+	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
+	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
+	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
+	WORD $0x6f560730 // ushr v16.2d, v25.2d, #42
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V16
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	WORD $0x4f4257f0 // shl v16.2d, v31.2d, #2
+	WORD $0x4f6a0610 // sshr v16.2d, v16.2d, #22
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V21
+	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
+	WORD $0x4e6fd615 // fadd v21.2d, v16.2d, v15.2d
+	WORD $0x4ef0d6b6 // fsub v22.2d, v21.2d, v16.2d
+	WORD $0x4ef6d6b7 // fsub v23.2d, v21.2d, v22.2d
+	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
+	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V16
+	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V22
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
+	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
+	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V23
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4e75cdf6 // fmla v22.2d, v15.2d, v21.2d
+	WORD $0x4e76d60f // fadd v15.2d, v16.2d, v22.2d
+	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c05b3 // ushr v19.2d, v13.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
+	VMOVQ $0x2, $0x2, V21
+	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
+	VMOVQ $0x3, $0x3, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	VMOVQ $0x4, $0x4, V23
+	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
+	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
+	VMOVQ $0x3f, $0x3f, V22
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
+	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
+	VMOVQ $0x3, $0x3, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x4, $0x4, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x5, $0x5, V26
+	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
+	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
+	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
+	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
+	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V25
+	WORD $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
+	WORD $0x0ea129b9 // xtn v25.2s, v13.2d
+	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eb8c1b8 // umull v24.2d, v13.2s, v24.2s
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb7c1b7 // umull v23.2d, v13.2s, v23.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x2, $0x2, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0x3, $0x3, V27
+	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
+	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
+	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
+	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
+	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c1bc // umull v28.2d, v13.2s, v21.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
+	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2ebac1ba // umull v26.2d, v13.2s, v26.2s
+	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x4ee78694 // add v20.2d, v20.2d, v7.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	VMOVQ $0x2, $0x2, V27
+	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
+	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
+	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
+	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c1ad // umull v13.2d, v13.2s, v19.2s
+	WORD $0x4eed868d // add v13.2d, v20.2d, v13.2d
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
+	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	VMOVQ $0x1, $0x1, V19
+	WORD $0x4ef385b3 // add v19.2d, v13.2d, v19.2d
+	WORD $0x6e6d1e7d // bsl v29.16b, v19.16b, v13.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V13
+	WORD $0x4eed87ad // add v13.2d, v29.2d, v13.2d
+	WORD $0x6f4205ad // ushr v13.2d, v13.2d, #62
+	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
+	WORD $0x4f6c57ad // shl v13.2d, v29.2d, #44
+	WORD $0x6f6a05ad // ushr v13.2d, v13.2d, #22
+	WORD $0x6f5606ee // ushr v14.2d, v23.2d, #42
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V14
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4f4257ae // shl v14.2d, v29.2d, #2
+	WORD $0x4f6a05ce // sshr v14.2d, v14.2d, #22
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	WORD $0x4e6dd5d3 // fadd v19.2d, v14.2d, v13.2d
+	WORD $0x4eeed674 // fsub v20.2d, v19.2d, v14.2d
+	WORD $0x4ef4d675 // fsub v21.2d, v19.2d, v20.2d
+	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V14
+	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V14
+	WORD $0x6e6ede6e // fmul v14.2d, v19.2d, v14.2d
+	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4e73cdb4 // fmla v20.2d, v13.2d, v19.2d
+	WORD $0x4e74d5cd // fadd v13.2d, v14.2d, v20.2d
+	WORD $0x6e701daf // bsl v15.16b, v13.16b, v16.16b
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	B usual9
+
+TEXT ·PolarComplex64Float8E4M3NEON(SB), 0, $136-80
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V4
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V5
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V6
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
+	WORD $0x6f00e408 // movi v8.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
+	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V10
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V11
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V12
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V13
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V14
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V15
+	VMOVQ $0x8000000080, $0x8000000080, V16
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V17
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V19
+	VMOVQ $0x302010080808080, $0x706050480808080, V20
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_main2
+
+main1:
+	WORD $0x7d400055 // ldr h21, [x2]
+	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
+	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
+	WORD $0x4e201eb6 // and v22.16b, v21.16b, v0.16b
+	WORD $0x6e608ed6 // cmeq v22.8h, v22.8h, v0.8h
+	WORD $0x4ea11eb7 // orr v23.16b, v21.16b, v1.16b
+	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
+	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
+	WORD $0x0e217ad5 // fcvtl v21.4s, v22.4h
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
+	WORD $0x4ea31c77 // mov v23.16b, v3.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
+	WORD $0x4ee3d6f8 // fsub v24.2d, v23.2d, v3.2d
+	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
+	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
+	WORD $0x6e79df38 // fmul v24.2d, v25.2d, v25.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V26
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V27
+	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V27
+	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V26
+	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	WORD $0x6e78df3b // fmul v27.2d, v25.2d, v24.2d
+	WORD $0x4e7acf79 // fmla v25.2d, v27.2d, v26.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V26
+	WORD $0x4e78cc9a // fmla v26.2d, v4.2d, v24.2d
+	WORD $0x4ea51cbb // mov v27.16b, v5.16b
+	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
+	WORD $0x4ea61cda // mov v26.16b, v6.16b
+	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
+	WORD $0x4f7f56f8 // shl v24.2d, v23.2d, #63
+	WORD $0x4ef8351a // cmgt v26.2d, v8.2d, v24.2d
+	WORD $0x4eba1f5c // mov v28.16b, v26.16b
+	WORD $0x6e7b1f3c // bsl v28.16b, v25.16b, v27.16b
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6e381ef8 // eor v24.16b, v23.16b, v24.16b
+	WORD $0x4e291f18 // and v24.16b, v24.16b, v9.16b
+	WORD $0x6e381f98 // eor v24.16b, v28.16b, v24.16b
+	WORD $0x7d40003c // ldr h28, [x1]
+	WORD $0x0f08a79c // sxtl v28.8h, v28.8b
+	WORD $0x4f17579c // shl v28.8h, v28.8h, #7
+	WORD $0x4e201f9d // and v29.16b, v28.16b, v0.16b
+	WORD $0x6e608fbd // cmeq v29.8h, v29.8h, v0.8h
+	WORD $0x4ea11f9e // orr v30.16b, v28.16b, v1.16b
+	WORD $0x4e611f9c // bic v28.16b, v28.16b, v1.16b
+	WORD $0x6e7c1fdd // bsl v29.16b, v30.16b, v28.16b
+	WORD $0x0e217bbc // fcvtl v28.4s, v29.4h
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
+	WORD $0x6e78df98 // fmul v24.2d, v28.2d, v24.2d
+	WORD $0x4e2a1f1d // and v29.16b, v24.16b, v10.16b
+	WORD $0x4eea87bd // add v29.2d, v29.2d, v10.2d
+	WORD $0x4ebd1f18 // orr v24.16b, v24.16b, v29.16b
+	WORD $0x4e6a1f18 // bic v24.16b, v24.16b, v10.16b
+	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
+	WORD $0x4ea0fb1d // fabs v29.4s, v24.4s
+	WORD $0x4eab6fbd // smin v29.4s, v29.4s, v11.4s
+	WORD $0x4e2c1fbe // and v30.16b, v29.16b, v12.16b
+	WORD $0x4ead67de // smax v30.4s, v30.4s, v13.4s
+	WORD $0x4eae87df // add v31.4s, v30.4s, v14.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6ead87de // sub v30.4s, v30.4s, v13.4s
+	WORD $0x4f2c07de // sshr v30.4s, v30.4s, #20
+	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
+	WORD $0x4e38e71e // fcmeq v30.4s, v24.4s, v24.4s
+	WORD $0x6e6f1fbe // bsl v30.16b, v29.16b, v15.16b
+	WORD $0x6f280718 // ushr v24.4s, v24.4s, #24
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4eb81fd8 // orr v24.16b, v30.16b, v24.16b
+	WORD $0x0e612b18 // xtn v24.4h, v24.4s
+	WORD $0x0e212b18 // xtn v24.8b, v24.8h
+	WORD $0x0f08a718 // sxtl v24.8h, v24.8b
+	WORD $0x4f175718 // shl v24.8h, v24.8h, #7
+	WORD $0x4e201f1d // and v29.16b, v24.16b, v0.16b
+	WORD $0x6e608fbd // cmeq v29.8h, v29.8h, v0.8h
+	WORD $0x4ea11f1e // orr v30.16b, v24.16b, v1.16b
+	WORD $0x4e611f18 // bic v24.16b, v24.16b, v1.16b
+	WORD $0x6e781fdd // bsl v29.16b, v30.16b, v24.16b
+	WORD $0x0e217bb8 // fcvtl v24.4s, v29.4h
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	WORD $0x6e351ef5 // eor v21.16b, v23.16b, v21.16b
+	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
+	WORD $0x6e351f55 // eor v21.16b, v26.16b, v21.16b
+	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
+	WORD $0x4e2a1eb7 // and v23.16b, v21.16b, v10.16b
+	WORD $0x4eea86f7 // add v23.2d, v23.2d, v10.2d
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4e6a1eb5 // bic v21.16b, v21.16b, v10.16b
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	WORD $0x4eab6ef7 // smin v23.4s, v23.4s, v11.4s
+	WORD $0x4e2c1ef9 // and v25.16b, v23.16b, v12.16b
+	WORD $0x4ead6739 // smax v25.4s, v25.4s, v13.4s
+	WORD $0x4eae873a // add v26.4s, v25.4s, v14.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6ead8739 // sub v25.4s, v25.4s, v13.4s
+	WORD $0x4f2c0739 // sshr v25.4s, v25.4s, #20
+	WORD $0x4eb986f7 // add v23.4s, v23.4s, v25.4s
+	WORD $0x4e35e6b9 // fcmeq v25.4s, v21.4s, v21.4s
+	WORD $0x6e6f1ef9 // bsl v25.16b, v23.16b, v15.16b
+	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
+	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
+	WORD $0x4eb51f35 // orr v21.16b, v25.16b, v21.16b
+	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
+	WORD $0x0e212ab5 // xtn v21.8b, v21.8h
+	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
+	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
+	WORD $0x4e201eb7 // and v23.16b, v21.16b, v0.16b
+	WORD $0x6e608ef7 // cmeq v23.8h, v23.8h, v0.8h
+	WORD $0x4ea11eb9 // orr v25.16b, v21.16b, v1.16b
+	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
+	WORD $0x6e751f37 // bsl v23.16b, v25.16b, v21.16b
+	WORD $0x0e217af5 // fcvtl v21.4s, v23.4h
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e71e6d7 // fcmge v23.2d, v22.2d, v17.2d
+	WORD $0x6ef6e656 // fcmgt v22.2d, v18.2d, v22.2d
+	WORD $0x4e361ef6 // and v22.16b, v23.16b, v22.16b
+	WORD $0x0f0c86d6 // shrn v22.8b, v22.8h, #4
+	WORD $0x4e083ec4 // mov x4, v22.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e130316 // tbl v22.16b, {v24.16b}, v19.16b
+	WORD $0x4e1402b5 // tbl v21.16b, {v21.16b}, v20.16b
+	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
+	WORD $0x3d800015 // str q21, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x7d400055 // ldr h21, [x2]
+	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
+	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
+	WORD $0x4e201eb6 // and v22.16b, v21.16b, v0.16b
+	WORD $0x6e608ed6 // cmeq v22.8h, v22.8h, v0.8h
+	WORD $0x4ea11eb7 // orr v23.16b, v21.16b, v1.16b
+	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
+	WORD $0x6e751ef6 // bsl v22.16b, v23.16b, v21.16b
+	WORD $0x0e217ad5 // fcvtl v21.4s, v22.4h
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x0e617ab5 // fcvtl v21.2d, v21.2s
+	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
+	WORD $0x4ea31c77 // mov v23.16b, v3.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V24
+	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
+	WORD $0x4ee3d6f8 // fsub v24.2d, v23.2d, v3.2d
+	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
+	WORD $0x4efacf19 // fmls v25.2d, v24.2d, v26.2d
+	WORD $0x6e71e6d8 // fcmge v24.2d, v22.2d, v17.2d
+	WORD $0x6ef6e65a // fcmgt v26.2d, v18.2d, v22.2d
+	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
+	WORD $0x4eb71efa // mov v26.16b, v23.16b
+	WORD $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD $0x0f0c871c // shrn v28.8b, v24.8h, #4
+	WORD $0x4e083f84 // mov x4, v28.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e7bdf76 // fmul v22.2d, v27.2d, v27.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V23
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V24
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V24
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V23
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	WORD $0x6e76df78 // fmul v24.2d, v27.2d, v22.2d
+	WORD $0x4e77cf1b // fmla v27.2d, v24.2d, v23.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V23
+	WORD $0x4e76cc97 // fmla v23.2d, v4.2d, v22.2d
+	WORD $0x4ea51cb8 // mov v24.16b, v5.16b
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	WORD $0x4ea71cf8 // mov v24.16b, v7.16b
+	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
+	WORD $0x4f7f5756 // shl v22.2d, v26.2d, #63
+	WORD $0x4ef63517 // cmgt v23.2d, v8.2d, v22.2d
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x6e781f79 // bsl v25.16b, v27.16b, v24.16b
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x6e361f56 // eor v22.16b, v26.16b, v22.16b
+	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
+	WORD $0x6e361f36 // eor v22.16b, v25.16b, v22.16b
+	WORD $0x7d400039 // ldr h25, [x1]
+	WORD $0x0f08a739 // sxtl v25.8h, v25.8b
+	WORD $0x4f175739 // shl v25.8h, v25.8h, #7
+	WORD $0x4e201f3c // and v28.16b, v25.16b, v0.16b
+	WORD $0x6e608f9c // cmeq v28.8h, v28.8h, v0.8h
+	WORD $0x4ea11f3d // orr v29.16b, v25.16b, v1.16b
+	WORD $0x4e611f39 // bic v25.16b, v25.16b, v1.16b
+	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
+	WORD $0x0e217b99 // fcvtl v25.4s, v28.4h
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
+	WORD $0x4e2a1edc // and v28.16b, v22.16b, v10.16b
+	WORD $0x4eea879c // add v28.2d, v28.2d, v10.2d
+	WORD $0x4ebc1ed6 // orr v22.16b, v22.16b, v28.16b
+	WORD $0x4e6a1ed6 // bic v22.16b, v22.16b, v10.16b
+	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
+	WORD $0x4ea0fadc // fabs v28.4s, v22.4s
+	WORD $0x4eab6f9c // smin v28.4s, v28.4s, v11.4s
+	WORD $0x4e2c1f9d // and v29.16b, v28.16b, v12.16b
+	WORD $0x4ead67bd // smax v29.4s, v29.4s, v13.4s
+	WORD $0x4eae87be // add v30.4s, v29.4s, v14.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6ead87bd // sub v29.4s, v29.4s, v13.4s
+	WORD $0x4f2c07bd // sshr v29.4s, v29.4s, #20
+	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
+	WORD $0x4e36e6dd // fcmeq v29.4s, v22.4s, v22.4s
+	WORD $0x6e6f1f9d // bsl v29.16b, v28.16b, v15.16b
+	WORD $0x6f2806d6 // ushr v22.4s, v22.4s, #24
+	WORD $0x4e301ed6 // and v22.16b, v22.16b, v16.16b
+	WORD $0x4eb61fb6 // orr v22.16b, v29.16b, v22.16b
+	WORD $0x0e612ad6 // xtn v22.4h, v22.4s
+	WORD $0x0e212ad6 // xtn v22.8b, v22.8h
+	WORD $0x0f08a6d6 // sxtl v22.8h, v22.8b
+	WORD $0x4f1756d6 // shl v22.8h, v22.8h, #7
+	WORD $0x4e201edc // and v28.16b, v22.16b, v0.16b
+	WORD $0x6e608f9c // cmeq v28.8h, v28.8h, v0.8h
+	WORD $0x4ea11edd // orr v29.16b, v22.16b, v1.16b
+	WORD $0x4e611ed6 // bic v22.16b, v22.16b, v1.16b
+	WORD $0x6e761fbc // bsl v28.16b, v29.16b, v22.16b
+	WORD $0x0e217b96 // fcvtl v22.4s, v28.4h
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e7b1f17 // bsl v23.16b, v24.16b, v27.16b
+	WORD $0x6e351f55 // eor v21.16b, v26.16b, v21.16b
+	WORD $0x4e291eb5 // and v21.16b, v21.16b, v9.16b
+	WORD $0x6e351ef5 // eor v21.16b, v23.16b, v21.16b
+	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
+	WORD $0x4e2a1eb7 // and v23.16b, v21.16b, v10.16b
+	WORD $0x4eea86f7 // add v23.2d, v23.2d, v10.2d
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4e6a1eb5 // bic v21.16b, v21.16b, v10.16b
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	WORD $0x4eab6ef7 // smin v23.4s, v23.4s, v11.4s
+	WORD $0x4e2c1ef8 // and v24.16b, v23.16b, v12.16b
+	WORD $0x4ead6718 // smax v24.4s, v24.4s, v13.4s
+	WORD $0x4eae8719 // add v25.4s, v24.4s, v14.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6ead8718 // sub v24.4s, v24.4s, v13.4s
+	WORD $0x4f2c0718 // sshr v24.4s, v24.4s, #20
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	WORD $0x4e35e6b8 // fcmeq v24.4s, v21.4s, v21.4s
+	WORD $0x6e6f1ef8 // bsl v24.16b, v23.16b, v15.16b
+	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
+	WORD $0x4e301eb5 // and v21.16b, v21.16b, v16.16b
+	WORD $0x4eb51f15 // orr v21.16b, v24.16b, v21.16b
+	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
+	WORD $0x0e212ab5 // xtn v21.8b, v21.8h
+	WORD $0x0f08a6b5 // sxtl v21.8h, v21.8b
+	WORD $0x4f1756b5 // shl v21.8h, v21.8h, #7
+	WORD $0x4e201eb7 // and v23.16b, v21.16b, v0.16b
+	WORD $0x6e608ef7 // cmeq v23.8h, v23.8h, v0.8h
+	WORD $0x4ea11eb8 // orr v24.16b, v21.16b, v1.16b
+	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
+	WORD $0x6e751f17 // bsl v23.16b, v24.16b, v21.16b
+	WORD $0x0e217af5 // fcvtl v21.4s, v23.4h
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x4e1302d6 // tbl v22.16b, {v22.16b}, v19.16b
+	WORD $0x4e1402b5 // tbl v21.16b, {v21.16b}, v20.16b
+	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
+	WORD $0x3d800015 // str q21, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0x3d400053 // ldr b19, [x2]
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x4f175673 // shl v19.8h, v19.8h, #7
+	WORD $0x4e201e74 // and v20.16b, v19.16b, v0.16b
+	WORD $0x6e608e94 // cmeq v20.8h, v20.8h, v0.8h
+	WORD $0x4ea11e75 // orr v21.16b, v19.16b, v1.16b
+	WORD $0x4e611e73 // bic v19.16b, v19.16b, v1.16b
+	WORD $0x6e731eb4 // bsl v20.16b, v21.16b, v19.16b
+	WORD $0x0e217a93 // fcvtl v19.4s, v20.4h
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x0e617a73 // fcvtl v19.2d, v19.2s
+	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
+	WORD $0x4ea31c75 // mov v21.16b, v3.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V22
+	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
+	WORD $0x4ee3d6b6 // fsub v22.2d, v21.2d, v3.2d
+	WORD $0x4eb41e97 // mov v23.16b, v20.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4ef8ced7 // fmls v23.2d, v22.2d, v24.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4ef8ced7 // fmls v23.2d, v22.2d, v24.2d
+	WORD $0x6e71e696 // fcmge v22.2d, v20.2d, v17.2d
+	WORD $0x6ef4e658 // fcmgt v24.2d, v18.2d, v20.2d
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x0f0c86da // shrn v26.8b, v22.8h, #4
+	WORD $0x4e083f44 // mov x4, v26.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e79df34 // fmul v20.2d, v25.2d, v25.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V21
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V22
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V22
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V21
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x6e74df36 // fmul v22.2d, v25.2d, v20.2d
+	WORD $0x4e75ced9 // fmla v25.2d, v22.2d, v21.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V21
+	WORD $0x4e74cc95 // fmla v21.2d, v4.2d, v20.2d
+	WORD $0x4ea51cb6 // mov v22.16b, v5.16b
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4ea61cd5 // mov v21.16b, v6.16b
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4f7f5714 // shl v20.2d, v24.2d, #63
+	WORD $0x4ef43515 // cmgt v21.2d, v8.2d, v20.2d
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x6e761f37 // bsl v23.16b, v25.16b, v22.16b
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6e341f14 // eor v20.16b, v24.16b, v20.16b
+	WORD $0x4e291e94 // and v20.16b, v20.16b, v9.16b
+	WORD $0x6e341ef4 // eor v20.16b, v23.16b, v20.16b
+	WORD $0x3d400037 // ldr b23, [x1]
+	WORD $0x0f08a6f7 // sxtl v23.8h, v23.8b
+	WORD $0x4f1756f7 // shl v23.8h, v23.8h, #7
+	WORD $0x4e201efa // and v26.16b, v23.16b, v0.16b
+	WORD $0x6e608f5a // cmeq v26.8h, v26.8h, v0.8h
+	WORD $0x4ea11efb // orr v27.16b, v23.16b, v1.16b
+	WORD $0x4e611ef7 // bic v23.16b, v23.16b, v1.16b
+	WORD $0x6e771f7a // bsl v26.16b, v27.16b, v23.16b
+	WORD $0x0e217b57 // fcvtl v23.4s, v26.4h
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	WORD $0x4e2a1e9a // and v26.16b, v20.16b, v10.16b
+	WORD $0x4eea875a // add v26.2d, v26.2d, v10.2d
+	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
+	WORD $0x4e6a1e94 // bic v20.16b, v20.16b, v10.16b
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
+	WORD $0x4eab6f5a // smin v26.4s, v26.4s, v11.4s
+	WORD $0x4e2c1f5b // and v27.16b, v26.16b, v12.16b
+	WORD $0x4ead677b // smax v27.4s, v27.4s, v13.4s
+	WORD $0x4eae877c // add v28.4s, v27.4s, v14.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6ead877b // sub v27.4s, v27.4s, v13.4s
+	WORD $0x4f2c077b // sshr v27.4s, v27.4s, #20
+	WORD $0x4ebb875a // add v26.4s, v26.4s, v27.4s
+	WORD $0x4e34e69b // fcmeq v27.4s, v20.4s, v20.4s
+	WORD $0x6e6f1f5b // bsl v27.16b, v26.16b, v15.16b
+	WORD $0x6f280694 // ushr v20.4s, v20.4s, #24
+	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
+	WORD $0x4eb41f74 // orr v20.16b, v27.16b, v20.16b
+	WORD $0x0e612a94 // xtn v20.4h, v20.4s
+	WORD $0x0e212a94 // xtn v20.8b, v20.8h
+	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
+	WORD $0x4f175694 // shl v20.8h, v20.8h, #7
+	WORD $0x4e201e9a // and v26.16b, v20.16b, v0.16b
+	WORD $0x6e608f5a // cmeq v26.8h, v26.8h, v0.8h
+	WORD $0x4ea11e9b // orr v27.16b, v20.16b, v1.16b
+	WORD $0x4e611e94 // bic v20.16b, v20.16b, v1.16b
+	WORD $0x6e741f7a // bsl v26.16b, v27.16b, v20.16b
+	WORD $0x0e217b54 // fcvtl v20.4s, v26.4h
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e791ed5 // bsl v21.16b, v22.16b, v25.16b
+	WORD $0x6e331f13 // eor v19.16b, v24.16b, v19.16b
+	WORD $0x4e291e73 // and v19.16b, v19.16b, v9.16b
+	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x4e2a1e75 // and v21.16b, v19.16b, v10.16b
+	WORD $0x4eea86b5 // add v21.2d, v21.2d, v10.2d
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x4e6a1e73 // bic v19.16b, v19.16b, v10.16b
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x4ea0fa75 // fabs v21.4s, v19.4s
+	WORD $0x4eab6eb5 // smin v21.4s, v21.4s, v11.4s
+	WORD $0x4e2c1eb6 // and v22.16b, v21.16b, v12.16b
+	WORD $0x4ead66d6 // smax v22.4s, v22.4s, v13.4s
+	WORD $0x4eae86d7 // add v23.4s, v22.4s, v14.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6ead86d6 // sub v22.4s, v22.4s, v13.4s
+	WORD $0x4f2c06d6 // sshr v22.4s, v22.4s, #20
+	WORD $0x4eb686b5 // add v21.4s, v21.4s, v22.4s
+	WORD $0x4e33e676 // fcmeq v22.4s, v19.4s, v19.4s
+	WORD $0x6e6f1eb6 // bsl v22.16b, v21.16b, v15.16b
+	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
+	WORD $0x4e301e73 // and v19.16b, v19.16b, v16.16b
+	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
+	WORD $0x0e612a73 // xtn v19.4h, v19.4s
+	WORD $0x0e212a73 // xtn v19.8b, v19.8h
+	WORD $0x0f08a673 // sxtl v19.8h, v19.8b
+	WORD $0x4f175673 // shl v19.8h, v19.8h, #7
+	WORD $0x4e201e75 // and v21.16b, v19.16b, v0.16b
+	WORD $0x6e608eb5 // cmeq v21.8h, v21.8h, v0.8h
+	WORD $0x4ea11e76 // orr v22.16b, v19.16b, v1.16b
+	WORD $0x4e611e73 // bic v19.16b, v19.16b, v1.16b
+	WORD $0x6e731ed5 // bsl v21.16b, v22.16b, v19.16b
+	WORD $0x0e217ab3 // fcvtl v19.4s, v21.4h
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V21
+	WORD $0x4e150294 // tbl v20.16b, {v20.16b}, v21.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V21
+	WORD $0x4e150273 // tbl v19.16b, {v19.16b}, v21.16b
+	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
+	WORD $0xfd000013 // str d19, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c06dc // ushr v28.2d, v22.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V29
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x6f7a079c // ushr v28.2d, v28.2d, #6
+	WORD $0x3d800bfc // str q28, [sp,#32]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	VMOVQ $0x2, $0x2, V29
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	VMOVQ $0x3, $0x3, V29
+	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	VMOVQ $0x4, $0x4, V30
+	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
+	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	VMOVQ $0x3f, $0x3f, V29
+	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6efd379c // cmhi v28.2d, v28.2d, v29.2d
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	WORD $0x3d8013fc // str q28, [sp,#64]
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3d8017fc // str q28, [sp,#80]
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	VMOVQ $0x3, $0x3, V29
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	VMOVQ $0x4, $0x4, V29
+	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	VMOVQ $0x5, $0x5, V30
+	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V30
+	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x3dc007fe // ldr q30, [sp,#16]
+	WORD $0x6efe87bd // sub v29.2d, v29.2d, v30.2d
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6efd37de // cmhi v30.2d, v30.2d, v29.2d
+	VMOVQ $0x40, $0x40, V31
+	WORD $0x6e7f1fbe // bsl v30.16b, v29.16b, v31.16b
+	WORD $0x6ee0bbdd // neg v29.2d, v30.2d
+	WORD $0x3d8007fd // str q29, [sp,#16]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc017fd // ldr q29, [sp,#80]
+	WORD $0x4ebc1fbc // orr v28.16b, v29.16b, v28.16b
+	WORD $0x0ea12b9d // xtn v29.2s, v28.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V30
+	WORD $0x4e3e1ed6 // and v22.16b, v22.16b, v30.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V30
+	WORD $0x4ebe1ed6 // orr v22.16b, v22.16b, v30.16b
+	WORD $0x0ea12ade // xtn v30.2s, v22.2d
+	WORD $0x3d8017fe // str q30, [sp,#80]
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x2ebdc3de // umull v30.2d, v30.2s, v29.2s
+	WORD $0x6f6007de // ushr v30.2d, v30.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x3d801bf6 // str q22, [sp,#96]
+	WORD $0x3dc01bf6 // ldr q22, [sp,#96]
+	WORD $0x2ebdc2d6 // umull v22.2d, v22.2s, v29.2s
+	WORD $0x4efe86d6 // add v22.2d, v22.2d, v30.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1edd // and v29.16b, v22.16b, v29.16b
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x3dc017fe // ldr q30, [sp,#80]
+	WORD $0x2ebcc3de // umull v30.2d, v30.2s, v28.2s
+	WORD $0x4efd87dd // add v29.2d, v30.2d, v29.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x3dc01bfe // ldr q30, [sp,#96]
+	WORD $0x2ebcc3dc // umull v28.2d, v30.2s, v28.2s
+	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
+	WORD $0x4efd86d6 // add v22.2d, v22.2d, v29.2d
+	WORD $0x3d801ff6 // str q22, [sp,#112]
+	WORD $0x3dc00bf6 // ldr q22, [sp,#32]
+	VMOVQ $0x1, $0x1, V28
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	VMOVQ $0x2, $0x2, V28
+	WORD $0x6efc8edc // cmeq v28.2d, v22.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x3, $0x3, V29
+	WORD $0x6efd8ed6 // cmeq v22.2d, v22.2d, v29.2d
+	WORD $0x3d8023f6 // str q22, [sp,#128]
+	WORD $0x3dc023f6 // ldr q22, [sp,#128]
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7c1fb6 // bsl v22.16b, v29.16b, v28.16b
+	WORD $0x3d8023f6 // str q22, [sp,#128]
+	WORD $0x3dc023f6 // ldr q22, [sp,#128]
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x6efc46d6 // ushl v22.2d, v22.2d, v28.2d
+	WORD $0x3dc00ffc // ldr q28, [sp,#48]
+	WORD $0x3dc007fd // ldr q29, [sp,#16]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x4ebc1ed6 // orr v22.16b, v22.16b, v28.16b
+	WORD $0x6f6006dc // ushr v28.2d, v22.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x3d800ffc // str q28, [sp,#48]
+	WORD $0x3dc017fc // ldr q28, [sp,#80]
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x2ebdc39c // umull v28.2d, v28.2s, v29.2s
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x2eb6c3bd // umull v29.2d, v29.2s, v22.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x2eb6c3f6 // umull v22.2d, v31.2s, v22.2s
+	WORD $0x4efe86de // add v30.2d, v22.2d, v30.2d
+	WORD $0x3dc01fff // ldr q31, [sp,#112]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x3d801fff // str q31, [sp,#112]
+	WORD $0x3dc01fff // ldr q31, [sp,#112]
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1edd // and v29.16b, v22.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x3dc01bfd // ldr q29, [sp,#96]
+	WORD $0x3dc00fff // ldr q31, [sp,#48]
+	WORD $0x2ebfc3bd // umull v29.2d, v29.2s, v31.2s
+	WORD $0x4ef687b6 // add v22.2d, v29.2d, v22.2d
+	WORD $0x4efc86d6 // add v22.2d, v22.2d, v28.2d
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x4ee8879c // add v28.2d, v28.2d, v8.2d
+	VMOVQ $0x1, $0x1, V29
+	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V31
+	WORD $0x4e3d1ffd // and v29.16b, v31.16b, v29.16b
+	VMOVQ $0x2, $0x2, V31
+	WORD $0x6eff8f9c // cmeq v28.2d, v28.2d, v31.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V31
+	WORD $0x6e7d1ffc // bsl v28.16b, v31.16b, v29.16b
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x6efd479c // ushl v28.2d, v28.2d, v29.2d
+	WORD $0x3dc023fd // ldr q29, [sp,#128]
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x6eff47bd // ushl v29.2d, v29.2d, v31.2d
+	WORD $0x4ebd1f9c // orr v28.16b, v28.16b, v29.16b
+	WORD $0x6f60079d // ushr v29.2d, v28.2d, #32
+	WORD $0x0ea12bbd // xtn v29.2s, v29.2d
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x2ebdc3fd // umull v29.2d, v31.2s, v29.2s
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x3dc01bff // ldr q31, [sp,#96]
+	WORD $0x2ebcc3ff // umull v31.2d, v31.2s, v28.2s
+	WORD $0x4eff87bd // add v29.2d, v29.2d, v31.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x3dc017ff // ldr q31, [sp,#80]
+	WORD $0x2ebcc3fc // umull v28.2d, v31.2s, v28.2s
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x4ef68796 // add v22.2d, v28.2d, v22.2d
+	VMOVQ $0x1, $0x1, V28
+	WORD $0x4efc86dc // add v28.2d, v22.2d, v28.2d
+	WORD $0x6e761f9e // bsl v30.16b, v28.16b, v22.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V22
+	WORD $0x4ef687d6 // add v22.2d, v30.2d, v22.2d
+	WORD $0x6f4206d6 // ushr v22.2d, v22.2d, #62
+	WORD $0x6ef81ef6 // bif v22.16b, v23.16b, v24.16b
+	WORD $0x4eb61eda // mov v26.16b, v22.16b
+	WORD $0x4f6c57d6 // shl v22.2d, v30.2d, #44
+	WORD $0x6f6a06d6 // ushr v22.2d, v22.2d, #22
+	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
+	WORD $0x6f5606f7 // ushr v23.2d, v23.2d, #42
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V23
+	WORD $0x6e77ded6 // fmul v22.2d, v22.2d, v23.2d
+	WORD $0x4f4257d7 // shl v23.2d, v30.2d, #2
+	WORD $0x4f6a06f7 // sshr v23.2d, v23.2d, #22
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V28
+	WORD $0x6e7cdef7 // fmul v23.2d, v23.2d, v28.2d
+	WORD $0x4e76d6fc // fadd v28.2d, v23.2d, v22.2d
+	WORD $0x4ef7d79d // fsub v29.2d, v28.2d, v23.2d
+	WORD $0x4efdd79e // fsub v30.2d, v28.2d, v29.2d
+	WORD $0x4efed6f7 // fsub v23.2d, v23.2d, v30.2d
+	WORD $0x4efdd6d6 // fsub v22.2d, v22.2d, v29.2d
+	WORD $0x4e76d6f6 // fadd v22.2d, v23.2d, v22.2d
+	WORD $0x3dc01ff7 // ldr q23, [sp,#112]
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V29
+	WORD $0x4e3d1ef7 // and v23.16b, v23.16b, v29.16b
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V29
+	WORD $0x6e7ddef7 // fmul v23.2d, v23.2d, v29.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
+	WORD $0x6e77df97 // fmul v23.2d, v28.2d, v23.2d
+	WORD $0x6ee0fafd // fneg v29.2d, v23.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V30
+	WORD $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V30
+	WORD $0x4e7ecf9d // fmla v29.2d, v28.2d, v30.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x4e7ccedd // fmla v29.2d, v22.2d, v28.2d
+	WORD $0x4e7dd6f6 // fadd v22.2d, v23.2d, v29.2d
+	WORD $0x6e791ed8 // bsl v24.16b, v22.16b, v25.16b
+	WORD $0x4eb81f1b // mov v27.16b, v24.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c069a // ushr v26.2d, v20.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V27
+	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
+	WORD $0x6f7a075b // ushr v27.2d, v26.2d, #6
+	WORD $0x3d801ffb // str q27, [sp,#112]
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	VMOVQ $0x2, $0x2, V28
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	VMOVQ $0x3, $0x3, V28
+	WORD $0x6efc8f7c // cmeq v28.2d, v27.2d, v28.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x4, $0x4, V29
+	WORD $0x6efd8f7b // cmeq v27.2d, v27.2d, v29.2d
+	WORD $0x3d8017fb // str q27, [sp,#80]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V29
+	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
+	WORD $0x3d8017fb // str q27, [sp,#80]
+	VMOVQ $0x3f, $0x3f, V27
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6efa377b // cmhi v27.2d, v27.2d, v26.2d
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc01bfb // ldr q27, [sp,#96]
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6e7c1f5b // bsl v27.16b, v26.16b, v28.16b
+	WORD $0x3d801bfb // str q27, [sp,#96]
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x3dc01ffc // ldr q28, [sp,#112]
+	VMOVQ $0x3, $0x3, V29
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	VMOVQ $0x4, $0x4, V29
+	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V30
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V31
+	WORD $0x6e7f1fdd // bsl v29.16b, v30.16b, v31.16b
+	VMOVQ $0x5, $0x5, V30
+	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V30
+	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efa87ba // sub v26.2d, v29.2d, v26.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6efa37bd // cmhi v29.2d, v29.2d, v26.2d
+	VMOVQ $0x40, $0x40, V30
+	WORD $0x6e7e1f5d // bsl v29.16b, v26.16b, v30.16b
+	WORD $0x6ee0bbba // neg v26.2d, v29.2d
+	WORD $0x3d8023fa // str q26, [sp,#128]
+	WORD $0x3dc023fa // ldr q26, [sp,#128]
+	WORD $0x6efa479a // ushl v26.2d, v28.2d, v26.2d
+	WORD $0x4eba1f7a // orr v26.16b, v27.16b, v26.16b
+	WORD $0x0ea12b5b // xtn v27.2s, v26.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V28
+	WORD $0x4e3c1e94 // and v20.16b, v20.16b, v28.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V28
+	WORD $0x4ebc1e94 // orr v20.16b, v20.16b, v28.16b
+	WORD $0x0ea12a9c // xtn v28.2s, v20.2d
+	WORD $0x3d8007fc // str q28, [sp,#16]
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x3d8013f4 // str q20, [sp,#64]
+	WORD $0x3dc013f4 // ldr q20, [sp,#64]
+	WORD $0x2ebbc294 // umull v20.2d, v20.2s, v27.2s
+	WORD $0x4efc8694 // add v20.2d, v20.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V27
+	WORD $0x4e3b1e9b // and v27.16b, v20.16b, v27.16b
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x2ebac39c // umull v28.2d, v28.2s, v26.2s
+	WORD $0x4efb879b // add v27.2d, v28.2d, v27.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x2ebac39a // umull v26.2d, v28.2s, v26.2s
+	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
+	WORD $0x4efb8694 // add v20.2d, v20.2d, v27.2d
+	WORD $0x3d800bf4 // str q20, [sp,#32]
+	WORD $0x3dc01ff4 // ldr q20, [sp,#112]
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
+	VMOVQ $0x2, $0x2, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0x3, $0x3, V27
+	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
+	WORD $0x3dc01bfa // ldr q26, [sp,#96]
+	WORD $0x6efa469a // ushl v26.2d, v20.2d, v26.2d
+	WORD $0x3dc017fb // ldr q27, [sp,#80]
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
+	WORD $0x6f60075b // ushr v27.2d, v26.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x2ebbc39c // umull v28.2d, v28.2s, v27.2s
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x2ebac3bd // umull v29.2d, v29.2s, v26.2s
+	WORD $0x4efd879e // add v30.2d, v28.2d, v29.2d
+	WORD $0x4f6057de // shl v30.2d, v30.2d, #32
+	WORD $0x3dc007ff // ldr q31, [sp,#16]
+	WORD $0x2ebac3fa // umull v26.2d, v31.2s, v26.2s
+	WORD $0x4efe875e // add v30.2d, v26.2d, v30.2d
+	WORD $0x3dc00bff // ldr q31, [sp,#32]
+	WORD $0x4eff87df // add v31.2d, v30.2d, v31.2d
+	WORD $0x6eff37de // cmhi v30.2d, v30.2d, v31.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x4efa87ba // add v26.2d, v29.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V29
+	WORD $0x4e3d1f5d // and v29.16b, v26.16b, v29.16b
+	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x3dc013fd // ldr q29, [sp,#64]
+	WORD $0x2ebbc3bb // umull v27.2d, v29.2s, v27.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x3dc01ffb // ldr q27, [sp,#112]
+	WORD $0x4ee8877b // add v27.2d, v27.2d, v8.2d
+	VMOVQ $0x1, $0x1, V28
+	WORD $0x6efc8f7c // cmeq v28.2d, v27.2d, v28.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
+	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	VMOVQ $0x2, $0x2, V29
+	WORD $0x6efd8f7b // cmeq v27.2d, v27.2d, v29.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
+	WORD $0x3dc01bfc // ldr q28, [sp,#96]
+	WORD $0x6efc477b // ushl v27.2d, v27.2d, v28.2d
+	WORD $0x3dc023fc // ldr q28, [sp,#128]
+	WORD $0x6efc4694 // ushl v20.2d, v20.2d, v28.2d
+	WORD $0x4eb41f74 // orr v20.16b, v27.16b, v20.16b
+	WORD $0x6f60069b // ushr v27.2d, v20.2d, #32
+	WORD $0x0ea12b7b // xtn v27.2s, v27.2d
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x2ebbc39b // umull v27.2d, v28.2s, v27.2s
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x3dc013fc // ldr q28, [sp,#64]
+	WORD $0x2eb4c39c // umull v28.2d, v28.2s, v20.2s
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x2eb4c394 // umull v20.2d, v28.2s, v20.2s
+	WORD $0x4efb8694 // add v20.2d, v20.2d, v27.2d
+	WORD $0x4efa8694 // add v20.2d, v20.2d, v26.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa869a // add v26.2d, v20.2d, v26.2d
+	WORD $0x6e741f5e // bsl v30.16b, v26.16b, v20.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V20
+	WORD $0x4ef487d4 // add v20.2d, v30.2d, v20.2d
+	WORD $0x6f420694 // ushr v20.2d, v20.2d, #62
+	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
+	WORD $0x4eb41e98 // mov v24.16b, v20.16b
+	WORD $0x4f6c57d4 // shl v20.2d, v30.2d, #44
+	WORD $0x6f6a0694 // ushr v20.2d, v20.2d, #22
+	WORD $0x6f5607f5 // ushr v21.2d, v31.2d, #42
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V21
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4f4257d5 // shl v21.2d, v30.2d, #2
+	WORD $0x4f6a06b5 // sshr v21.2d, v21.2d, #22
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V26
+	WORD $0x6e7adeb5 // fmul v21.2d, v21.2d, v26.2d
+	WORD $0x4e74d6ba // fadd v26.2d, v21.2d, v20.2d
+	WORD $0x4ef5d75b // fsub v27.2d, v26.2d, v21.2d
+	WORD $0x4efbd75c // fsub v28.2d, v26.2d, v27.2d
+	WORD $0x4efcd6b5 // fsub v21.2d, v21.2d, v28.2d
+	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V21
+	WORD $0x4e351ff5 // and v21.16b, v31.16b, v21.16b
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V27
+	WORD $0x6e7bdeb5 // fmul v21.2d, v21.2d, v27.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
+	WORD $0x6ee0fabb // fneg v27.2d, v21.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V28
+	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V28
+	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4e7ace9b // fmla v27.2d, v20.2d, v26.2d
+	WORD $0x4e7bd6b4 // fadd v20.2d, v21.2d, v27.2d
+	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
+	WORD $0x4eb61ed9 // mov v25.16b, v22.16b
+	B usual9
+
+TEXT ·PolarComplex64Float8E5M2NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
+	VMOVQ $0xffffffffffff, $0xffffffffffff, V2
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V5
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	VMOVQ $0x302010080808080, $0x706050480808080, V9
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x7d40004a // ldr h10, [x2]
+	WORD $0x7d40044b // ldr h11, [x2,#2]
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4ea01c0f // mov v15.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V16
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4ee0d5d0 // fsub v16.2d, v14.2d, v0.2d
+	WORD $0x4ee0d5f1 // fsub v17.2d, v15.2d, v0.2d
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4ef3ce12 // fmls v18.2d, v16.2d, v19.2d
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
+	WORD $0x4ef4ce33 // fmls v19.2d, v17.2d, v20.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V20
+	WORD $0x4ef4ce12 // fmls v18.2d, v16.2d, v20.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V16
+	WORD $0x4ef0ce33 // fmls v19.2d, v17.2d, v16.2d
+	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
+	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V20
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V21
+	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V21
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V22
+	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V22
+	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V20
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V21
+	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V22
+	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
+	WORD $0x6e70de54 // fmul v20.2d, v18.2d, v16.2d
+	WORD $0x6e71de77 // fmul v23.2d, v19.2d, v17.2d
+	WORD $0x4e75ce92 // fmla v18.2d, v20.2d, v21.2d
+	WORD $0x4e76cef3 // fmla v19.2d, v23.2d, v22.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V20
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V21
+	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V21
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V22
+	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V22
+	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V20
+	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V21
+	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V22
+	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
+	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
+	WORD $0x4e71ced0 // fmla v16.2d, v22.2d, v17.2d
+	WORD $0x4f7f55d1 // shl v17.2d, v14.2d, #63
+	WORD $0x4f7f55f5 // shl v21.2d, v15.2d, #63
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x4ef136d6 // cmgt v22.2d, v22.2d, v17.2d
+	WORD $0x6f00e417 // movi v23.2d, #0x0
+	WORD $0x4ef536f7 // cmgt v23.2d, v23.2d, v21.2d
+	WORD $0x4eb61ed8 // mov v24.16b, v22.16b
+	WORD $0x6e741e58 // bsl v24.16b, v18.16b, v20.16b
+	WORD $0x4eb71ef9 // mov v25.16b, v23.16b
+	WORD $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
+	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x6e311dd1 // eor v17.16b, v14.16b, v17.16b
+	WORD $0x6e351df5 // eor v21.16b, v15.16b, v21.16b
+	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
+	WORD $0x4e211eb5 // and v21.16b, v21.16b, v1.16b
+	WORD $0x6e311f11 // eor v17.16b, v24.16b, v17.16b
+	WORD $0x6e351f35 // eor v21.16b, v25.16b, v21.16b
+	WORD $0x7d400038 // ldr h24, [x1]
+	WORD $0x7d400439 // ldr h25, [x1,#2]
+	WORD $0x2f08a718 // uxtl v24.8h, v24.8b
+	WORD $0x2f08a739 // uxtl v25.8h, v25.8b
+	WORD $0x4f185718 // shl v24.8h, v24.8h, #8
+	WORD $0x4f185739 // shl v25.8h, v25.8h, #8
+	WORD $0x0e217b18 // fcvtl v24.4s, v24.4h
+	WORD $0x0e217b39 // fcvtl v25.4s, v25.4h
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
+	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
+	WORD $0x4e221e3a // and v26.16b, v17.16b, v2.16b
+	WORD $0x4e221ebb // and v27.16b, v21.16b, v2.16b
+	WORD $0x4ee2875a // add v26.2d, v26.2d, v2.2d
+	WORD $0x4ee2877b // add v27.2d, v27.2d, v2.2d
+	WORD $0x4eba1e31 // orr v17.16b, v17.16b, v26.16b
+	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
+	WORD $0x4e621e31 // bic v17.16b, v17.16b, v2.16b
+	WORD $0x4e621eb5 // bic v21.16b, v21.16b, v2.16b
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
+	WORD $0x4ea0fa3a // fabs v26.4s, v17.4s
+	WORD $0x4ea0fabb // fabs v27.4s, v21.4s
+	WORD $0x4ea36f5a // smin v26.4s, v26.4s, v3.4s
+	WORD $0x4ea36f7b // smin v27.4s, v27.4s, v3.4s
+	WORD $0x4e241f5c // and v28.16b, v26.16b, v4.16b
+	WORD $0x4e241f7d // and v29.16b, v27.16b, v4.16b
+	WORD $0x4ea5679c // smax v28.4s, v28.4s, v5.4s
+	WORD $0x4ea567bd // smax v29.4s, v29.4s, v5.4s
+	WORD $0x4ea6879e // add v30.4s, v28.4s, v6.4s
+	WORD $0x4ea687bf // add v31.4s, v29.4s, v6.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6ea5879c // sub v28.4s, v28.4s, v5.4s
+	WORD $0x6ea587bd // sub v29.4s, v29.4s, v5.4s
+	WORD $0x4f2b079c // sshr v28.4s, v28.4s, #21
+	WORD $0x4f2b07bd // sshr v29.4s, v29.4s, #21
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x4e31e63c // fcmeq v28.4s, v17.4s, v17.4s
+	WORD $0x4e35e6bd // fcmeq v29.4s, v21.4s, v21.4s
+	WORD $0x6e671f5c // bsl v28.16b, v26.16b, v7.16b
+	WORD $0x6e671f7d // bsl v29.16b, v27.16b, v7.16b
+	WORD $0x6f280631 // ushr v17.4s, v17.4s, #24
+	WORD $0x6f2806b5 // ushr v21.4s, v21.4s, #24
+	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	WORD $0x4eb11f91 // orr v17.16b, v28.16b, v17.16b
+	WORD $0x4eb51fb5 // orr v21.16b, v29.16b, v21.16b
+	WORD $0x0e612a31 // xtn v17.4h, v17.4s
+	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
+	WORD $0x0e212a31 // xtn v17.8b, v17.8h
+	WORD $0x0e212ab5 // xtn v21.8b, v21.8h
+	WORD $0x2f08a631 // uxtl v17.8h, v17.8b
+	WORD $0x2f08a6b5 // uxtl v21.8h, v21.8b
+	WORD $0x4f185631 // shl v17.8h, v17.8h, #8
+	WORD $0x4f1856b5 // shl v21.8h, v21.8h, #8
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x0e217ab5 // fcvtl v21.4s, v21.4h
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x6e731e17 // bsl v23.16b, v16.16b, v19.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x6e2a1eca // eor v10.16b, v22.16b, v10.16b
+	WORD $0x6e2b1eeb // eor v11.16b, v23.16b, v11.16b
+	WORD $0x6e6adf0a // fmul v10.2d, v24.2d, v10.2d
+	WORD $0x6e6bdf2b // fmul v11.2d, v25.2d, v11.2d
+	WORD $0x4e221d4e // and v14.16b, v10.16b, v2.16b
+	WORD $0x4e221d6f // and v15.16b, v11.16b, v2.16b
+	WORD $0x4ee285ce // add v14.2d, v14.2d, v2.2d
+	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
+	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
+	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
+	WORD $0x4ea36dce // smin v14.4s, v14.4s, v3.4s
+	WORD $0x4ea36def // smin v15.4s, v15.4s, v3.4s
+	WORD $0x4e241dd0 // and v16.16b, v14.16b, v4.16b
+	WORD $0x4e241df2 // and v18.16b, v15.16b, v4.16b
+	WORD $0x4ea56610 // smax v16.4s, v16.4s, v5.4s
+	WORD $0x4ea56652 // smax v18.4s, v18.4s, v5.4s
+	WORD $0x4ea68613 // add v19.4s, v16.4s, v6.4s
+	WORD $0x4ea68654 // add v20.4s, v18.4s, v6.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6ea58610 // sub v16.4s, v16.4s, v5.4s
+	WORD $0x6ea58652 // sub v18.4s, v18.4s, v5.4s
+	WORD $0x4f2b0610 // sshr v16.4s, v16.4s, #21
+	WORD $0x4f2b0652 // sshr v18.4s, v18.4s, #21
+	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
+	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
+	WORD $0x4e2ae550 // fcmeq v16.4s, v10.4s, v10.4s
+	WORD $0x4e2be572 // fcmeq v18.4s, v11.4s, v11.4s
+	WORD $0x6e671dd0 // bsl v16.16b, v14.16b, v7.16b
+	WORD $0x6e671df2 // bsl v18.16b, v15.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eaa1e0a // orr v10.16b, v16.16b, v10.16b
+	WORD $0x4eab1e4b // orr v11.16b, v18.16b, v11.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V14
+	WORD $0x6e6ee58e // fcmge v14.2d, v12.2d, v14.2d
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V15
+	WORD $0x6e6fe5af // fcmge v15.2d, v13.2d, v15.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
+	WORD $0x6eece60c // fcmgt v12.2d, v16.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
+	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x0f0c858c // shrn v12.8b, v12.8h, #4
+	WORD $0x4e083d84 // mov x4, v12.d[0]
+	CBNZ R4, after_main2
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V12
+	WORD $0x4e0c022c // tbl v12.16b, {v17.16b}, v12.16b
+	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x3d80000a // str q10, [x0]
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V10
+	WORD $0x4e0a02aa // tbl v10.16b, {v21.16b}, v10.16b
+	WORD $0x4e09016b // tbl v11.16b, {v11.16b}, v9.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x7d40004a // ldr h10, [x2]
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
+	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
+	WORD $0x4ee0d58d // fsub v13.2d, v12.2d, v0.2d
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V13
+	WORD $0x6e6de56d // fcmge v13.2d, v11.2d, v13.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
+	WORD $0x6eebe5ef // fcmgt v15.2d, v15.2d, v11.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x0f0c85b1 // shrn v17.8b, v13.8h, #4
+	WORD $0x4e083e24 // mov x4, v17.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e70de0b // fmul v11.2d, v16.2d, v16.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V12
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V13
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x6e6bde0d // fmul v13.2d, v16.2d, v11.2d
+	WORD $0x4e6ccdb0 // fmla v16.2d, v13.2d, v12.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V12
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V13
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4f7f55eb // shl v11.2d, v15.2d, #63
+	WORD $0x6f00e40c // movi v12.2d, #0x0
+	WORD $0x4eeb358c // cmgt v12.2d, v12.2d, v11.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x6e6d1e0e // bsl v14.16b, v16.16b, v13.16b
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
+	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
+	WORD $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
+	WORD $0x7d40002e // ldr h14, [x1]
+	WORD $0x2f08a5ce // uxtl v14.8h, v14.8b
+	WORD $0x4f1855ce // shl v14.8h, v14.8h, #8
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
+	WORD $0x4e221d71 // and v17.16b, v11.16b, v2.16b
+	WORD $0x4ee28631 // add v17.2d, v17.2d, v2.2d
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
+	WORD $0x4ea36e31 // smin v17.4s, v17.4s, v3.4s
+	WORD $0x4e241e32 // and v18.16b, v17.16b, v4.16b
+	WORD $0x4ea56652 // smax v18.4s, v18.4s, v5.4s
+	WORD $0x4ea68653 // add v19.4s, v18.4s, v6.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6ea58652 // sub v18.4s, v18.4s, v5.4s
+	WORD $0x4f2b0652 // sshr v18.4s, v18.4s, #21
+	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
+	WORD $0x4e2be572 // fcmeq v18.4s, v11.4s, v11.4s
+	WORD $0x6e671e32 // bsl v18.16b, v17.16b, v7.16b
+	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x4eab1e4b // orr v11.16b, v18.16b, v11.16b
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x0e21296b // xtn v11.8b, v11.8h
+	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
+	WORD $0x4f18556b // shl v11.8h, v11.8h, #8
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x6e701dac // bsl v12.16b, v13.16b, v16.16b
+	WORD $0x6e2a1dea // eor v10.16b, v15.16b, v10.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
+	WORD $0x4ee2858c // add v12.2d, v12.2d, v2.2d
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4e241d8d // and v13.16b, v12.16b, v4.16b
+	WORD $0x4ea565ad // smax v13.4s, v13.4s, v5.4s
+	WORD $0x4ea685ae // add v14.4s, v13.4s, v6.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6ea585ad // sub v13.4s, v13.4s, v5.4s
+	WORD $0x4f2b05ad // sshr v13.4s, v13.4s, #21
+	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
+	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
+	WORD $0x6e671d8d // bsl v13.16b, v12.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V12
+	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
+	WORD $0x4e09014a // tbl v10.16b, {v10.16b}, v9.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0x3d400049 // ldr b9, [x2]
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
+	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V12
+	WORD $0x4e6ccd4b // fmla v11.2d, v10.2d, v12.2d
+	WORD $0x4ee0d56c // fsub v12.2d, v11.2d, v0.2d
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V14
+	WORD $0x4eeecd8d // fmls v13.2d, v12.2d, v14.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V14
+	WORD $0x4eeecd8d // fmls v13.2d, v12.2d, v14.2d
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V12
+	WORD $0x6e6ce54c // fcmge v12.2d, v10.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V14
+	WORD $0x6eeae5ce // fcmgt v14.2d, v14.2d, v10.2d
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x0f0c8590 // shrn v16.8b, v12.8h, #4
+	WORD $0x4e083e04 // mov x4, v16.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V11
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V12
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V12
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V11
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x6e6addec // fmul v12.2d, v15.2d, v10.2d
+	WORD $0x4e6bcd8f // fmla v15.2d, v12.2d, v11.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V11
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V12
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V12
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V11
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
+	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
+	WORD $0x4f7f55ca // shl v10.2d, v14.2d, #63
+	WORD $0x6f00e40b // movi v11.2d, #0x0
+	WORD $0x4eea356b // cmgt v11.2d, v11.2d, v10.2d
+	WORD $0x4eab1d6d // mov v13.16b, v11.16b
+	WORD $0x6e6c1ded // bsl v13.16b, v15.16b, v12.16b
+	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
+	WORD $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
+	WORD $0x3d40002d // ldr b13, [x1]
+	WORD $0x2f08a5ad // uxtl v13.8h, v13.8b
+	WORD $0x4f1855ad // shl v13.8h, v13.8h, #8
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
+	WORD $0x4e221d50 // and v16.16b, v10.16b, v2.16b
+	WORD $0x4ee28610 // add v16.2d, v16.2d, v2.2d
+	WORD $0x4eb01d4a // orr v10.16b, v10.16b, v16.16b
+	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x4ea36e10 // smin v16.4s, v16.4s, v3.4s
+	WORD $0x4e241e11 // and v17.16b, v16.16b, v4.16b
+	WORD $0x4ea56631 // smax v17.4s, v17.4s, v5.4s
+	WORD $0x4ea68632 // add v18.4s, v17.4s, v6.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
+	WORD $0x4f2b0631 // sshr v17.4s, v17.4s, #21
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x4e2ae551 // fcmeq v17.4s, v10.4s, v10.4s
+	WORD $0x6e671e11 // bsl v17.16b, v16.16b, v7.16b
+	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x0e21294a // xtn v10.8b, v10.8h
+	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
+	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x6e6f1d8b // bsl v11.16b, v12.16b, v15.16b
+	WORD $0x6e291dc9 // eor v9.16b, v14.16b, v9.16b
+	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
+	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
+	WORD $0x4ee2856b // add v11.2d, v11.2d, v2.2d
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
+	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
+	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
+	WORD $0x4e29e52c // fcmeq v12.4s, v9.4s, v9.4s
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
+	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
+	WORD $0x4e281d29 // and v9.16b, v9.16b, v8.16b
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x0e612929 // xtn v9.4h, v9.4s
+	WORD $0x0e212929 // xtn v9.8b, v9.8h
+	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
+	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V11
+	WORD $0x4e0b014a // tbl v10.16b, {v10.16b}, v11.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V11
+	WORD $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
+	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
+	WORD $0xfd000009 // str d9, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c0571 // ushr v17.2d, v11.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V18
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x6f7a0632 // ushr v18.2d, v17.2d, #6
+	VMOVQ $0x2, $0x2, V19
+	WORD $0x4ef38653 // add v19.2d, v18.2d, v19.2d
+	VMOVQ $0x3, $0x3, V20
+	WORD $0x6ef48e74 // cmeq v20.2d, v19.2d, v20.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V21
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	VMOVQ $0x4, $0x4, V21
+	WORD $0x6ef58e73 // cmeq v19.2d, v19.2d, v21.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
+	WORD $0x6e741eb3 // bsl v19.16b, v21.16b, v20.16b
+	VMOVQ $0x3f, $0x3f, V20
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	VMOVQ $0x40, $0x40, V20
+	WORD $0x6ef13694 // cmhi v20.2d, v20.2d, v17.2d
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	WORD $0x6ef44675 // ushl v21.2d, v19.2d, v20.2d
+	VMOVQ $0x3, $0x3, V22
+	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
+	VMOVQ $0x4, $0x4, V23
+	WORD $0x6ef78ed7 // cmeq v23.2d, v22.2d, v23.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	VMOVQ $0x5, $0x5, V24
+	WORD $0x6ef88ed6 // cmeq v22.2d, v22.2d, v24.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6ef186f1 // sub v17.2d, v23.2d, v17.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6ef136f7 // cmhi v23.2d, v23.2d, v17.2d
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
+	WORD $0x6ee0baf1 // neg v17.2d, v23.2d
+	WORD $0x6ef146d6 // ushl v22.2d, v22.2d, v17.2d
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x0ea12ab6 // xtn v22.2s, v21.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V23
+	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V23
+	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD $0x0ea12977 // xtn v23.2s, v11.2d
+	WORD $0x2eb6c2f8 // umull v24.2d, v23.2s, v22.2s
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	VMOVQ $0xffffffff, $0xffffffff, V24
+	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c2f9 // umull v25.2d, v23.2s, v21.2s
+	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
+	VMOVQ $0x1, $0x1, V22
+	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
+	VMOVQ $0x2, $0x2, V24
+	WORD $0x6ef88ed8 // cmeq v24.2d, v22.2d, v24.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x3, $0x3, V25
+	WORD $0x6ef98ed6 // cmeq v22.2d, v22.2d, v25.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	WORD $0x6e781f36 // bsl v22.16b, v25.16b, v24.16b
+	WORD $0x6ef446d8 // ushl v24.2d, v22.2d, v20.2d
+	WORD $0x6ef14673 // ushl v19.2d, v19.2d, v17.2d
+	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
+	WORD $0x6f600678 // ushr v24.2d, v19.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f9 // umull v25.2d, v23.2s, v24.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c17a // umull v26.2d, v11.2s, v19.2s
+	WORD $0x4efa873b // add v27.2d, v25.2d, v26.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x2eb3c2f3 // umull v19.2d, v23.2s, v19.2s
+	WORD $0x4efb867b // add v27.2d, v19.2d, v27.2d
+	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
+	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
+	WORD $0x4ef38713 // add v19.2d, v24.2d, v19.2d
+	WORD $0x4ef98673 // add v19.2d, v19.2d, v25.2d
+	WORD $0x6f00e418 // movi v24.2d, #0x0
+	WORD $0x4ef88652 // add v18.2d, v18.2d, v24.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x6ef88e58 // cmeq v24.2d, v18.2d, v24.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+	VMOVQ $0x2, $0x2, V25
+	WORD $0x6ef98e52 // cmeq v18.2d, v18.2d, v25.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	WORD $0x6e781f32 // bsl v18.16b, v25.16b, v24.16b
+	WORD $0x6ef44652 // ushl v18.2d, v18.2d, v20.2d
+	WORD $0x6ef146d1 // ushl v17.2d, v22.2d, v17.2d
+	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c2f2 // umull v18.2d, v23.2s, v18.2s
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c16b // umull v11.2d, v11.2s, v17.2s
+	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x2eb1c2f1 // umull v17.2d, v23.2s, v17.2s
+	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	VMOVQ $0x1, $0x1, V17
+	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
+	WORD $0x6e6b1e3b // bsl v27.16b, v17.16b, v11.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
+	WORD $0x4eeb876b // add v11.2d, v27.2d, v11.2d
+	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
+	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4f6c576b // shl v11.2d, v27.2d, #44
+	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
+	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4f42576c // shl v12.2d, v27.2d, #2
+	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V17
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x4e6bd591 // fadd v17.2d, v12.2d, v11.2d
+	WORD $0x4eecd632 // fsub v18.2d, v17.2d, v12.2d
+	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
+	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
+	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V18
+	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V12
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x6ee0f992 // fneg v18.2d, v12.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
+	WORD $0x4e71cd72 // fmla v18.2d, v11.2d, v17.2d
+	WORD $0x4e72d58b // fadd v11.2d, v12.2d, v18.2d
+	WORD $0x6e6e1d6d // bsl v13.16b, v11.16b, v14.16b
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c0550 // ushr v16.2d, v10.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V17
+	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
+	WORD $0x6f7a0611 // ushr v17.2d, v16.2d, #6
+	VMOVQ $0x2, $0x2, V18
+	WORD $0x4ef28632 // add v18.2d, v17.2d, v18.2d
+	VMOVQ $0x3, $0x3, V19
+	WORD $0x6ef38e53 // cmeq v19.2d, v18.2d, v19.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V20
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V21
+	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
+	VMOVQ $0x4, $0x4, V20
+	WORD $0x6ef48e52 // cmeq v18.2d, v18.2d, v20.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V20
+	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
+	VMOVQ $0x3f, $0x3f, V19
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	VMOVQ $0x40, $0x40, V19
+	WORD $0x6ef03673 // cmhi v19.2d, v19.2d, v16.2d
+	VMOVQ $0x40, $0x40, V20
+	WORD $0x6e741e13 // bsl v19.16b, v16.16b, v20.16b
+	WORD $0x6ef34654 // ushl v20.2d, v18.2d, v19.2d
+	VMOVQ $0x3, $0x3, V21
+	WORD $0x4ef58635 // add v21.2d, v17.2d, v21.2d
+	VMOVQ $0x4, $0x4, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	VMOVQ $0x5, $0x5, V23
+	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V23
+	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef086d0 // sub v16.2d, v22.2d, v16.2d
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef036d6 // cmhi v22.2d, v22.2d, v16.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e16 // bsl v22.16b, v16.16b, v23.16b
+	WORD $0x6ee0bad0 // neg v16.2d, v22.2d
+	WORD $0x6ef046b5 // ushl v21.2d, v21.2d, v16.2d
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x0ea12a95 // xtn v21.2s, v20.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V22
+	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V22
+	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
+	WORD $0x0ea12956 // xtn v22.2s, v10.2d
+	WORD $0x2eb5c2d7 // umull v23.2d, v22.2s, v21.2s
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x6f60054a // ushr v10.2d, v10.2d, #32
+	WORD $0x0ea1294a // xtn v10.2s, v10.2d
+	WORD $0x2eb5c155 // umull v21.2d, v10.2s, v21.2s
+	WORD $0x4ef786b5 // add v21.2d, v21.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V23
+	WORD $0x4e371eb7 // and v23.16b, v21.16b, v23.16b
+	WORD $0x6f600694 // ushr v20.2d, v20.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c2d8 // umull v24.2d, v22.2s, v20.2s
+	WORD $0x4ef78717 // add v23.2d, v24.2d, v23.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2eb4c154 // umull v20.2d, v10.2s, v20.2s
+	WORD $0x4ef58694 // add v20.2d, v20.2d, v21.2d
+	WORD $0x4ef78694 // add v20.2d, v20.2d, v23.2d
+	VMOVQ $0x1, $0x1, V21
+	WORD $0x4ef58635 // add v21.2d, v17.2d, v21.2d
+	VMOVQ $0x2, $0x2, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	VMOVQ $0x3, $0x3, V24
+	WORD $0x6ef88eb5 // cmeq v21.2d, v21.2d, v24.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V24
+	WORD $0x6e771f15 // bsl v21.16b, v24.16b, v23.16b
+	WORD $0x6ef346b7 // ushl v23.2d, v21.2d, v19.2d
+	WORD $0x6ef04652 // ushl v18.2d, v18.2d, v16.2d
+	WORD $0x4eb21ef2 // orr v18.16b, v23.16b, v18.16b
+	WORD $0x6f600657 // ushr v23.2d, v18.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c2d8 // umull v24.2d, v22.2s, v23.2s
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c159 // umull v25.2d, v10.2s, v18.2s
+	WORD $0x4ef9871a // add v26.2d, v24.2d, v25.2d
+	WORD $0x4f60575a // shl v26.2d, v26.2d, #32
+	WORD $0x2eb2c2d2 // umull v18.2d, v22.2s, v18.2s
+	WORD $0x4efa865a // add v26.2d, v18.2d, v26.2d
+	WORD $0x4ef48754 // add v20.2d, v26.2d, v20.2d
+	WORD $0x6ef4375a // cmhi v26.2d, v26.2d, v20.2d
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x4ef28732 // add v18.2d, v25.2d, v18.2d
+	VMOVQ $0xffffffff, $0xffffffff, V25
+	WORD $0x4e391e59 // and v25.16b, v18.16b, v25.16b
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f600652 // ushr v18.2d, v18.2d, #32
+	WORD $0x2eb7c157 // umull v23.2d, v10.2s, v23.2s
+	WORD $0x4ef286f2 // add v18.2d, v23.2d, v18.2d
+	WORD $0x4ef88652 // add v18.2d, v18.2d, v24.2d
+	WORD $0x6f00e417 // movi v23.2d, #0x0
+	WORD $0x4ef78631 // add v17.2d, v17.2d, v23.2d
+	VMOVQ $0x1, $0x1, V23
+	WORD $0x6ef78e37 // cmeq v23.2d, v17.2d, v23.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V24
+	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+	VMOVQ $0x2, $0x2, V24
+	WORD $0x6ef88e31 // cmeq v17.2d, v17.2d, v24.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	WORD $0x6e771f11 // bsl v17.16b, v24.16b, v23.16b
+	WORD $0x6ef34631 // ushl v17.2d, v17.2d, v19.2d
+	WORD $0x6ef046b0 // ushl v16.2d, v21.2d, v16.2d
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0x6f600611 // ushr v17.2d, v16.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c2d1 // umull v17.2d, v22.2s, v17.2s
+	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
+	WORD $0x2eb0c14a // umull v10.2d, v10.2s, v16.2s
+	WORD $0x4eea862a // add v10.2d, v17.2d, v10.2d
+	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
+	WORD $0x2eb0c2d0 // umull v16.2d, v22.2s, v16.2s
+	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
+	WORD $0x4ef2854a // add v10.2d, v10.2d, v18.2d
+	VMOVQ $0x1, $0x1, V16
+	WORD $0x4ef08550 // add v16.2d, v10.2d, v16.2d
+	WORD $0x6e6a1e1a // bsl v26.16b, v16.16b, v10.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V10
+	WORD $0x4eea874a // add v10.2d, v26.2d, v10.2d
+	WORD $0x6f42054a // ushr v10.2d, v10.2d, #62
+	WORD $0x6eec1d6a // bif v10.16b, v11.16b, v12.16b
+	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
+	WORD $0x4f6c574a // shl v10.2d, v26.2d, #44
+	WORD $0x6f6a054a // ushr v10.2d, v10.2d, #22
+	WORD $0x6f56068b // ushr v11.2d, v20.2d, #42
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V11
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4f42574b // shl v11.2d, v26.2d, #2
+	WORD $0x4f6a056b // sshr v11.2d, v11.2d, #22
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V16
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x4e6ad570 // fadd v16.2d, v11.2d, v10.2d
+	WORD $0x4eebd611 // fsub v17.2d, v16.2d, v11.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
+	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V11
+	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V17
+	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V11
+	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
+	WORD $0x6ee0f971 // fneg v17.2d, v11.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V18
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V18
+	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
+	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	WORD $0x4e71d56a // fadd v10.2d, v11.2d, v17.2d
+	WORD $0x6e6d1d4c // bsl v12.16b, v10.16b, v13.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	B usual9
+
+TEXT ·PolarComplex64BFloat16NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	WORD $0x6f00e402 // movi v2.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
+	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V4
+	VMOVQ $0x100000001, $0x100000001, V5
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V6
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V7
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V8
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V9
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V10
+	VMOVQ $0x302010080808080, $0x706050480808080, V11
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0xbd40004c // ldr s12, [x2]
+	WORD $0xbd40044d // ldr s13, [x2,#4]
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
+	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
+	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
+	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V18
+	WORD $0x4e72cdf1 // fmla v17.2d, v15.2d, v18.2d
+	WORD $0x4ee0d612 // fsub v18.2d, v16.2d, v0.2d
+	WORD $0x4ee0d633 // fsub v19.2d, v17.2d, v0.2d
+	WORD $0x4eae1dd4 // mov v20.16b, v14.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4ef5ce54 // fmls v20.2d, v18.2d, v21.2d
+	WORD $0x4eaf1df5 // mov v21.16b, v15.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V22
+	WORD $0x4ef6ce75 // fmls v21.2d, v19.2d, v22.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V22
+	WORD $0x4ef6ce54 // fmls v20.2d, v18.2d, v22.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V18
+	WORD $0x4ef2ce75 // fmls v21.2d, v19.2d, v18.2d
+	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
+	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V22
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V23
+	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V23
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V24
+	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V24
+	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V22
+	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V23
+	WORD $0x4e72cf17 // fmla v23.2d, v24.2d, v18.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V24
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x6e72de96 // fmul v22.2d, v20.2d, v18.2d
+	WORD $0x6e73deb9 // fmul v25.2d, v21.2d, v19.2d
+	WORD $0x4e77ced4 // fmla v20.2d, v22.2d, v23.2d
+	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V22
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V23
+	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V23
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V24
+	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V24
+	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V22
+	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V23
+	WORD $0x4e72cf17 // fmla v23.2d, v24.2d, v18.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V24
+	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
+	WORD $0x4ea11c36 // mov v22.16b, v1.16b
+	WORD $0x4e72cef6 // fmla v22.2d, v23.2d, v18.2d
+	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	WORD $0x4e73cf12 // fmla v18.2d, v24.2d, v19.2d
+	WORD $0x4f7f5613 // shl v19.2d, v16.2d, #63
+	WORD $0x4f7f5637 // shl v23.2d, v17.2d, #63
+	WORD $0x4ef33458 // cmgt v24.2d, v2.2d, v19.2d
+	WORD $0x4ef73459 // cmgt v25.2d, v2.2d, v23.2d
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e761e9a // bsl v26.16b, v20.16b, v22.16b
+	WORD $0x4eb91f3b // mov v27.16b, v25.16b
+	WORD $0x6e721ebb // bsl v27.16b, v21.16b, v18.16b
+	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
+	WORD $0x4f7e5631 // shl v17.2d, v17.2d, #62
+	WORD $0x6e331e13 // eor v19.16b, v16.16b, v19.16b
+	WORD $0x6e371e37 // eor v23.16b, v17.16b, v23.16b
+	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	WORD $0x6e331f53 // eor v19.16b, v26.16b, v19.16b
+	WORD $0x6e371f77 // eor v23.16b, v27.16b, v23.16b
+	WORD $0xbd40003a // ldr s26, [x1]
+	WORD $0xbd40043b // ldr s27, [x1,#4]
+	WORD $0x2f10a75a // uxtl v26.4s, v26.4h
+	WORD $0x2f10a77b // uxtl v27.4s, v27.4h
+	WORD $0x4f30575a // shl v26.4s, v26.4s, #16
+	WORD $0x4f30577b // shl v27.4s, v27.4s, #16
+	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
+	WORD $0x0e617b7b // fcvtl v27.2d, v27.2s
+	WORD $0x6e73df53 // fmul v19.2d, v26.2d, v19.2d
+	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
+	WORD $0x4e241e7c // and v28.16b, v19.16b, v4.16b
+	WORD $0x4e241efd // and v29.16b, v23.16b, v4.16b
+	WORD $0x4ee4879c // add v28.2d, v28.2d, v4.2d
+	WORD $0x4ee487bd // add v29.2d, v29.2d, v4.2d
+	WORD $0x4ebc1e73 // orr v19.16b, v19.16b, v28.16b
+	WORD $0x4ebd1ef7 // orr v23.16b, v23.16b, v29.16b
+	WORD $0x4e641e73 // bic v19.16b, v19.16b, v4.16b
+	WORD $0x4e641ef7 // bic v23.16b, v23.16b, v4.16b
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x6f30067c // ushr v28.4s, v19.4s, #16
+	WORD $0x6f3006fd // ushr v29.4s, v23.4s, #16
+	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
+	WORD $0x4e251fbd // and v29.16b, v29.16b, v5.16b
+	WORD $0x4ea6867e // add v30.4s, v19.4s, v6.4s
+	WORD $0x4ea686ff // add v31.4s, v23.4s, v6.4s
+	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
+	WORD $0x4ebd87fd // add v29.4s, v31.4s, v29.4s
+	WORD $0x4e33e673 // fcmeq v19.4s, v19.4s, v19.4s
+	WORD $0x4e37e6f7 // fcmeq v23.4s, v23.4s, v23.4s
+	WORD $0x6e671f93 // bsl v19.16b, v28.16b, v7.16b
+	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x0e612a73 // xtn v19.4h, v19.4s
+	WORD $0x0e612af7 // xtn v23.4h, v23.4s
+	WORD $0x2f10a673 // uxtl v19.4s, v19.4h
+	WORD $0x2f10a6f7 // uxtl v23.4s, v23.4h
+	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
+	WORD $0x4f3056f7 // shl v23.4s, v23.4s, #16
+	WORD $0x6e741ed8 // bsl v24.16b, v22.16b, v20.16b
+	WORD $0x6e751e59 // bsl v25.16b, v18.16b, v21.16b
+	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
+	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x6e2c1f0c // eor v12.16b, v24.16b, v12.16b
+	WORD $0x6e2d1f2d // eor v13.16b, v25.16b, v13.16b
+	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
+	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
+	WORD $0x4e241d90 // and v16.16b, v12.16b, v4.16b
+	WORD $0x4e241db1 // and v17.16b, v13.16b, v4.16b
+	WORD $0x4ee48610 // add v16.2d, v16.2d, v4.2d
+	WORD $0x4ee48631 // add v17.2d, v17.2d, v4.2d
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x4e641d8c // bic v12.16b, v12.16b, v4.16b
+	WORD $0x4e641dad // bic v13.16b, v13.16b, v4.16b
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x6f300590 // ushr v16.4s, v12.4s, #16
+	WORD $0x6f3005b1 // ushr v17.4s, v13.4s, #16
+	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	WORD $0x4ea68592 // add v18.4s, v12.4s, v6.4s
+	WORD $0x4ea685b4 // add v20.4s, v13.4s, v6.4s
+	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
+	WORD $0x4eb18691 // add v17.4s, v20.4s, v17.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x6e671e0c // bsl v12.16b, v16.16b, v7.16b
+	WORD $0x6e671e2d // bsl v13.16b, v17.16b, v7.16b
+	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
+	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
+	WORD $0x6e68e5d0 // fcmge v16.2d, v14.2d, v8.2d
+	WORD $0x6e68e5f1 // fcmge v17.2d, v15.2d, v8.2d
+	WORD $0x6eeee52e // fcmgt v14.2d, v9.2d, v14.2d
+	WORD $0x6eefe52f // fcmgt v15.2d, v9.2d, v15.2d
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x0f0c85ce // shrn v14.8b, v14.8h, #4
+	WORD $0x4e083dc4 // mov x4, v14.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e0a026e // tbl v14.16b, {v19.16b}, v10.16b
+	WORD $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x4e0a02ec // tbl v12.16b, {v23.16b}, v10.16b
+	WORD $0x4e0b01ad // tbl v13.16b, {v13.16b}, v11.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xbd40004c // ldr s12, [x2]
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
+	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
+	WORD $0x4ee0d5cf // fsub v15.2d, v14.2d, v0.2d
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
+	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V17
+	WORD $0x4ef1cdf0 // fmls v16.2d, v15.2d, v17.2d
+	WORD $0x6e68e5af // fcmge v15.2d, v13.2d, v8.2d
+	WORD $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4eae1dd1 // mov v17.16b, v14.16b
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x0f0c85f3 // shrn v19.8b, v15.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V14
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V15
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V15
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V14
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	WORD $0x6e6dde4f // fmul v15.2d, v18.2d, v13.2d
+	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V14
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V15
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V15
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V14
+	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
+	WORD $0x4ea11c2f // mov v15.16b, v1.16b
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4f7f562d // shl v13.2d, v17.2d, #63
+	WORD $0x4eed344e // cmgt v14.2d, v2.2d, v13.2d
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
+	WORD $0x4f7e5631 // shl v17.2d, v17.2d, #62
+	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
+	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
+	WORD $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
+	WORD $0xbd400030 // ldr s16, [x1]
+	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
+	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD $0x4e241db3 // and v19.16b, v13.16b, v4.16b
+	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	WORD $0x4e641dad // bic v13.16b, v13.16b, v4.16b
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x6f3005b3 // ushr v19.4s, v13.4s, #16
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	WORD $0x4ea685b4 // add v20.4s, v13.4s, v6.4s
+	WORD $0x4eb38693 // add v19.4s, v20.4s, v19.4s
+	WORD $0x4e2de5ad // fcmeq v13.4s, v13.4s, v13.4s
+	WORD $0x6e671e6d // bsl v13.16b, v19.16b, v7.16b
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x0e6129ad // xtn v13.4h, v13.4s
+	WORD $0x2f10a5ad // uxtl v13.4s, v13.4h
+	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
+	WORD $0x6e721dee // bsl v14.16b, v15.16b, v18.16b
+	WORD $0x6e2c1e2c // eor v12.16b, v17.16b, v12.16b
+	WORD $0x4e231d8c // and v12.16b, v12.16b, v3.16b
+	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
+	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4ee485ce // add v14.2d, v14.2d, v4.2d
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x4e641d8c // bic v12.16b, v12.16b, v4.16b
+	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x6f30058e // ushr v14.4s, v12.4s, #16
+	WORD $0x4e251dce // and v14.16b, v14.16b, v5.16b
+	WORD $0x4ea6858f // add v15.4s, v12.4s, v6.4s
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
+	WORD $0x6e671dcc // bsl v12.16b, v14.16b, v7.16b
+	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
+	WORD $0x0e61298c // xtn v12.4h, v12.4s
+	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
+	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
+	WORD $0x4e0a01ad // tbl v13.16b, {v13.16b}, v10.16b
+	WORD $0x4e0b018c // tbl v12.16b, {v12.16b}, v11.16b
+	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0x7d40004a // ldr h10, [x2]
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
+	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
+	WORD $0x4ee0d58d // fsub v13.2d, v12.2d, v0.2d
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	WORD $0x6e68e56d // fcmge v13.2d, v11.2d, v8.2d
+	WORD $0x6eebe52f // fcmgt v15.2d, v9.2d, v11.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x0f0c85b1 // shrn v17.8b, v13.8h, #4
+	WORD $0x4e083e24 // mov x4, v17.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e70de0b // fmul v11.2d, v16.2d, v16.2d
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V12
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V13
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x6e6bde0d // fmul v13.2d, v16.2d, v11.2d
+	WORD $0x4e6ccdb0 // fmla v16.2d, v13.2d, v12.2d
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V12
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V13
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	WORD $0x4ea11c2d // mov v13.16b, v1.16b
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	WORD $0x4f7f55eb // shl v11.2d, v15.2d, #63
+	WORD $0x4eeb344c // cmgt v12.2d, v2.2d, v11.2d
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x6e6d1e0e // bsl v14.16b, v16.16b, v13.16b
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
+	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
+	WORD $0x6e2b1dcb // eor v11.16b, v14.16b, v11.16b
+	WORD $0x7d40002e // ldr h14, [x1]
+	WORD $0x2f10a5ce // uxtl v14.4s, v14.4h
+	WORD $0x4f3055ce // shl v14.4s, v14.4s, #16
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
+	WORD $0x4e241d71 // and v17.16b, v11.16b, v4.16b
+	WORD $0x4ee48631 // add v17.2d, v17.2d, v4.2d
+	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
+	WORD $0x4e641d6b // bic v11.16b, v11.16b, v4.16b
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
+	WORD $0x6f300571 // ushr v17.4s, v11.4s, #16
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	WORD $0x4ea68572 // add v18.4s, v11.4s, v6.4s
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
+	WORD $0x6e671e2b // bsl v11.16b, v17.16b, v7.16b
+	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
+	WORD $0x0e61296b // xtn v11.4h, v11.4s
+	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
+	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
+	WORD $0x6e701dac // bsl v12.16b, v13.16b, v16.16b
+	WORD $0x6e2a1dea // eor v10.16b, v15.16b, v10.16b
+	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x4e241d4c // and v12.16b, v10.16b, v4.16b
+	WORD $0x4ee4858c // add v12.2d, v12.2d, v4.2d
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x6f30054c // ushr v12.4s, v10.4s, #16
+	WORD $0x4e251d8c // and v12.16b, v12.16b, v5.16b
+	WORD $0x4ea6854d // add v13.4s, v10.4s, v6.4s
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
+	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
+	WORD $0x0e61294a // xtn v10.4h, v10.4s
+	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
+	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V12
+	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0xfd00000a // str d10, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c05b3 // ushr v19.2d, v13.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
+	VMOVQ $0x2, $0x2, V21
+	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
+	VMOVQ $0x3, $0x3, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	VMOVQ $0x4, $0x4, V23
+	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V23
+	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
+	VMOVQ $0x3f, $0x3f, V22
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
+	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
+	VMOVQ $0x3, $0x3, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x4, $0x4, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x5, $0x5, V26
+	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V26
+	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
+	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
+	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
+	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V25
+	WORD $0x4eb91dad // orr v13.16b, v13.16b, v25.16b
+	WORD $0x0ea129b9 // xtn v25.2s, v13.2d
+	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
+	WORD $0x0ea129ad // xtn v13.2s, v13.2d
+	WORD $0x2eb8c1b8 // umull v24.2d, v13.2s, v24.2s
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb7c1b7 // umull v23.2d, v13.2s, v23.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x2, $0x2, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0x3, $0x3, V27
+	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
+	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
+	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
+	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
+	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c1bc // umull v28.2d, v13.2s, v21.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
+	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2ebac1ba // umull v26.2d, v13.2s, v26.2s
+	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x4ee28694 // add v20.2d, v20.2d, v2.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	VMOVQ $0x2, $0x2, V27
+	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
+	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
+	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
+	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c1ad // umull v13.2d, v13.2s, v19.2s
+	WORD $0x4eed868d // add v13.2d, v20.2d, v13.2d
+	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
+	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
+	WORD $0x4ef585ad // add v13.2d, v13.2d, v21.2d
+	VMOVQ $0x1, $0x1, V19
+	WORD $0x4ef385b3 // add v19.2d, v13.2d, v19.2d
+	WORD $0x6e6d1e7d // bsl v29.16b, v19.16b, v13.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V13
+	WORD $0x4eed87ad // add v13.2d, v29.2d, v13.2d
+	WORD $0x6f4205ad // ushr v13.2d, v13.2d, #62
+	WORD $0x6eef1dcd // bif v13.16b, v14.16b, v15.16b
+	WORD $0x4ead1db1 // mov v17.16b, v13.16b
+	WORD $0x4f6c57ad // shl v13.2d, v29.2d, #44
+	WORD $0x6f6a05ad // ushr v13.2d, v13.2d, #22
+	WORD $0x6f5606ee // ushr v14.2d, v23.2d, #42
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V14
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4f4257ae // shl v14.2d, v29.2d, #2
+	WORD $0x4f6a05ce // sshr v14.2d, v14.2d, #22
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
+	WORD $0x4e6dd5d3 // fadd v19.2d, v14.2d, v13.2d
+	WORD $0x4eeed674 // fsub v20.2d, v19.2d, v14.2d
+	WORD $0x4ef4d675 // fsub v21.2d, v19.2d, v20.2d
+	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V14
+	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V20
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V14
+	WORD $0x6e6ede6e // fmul v14.2d, v19.2d, v14.2d
+	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
+	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4e73cdb4 // fmla v20.2d, v13.2d, v19.2d
+	WORD $0x4e74d5cd // fadd v13.2d, v14.2d, v20.2d
+	WORD $0x6e701daf // bsl v15.16b, v13.16b, v16.16b
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c0571 // ushr v17.2d, v11.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V18
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	WORD $0x6f7a0632 // ushr v18.2d, v17.2d, #6
+	VMOVQ $0x2, $0x2, V19
+	WORD $0x4ef38653 // add v19.2d, v18.2d, v19.2d
+	VMOVQ $0x3, $0x3, V20
+	WORD $0x6ef48e74 // cmeq v20.2d, v19.2d, v20.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V21
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V22
+	WORD $0x6e761eb4 // bsl v20.16b, v21.16b, v22.16b
+	VMOVQ $0x4, $0x4, V21
+	WORD $0x6ef58e73 // cmeq v19.2d, v19.2d, v21.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V21
+	WORD $0x6e741eb3 // bsl v19.16b, v21.16b, v20.16b
+	VMOVQ $0x3f, $0x3f, V20
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	VMOVQ $0x40, $0x40, V20
+	WORD $0x6ef13694 // cmhi v20.2d, v20.2d, v17.2d
+	VMOVQ $0x40, $0x40, V21
+	WORD $0x6e751e34 // bsl v20.16b, v17.16b, v21.16b
+	WORD $0x6ef44675 // ushl v21.2d, v19.2d, v20.2d
+	VMOVQ $0x3, $0x3, V22
+	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
+	VMOVQ $0x4, $0x4, V23
+	WORD $0x6ef78ed7 // cmeq v23.2d, v22.2d, v23.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
+	VMOVQ $0x5, $0x5, V24
+	WORD $0x6ef88ed6 // cmeq v22.2d, v22.2d, v24.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6ef186f1 // sub v17.2d, v23.2d, v17.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6ef136f7 // cmhi v23.2d, v23.2d, v17.2d
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
+	WORD $0x6ee0baf1 // neg v17.2d, v23.2d
+	WORD $0x6ef146d6 // ushl v22.2d, v22.2d, v17.2d
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x0ea12ab6 // xtn v22.2s, v21.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V23
+	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V23
+	WORD $0x4eb71d6b // orr v11.16b, v11.16b, v23.16b
+	WORD $0x0ea12977 // xtn v23.2s, v11.2d
+	WORD $0x2eb6c2f8 // umull v24.2d, v23.2s, v22.2s
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eb6c176 // umull v22.2d, v11.2s, v22.2s
+	WORD $0x4ef886d6 // add v22.2d, v22.2d, v24.2d
+	VMOVQ $0xffffffff, $0xffffffff, V24
+	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c2f9 // umull v25.2d, v23.2s, v21.2s
+	WORD $0x4ef88738 // add v24.2d, v25.2d, v24.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x6f6006d6 // ushr v22.2d, v22.2d, #32
+	WORD $0x2eb5c175 // umull v21.2d, v11.2s, v21.2s
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x4ef886b5 // add v21.2d, v21.2d, v24.2d
+	VMOVQ $0x1, $0x1, V22
+	WORD $0x4ef68656 // add v22.2d, v18.2d, v22.2d
+	VMOVQ $0x2, $0x2, V24
+	WORD $0x6ef88ed8 // cmeq v24.2d, v22.2d, v24.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x3, $0x3, V25
+	WORD $0x6ef98ed6 // cmeq v22.2d, v22.2d, v25.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	WORD $0x6e781f36 // bsl v22.16b, v25.16b, v24.16b
+	WORD $0x6ef446d8 // ushl v24.2d, v22.2d, v20.2d
+	WORD $0x6ef14673 // ushl v19.2d, v19.2d, v17.2d
+	WORD $0x4eb31f13 // orr v19.16b, v24.16b, v19.16b
+	WORD $0x6f600678 // ushr v24.2d, v19.2d, #32
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c2f9 // umull v25.2d, v23.2s, v24.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c17a // umull v26.2d, v11.2s, v19.2s
+	WORD $0x4efa873b // add v27.2d, v25.2d, v26.2d
+	WORD $0x4f60577b // shl v27.2d, v27.2d, #32
+	WORD $0x2eb3c2f3 // umull v19.2d, v23.2s, v19.2s
+	WORD $0x4efb867b // add v27.2d, v19.2d, v27.2d
+	WORD $0x4ef58775 // add v21.2d, v27.2d, v21.2d
+	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x4ef38753 // add v19.2d, v26.2d, v19.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1e7a // and v26.16b, v19.16b, v26.16b
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x6f600673 // ushr v19.2d, v19.2d, #32
+	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
+	WORD $0x4ef38713 // add v19.2d, v24.2d, v19.2d
+	WORD $0x4ef98673 // add v19.2d, v19.2d, v25.2d
+	WORD $0x4ee28652 // add v18.2d, v18.2d, v2.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x6ef88e58 // cmeq v24.2d, v18.2d, v24.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V25
+	WORD $0x4e381f38 // and v24.16b, v25.16b, v24.16b
+	VMOVQ $0x2, $0x2, V25
+	WORD $0x6ef98e52 // cmeq v18.2d, v18.2d, v25.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V25
+	WORD $0x6e781f32 // bsl v18.16b, v25.16b, v24.16b
+	WORD $0x6ef44652 // ushl v18.2d, v18.2d, v20.2d
+	WORD $0x6ef146d1 // ushl v17.2d, v22.2d, v17.2d
+	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x6f600632 // ushr v18.2d, v17.2d, #32
+	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
+	WORD $0x2eb2c2f2 // umull v18.2d, v23.2s, v18.2s
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2eb1c16b // umull v11.2d, v11.2s, v17.2s
+	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x2eb1c2f1 // umull v17.2d, v23.2s, v17.2s
+	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
+	WORD $0x4ef3856b // add v11.2d, v11.2d, v19.2d
+	VMOVQ $0x1, $0x1, V17
+	WORD $0x4ef18571 // add v17.2d, v11.2d, v17.2d
+	WORD $0x6e6b1e3b // bsl v27.16b, v17.16b, v11.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
+	WORD $0x4eeb876b // add v11.2d, v27.2d, v11.2d
+	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
+	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4f6c576b // shl v11.2d, v27.2d, #44
+	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
+	WORD $0x6f5606ac // ushr v12.2d, v21.2d, #42
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4f42576c // shl v12.2d, v27.2d, #2
+	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V17
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x4e6bd591 // fadd v17.2d, v12.2d, v11.2d
+	WORD $0x4eecd632 // fsub v18.2d, v17.2d, v12.2d
+	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
+	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
+	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
+	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V18
+	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V12
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x6ee0f992 // fneg v18.2d, v12.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V17
+	WORD $0x4e71cd72 // fmla v18.2d, v11.2d, v17.2d
+	WORD $0x4e72d58b // fadd v11.2d, v12.2d, v18.2d
+	WORD $0x6e6e1d6d // bsl v13.16b, v11.16b, v14.16b
+	WORD $0x4ead1db0 // mov v16.16b, v13.16b
+	B usual9
+
+TEXT ·PolarComplex64Float32NEON(SB), 0, $40-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V1
+	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V2
+	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
+	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V4
+	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V5
+	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V6
+	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V7
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V8
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	WORD $0x6f00e40a // movi v10.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V12
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V13
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V14
+	VMOVQ $0x302010080808080, $0x706050480808080, V15
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0xfd400050 // ldr d16, [x2]
+	WORD $0xfd400451 // ldr d17, [x2,#8]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4ee0fa12 // fabs v18.2d, v16.2d
+	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x4ea01c14 // mov v20.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V21
+	WORD $0x4e75ce54 // fmla v20.2d, v18.2d, v21.2d
+	WORD $0x4ea01c15 // mov v21.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V22
+	WORD $0x4e76ce75 // fmla v21.2d, v19.2d, v22.2d
+	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
+	WORD $0x4ee0d6b7 // fsub v23.2d, v21.2d, v0.2d
+	WORD $0x4eb21e58 // mov v24.16b, v18.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4ef9ced8 // fmls v24.2d, v22.2d, v25.2d
+	WORD $0x4eb31e79 // mov v25.16b, v19.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V26
+	WORD $0x4efacef9 // fmls v25.2d, v23.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V26
+	WORD $0x4efaced8 // fmls v24.2d, v22.2d, v26.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V22
+	WORD $0x4ef6cef9 // fmls v25.2d, v23.2d, v22.2d
+	WORD $0x6e78df16 // fmul v22.2d, v24.2d, v24.2d
+	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
+	WORD $0x4ea11c3a // mov v26.16b, v1.16b
+	WORD $0x4e76cc5a // fmla v26.2d, v2.2d, v22.2d
+	WORD $0x4ea11c3b // mov v27.16b, v1.16b
+	WORD $0x4e77cc5b // fmla v27.2d, v2.2d, v23.2d
+	WORD $0x4ea31c7c // mov v28.16b, v3.16b
+	WORD $0x4e76cf5c // fmla v28.2d, v26.2d, v22.2d
+	WORD $0x4ea31c7a // mov v26.16b, v3.16b
+	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
+	WORD $0x4ea41c9b // mov v27.16b, v4.16b
+	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
+	WORD $0x4ea41c9c // mov v28.16b, v4.16b
+	WORD $0x4e77cf5c // fmla v28.2d, v26.2d, v23.2d
+	WORD $0x6e76df1a // fmul v26.2d, v24.2d, v22.2d
+	WORD $0x6e77df3d // fmul v29.2d, v25.2d, v23.2d
+	WORD $0x4e7bcf58 // fmla v24.2d, v26.2d, v27.2d
+	WORD $0x4e7ccfb9 // fmla v25.2d, v29.2d, v28.2d
+	WORD $0x4ea51cba // mov v26.16b, v5.16b
+	WORD $0x4e76ccda // fmla v26.2d, v6.2d, v22.2d
+	WORD $0x4ea51cbb // mov v27.16b, v5.16b
+	WORD $0x4e77ccdb // fmla v27.2d, v6.2d, v23.2d
+	WORD $0x4ea71cfc // mov v28.16b, v7.16b
+	WORD $0x4e76cf5c // fmla v28.2d, v26.2d, v22.2d
+	WORD $0x4ea71cfa // mov v26.16b, v7.16b
+	WORD $0x4e77cf7a // fmla v26.2d, v27.2d, v23.2d
+	WORD $0x4ea81d1b // mov v27.16b, v8.16b
+	WORD $0x4e76cf9b // fmla v27.2d, v28.2d, v22.2d
+	WORD $0x4ea81d1c // mov v28.16b, v8.16b
+	WORD $0x4e77cf5c // fmla v28.2d, v26.2d, v23.2d
+	WORD $0x4ea91d3a // mov v26.16b, v9.16b
+	WORD $0x4e76cf7a // fmla v26.2d, v27.2d, v22.2d
+	WORD $0x4ea91d36 // mov v22.16b, v9.16b
+	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
+	WORD $0x4f7f5697 // shl v23.2d, v20.2d, #63
+	WORD $0x4f7f56bb // shl v27.2d, v21.2d, #63
+	WORD $0x4ef7355c // cmgt v28.2d, v10.2d, v23.2d
+	WORD $0x4efb355d // cmgt v29.2d, v10.2d, v27.2d
+	WORD $0x4ebc1f9e // mov v30.16b, v28.16b
+	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
+	WORD $0x4ebd1fbf // mov v31.16b, v29.16b
+	WORD $0x6e761f3f // bsl v31.16b, v25.16b, v22.16b
+	WORD $0x4f7e5694 // shl v20.2d, v20.2d, #62
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e371e97 // eor v23.16b, v20.16b, v23.16b
+	WORD $0x6e3b1ebb // eor v27.16b, v21.16b, v27.16b
+	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
+	WORD $0x4e2b1f7b // and v27.16b, v27.16b, v11.16b
+	WORD $0x6e371fd7 // eor v23.16b, v30.16b, v23.16b
+	WORD $0x6e3b1ffb // eor v27.16b, v31.16b, v27.16b
+	WORD $0xfd40003e // ldr d30, [x1]
+	WORD $0xfd40043f // ldr d31, [x1,#8]
+	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
+	WORD $0x0e617bff // fcvtl v31.2d, v31.2s
+	WORD $0x6e77dfd7 // fmul v23.2d, v30.2d, v23.2d
+	WORD $0x6e7bdffb // fmul v27.2d, v31.2d, v27.2d
+	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
+	WORD $0x0e616b7b // fcvtn v27.2s, v27.2d
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x6e791edd // bsl v29.16b, v22.16b, v25.16b
+	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x6e301f90 // eor v16.16b, v28.16b, v16.16b
+	WORD $0x6e311fb1 // eor v17.16b, v29.16b, v17.16b
+	WORD $0x6e70dfd0 // fmul v16.2d, v30.2d, v16.2d
+	WORD $0x6e71dff1 // fmul v17.2d, v31.2d, v17.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x6e6ce654 // fcmge v20.2d, v18.2d, v12.2d
+	WORD $0x6e6ce675 // fcmge v21.2d, v19.2d, v12.2d
+	WORD $0x6ef2e5b2 // fcmgt v18.2d, v13.2d, v18.2d
+	WORD $0x6ef3e5b3 // fcmgt v19.2d, v13.2d, v19.2d
+	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x0f0c8652 // shrn v18.8b, v18.8h, #4
+	WORD $0x4e083e44 // mov x4, v18.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e0e02f2 // tbl v18.16b, {v23.16b}, v14.16b
+	WORD $0x4e0f0210 // tbl v16.16b, {v16.16b}, v15.16b
+	WORD $0x4eb01e50 // orr v16.16b, v18.16b, v16.16b
+	WORD $0x3d800010 // str q16, [x0]
+	WORD $0x4e0e0370 // tbl v16.16b, {v27.16b}, v14.16b
+	WORD $0x4e0f0231 // tbl v17.16b, {v17.16b}, v15.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x3d800410 // str q16, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xfd400050 // ldr d16, [x2]
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ea01c12 // mov v18.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V19
+	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V21
+	WORD $0x4ef5ce74 // fmls v20.2d, v19.2d, v21.2d
+	WORD $0x6e6ce633 // fcmge v19.2d, v17.2d, v12.2d
+	WORD $0x6ef1e5b5 // fcmgt v21.2d, v13.2d, v17.2d
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4eb21e55 // mov v21.16b, v18.16b
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x0f0c8677 // shrn v23.8b, v19.8h, #4
+	WORD $0x4e083ee4 // mov x4, v23.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e76ded1 // fmul v17.2d, v22.2d, v22.2d
+	WORD $0x4ea11c32 // mov v18.16b, v1.16b
+	WORD $0x4e71cc52 // fmla v18.2d, v2.2d, v17.2d
+	WORD $0x4ea31c73 // mov v19.16b, v3.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea41c92 // mov v18.16b, v4.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x6e71ded3 // fmul v19.2d, v22.2d, v17.2d
+	WORD $0x4e72ce76 // fmla v22.2d, v19.2d, v18.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x4e71ccd2 // fmla v18.2d, v6.2d, v17.2d
+	WORD $0x4ea71cf3 // mov v19.16b, v7.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
+	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4ea91d33 // mov v19.16b, v9.16b
+	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4f7f56b1 // shl v17.2d, v21.2d, #63
+	WORD $0x4ef13552 // cmgt v18.2d, v10.2d, v17.2d
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e731ed4 // bsl v20.16b, v22.16b, v19.16b
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
+	WORD $0xfd400034 // ldr d20, [x1]
+	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
+	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD $0x0e616a31 // fcvtn v17.2s, v17.2d
+	WORD $0x6e761e72 // bsl v18.16b, v19.16b, v22.16b
+	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
+	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
+	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
+	WORD $0x4e0e0231 // tbl v17.16b, {v17.16b}, v14.16b
+	WORD $0x4e0f0210 // tbl v16.16b, {v16.16b}, v15.16b
+	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
+	WORD $0x3d800010 // str q16, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0xbd40004e // ldr s14, [x2]
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x4ea01c10 // mov v16.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V17
+	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
+	WORD $0x4ee0d611 // fsub v17.2d, v16.2d, v0.2d
+	WORD $0x4eaf1df2 // mov v18.16b, v15.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V19
+	WORD $0x4ef3ce32 // fmls v18.2d, v17.2d, v19.2d
+	WORD $0x6e6ce5f1 // fcmge v17.2d, v15.2d, v12.2d
+	WORD $0x6eefe5b3 // fcmgt v19.2d, v13.2d, v15.2d
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4eb01e13 // mov v19.16b, v16.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x0f0c8635 // shrn v21.8b, v17.8h, #4
+	WORD $0x4e083ea4 // mov x4, v21.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e74de8f // fmul v15.2d, v20.2d, v20.2d
+	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	WORD $0x4e6fcc50 // fmla v16.2d, v2.2d, v15.2d
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x6e6fde91 // fmul v17.2d, v20.2d, v15.2d
+	WORD $0x4e70ce34 // fmla v20.2d, v17.2d, v16.2d
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	WORD $0x4e6fccd0 // fmla v16.2d, v6.2d, v15.2d
+	WORD $0x4ea71cf1 // mov v17.16b, v7.16b
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x4ea81d10 // mov v16.16b, v8.16b
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
+	WORD $0x4ea91d31 // mov v17.16b, v9.16b
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x4f7f566f // shl v15.2d, v19.2d, #63
+	WORD $0x4eef3550 // cmgt v16.2d, v10.2d, v15.2d
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x6e711e92 // bsl v18.16b, v20.16b, v17.16b
+	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
+	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
+	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
+	WORD $0x6e2f1e4f // eor v15.16b, v18.16b, v15.16b
+	WORD $0xbd400032 // ldr s18, [x1]
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
+	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x6e741e30 // bsl v16.16b, v17.16b, v20.16b
+	WORD $0x6e2e1e6e // eor v14.16b, v19.16b, v14.16b
+	WORD $0x4e2b1dce // and v14.16b, v14.16b, v11.16b
+	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
+	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V16
+	WORD $0x4e1001ef // tbl v15.16b, {v15.16b}, v16.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V16
+	WORD $0x4e1001ce // tbl v14.16b, {v14.16b}, v16.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0xfd00000e // str d14, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c0637 // ushr v23.2d, v17.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V24
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x6f7a06f8 // ushr v24.2d, v23.2d, #6
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	VMOVQ $0x2, $0x2, V25
+	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
+	VMOVQ $0x3, $0x3, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V26
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x4, $0x4, V26
+	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
+	VMOVQ $0x3f, $0x3f, V25
+	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef73739 // cmhi v25.2d, v25.2d, v23.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1ef9 // bsl v25.16b, v23.16b, v26.16b
+	WORD $0x6ef9471a // ushl v26.2d, v24.2d, v25.2d
+	WORD $0x3dc007fb // ldr q27, [sp,#16]
+	VMOVQ $0x3, $0x3, V28
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	VMOVQ $0x4, $0x4, V28
+	WORD $0x6efc8f7c // cmeq v28.2d, v27.2d, v28.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V29
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x5, $0x5, V29
+	WORD $0x6efd8f7b // cmeq v27.2d, v27.2d, v29.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V29
+	WORD $0x6e7c1fbb // bsl v27.16b, v29.16b, v28.16b
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef78797 // sub v23.2d, v28.2d, v23.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6ef7379c // cmhi v28.2d, v28.2d, v23.2d
+	VMOVQ $0x40, $0x40, V29
+	WORD $0x6e7d1efc // bsl v28.16b, v23.16b, v29.16b
+	WORD $0x6ee0bb97 // neg v23.2d, v28.2d
+	WORD $0x3d800bf7 // str q23, [sp,#32]
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	WORD $0x6ef74777 // ushl v23.2d, v27.2d, v23.2d
+	WORD $0x4eb71f57 // orr v23.16b, v26.16b, v23.16b
+	WORD $0x0ea12afa // xtn v26.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
+	WORD $0x0ea12a3b // xtn v27.2s, v17.2d
+	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
+	WORD $0x0ea12a31 // xtn v17.2s, v17.2d
+	WORD $0x2ebac23a // umull v26.2d, v17.2s, v26.2s
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c37d // umull v29.2d, v27.2s, v23.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x2eb7c237 // umull v23.2d, v17.2s, v23.2s
+	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	VMOVQ $0x1, $0x1, V28
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0x2, $0x2, V28
+	WORD $0x6efc8f5c // cmeq v28.2d, v26.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x3, $0x3, V29
+	WORD $0x6efd8f5a // cmeq v26.2d, v26.2d, v29.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
+	WORD $0x6ef9475c // ushl v28.2d, v26.2d, v25.2d
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x6efd4718 // ushl v24.2d, v24.2d, v29.2d
+	WORD $0x4eb81f98 // orr v24.16b, v28.16b, v24.16b
+	WORD $0x6f60071c // ushr v28.2d, v24.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x0ea12b18 // xtn v24.2s, v24.2d
+	WORD $0x2eb8c23e // umull v30.2d, v17.2s, v24.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2eb8c378 // umull v24.2d, v27.2s, v24.2s
+	WORD $0x4eff871f // add v31.2d, v24.2d, v31.2d
+	WORD $0x4ef787f7 // add v23.2d, v31.2d, v23.2d
+	WORD $0x6ef737ff // cmhi v31.2d, v31.2d, v23.2d
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x4ef887d8 // add v24.2d, v30.2d, v24.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1f1e // and v30.16b, v24.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2ebcc23c // umull v28.2d, v17.2s, v28.2s
+	WORD $0x4ef88798 // add v24.2d, v28.2d, v24.2d
+	WORD $0x4efd8718 // add v24.2d, v24.2d, v29.2d
+	WORD $0x3dc007fc // ldr q28, [sp,#16]
+	WORD $0x4eea879c // add v28.2d, v28.2d, v10.2d
+	VMOVQ $0x1, $0x1, V29
+	WORD $0x6efd8f9d // cmeq v29.2d, v28.2d, v29.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
+	WORD $0x4e3d1fdd // and v29.16b, v30.16b, v29.16b
+	VMOVQ $0x2, $0x2, V30
+	WORD $0x6efe8f9c // cmeq v28.2d, v28.2d, v30.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V30
+	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
+	WORD $0x6ef94799 // ushl v25.2d, v28.2d, v25.2d
+	WORD $0x3dc00bfc // ldr q28, [sp,#32]
+	WORD $0x6efc475a // ushl v26.2d, v26.2d, v28.2d
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x6f60073a // ushr v26.2d, v25.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac37a // umull v26.2d, v27.2s, v26.2s
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c231 // umull v17.2d, v17.2s, v25.2s
+	WORD $0x4ef18751 // add v17.2d, v26.2d, v17.2d
+	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
+	WORD $0x2eb9c379 // umull v25.2d, v27.2s, v25.2s
+	WORD $0x4ef18731 // add v17.2d, v25.2d, v17.2d
+	WORD $0x4ef88631 // add v17.2d, v17.2d, v24.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef88638 // add v24.2d, v17.2d, v24.2d
+	WORD $0x6e711f1f // bsl v31.16b, v24.16b, v17.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V17
+	WORD $0x4ef187f1 // add v17.2d, v31.2d, v17.2d
+	WORD $0x6f420631 // ushr v17.2d, v17.2d, #62
+	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
+	WORD $0x4eb11e35 // mov v21.16b, v17.16b
+	WORD $0x4f6c57f1 // shl v17.2d, v31.2d, #44
+	WORD $0x6f6a0631 // ushr v17.2d, v17.2d, #22
+	WORD $0x6f5606f2 // ushr v18.2d, v23.2d, #42
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V18
+	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
+	WORD $0x4f4257f2 // shl v18.2d, v31.2d, #2
+	WORD $0x4f6a0652 // sshr v18.2d, v18.2d, #22
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V24
+	WORD $0x6e78de52 // fmul v18.2d, v18.2d, v24.2d
+	WORD $0x4e71d658 // fadd v24.2d, v18.2d, v17.2d
+	WORD $0x4ef2d719 // fsub v25.2d, v24.2d, v18.2d
+	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
+	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V18
+	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V23
+	WORD $0x6e77de52 // fmul v18.2d, v18.2d, v23.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V18
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6ee0fa57 // fneg v23.2d, v18.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V25
+	WORD $0x4e79cf17 // fmla v23.2d, v24.2d, v25.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V24
+	WORD $0x4e78ce37 // fmla v23.2d, v17.2d, v24.2d
+	WORD $0x4e77d651 // fadd v17.2d, v18.2d, v23.2d
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x4eb31e76 // mov v22.16b, v19.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c05f5 // ushr v21.2d, v15.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V22
+	WORD $0x4ef686b5 // add v21.2d, v21.2d, v22.2d
+	WORD $0x6f7a06b6 // ushr v22.2d, v21.2d, #6
+	VMOVQ $0x2, $0x2, V23
+	WORD $0x4ef786d7 // add v23.2d, v22.2d, v23.2d
+	VMOVQ $0x3, $0x3, V24
+	WORD $0x6ef88ef8 // cmeq v24.2d, v23.2d, v24.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V25
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V26
+	WORD $0x6e7a1f38 // bsl v24.16b, v25.16b, v26.16b
+	VMOVQ $0x4, $0x4, V25
+	WORD $0x6ef98ef7 // cmeq v23.2d, v23.2d, v25.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V25
+	WORD $0x6e781f37 // bsl v23.16b, v25.16b, v24.16b
+	VMOVQ $0x3f, $0x3f, V24
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	VMOVQ $0x40, $0x40, V24
+	WORD $0x6ef53718 // cmhi v24.2d, v24.2d, v21.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6e791eb8 // bsl v24.16b, v21.16b, v25.16b
+	WORD $0x6ef846f9 // ushl v25.2d, v23.2d, v24.2d
+	VMOVQ $0x3, $0x3, V26
+	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
+	VMOVQ $0x4, $0x4, V27
+	WORD $0x6efb8f5b // cmeq v27.2d, v26.2d, v27.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	VMOVQ $0x5, $0x5, V28
+	WORD $0x6efc8f5a // cmeq v26.2d, v26.2d, v28.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef58775 // sub v21.2d, v27.2d, v21.2d
+	VMOVQ $0x40, $0x40, V27
+	WORD $0x6ef5377b // cmhi v27.2d, v27.2d, v21.2d
+	VMOVQ $0x40, $0x40, V28
+	WORD $0x6e7c1ebb // bsl v27.16b, v21.16b, v28.16b
+	WORD $0x6ee0bb75 // neg v21.2d, v27.2d
+	WORD $0x6ef5475a // ushl v26.2d, v26.2d, v21.2d
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x0ea12b3a // xtn v26.2s, v25.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V27
+	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V27
+	WORD $0x4ebb1def // orr v15.16b, v15.16b, v27.16b
+	WORD $0x0ea129fb // xtn v27.2s, v15.2d
+	WORD $0x2ebac37c // umull v28.2d, v27.2s, v26.2s
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
+	WORD $0x0ea129ef // xtn v15.2s, v15.2d
+	WORD $0x2ebac1fa // umull v26.2d, v15.2s, v26.2s
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1f5c // and v28.16b, v26.16b, v28.16b
+	WORD $0x6f600739 // ushr v25.2d, v25.2d, #32
+	WORD $0x0ea12b39 // xtn v25.2s, v25.2d
+	WORD $0x2eb9c37d // umull v29.2d, v27.2s, v25.2s
+	WORD $0x4efc87bc // add v28.2d, v29.2d, v28.2d
+	WORD $0x6f60079c // ushr v28.2d, v28.2d, #32
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x2eb9c1f9 // umull v25.2d, v15.2s, v25.2s
+	WORD $0x4efa8739 // add v25.2d, v25.2d, v26.2d
+	WORD $0x4efc8739 // add v25.2d, v25.2d, v28.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x4efa86da // add v26.2d, v22.2d, v26.2d
+	VMOVQ $0x2, $0x2, V28
+	WORD $0x6efc8f5c // cmeq v28.2d, v26.2d, v28.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V30
+	WORD $0x6e7e1fbc // bsl v28.16b, v29.16b, v30.16b
+	VMOVQ $0x3, $0x3, V29
+	WORD $0x6efd8f5a // cmeq v26.2d, v26.2d, v29.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V29
+	WORD $0x6e7c1fba // bsl v26.16b, v29.16b, v28.16b
+	WORD $0x6ef8475c // ushl v28.2d, v26.2d, v24.2d
+	WORD $0x6ef546f7 // ushl v23.2d, v23.2d, v21.2d
+	WORD $0x4eb71f97 // orr v23.16b, v28.16b, v23.16b
+	WORD $0x6f6006fc // ushr v28.2d, v23.2d, #32
+	WORD $0x0ea12b9c // xtn v28.2s, v28.2d
+	WORD $0x2ebcc37d // umull v29.2d, v27.2s, v28.2s
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c1fe // umull v30.2d, v15.2s, v23.2s
+	WORD $0x4efe87bf // add v31.2d, v29.2d, v30.2d
+	WORD $0x4f6057ff // shl v31.2d, v31.2d, #32
+	WORD $0x2eb7c377 // umull v23.2d, v27.2s, v23.2s
+	WORD $0x4eff86ff // add v31.2d, v23.2d, v31.2d
+	WORD $0x4ef987f9 // add v25.2d, v31.2d, v25.2d
+	WORD $0x6ef937ff // cmhi v31.2d, v31.2d, v25.2d
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x4ef787d7 // add v23.2d, v30.2d, v23.2d
+	VMOVQ $0xffffffff, $0xffffffff, V30
+	WORD $0x4e3e1efe // and v30.16b, v23.16b, v30.16b
+	WORD $0x4efe87bd // add v29.2d, v29.2d, v30.2d
+	WORD $0x6f6007bd // ushr v29.2d, v29.2d, #32
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x2ebcc1fc // umull v28.2d, v15.2s, v28.2s
+	WORD $0x4ef78797 // add v23.2d, v28.2d, v23.2d
+	WORD $0x4efd86f7 // add v23.2d, v23.2d, v29.2d
+	WORD $0x4eea86d6 // add v22.2d, v22.2d, v10.2d
+	VMOVQ $0x1, $0x1, V28
+	WORD $0x6efc8edc // cmeq v28.2d, v22.2d, v28.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V29
+	WORD $0x4e3c1fbc // and v28.16b, v29.16b, v28.16b
+	VMOVQ $0x2, $0x2, V29
+	WORD $0x6efd8ed6 // cmeq v22.2d, v22.2d, v29.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V29
+	WORD $0x6e7c1fb6 // bsl v22.16b, v29.16b, v28.16b
+	WORD $0x6ef846d6 // ushl v22.2d, v22.2d, v24.2d
+	WORD $0x6ef54755 // ushl v21.2d, v26.2d, v21.2d
+	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
+	WORD $0x6f6006b6 // ushr v22.2d, v21.2d, #32
+	WORD $0x0ea12ad6 // xtn v22.2s, v22.2d
+	WORD $0x2eb6c376 // umull v22.2d, v27.2s, v22.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c1ef // umull v15.2d, v15.2s, v21.2s
+	WORD $0x4eef86cf // add v15.2d, v22.2d, v15.2d
+	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
+	WORD $0x2eb5c375 // umull v21.2d, v27.2s, v21.2s
+	WORD $0x4eef86af // add v15.2d, v21.2d, v15.2d
+	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
+	VMOVQ $0x1, $0x1, V21
+	WORD $0x4ef585f5 // add v21.2d, v15.2d, v21.2d
+	WORD $0x6e6f1ebf // bsl v31.16b, v21.16b, v15.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V15
+	WORD $0x4eef87ef // add v15.2d, v31.2d, v15.2d
+	WORD $0x6f4205ef // ushr v15.2d, v15.2d, #62
+	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x4f6c57ef // shl v15.2d, v31.2d, #44
+	WORD $0x6f6a05ef // ushr v15.2d, v15.2d, #22
+	WORD $0x6f560730 // ushr v16.2d, v25.2d, #42
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V16
+	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
+	WORD $0x4f4257f0 // shl v16.2d, v31.2d, #2
+	WORD $0x4f6a0610 // sshr v16.2d, v16.2d, #22
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V21
+	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
+	WORD $0x4e6fd615 // fadd v21.2d, v16.2d, v15.2d
+	WORD $0x4ef0d6b6 // fsub v22.2d, v21.2d, v16.2d
+	WORD $0x4ef6d6b7 // fsub v23.2d, v21.2d, v22.2d
+	WORD $0x4ef7d610 // fsub v16.2d, v16.2d, v23.2d
+	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V16
+	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V22
+	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
+	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
+	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V23
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V23
+	WORD $0x4e77ceb6 // fmla v22.2d, v21.2d, v23.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V21
+	WORD $0x4e75cdf6 // fmla v22.2d, v15.2d, v21.2d
+	WORD $0x4e76d60f // fadd v15.2d, v16.2d, v22.2d
+	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	B usual9
+
+TEXT ·PolarComplex128Float64NEON(SB), NOSPLIT, $0-80
+	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
+	VMOVQ $0xbe927e4fa09d00cb, $0xbe927e4fa09d00cb, V2
+	VMOVQ $0x3efa01a019f43cbf, $0x3efa01a019f43cbf, V3
+	VMOVQ $0xbf56c16c16c16939, $0xbf56c16c16c16939, V4
+	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V5
+	WORD $0x6f00e406 // movi v6.2d, #0x0
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
+	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V8
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V9
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x3dc0044b // ldr q11, [x2,#16]
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
+	WORD $0x4ea01c0e // mov v14.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V15
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4ea01c0f // mov v15.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V16
+	WORD $0x4e70cdaf // fmla v15.2d, v13.2d, v16.2d
+	WORD $0x4ee0d5d0 // fsub v16.2d, v14.2d, v0.2d
+	WORD $0x4ee0d5f1 // fsub v17.2d, v15.2d, v0.2d
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V19
+	WORD $0x4ef3ce12 // fmls v18.2d, v16.2d, v19.2d
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
+	WORD $0x4ef4ce33 // fmls v19.2d, v17.2d, v20.2d
+	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V20
+	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
+	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V21
+	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
+	WORD $0x4e74d656 // fadd v22.2d, v18.2d, v20.2d
+	WORD $0x4e75d677 // fadd v23.2d, v19.2d, v21.2d
+	WORD $0x4ef2d6d8 // fsub v24.2d, v22.2d, v18.2d
+	WORD $0x4ef3d6f9 // fsub v25.2d, v23.2d, v19.2d
+	WORD $0x4ef8d6da // fsub v26.2d, v22.2d, v24.2d
+	WORD $0x4ef9d6fb // fsub v27.2d, v23.2d, v25.2d
+	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
+	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
+	WORD $0x4ef8d698 // fsub v24.2d, v20.2d, v24.2d
+	WORD $0x4ef9d6b9 // fsub v25.2d, v21.2d, v25.2d
+	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
+	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4e78ce14 // fmla v20.2d, v16.2d, v24.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V24
+	WORD $0x4e78ce35 // fmla v21.2d, v17.2d, v24.2d
+	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V20
+	WORD $0x4ef4ce12 // fmls v18.2d, v16.2d, v20.2d
+	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V16
+	WORD $0x4ef0ce33 // fmls v19.2d, v17.2d, v16.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V16
+	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V17
+	WORD $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
+	WORD $0x4ea11c34 // mov v20.16b, v1.16b
+	WORD $0x4e76ce14 // fmla v20.2d, v16.2d, v22.2d
+	WORD $0x4ea11c35 // mov v21.16b, v1.16b
+	WORD $0x4e77ce35 // fmla v21.2d, v17.2d, v23.2d
+	WORD $0x6e74de58 // fmul v24.2d, v18.2d, v20.2d
+	WORD $0x6e75de79 // fmul v25.2d, v19.2d, v21.2d
+	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	VMOVQ $0x3de61216b83e9cf8, $0x3de61216b83e9cf8, V28
+	VMOVQ $0xbd6ab0c637a71d36, $0xbd6ab0c637a71d36, V29
+	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	VMOVQ $0x3de61216b83e9cf8, $0x3de61216b83e9cf8, V29
+	VMOVQ $0xbd6ab0c637a71d36, $0xbd6ab0c637a71d36, V30
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	VMOVQ $0xbe5ae6453f9f9012, $0xbe5ae6453f9f9012, V30
+	WORD $0x4e7acf9e // fmla v30.2d, v28.2d, v26.2d
+	VMOVQ $0xbe5ae6453f9f9012, $0xbe5ae6453f9f9012, V28
+	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
+	VMOVQ $0x3ec71de3a545237a, $0x3ec71de3a545237a, V29
+	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	VMOVQ $0x3ec71de3a545237a, $0x3ec71de3a545237a, V30
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	VMOVQ $0xbf2a01a01a0198c1, $0xbf2a01a01a0198c1, V28
+	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	VMOVQ $0xbf2a01a01a0198c1, $0xbf2a01a01a0198c1, V29
+	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
+	VMOVQ $0x3f81111111111110, $0x3f81111111111110, V30
+	WORD $0x4e7acf9e // fmla v30.2d, v28.2d, v26.2d
+	VMOVQ $0x3f81111111111110, $0x3f81111111111110, V28
+	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V29
+	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V30
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	WORD $0x6e7adedc // fmul v28.2d, v22.2d, v26.2d
+	WORD $0x6e7bdeff // fmul v31.2d, v23.2d, v27.2d
+	WORD $0x4e7dcf98 // fmla v24.2d, v28.2d, v29.2d
+	WORD $0x4e7ecff9 // fmla v25.2d, v31.2d, v30.2d
+	WORD $0x4e78d6d8 // fadd v24.2d, v22.2d, v24.2d
+	WORD $0x4e79d6f9 // fadd v25.2d, v23.2d, v25.2d
+	WORD $0x4ef4d43c // fsub v28.2d, v1.2d, v20.2d
+	WORD $0x4ef5d43d // fsub v29.2d, v1.2d, v21.2d
+	WORD $0x4e76ce1c // fmla v28.2d, v16.2d, v22.2d
+	WORD $0x4e77ce3d // fmla v29.2d, v17.2d, v23.2d
+	WORD $0x4ef2cedc // fmls v28.2d, v22.2d, v18.2d
+	WORD $0x4ef3cefd // fmls v29.2d, v23.2d, v19.2d
+	VMOVQ $0x3e21eeb5a5ece91b, $0x3e21eeb5a5ece91b, V16
+	VMOVQ $0xbda90733a17639a1, $0xbda90733a17639a1, V17
+	WORD $0x4e7ace30 // fmla v16.2d, v17.2d, v26.2d
+	VMOVQ $0x3e21eeb5a5ece91b, $0x3e21eeb5a5ece91b, V17
+	VMOVQ $0xbda90733a17639a1, $0xbda90733a17639a1, V18
+	WORD $0x4e7bce51 // fmla v17.2d, v18.2d, v27.2d
+	WORD $0x4ea21c52 // mov v18.16b, v2.16b
+	WORD $0x4e7ace12 // fmla v18.2d, v16.2d, v26.2d
+	WORD $0x4ea21c50 // mov v16.16b, v2.16b
+	WORD $0x4e7bce30 // fmla v16.2d, v17.2d, v27.2d
+	WORD $0x4ea31c71 // mov v17.16b, v3.16b
+	WORD $0x4e7ace51 // fmla v17.2d, v18.2d, v26.2d
+	WORD $0x4ea31c72 // mov v18.16b, v3.16b
+	WORD $0x4e7bce12 // fmla v18.2d, v16.2d, v27.2d
+	WORD $0x4ea41c90 // mov v16.16b, v4.16b
+	WORD $0x4e7ace30 // fmla v16.2d, v17.2d, v26.2d
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e7bce51 // fmla v17.2d, v18.2d, v27.2d
+	WORD $0x4ea51cb2 // mov v18.16b, v5.16b
+	WORD $0x4e7ace12 // fmla v18.2d, v16.2d, v26.2d
+	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
+	WORD $0x4e7bce30 // fmla v16.2d, v17.2d, v27.2d
+	WORD $0x6e7adf51 // fmul v17.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf73 // fmul v19.2d, v27.2d, v27.2d
+	WORD $0x4e72ce3c // fmla v28.2d, v17.2d, v18.2d
+	WORD $0x4e70ce7d // fmla v29.2d, v19.2d, v16.2d
+	WORD $0x4e7cd690 // fadd v16.2d, v20.2d, v28.2d
+	WORD $0x4e7dd6b1 // fadd v17.2d, v21.2d, v29.2d
+	WORD $0x4f7f55d2 // shl v18.2d, v14.2d, #63
+	WORD $0x4f7f55f3 // shl v19.2d, v15.2d, #63
+	WORD $0x4ef234d4 // cmgt v20.2d, v6.2d, v18.2d
+	WORD $0x4ef334d5 // cmgt v21.2d, v6.2d, v19.2d
+	WORD $0x4eb41e96 // mov v22.16b, v20.16b
+	WORD $0x6e701f16 // bsl v22.16b, v24.16b, v16.16b
+	WORD $0x4eb51eb7 // mov v23.16b, v21.16b
+	WORD $0x6e711f37 // bsl v23.16b, v25.16b, v17.16b
+	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x6e321dd2 // eor v18.16b, v14.16b, v18.16b
+	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
+	WORD $0x6e331ef3 // eor v19.16b, v23.16b, v19.16b
+	WORD $0x3dc00036 // ldr q22, [x1]
+	WORD $0x3dc00437 // ldr q23, [x1,#16]
+	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
+	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
+	WORD $0x6e781e14 // bsl v20.16b, v16.16b, v24.16b
+	WORD $0x6e791e35 // bsl v21.16b, v17.16b, v25.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e2a1e8a // eor v10.16b, v20.16b, v10.16b
+	WORD $0x6e2b1eab // eor v11.16b, v21.16b, v11.16b
+	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
+	WORD $0x6e6bdeeb // fmul v11.2d, v23.2d, v11.2d
+	WORD $0x6e68e58e // fcmge v14.2d, v12.2d, v8.2d
+	WORD $0x6e68e5af // fcmge v15.2d, v13.2d, v8.2d
+	WORD $0x6eece52c // fcmgt v12.2d, v9.2d, v12.2d
+	WORD $0x6eede52d // fcmgt v13.2d, v9.2d, v13.2d
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x0f0c858c // shrn v12.8b, v12.8h, #4
+	WORD $0x4e083d84 // mov x4, v12.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4eca3a4c // zip1 v12.2d, v18.2d, v10.2d
+	WORD $0x4eca7a4a // zip2 v10.2d, v18.2d, v10.2d
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x4ecb3a6a // zip1 v10.2d, v19.2d, v11.2d
+	WORD $0x4ecb7a6b // zip2 v11.2d, v19.2d, v11.2d
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc0004a // ldr q10, [x2]
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
+	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
+	WORD $0x4ee0d58d // fsub v13.2d, v12.2d, v0.2d
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V15
+	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
+	WORD $0x4e6fd5d0 // fadd v16.2d, v14.2d, v15.2d
+	WORD $0x4eeed611 // fsub v17.2d, v16.2d, v14.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V17
+	WORD $0x4e71cdaf // fmla v15.2d, v13.2d, v17.2d
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	WORD $0x6e68e56d // fcmge v13.2d, v11.2d, v8.2d
+	WORD $0x6eebe52f // fcmgt v15.2d, v9.2d, v11.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
+	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	CBNZ R4, rare6
+
+usual5:
+	WORD $0x6e71de2b // fmul v11.2d, v17.2d, v17.2d
+	VMOVQ $0x3de61216b83e9cf8, $0x3de61216b83e9cf8, V12
+	VMOVQ $0xbd6ab0c637a71d36, $0xbd6ab0c637a71d36, V13
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0xbe5ae6453f9f9012, $0xbe5ae6453f9f9012, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0x3ec71de3a545237a, $0x3ec71de3a545237a, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0xbf2a01a01a0198c1, $0xbf2a01a01a0198c1, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0x3f81111111111110, $0x3f81111111111110, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V12
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x4ea11c2e // mov v14.16b, v1.16b
+	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
+	WORD $0x6e6ede50 // fmul v16.2d, v18.2d, v14.2d
+	WORD $0x6e6bde33 // fmul v19.2d, v17.2d, v11.2d
+	WORD $0x4e6dce70 // fmla v16.2d, v19.2d, v13.2d
+	WORD $0x4e70d62d // fadd v13.2d, v17.2d, v16.2d
+	WORD $0x4eeed430 // fsub v16.2d, v1.2d, v14.2d
+	WORD $0x4e71cd90 // fmla v16.2d, v12.2d, v17.2d
+	WORD $0x4ef2ce30 // fmls v16.2d, v17.2d, v18.2d
+	VMOVQ $0x3e21eeb5a5ece91b, $0x3e21eeb5a5ece91b, V12
+	VMOVQ $0xbda90733a17639a1, $0xbda90733a17639a1, V17
+	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
+	WORD $0x4ea31c6c // mov v12.16b, v3.16b
+	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
+	WORD $0x4ea51cac // mov v12.16b, v5.16b
+	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
+	WORD $0x4e70d5cb // fadd v11.2d, v14.2d, v16.2d
+	WORD $0x4f7f55ec // shl v12.2d, v15.2d, #63
+	WORD $0x4eec34ce // cmgt v14.2d, v6.2d, v12.2d
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x6e6b1db0 // bsl v16.16b, v13.16b, v11.16b
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
+	WORD $0x3dc00030 // ldr q16, [x1]
+	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	WORD $0x6e2a1dea // eor v10.16b, v15.16b, v10.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	WORD $0x4eca398b // zip1 v11.2d, v12.2d, v10.2d
+	WORD $0x4eca798a // zip2 v10.2d, v12.2d, v10.2d
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040a // str q10, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail7
+
+tail8:
+	WORD $0xfd40004a // ldr d10, [x2]
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	WORD $0x4ea01c0c // mov v12.16b, v0.16b
+	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V13
+	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
+	WORD $0x4ee0d58d // fsub v13.2d, v12.2d, v0.2d
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V15
+	WORD $0x6e6fddaf // fmul v15.2d, v13.2d, v15.2d
+	WORD $0x4e6fd5d0 // fadd v16.2d, v14.2d, v15.2d
+	WORD $0x4eeed611 // fsub v17.2d, v16.2d, v14.2d
+	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
+	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
+	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
+	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V17
+	WORD $0x4e71cdaf // fmla v15.2d, v13.2d, v17.2d
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V15
+	WORD $0x4eefcdae // fmls v14.2d, v13.2d, v15.2d
+	WORD $0x6e68e56d // fcmge v13.2d, v11.2d, v8.2d
+	WORD $0x6eebe52f // fcmgt v15.2d, v9.2d, v11.2d
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
+	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
+
+usual9:
+	WORD $0x6e71de2b // fmul v11.2d, v17.2d, v17.2d
+	VMOVQ $0x3de61216b83e9cf8, $0x3de61216b83e9cf8, V12
+	VMOVQ $0xbd6ab0c637a71d36, $0xbd6ab0c637a71d36, V13
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0xbe5ae6453f9f9012, $0xbe5ae6453f9f9012, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0x3ec71de3a545237a, $0x3ec71de3a545237a, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0xbf2a01a01a0198c1, $0xbf2a01a01a0198c1, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0x3f81111111111110, $0x3f81111111111110, V12
+	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
+	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V13
+	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
+	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V12
+	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
+	WORD $0x4ea11c2e // mov v14.16b, v1.16b
+	WORD $0x4e71cd8e // fmla v14.2d, v12.2d, v17.2d
+	WORD $0x6e6ede50 // fmul v16.2d, v18.2d, v14.2d
+	WORD $0x6e6bde33 // fmul v19.2d, v17.2d, v11.2d
+	WORD $0x4e6dce70 // fmla v16.2d, v19.2d, v13.2d
+	WORD $0x4e70d62d // fadd v13.2d, v17.2d, v16.2d
+	WORD $0x4eeed430 // fsub v16.2d, v1.2d, v14.2d
+	WORD $0x4e71cd90 // fmla v16.2d, v12.2d, v17.2d
+	WORD $0x4ef2ce30 // fmls v16.2d, v17.2d, v18.2d
+	VMOVQ $0x3e21eeb5a5ece91b, $0x3e21eeb5a5ece91b, V12
+	VMOVQ $0xbda90733a17639a1, $0xbda90733a17639a1, V17
+	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
+	WORD $0x4ea21c51 // mov v17.16b, v2.16b
+	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
+	WORD $0x4ea31c6c // mov v12.16b, v3.16b
+	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
+	WORD $0x4ea41c91 // mov v17.16b, v4.16b
+	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
+	WORD $0x4ea51cac // mov v12.16b, v5.16b
+	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
+	WORD $0x4e70d5cb // fadd v11.2d, v14.2d, v16.2d
+	WORD $0x4f7f55ec // shl v12.2d, v15.2d, #63
+	WORD $0x4eec34ce // cmgt v14.2d, v6.2d, v12.2d
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x6e6b1db0 // bsl v16.16b, v13.16b, v11.16b
+	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
+	WORD $0x6e2c1dec // eor v12.16b, v15.16b, v12.16b
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
+	WORD $0xfd400030 // ldr d16, [x1]
+	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
+	WORD $0x6e2a1dea // eor v10.16b, v15.16b, v10.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
+	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V11
+	WORD $0x4e0b018b // tbl v11.16b, {v12.16b}, v11.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V12
+	WORD $0x4e0c014a // tbl v10.16b, {v10.16b}, v12.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+rare6:
+	WORD $0x6f4c0573 // ushr v19.2d, v11.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
+	VMOVQ $0x2, $0x2, V21
+	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
+	VMOVQ $0x3, $0x3, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	VMOVQ $0x4, $0x4, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x5, $0x5, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x6, $0x6, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x7, $0x7, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x8, $0x8, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x9, $0x9, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0xa, $0xa, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0xb, $0xb, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0xc, $0xc, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0xd, $0xd, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0xe, $0xe, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0xf, $0xf, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x10, $0x10, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x11, $0x11, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x12, $0x12, V23
+	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V23
+	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
+	VMOVQ $0x3f, $0x3f, V22
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
+	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
+	VMOVQ $0x3, $0x3, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x4, $0x4, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x5, $0x5, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x6, $0x6, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x7, $0x7, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x8, $0x8, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x9, $0x9, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0xa, $0xa, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0xb, $0xb, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0xc, $0xc, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0xd, $0xd, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0xe, $0xe, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0xf, $0xf, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x10, $0x10, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x11, $0x11, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x12, $0x12, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x13, $0x13, V26
+	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
+	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
+	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
+	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V25
+	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
+	WORD $0x0ea12979 // xtn v25.2s, v11.2d
+	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb7c177 // umull v23.2d, v11.2s, v23.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x2, $0x2, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0x3, $0x3, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x4, $0x4, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x5, $0x5, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x6, $0x6, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x7, $0x7, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x8, $0x8, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x9, $0x9, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xa, $0xa, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xb, $0xb, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xc, $0xc, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xd, $0xd, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xe, $0xe, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xf, $0xf, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x10, $0x10, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x11, $0x11, V27
+	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
+	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
+	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
+	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
+	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
+	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
+	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x4ee68694 // add v20.2d, v20.2d, v6.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	VMOVQ $0x2, $0x2, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x3, $0x3, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x4, $0x4, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x5, $0x5, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x6, $0x6, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x7, $0x7, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x8, $0x8, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x9, $0x9, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xa, $0xa, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xb, $0xb, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xc, $0xc, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xd, $0xd, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xe, $0xe, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xf, $0xf, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x10, $0x10, V27
+	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
+	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
+	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
+	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c16b // umull v11.2d, v11.2s, v19.2s
+	WORD $0x4eeb868b // add v11.2d, v20.2d, v11.2d
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
+	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
+	VMOVQ $0x1, $0x1, V19
+	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
+	WORD $0x6e6b1e7d // bsl v29.16b, v19.16b, v11.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
+	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
+	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
+	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
+	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
+	WORD $0x6f5606ec // ushr v12.2d, v23.2d, #42
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
+	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
+	WORD $0x4e6bd593 // fadd v19.2d, v12.2d, v11.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
+	WORD $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
+	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
+	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
+	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
+	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
+	WORD $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6ee0fa8c // fneg v12.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
+	WORD $0x4e70ce6c // fmla v12.2d, v19.2d, v16.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V16
+	WORD $0x4e70ce6c // fmla v12.2d, v19.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
+	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
+	WORD $0x6e6e1d8d // bsl v13.16b, v12.16b, v14.16b
+	WORD $0x4ead1db2 // mov v18.16b, v13.16b
+	B usual5
+
+rare10:
+	WORD $0x6f4c0573 // ushr v19.2d, v11.2d, #52
+	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V20
+	WORD $0x4ef48673 // add v19.2d, v19.2d, v20.2d
+	WORD $0x6f7a0674 // ushr v20.2d, v19.2d, #6
+	VMOVQ $0x2, $0x2, V21
+	WORD $0x4ef58695 // add v21.2d, v20.2d, v21.2d
+	VMOVQ $0x3, $0x3, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V23
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V24
+	WORD $0x6e781ef6 // bsl v22.16b, v23.16b, v24.16b
+	VMOVQ $0x4, $0x4, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x5, $0x5, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x6, $0x6, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x7, $0x7, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x8, $0x8, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x9, $0x9, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0xa, $0xa, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0xb, $0xb, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0xc, $0xc, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0xd, $0xd, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0xe, $0xe, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0xf, $0xf, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x10, $0x10, V23
+	WORD $0x6ef78eb7 // cmeq v23.2d, v21.2d, v23.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V24
+	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
+	VMOVQ $0x11, $0x11, V22
+	WORD $0x6ef68eb6 // cmeq v22.2d, v21.2d, v22.2d
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V24
+	WORD $0x6e771f16 // bsl v22.16b, v24.16b, v23.16b
+	VMOVQ $0x12, $0x12, V23
+	WORD $0x6ef78eb5 // cmeq v21.2d, v21.2d, v23.2d
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V23
+	WORD $0x6e761ef5 // bsl v21.16b, v23.16b, v22.16b
+	VMOVQ $0x3f, $0x3f, V22
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	VMOVQ $0x40, $0x40, V22
+	WORD $0x6ef336d6 // cmhi v22.2d, v22.2d, v19.2d
+	VMOVQ $0x40, $0x40, V23
+	WORD $0x6e771e76 // bsl v22.16b, v19.16b, v23.16b
+	WORD $0x6ef646b7 // ushl v23.2d, v21.2d, v22.2d
+	VMOVQ $0x3, $0x3, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x4, $0x4, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V26
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V27
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	VMOVQ $0x5, $0x5, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x6, $0x6, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x7, $0x7, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x8, $0x8, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x9, $0x9, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0xa, $0xa, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0xb, $0xb, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0xc, $0xc, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0xd, $0xd, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0xe, $0xe, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0xf, $0xf, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x10, $0x10, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x11, $0x11, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e791f7a // bsl v26.16b, v27.16b, v25.16b
+	VMOVQ $0x12, $0x12, V25
+	WORD $0x6ef98f19 // cmeq v25.2d, v24.2d, v25.2d
+	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V27
+	WORD $0x6e7a1f79 // bsl v25.16b, v27.16b, v26.16b
+	VMOVQ $0x13, $0x13, V26
+	WORD $0x6efa8f18 // cmeq v24.2d, v24.2d, v26.2d
+	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V26
+	WORD $0x6e791f58 // bsl v24.16b, v26.16b, v25.16b
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef38733 // sub v19.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V25
+	WORD $0x6ef33739 // cmhi v25.2d, v25.2d, v19.2d
+	VMOVQ $0x40, $0x40, V26
+	WORD $0x6e7a1e79 // bsl v25.16b, v19.16b, v26.16b
+	WORD $0x6ee0bb33 // neg v19.2d, v25.2d
+	WORD $0x6ef34718 // ushl v24.2d, v24.2d, v19.2d
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x0ea12af8 // xtn v24.2s, v23.2d
+	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V25
+	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
+	VMOVQ $0x10000000000000, $0x10000000000000, V25
+	WORD $0x4eb91d6b // orr v11.16b, v11.16b, v25.16b
+	WORD $0x0ea12979 // xtn v25.2s, v11.2d
+	WORD $0x2eb8c33a // umull v26.2d, v25.2s, v24.2s
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
+	WORD $0x0ea1296b // xtn v11.2s, v11.2d
+	WORD $0x2eb8c178 // umull v24.2d, v11.2s, v24.2s
+	WORD $0x4efa8718 // add v24.2d, v24.2d, v26.2d
+	VMOVQ $0xffffffff, $0xffffffff, V26
+	WORD $0x4e3a1f1a // and v26.16b, v24.16b, v26.16b
+	WORD $0x6f6006f7 // ushr v23.2d, v23.2d, #32
+	WORD $0x0ea12af7 // xtn v23.2s, v23.2d
+	WORD $0x2eb7c33b // umull v27.2d, v25.2s, v23.2s
+	WORD $0x4efa877a // add v26.2d, v27.2d, v26.2d
+	WORD $0x6f60075a // ushr v26.2d, v26.2d, #32
+	WORD $0x6f600718 // ushr v24.2d, v24.2d, #32
+	WORD $0x2eb7c177 // umull v23.2d, v11.2s, v23.2s
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x4efa86f7 // add v23.2d, v23.2d, v26.2d
+	VMOVQ $0x1, $0x1, V24
+	WORD $0x4ef88698 // add v24.2d, v20.2d, v24.2d
+	VMOVQ $0x2, $0x2, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V27
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V28
+	WORD $0x6e7c1f7a // bsl v26.16b, v27.16b, v28.16b
+	VMOVQ $0x3, $0x3, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x4, $0x4, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x5, $0x5, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x6, $0x6, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x7, $0x7, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x8, $0x8, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x9, $0x9, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xa, $0xa, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xb, $0xb, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xc, $0xc, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xd, $0xd, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xe, $0xe, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xf, $0xf, V27
+	WORD $0x6efb8f1b // cmeq v27.2d, v24.2d, v27.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x10, $0x10, V26
+	WORD $0x6efa8f1a // cmeq v26.2d, v24.2d, v26.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x11, $0x11, V27
+	WORD $0x6efb8f18 // cmeq v24.2d, v24.2d, v27.2d
+	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V27
+	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
+	WORD $0x6ef6471a // ushl v26.2d, v24.2d, v22.2d
+	WORD $0x6ef346b5 // ushl v21.2d, v21.2d, v19.2d
+	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
+	WORD $0x6f6006ba // ushr v26.2d, v21.2d, #32
+	WORD $0x0ea12b5a // xtn v26.2s, v26.2d
+	WORD $0x2ebac33b // umull v27.2d, v25.2s, v26.2s
+	WORD $0x0ea12ab5 // xtn v21.2s, v21.2d
+	WORD $0x2eb5c17c // umull v28.2d, v11.2s, v21.2s
+	WORD $0x4efc877d // add v29.2d, v27.2d, v28.2d
+	WORD $0x4f6057bd // shl v29.2d, v29.2d, #32
+	WORD $0x2eb5c335 // umull v21.2d, v25.2s, v21.2s
+	WORD $0x4efd86bd // add v29.2d, v21.2d, v29.2d
+	WORD $0x4ef787b7 // add v23.2d, v29.2d, v23.2d
+	WORD $0x6ef737bd // cmhi v29.2d, v29.2d, v23.2d
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
+	VMOVQ $0xffffffff, $0xffffffff, V28
+	WORD $0x4e3c1ebc // and v28.16b, v21.16b, v28.16b
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	WORD $0x6f60077b // ushr v27.2d, v27.2d, #32
+	WORD $0x6f6006b5 // ushr v21.2d, v21.2d, #32
+	WORD $0x2ebac17a // umull v26.2d, v11.2s, v26.2s
+	WORD $0x4ef58755 // add v21.2d, v26.2d, v21.2d
+	WORD $0x4efb86b5 // add v21.2d, v21.2d, v27.2d
+	WORD $0x4ee68694 // add v20.2d, v20.2d, v6.2d
+	VMOVQ $0x1, $0x1, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V27
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	VMOVQ $0x2, $0x2, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x3, $0x3, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x4, $0x4, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x5, $0x5, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x6, $0x6, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x7, $0x7, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x8, $0x8, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0x9, $0x9, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xa, $0xa, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xb, $0xb, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xc, $0xc, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xd, $0xd, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0xe, $0xe, V27
+	WORD $0x6efb8e9b // cmeq v27.2d, v20.2d, v27.2d
+	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V28
+	WORD $0x6e7a1f9b // bsl v27.16b, v28.16b, v26.16b
+	VMOVQ $0xf, $0xf, V26
+	WORD $0x6efa8e9a // cmeq v26.2d, v20.2d, v26.2d
+	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V28
+	WORD $0x6e7b1f9a // bsl v26.16b, v28.16b, v27.16b
+	VMOVQ $0x10, $0x10, V27
+	WORD $0x6efb8e94 // cmeq v20.2d, v20.2d, v27.2d
+	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V27
+	WORD $0x6e7a1f74 // bsl v20.16b, v27.16b, v26.16b
+	WORD $0x6ef64694 // ushl v20.2d, v20.2d, v22.2d
+	WORD $0x6ef34713 // ushl v19.2d, v24.2d, v19.2d
+	WORD $0x4eb31e93 // orr v19.16b, v20.16b, v19.16b
+	WORD $0x6f600674 // ushr v20.2d, v19.2d, #32
+	WORD $0x0ea12a94 // xtn v20.2s, v20.2d
+	WORD $0x2eb4c334 // umull v20.2d, v25.2s, v20.2s
+	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
+	WORD $0x2eb3c16b // umull v11.2d, v11.2s, v19.2s
+	WORD $0x4eeb868b // add v11.2d, v20.2d, v11.2d
+	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
+	WORD $0x2eb3c333 // umull v19.2d, v25.2s, v19.2s
+	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
+	WORD $0x4ef5856b // add v11.2d, v11.2d, v21.2d
+	VMOVQ $0x1, $0x1, V19
+	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
+	WORD $0x6e6b1e7d // bsl v29.16b, v19.16b, v11.16b
+	VMOVQ $0x2000000000000000, $0x2000000000000000, V11
+	WORD $0x4eeb87ab // add v11.2d, v29.2d, v11.2d
+	WORD $0x6f42056b // ushr v11.2d, v11.2d, #62
+	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x4f6c57ab // shl v11.2d, v29.2d, #44
+	WORD $0x6f6a056b // ushr v11.2d, v11.2d, #22
+	WORD $0x6f5606ec // ushr v12.2d, v23.2d, #42
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
+	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V12
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x4f4257ac // shl v12.2d, v29.2d, #2
+	WORD $0x4f6a058c // sshr v12.2d, v12.2d, #22
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V19
+	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
+	WORD $0x4e6bd593 // fadd v19.2d, v12.2d, v11.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V20
+	WORD $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
+	WORD $0x6ead1e90 // bit v16.16b, v20.16b, v13.16b
+	WORD $0x4eb01e11 // mov v17.16b, v16.16b
+	WORD $0x4eecd670 // fsub v16.2d, v19.2d, v12.2d
+	WORD $0x4ef0d675 // fsub v21.2d, v19.2d, v16.2d
+	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
+	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V12
+	WORD $0x4e2c1eec // and v12.16b, v23.16b, v12.16b
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	VMOVQ $0x3810000000000000, $0x3810000000000000, V16
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6ee0fa8c // fneg v12.2d, v20.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
+	WORD $0x4e70ce6c // fmla v12.2d, v19.2d, v16.2d
+	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V16
+	WORD $0x4e70ce6c // fmla v12.2d, v19.2d, v16.2d
+	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V16
+	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
+	WORD $0x6e6e1d8d // bsl v13.16b, v12.16b, v14.16b
+	WORD $0x4ead1db2 // mov v18.16b, v13.16b
+	B usual9
+
+TEXT ·JoinComplex32Float16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x4e443808 // zip1 v8.8h, v0.8h, v4.8h
+	WORD $0x4e447800 // zip2 v0.8h, v0.8h, v4.8h
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x4e453820 // zip1 v0.8h, v1.8h, v5.8h
+	WORD $0x4e457821 // zip2 v1.8h, v1.8h, v5.8h
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c01 // str q1, [x0,#48]
+	WORD $0x4e463840 // zip1 v0.8h, v2.8h, v6.8h
+	WORD $0x4e467841 // zip2 v1.8h, v2.8h, v6.8h
+	WORD $0x3d801000 // str q0, [x0,#64]
+	WORD $0x3d801401 // str q1, [x0,#80]
+	WORD $0x4e473860 // zip1 v0.8h, v3.8h, v7.8h
+	WORD $0x4e477861 // zip2 v1.8h, v3.8h, v7.8h
+	WORD $0x3d801800 // str q0, [x0,#96]
+	WORD $0x3d801c01 // str q1, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
+
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
+	WORD $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x706808005048080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer8:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·JoinComplex64Float32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x4e843808 // zip1 v8.4s, v0.4s, v4.4s
+	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x4e853820 // zip1 v0.4s, v1.4s, v5.4s
+	WORD $0x4e857821 // zip2 v1.4s, v1.4s, v5.4s
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c01 // str q1, [x0,#48]
+	WORD $0x4e863840 // zip1 v0.4s, v2.4s, v6.4s
+	WORD $0x4e867841 // zip2 v1.4s, v2.4s, v6.4s
+	WORD $0x3d801000 // str q0, [x0,#64]
+	WORD $0x3d801401 // str q1, [x0,#80]
+	WORD $0x4e873860 // zip1 v0.4s, v3.4s, v7.4s
+	WORD $0x4e877861 // zip2 v1.4s, v3.4s, v7.4s
+	WORD $0x3d801800 // str q0, [x0,#96]
+	WORD $0x3d801c01 // str q1, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·JoinComplex128Float64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x4ec43808 // zip1 v8.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x4ec53820 // zip1 v0.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c01 // str q1, [x0,#48]
+	WORD $0x4ec63840 // zip1 v0.2d, v2.2d, v6.2d
+	WORD $0x4ec67841 // zip2 v1.2d, v2.2d, v6.2d
+	WORD $0x3d801000 // str q0, [x0,#64]
+	WORD $0x3d801401 // str q1, [x0,#80]
+	WORD $0x4ec73860 // zip1 v0.2d, v3.2d, v7.2d
+	WORD $0x4ec77861 // zip2 v1.2d, v3.2d, v7.2d
+	WORD $0x3d801800 // str q0, [x0,#96]
+	WORD $0x3d801c01 // str q1, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
+
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
+
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SplitFloat16Complex32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0x4e411802 // uzp1 v2.8h, v0.8h, v1.8h
+	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
+	WORD $0x3dc00841 // ldr q1, [x2,#32]
+	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0x4e431824 // uzp1 v4.8h, v1.8h, v3.8h
+	WORD $0x4e435821 // uzp2 v1.8h, v1.8h, v3.8h
+	WORD $0x3dc01043 // ldr q3, [x2,#64]
+	WORD $0x3dc01445 // ldr q5, [x2,#80]
+	WORD $0x4e451866 // uzp1 v6.8h, v3.8h, v5.8h
+	WORD $0x4e455863 // uzp2 v3.8h, v3.8h, v5.8h
+	WORD $0x3dc01845 // ldr q5, [x2,#96]
+	WORD $0x3dc01c47 // ldr q7, [x2,#112]
+	WORD $0x4e4718a8 // uzp1 v8.8h, v5.8h, v7.8h
+	WORD $0x4e4758a5 // uzp2 v5.8h, v5.8h, v7.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c25 // str q5, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
+
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0x4e411802 // uzp1 v2.8h, v0.8h, v1.8h
+	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0x3dc00040 // ldr q0, [x2]
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000020 // str d0, [x1]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xfd400040 // ldr d0, [x2]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000020 // str s0, [x1]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0xbd400040 // ldr s0, [x2]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x7d000020 // str h0, [x1]
+
+fewer8:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SplitFloat32Complex64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x3dc00841 // ldr q1, [x2,#32]
+	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x3dc01043 // ldr q3, [x2,#64]
+	WORD $0x3dc01445 // ldr q5, [x2,#80]
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x3dc01845 // ldr q5, [x2,#96]
+	WORD $0x3dc01c47 // ldr q7, [x2,#112]
+	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c25 // str q5, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800020 // str q0, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0x3dc00040 // ldr q0, [x2]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000020 // str d0, [x1]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xfd400040 // ldr d0, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0xbd000020 // str s0, [x1]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·SplitFloat64Complex128NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
+
+main1:
 	WORD $0x3dc00040 // ldr q0, [x2]
 	WORD $0x3dc00441 // ldr q1, [x2,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
@@ -1628,5778 +7244,55 @@ main:
 	WORD $0x3dc01c47 // ldr q7, [x2,#112]
 	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
-	WORD $0x4e65d4e3 // fadd v3.2d, v7.2d, v5.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800404 // str q4, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
 	WORD $0x3d800020 // str q0, [x1]
 	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $128, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800823 // str q3, [x1,#32]
+	WORD $0x3d800c25 // str q5, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
+single3:
 	WORD $0x3dc00040 // ldr q0, [x2]
 	WORD $0x3dc00441 // ldr q1, [x2,#16]
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x3d800002 // str q2, [x0]
 	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $32, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
 	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0xfd000001 // str d1, [x0]
 	WORD $0xfd000020 // str d0, [x1]
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·PolarComplex32Float16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V1
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V3
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V4
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V5
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V6
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V7
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V8
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V9
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V10
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V11
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0xbd40006d // ldr s13, [x3]
-	WORD $0xbd40046e // ldr s14, [x3,#4]
-	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
-	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	VMOV V0.B16, V17.B16
-	WORD $0x4e61cdf1 // fmla v17.2d, v15.2d, v1.2d
-	VMOV V0.B16, V18.B16
-	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
-	WORD $0x4ee0d633 // fsub v19.2d, v17.2d, v0.2d
-	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
-	VMOV V15.B16, V21.B16
-	WORD $0x4ee2ce75 // fmls v21.2d, v19.2d, v2.2d
-	VMOV V16.B16, V22.B16
-	WORD $0x4ee2ce96 // fmls v22.2d, v20.2d, v2.2d
-	WORD $0x4ee3ce75 // fmls v21.2d, v19.2d, v3.2d
-	WORD $0x4ee3ce96 // fmls v22.2d, v20.2d, v3.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
-	VMOV V4.B16, V23.B16
-	WORD $0x4e73ccb7 // fmla v23.2d, v5.2d, v19.2d
-	VMOV V4.B16, V24.B16
-	WORD $0x4e74ccb8 // fmla v24.2d, v5.2d, v20.2d
-	VMOV V6.B16, V25.B16
-	WORD $0x4e73cef9 // fmla v25.2d, v23.2d, v19.2d
-	VMOV V6.B16, V23.B16
-	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
-	VMOV V7.B16, V24.B16
-	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	WORD $0x6e73deb7 // fmul v23.2d, v21.2d, v19.2d
-	WORD $0x6e74deda // fmul v26.2d, v22.2d, v20.2d
-	WORD $0x4e78cef5 // fmla v21.2d, v23.2d, v24.2d
-	WORD $0x4e79cf56 // fmla v22.2d, v26.2d, v25.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e73cd37 // fmla v23.2d, v9.2d, v19.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x4e74cd38 // fmla v24.2d, v9.2d, v20.2d
-	VMOV V10.B16, V25.B16
-	WORD $0x4e73cef9 // fmla v25.2d, v23.2d, v19.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
-	VMOV V11.B16, V24.B16
-	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
-	VMOV V12.B16, V19.B16
-	WORD $0x4e74cf33 // fmla v19.2d, v25.2d, v20.2d
-	WORD $0x4f7f5634 // shl v20.2d, v17.2d, #63
-	WORD $0x4f7f5658 // shl v24.2d, v18.2d, #63
-	VMOVQ $0x0, $0x0, V25
-	WORD $0x4ef4373a // cmgt v26.2d, v25.2d, v20.2d
-	WORD $0x4ef83739 // cmgt v25.2d, v25.2d, v24.2d
-	VMOV V26.B16, V27.B16
-	WORD $0x6e771ebb // bsl v27.16b, v21.16b, v23.16b
-	VMOV V25.B16, V28.B16
-	WORD $0x6e731edc // bsl v28.16b, v22.16b, v19.16b
-	WORD $0x4f7e5631 // shl v17.2d, v17.2d, #62
-	WORD $0x4f7e5652 // shl v18.2d, v18.2d, #62
-	WORD $0x6e341e34 // eor v20.16b, v17.16b, v20.16b
-	WORD $0x6e381e58 // eor v24.16b, v18.16b, v24.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V29
-	WORD $0x4e3d1e94 // and v20.16b, v20.16b, v29.16b
-	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
-	WORD $0x6e341f74 // eor v20.16b, v27.16b, v20.16b
-	WORD $0x6e381f98 // eor v24.16b, v28.16b, v24.16b
-	WORD $0xbd40005b // ldr s27, [x2]
-	WORD $0xbd40045c // ldr s28, [x2,#4]
-	WORD $0x0e217b7b // fcvtl v27.4s, v27.4h
-	WORD $0x0e217b9c // fcvtl v28.4s, v28.4h
-	WORD $0x0e617b7b // fcvtl v27.2d, v27.2s
-	WORD $0x0e617b9c // fcvtl v28.2d, v28.2s
-	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
-	WORD $0x6e78df98 // fmul v24.2d, v28.2d, v24.2d
-	VMOVQ $0xffffffffff, $0xffffffffff, V29
-	WORD $0x4e3d1e9e // and v30.16b, v20.16b, v29.16b
-	WORD $0x4e3d1f1d // and v29.16b, v24.16b, v29.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V31
-	WORD $0x4eff87de // add v30.2d, v30.2d, v31.2d
-	WORD $0x4eff87bd // add v29.2d, v29.2d, v31.2d
-	WORD $0x4ebe1e94 // orr v20.16b, v20.16b, v30.16b
-	WORD $0x4ebd1f18 // orr v24.16b, v24.16b, v29.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V29
-	WORD $0x4e7d1e94 // bic v20.16b, v20.16b, v29.16b
-	WORD $0x4e7d1f18 // bic v24.16b, v24.16b, v29.16b
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x0e616b18 // fcvtn v24.2s, v24.2d
-	WORD $0x0e216a94 // fcvtn v20.4h, v20.4s
-	WORD $0x0e216b18 // fcvtn v24.4h, v24.4s
-	WORD $0x6e751efa // bsl v26.16b, v23.16b, v21.16b
-	WORD $0x6e761e79 // bsl v25.16b, v19.16b, v22.16b
-	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
-	WORD $0x6e2e1e4e // eor v14.16b, v18.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x6e2d1f4d // eor v13.16b, v26.16b, v13.16b
-	WORD $0x6e2e1f2e // eor v14.16b, v25.16b, v14.16b
-	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
-	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
-	VMOVQ $0xffffffffff, $0xffffffffff, V17
-	WORD $0x4e311db2 // and v18.16b, v13.16b, v17.16b
-	WORD $0x4e311dd1 // and v17.16b, v14.16b, v17.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V19
-	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
-	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
-	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V17
-	WORD $0x4e711dad // bic v13.16b, v13.16b, v17.16b
-	WORD $0x4e711dce // bic v14.16b, v14.16b, v17.16b
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	WORD $0x0e2169ad // fcvtn v13.4h, v13.4s
-	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V17
-	WORD $0x6e71e5f2 // fcmge v18.2d, v15.2d, v17.2d
-	WORD $0x6e71e611 // fcmge v17.2d, v16.2d, v17.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x6eefe66f // fcmgt v15.2d, v19.2d, v15.2d
-	WORD $0x6ef0e670 // fcmgt v16.2d, v19.2d, v16.2d
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
-	FMOVD F15, R6
-	CBNZ R6, main_done
-	WORD $0x4e4d3a8d // zip1 v13.8h, v20.8h, v13.8h
-	WORD $0xfd00002d // str d13, [x1]
-	WORD $0x4e4e3b0d // zip1 v13.8h, v24.8h, v14.8h
-	WORD $0xfd00042d // str d13, [x1,#8]
-	ADD $16, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	CBZ R6, usual1
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0xffffffffff, $0xffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e403820 // zip1 v0.8h, v1.8h, v0.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
-	B start
-
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0x7d400060 // ldr h0, [x3]
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual2:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0xffffffffff, $0xffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e403820 // zip1 v0.8h, v1.8h, v0.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·PolarComplex64Float8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V4
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V5
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V6
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V7
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V8
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V9
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V10
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V11
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V12
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V13
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V14
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	VMOVQ $0x0, $0x0, V16
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V18
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V19
-	CMP $2, R0
-	BLT main_done
-
-main:
-	WORD $0x7d400074 // ldr h20, [x3]
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x4f175694 // shl v20.8h, v20.8h, #7
-	WORD $0x4e201e95 // and v21.16b, v20.16b, v0.16b
-	WORD $0x6e608eb5 // cmeq v21.8h, v21.8h, v0.8h
-	WORD $0x4ea11e96 // orr v22.16b, v20.16b, v1.16b
-	WORD $0x4e611e94 // bic v20.16b, v20.16b, v1.16b
-	WORD $0x6e741ed5 // bsl v21.16b, v22.16b, v20.16b
-	WORD $0x0e217ab4 // fcvtl v20.4s, v21.4h
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x0e617a94 // fcvtl v20.2d, v20.2s
-	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
-	VMOV V3.B16, V22.B16
-	WORD $0x4e64ceb6 // fmla v22.2d, v21.2d, v4.2d
-	WORD $0x4ee3d6d7 // fsub v23.2d, v22.2d, v3.2d
-	VMOV V21.B16, V24.B16
-	WORD $0x4ee5cef8 // fmls v24.2d, v23.2d, v5.2d
-	WORD $0x4ee6cef8 // fmls v24.2d, v23.2d, v6.2d
-	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x4e77cd19 // fmla v25.2d, v8.2d, v23.2d
-	VMOV V9.B16, V26.B16
-	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
-	VMOV V10.B16, V25.B16
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	WORD $0x6e77df1a // fmul v26.2d, v24.2d, v23.2d
-	WORD $0x4e79cf58 // fmla v24.2d, v26.2d, v25.2d
-	VMOV V11.B16, V25.B16
-	WORD $0x4e77cd99 // fmla v25.2d, v12.2d, v23.2d
-	VMOV V13.B16, V26.B16
-	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
-	VMOV V14.B16, V25.B16
-	WORD $0x4e77cf59 // fmla v25.2d, v26.2d, v23.2d
-	VMOV V15.B16, V26.B16
-	WORD $0x4e77cf3a // fmla v26.2d, v25.2d, v23.2d
-	WORD $0x4f7f56d7 // shl v23.2d, v22.2d, #63
-	WORD $0x4ef73619 // cmgt v25.2d, v16.2d, v23.2d
-	VMOV V25.B16, V27.B16
-	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
-	WORD $0x4f7e56d6 // shl v22.2d, v22.2d, #62
-	WORD $0x6e371ed7 // eor v23.16b, v22.16b, v23.16b
-	WORD $0x4e311ef7 // and v23.16b, v23.16b, v17.16b
-	WORD $0x6e371f77 // eor v23.16b, v27.16b, v23.16b
-	WORD $0x7d40005b // ldr h27, [x2]
-	WORD $0x0f08a77b // sxtl v27.8h, v27.8b
-	WORD $0x4f17577b // shl v27.8h, v27.8h, #7
-	WORD $0x4e201f7c // and v28.16b, v27.16b, v0.16b
-	WORD $0x6e608f9c // cmeq v28.8h, v28.8h, v0.8h
-	WORD $0x4ea11f7d // orr v29.16b, v27.16b, v1.16b
-	WORD $0x4e611f7b // bic v27.16b, v27.16b, v1.16b
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x0e217b9b // fcvtl v27.4s, v28.4h
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x0e617b7b // fcvtl v27.2d, v27.2s
-	WORD $0x6e77df77 // fmul v23.2d, v27.2d, v23.2d
-	WORD $0x4e321efc // and v28.16b, v23.16b, v18.16b
-	WORD $0x4ef2879c // add v28.2d, v28.2d, v18.2d
-	WORD $0x4ebc1ef7 // orr v23.16b, v23.16b, v28.16b
-	WORD $0x4e721ef7 // bic v23.16b, v23.16b, v18.16b
-	WORD $0x0e616af7 // fcvtn v23.2s, v23.2d
-	WORD $0x4ea0fafc // fabs v28.4s, v23.4s
-	WORD $0x4eb36f9c // smin v28.4s, v28.4s, v19.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V29
-	WORD $0x4e3d1f9d // and v29.16b, v28.16b, v29.16b
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V30
-	WORD $0x4ebe67bd // smax v29.4s, v29.4s, v30.4s
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V30
-	WORD $0x4ebe87be // add v30.4s, v29.4s, v30.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V30
-	WORD $0x6ebe87bd // sub v29.4s, v29.4s, v30.4s
-	WORD $0x4f2c07bd // sshr v29.4s, v29.4s, #20
-	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
-	WORD $0x4e37e6fd // fcmeq v29.4s, v23.4s, v23.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V30
-	WORD $0x6e7e1f9d // bsl v29.16b, v28.16b, v30.16b
-	WORD $0x6f2806f7 // ushr v23.4s, v23.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V28
-	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
-	WORD $0x4eb71fb7 // orr v23.16b, v29.16b, v23.16b
-	WORD $0x0e612af7 // xtn v23.4h, v23.4s
-	WORD $0x0e212af7 // xtn v23.8b, v23.8h
-	WORD $0x0f08a6f7 // sxtl v23.8h, v23.8b
-	WORD $0x4f1756f7 // shl v23.8h, v23.8h, #7
-	WORD $0x4e201efc // and v28.16b, v23.16b, v0.16b
-	WORD $0x6e608f9c // cmeq v28.8h, v28.8h, v0.8h
-	WORD $0x4ea11efd // orr v29.16b, v23.16b, v1.16b
-	WORD $0x4e611ef7 // bic v23.16b, v23.16b, v1.16b
-	WORD $0x6e771fbc // bsl v28.16b, v29.16b, v23.16b
-	WORD $0x0e217b97 // fcvtl v23.4s, v28.4h
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
-	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
-	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
-	WORD $0x6e341f34 // eor v20.16b, v25.16b, v20.16b
-	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
-	WORD $0x4e321e96 // and v22.16b, v20.16b, v18.16b
-	WORD $0x4ef286d6 // add v22.2d, v22.2d, v18.2d
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e721e94 // bic v20.16b, v20.16b, v18.16b
-	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
-	WORD $0x4ea0fa96 // fabs v22.4s, v20.4s
-	WORD $0x4eb36ed6 // smin v22.4s, v22.4s, v19.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V24
-	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V25
-	WORD $0x4eb96718 // smax v24.4s, v24.4s, v25.4s
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V25
-	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V25
-	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
-	WORD $0x4f2c0718 // sshr v24.4s, v24.4s, #20
-	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
-	WORD $0x4e34e698 // fcmeq v24.4s, v20.4s, v20.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V25
-	WORD $0x6e791ed8 // bsl v24.16b, v22.16b, v25.16b
-	WORD $0x6f280694 // ushr v20.4s, v20.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4eb41f14 // orr v20.16b, v24.16b, v20.16b
-	WORD $0x0e612a94 // xtn v20.4h, v20.4s
-	WORD $0x0e212a94 // xtn v20.8b, v20.8h
-	WORD $0x0f08a694 // sxtl v20.8h, v20.8b
-	WORD $0x4f175694 // shl v20.8h, v20.8h, #7
-	WORD $0x4e201e96 // and v22.16b, v20.16b, v0.16b
-	WORD $0x6e608ed6 // cmeq v22.8h, v22.8h, v0.8h
-	WORD $0x4ea11e98 // orr v24.16b, v20.16b, v1.16b
-	WORD $0x4e611e94 // bic v20.16b, v20.16b, v1.16b
-	WORD $0x6e741f16 // bsl v22.16b, v24.16b, v20.16b
-	WORD $0x0e217ad4 // fcvtl v20.4s, v22.4h
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V22
-	WORD $0x6e76e6b6 // fcmge v22.2d, v21.2d, v22.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
-	WORD $0x6ef5e715 // fcmgt v21.2d, v24.2d, v21.2d
-	WORD $0x4e351ed5 // and v21.16b, v22.16b, v21.16b
-	WORD $0x0f0c86b5 // shrn v21.8b, v21.8h, #4
-	FMOVD F21, R6
-	CBNZ R6, main_done
-	WORD $0x4e943af4 // zip1 v20.4s, v23.4s, v20.4s
-	WORD $0x3d800034 // str q20, [x1]
-	ADD $16, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0x7d400060 // ldr h0, [x3]
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	CBZ R6, usual1
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V8
-	WORD $0x6e688ce7 // cmeq v7.8h, v7.8h, v8.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V8
-	WORD $0x4ea81ca8 // orr v8.16b, v5.16b, v8.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V9
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V7
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V8
-	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V9
-	WORD $0x4ea96508 // smax v8.4s, v8.4s, v9.4s
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V9
-	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4f2c0508 // sshr v8.4s, v8.4s, #20
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V9
-	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x4f175421 // shl v1.8h, v1.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V8
-	WORD $0x6e688ce7 // cmeq v7.8h, v7.8h, v8.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V8
-	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V9
-	WORD $0x4e691c21 // bic v1.16b, v1.16b, v9.16b
-	WORD $0x6e611d07 // bsl v7.16b, v8.16b, v1.16b
-	WORD $0x0e2178e1 // fcvtl v1.4s, v7.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
-	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V4
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4f2c0463 // sshr v3.4s, v3.4s, #20
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V3
-	WORD $0x6e638c42 // cmeq v2.8h, v2.8h, v3.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4ea31c03 // orr v3.16b, v0.16b, v3.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V4
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	WORD $0x0e217840 // fcvtl v0.4s, v2.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
-	B start
-
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0x3d400060 // ldr b0, [x3]
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual2:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0x3d400045 // ldr b5, [x2]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x4f1754a5 // shl v5.8h, v5.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V8
-	WORD $0x6e688ce7 // cmeq v7.8h, v7.8h, v8.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V8
-	WORD $0x4ea81ca8 // orr v8.16b, v5.16b, v8.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V9
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
-	WORD $0x0e2178e5 // fcvtl v5.4s, v7.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V7
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V8
-	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V9
-	WORD $0x4ea96508 // smax v8.4s, v8.4s, v9.4s
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V9
-	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4f2c0508 // sshr v8.4s, v8.4s, #20
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V9
-	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x4f175421 // shl v1.8h, v1.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V8
-	WORD $0x6e688ce7 // cmeq v7.8h, v7.8h, v8.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V8
-	WORD $0x4ea81c28 // orr v8.16b, v1.16b, v8.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V9
-	WORD $0x4e691c21 // bic v1.16b, v1.16b, v9.16b
-	WORD $0x6e611d07 // bsl v7.16b, v8.16b, v1.16b
-	WORD $0x0e2178e1 // fcvtl v1.4s, v7.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7fffffffffff, $0x7fffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
-	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V4
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4f2c0463 // sshr v3.4s, v3.4s, #20
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V3
-	WORD $0x6e638c42 // cmeq v2.8h, v2.8h, v3.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4ea31c03 // orr v3.16b, v0.16b, v3.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V4
-	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
-	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	WORD $0x0e217840 // fcvtl v0.4s, v2.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·PolarComplex64Float8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V1
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V3
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V4
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V5
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V6
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V7
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V8
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0x7d400069 // ldr h9, [x3]
-	WORD $0x7d40046a // ldr h10, [x3,#2]
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	VMOV V0.B16, V14.B16
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
-	WORD $0x4ee0d5af // fsub v15.2d, v13.2d, v0.2d
-	WORD $0x4ee0d5d0 // fsub v16.2d, v14.2d, v0.2d
-	VMOV V11.B16, V17.B16
-	WORD $0x4ee2cdf1 // fmls v17.2d, v15.2d, v2.2d
-	VMOV V12.B16, V18.B16
-	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
-	WORD $0x4ee3cdf1 // fmls v17.2d, v15.2d, v3.2d
-	WORD $0x4ee3ce12 // fmls v18.2d, v16.2d, v3.2d
-	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
-	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
-	VMOV V4.B16, V19.B16
-	WORD $0x4e6fccb3 // fmla v19.2d, v5.2d, v15.2d
-	VMOV V4.B16, V20.B16
-	WORD $0x4e70ccb4 // fmla v20.2d, v5.2d, v16.2d
-	VMOV V6.B16, V21.B16
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	VMOV V6.B16, V19.B16
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	VMOV V7.B16, V20.B16
-	WORD $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
-	VMOV V7.B16, V21.B16
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	WORD $0x6e6fde33 // fmul v19.2d, v17.2d, v15.2d
-	WORD $0x6e70de56 // fmul v22.2d, v18.2d, v16.2d
-	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
-	WORD $0x4e75ced2 // fmla v18.2d, v22.2d, v21.2d
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V19
-	VMOV V8.B16, V20.B16
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	VMOV V8.B16, V21.B16
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V19
-	VMOV V19.B16, V22.B16
-	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
-	VMOV V19.B16, V19.B16
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V20
-	VMOV V20.B16, V21.B16
-	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
-	VMOV V20.B16, V20.B16
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
-	VMOV V19.B16, V22.B16
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e70ce8f // fmla v15.2d, v20.2d, v16.2d
-	WORD $0x4f7f55b0 // shl v16.2d, v13.2d, #63
-	WORD $0x4f7f55d3 // shl v19.2d, v14.2d, #63
-	VMOVQ $0x0, $0x0, V20
-	WORD $0x4ef03695 // cmgt v21.2d, v20.2d, v16.2d
-	WORD $0x4ef33694 // cmgt v20.2d, v20.2d, v19.2d
-	VMOV V21.B16, V23.B16
-	WORD $0x6e761e37 // bsl v23.16b, v17.16b, v22.16b
-	VMOV V20.B16, V24.B16
-	WORD $0x6e6f1e58 // bsl v24.16b, v18.16b, v15.16b
-	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
-	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
-	WORD $0x6e301db0 // eor v16.16b, v13.16b, v16.16b
-	WORD $0x6e331dd3 // eor v19.16b, v14.16b, v19.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V25
-	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x6e301ef0 // eor v16.16b, v23.16b, v16.16b
-	WORD $0x6e331f13 // eor v19.16b, v24.16b, v19.16b
-	WORD $0x7d400057 // ldr h23, [x2]
-	WORD $0x7d400458 // ldr h24, [x2,#2]
-	WORD $0x2f08a6f7 // uxtl v23.8h, v23.8b
-	WORD $0x2f08a718 // uxtl v24.8h, v24.8b
-	WORD $0x4f1856f7 // shl v23.8h, v23.8h, #8
-	WORD $0x4f185718 // shl v24.8h, v24.8h, #8
-	WORD $0x0e217af7 // fcvtl v23.4s, v23.4h
-	WORD $0x0e217b18 // fcvtl v24.4s, v24.4h
-	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
-	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
-	WORD $0x6e70def0 // fmul v16.2d, v23.2d, v16.2d
-	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V25
-	WORD $0x4e391e1a // and v26.16b, v16.16b, v25.16b
-	WORD $0x4e391e79 // and v25.16b, v19.16b, v25.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V27
-	WORD $0x4efb875a // add v26.2d, v26.2d, v27.2d
-	WORD $0x4efb8739 // add v25.2d, v25.2d, v27.2d
-	WORD $0x4eba1e10 // orr v16.16b, v16.16b, v26.16b
-	WORD $0x4eb91e73 // orr v19.16b, v19.16b, v25.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V25
-	WORD $0x4e791e10 // bic v16.16b, v16.16b, v25.16b
-	WORD $0x4e791e73 // bic v19.16b, v19.16b, v25.16b
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
-	WORD $0x4ea0fa19 // fabs v25.4s, v16.4s
-	WORD $0x4ea0fa7a // fabs v26.4s, v19.4s
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V27
-	WORD $0x4ebb6f39 // smin v25.4s, v25.4s, v27.4s
-	WORD $0x4ebb6f5a // smin v26.4s, v26.4s, v27.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V27
-	WORD $0x4e3b1f3c // and v28.16b, v25.16b, v27.16b
-	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V29
-	WORD $0x4ebd679c // smax v28.4s, v28.4s, v29.4s
-	WORD $0x4ebd677b // smax v27.4s, v27.4s, v29.4s
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V29
-	WORD $0x4ebd879e // add v30.4s, v28.4s, v29.4s
-	WORD $0x4ebd877d // add v29.4s, v27.4s, v29.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V29
-	WORD $0x6ebd879c // sub v28.4s, v28.4s, v29.4s
-	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
-	WORD $0x4f2b079c // sshr v28.4s, v28.4s, #21
-	WORD $0x4f2b077b // sshr v27.4s, v27.4s, #21
-	WORD $0x4ebc8739 // add v25.4s, v25.4s, v28.4s
-	WORD $0x4ebb875a // add v26.4s, v26.4s, v27.4s
-	WORD $0x4e30e61b // fcmeq v27.4s, v16.4s, v16.4s
-	WORD $0x4e33e67c // fcmeq v28.4s, v19.4s, v19.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V29
-	WORD $0x6e7d1f3b // bsl v27.16b, v25.16b, v29.16b
-	WORD $0x6e7d1f5c // bsl v28.16b, v26.16b, v29.16b
-	WORD $0x6f280610 // ushr v16.4s, v16.4s, #24
-	WORD $0x6f280673 // ushr v19.4s, v19.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V25
-	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x4eb01f70 // orr v16.16b, v27.16b, v16.16b
-	WORD $0x4eb31f93 // orr v19.16b, v28.16b, v19.16b
-	WORD $0x0e612a10 // xtn v16.4h, v16.4s
-	WORD $0x0e612a73 // xtn v19.4h, v19.4s
-	WORD $0x0e212a10 // xtn v16.8b, v16.8h
-	WORD $0x0e212a73 // xtn v19.8b, v19.8h
-	WORD $0x2f08a610 // uxtl v16.8h, v16.8b
-	WORD $0x2f08a673 // uxtl v19.8h, v19.8b
-	WORD $0x4f185610 // shl v16.8h, v16.8h, #8
-	WORD $0x4f185673 // shl v19.8h, v19.8h, #8
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	WORD $0x0e217a73 // fcvtl v19.4s, v19.4h
-	WORD $0x6e711ed5 // bsl v21.16b, v22.16b, v17.16b
-	WORD $0x6e721df4 // bsl v20.16b, v15.16b, v18.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x6e291ea9 // eor v9.16b, v21.16b, v9.16b
-	WORD $0x6e2a1e8a // eor v10.16b, v20.16b, v10.16b
-	WORD $0x6e69dee9 // fmul v9.2d, v23.2d, v9.2d
-	WORD $0x6e6adf0a // fmul v10.2d, v24.2d, v10.2d
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V13
-	WORD $0x4e2d1d2e // and v14.16b, v9.16b, v13.16b
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V15
-	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V13
-	WORD $0x4e6d1d29 // bic v9.16b, v9.16b, v13.16b
-	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
-	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V15
-	WORD $0x4eaf6dad // smin v13.4s, v13.4s, v15.4s
-	WORD $0x4eaf6dce // smin v14.4s, v14.4s, v15.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V15
-	WORD $0x4e2f1db1 // and v17.16b, v13.16b, v15.16b
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V18
-	WORD $0x4eb26631 // smax v17.4s, v17.4s, v18.4s
-	WORD $0x4eb265ef // smax v15.4s, v15.4s, v18.4s
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V18
-	WORD $0x4eb28634 // add v20.4s, v17.4s, v18.4s
-	WORD $0x4eb285f2 // add v18.4s, v15.4s, v18.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V18
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x4f2b0631 // sshr v17.4s, v17.4s, #21
-	WORD $0x4f2b05ef // sshr v15.4s, v15.4s, #21
-	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
-	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
-	WORD $0x4e29e52f // fcmeq v15.4s, v9.4s, v9.4s
-	WORD $0x4e2ae551 // fcmeq v17.4s, v10.4s, v10.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V18
-	WORD $0x6e721daf // bsl v15.16b, v13.16b, v18.16b
-	WORD $0x6e721dd1 // bsl v17.16b, v14.16b, v18.16b
-	WORD $0x6f280529 // ushr v9.4s, v9.4s, #24
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
-	WORD $0x4eaa1e2a // orr v10.16b, v17.16b, v10.16b
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x4f185529 // shl v9.8h, v9.8h, #8
-	WORD $0x4f18554a // shl v10.8h, v10.8h, #8
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V13
-	WORD $0x6e6de56e // fcmge v14.2d, v11.2d, v13.2d
-	WORD $0x6e6de58d // fcmge v13.2d, v12.2d, v13.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	WORD $0x6eece5ec // fcmgt v12.2d, v15.2d, v12.2d
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0f0c856b // shrn v11.8b, v11.8h, #4
-	FMOVD F11, R6
-	CBNZ R6, main_done
-	WORD $0x4e893a09 // zip1 v9.4s, v16.4s, v9.4s
-	WORD $0x3d800029 // str q9, [x1]
-	WORD $0x4e8a3a69 // zip1 v9.4s, v19.4s, v10.4s
-	WORD $0x3d800429 // str q9, [x1,#16]
-	ADD $32, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0x7d400060 // ldr h0, [x3]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	CBZ R6, usual1
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V8
-	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V9
-	WORD $0x4ea96508 // smax v8.4s, v8.4s, v9.4s
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V9
-	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4f2b0508 // sshr v8.4s, v8.4s, #21
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V9
-	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V3
-	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V4
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4f2b0463 // sshr v3.4s, v3.4s, #21
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
-	B start
-
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0x3d400060 // ldr b0, [x3]
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual2:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0x3d400045 // ldr b5, [x2]
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x4f1854a5 // shl v5.8h, v5.8h, #8
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V8
-	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V8
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V9
-	WORD $0x4ea96508 // smax v8.4s, v8.4s, v9.4s
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V9
-	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4f2b0508 // sshr v8.4s, v8.4s, #21
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V9
-	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e212821 // xtn v1.8b, v1.8h
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x4f185421 // shl v1.8h, v1.8h, #8
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0xffffffffffff, $0xffffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V3
-	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V3
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V4
-	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4f2b0463 // sshr v3.4s, v3.4s, #21
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	VMOVQ $0x8000000080, $0x8000000080, V2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·PolarComplex64BFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V1
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V3
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V4
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V5
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V6
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V7
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V8
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V9
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V10
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0xbd40006b // ldr s11, [x3]
-	WORD $0xbd40046c // ldr s12, [x3,#4]
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
-	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
-	VMOV V0.B16, V16.B16
-	WORD $0x4e61cdd0 // fmla v16.2d, v14.2d, v1.2d
-	WORD $0x4ee0d5f1 // fsub v17.2d, v15.2d, v0.2d
-	WORD $0x4ee0d612 // fsub v18.2d, v16.2d, v0.2d
-	VMOV V13.B16, V19.B16
-	WORD $0x4ee2ce33 // fmls v19.2d, v17.2d, v2.2d
-	VMOV V14.B16, V20.B16
-	WORD $0x4ee2ce54 // fmls v20.2d, v18.2d, v2.2d
-	WORD $0x4ee3ce33 // fmls v19.2d, v17.2d, v3.2d
-	WORD $0x4ee3ce54 // fmls v20.2d, v18.2d, v3.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	VMOV V4.B16, V21.B16
-	WORD $0x4e71ccb5 // fmla v21.2d, v5.2d, v17.2d
-	VMOV V4.B16, V22.B16
-	WORD $0x4e72ccb6 // fmla v22.2d, v5.2d, v18.2d
-	VMOV V6.B16, V23.B16
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	VMOV V6.B16, V21.B16
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	VMOV V7.B16, V22.B16
-	WORD $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
-	VMOV V7.B16, V23.B16
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x6e71de75 // fmul v21.2d, v19.2d, v17.2d
-	WORD $0x6e72de98 // fmul v24.2d, v20.2d, v18.2d
-	WORD $0x4e76ceb3 // fmla v19.2d, v21.2d, v22.2d
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	VMOV V8.B16, V21.B16
-	WORD $0x4e71cd35 // fmla v21.2d, v9.2d, v17.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4e72cd36 // fmla v22.2d, v9.2d, v18.2d
-	VMOV V10.B16, V23.B16
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V22
-	VMOV V22.B16, V24.B16
-	WORD $0x4e71cef8 // fmla v24.2d, v23.2d, v17.2d
-	VMOV V22.B16, V22.B16
-	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	VMOV V21.B16, V23.B16
-	WORD $0x4e71cf17 // fmla v23.2d, v24.2d, v17.2d
-	VMOV V21.B16, V17.B16
-	WORD $0x4e72ced1 // fmla v17.2d, v22.2d, v18.2d
-	WORD $0x4f7f55f2 // shl v18.2d, v15.2d, #63
-	WORD $0x4f7f5615 // shl v21.2d, v16.2d, #63
-	VMOVQ $0x0, $0x0, V22
-	WORD $0x4ef236d8 // cmgt v24.2d, v22.2d, v18.2d
-	WORD $0x4ef536d6 // cmgt v22.2d, v22.2d, v21.2d
-	VMOV V24.B16, V25.B16
-	WORD $0x6e771e79 // bsl v25.16b, v19.16b, v23.16b
-	VMOV V22.B16, V26.B16
-	WORD $0x6e711e9a // bsl v26.16b, v20.16b, v17.16b
-	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
-	WORD $0x6e321df2 // eor v18.16b, v15.16b, v18.16b
-	WORD $0x6e351e15 // eor v21.16b, v16.16b, v21.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V27
-	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
-	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
-	WORD $0x6e321f32 // eor v18.16b, v25.16b, v18.16b
-	WORD $0x6e351f55 // eor v21.16b, v26.16b, v21.16b
-	WORD $0xbd400059 // ldr s25, [x2]
-	WORD $0xbd40045a // ldr s26, [x2,#4]
-	WORD $0x2f10a739 // uxtl v25.4s, v25.4h
-	WORD $0x2f10a75a // uxtl v26.4s, v26.4h
-	WORD $0x4f305739 // shl v25.4s, v25.4s, #16
-	WORD $0x4f30575a // shl v26.4s, v26.4s, #16
-	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
-	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
-	WORD $0x6e72df32 // fmul v18.2d, v25.2d, v18.2d
-	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V27
-	WORD $0x4e3b1e5c // and v28.16b, v18.16b, v27.16b
-	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V29
-	WORD $0x4efd879c // add v28.2d, v28.2d, v29.2d
-	WORD $0x4efd877b // add v27.2d, v27.2d, v29.2d
-	WORD $0x4ebc1e52 // orr v18.16b, v18.16b, v28.16b
-	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V27
-	WORD $0x4e7b1e52 // bic v18.16b, v18.16b, v27.16b
-	WORD $0x4e7b1eb5 // bic v21.16b, v21.16b, v27.16b
-	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
-	WORD $0x0e616ab5 // fcvtn v21.2s, v21.2d
-	WORD $0x6f30065b // ushr v27.4s, v18.4s, #16
-	WORD $0x6f3006bc // ushr v28.4s, v21.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V29
-	WORD $0x4e3d1f7b // and v27.16b, v27.16b, v29.16b
-	WORD $0x4e3d1f9c // and v28.16b, v28.16b, v29.16b
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V29
-	WORD $0x4ebd865e // add v30.4s, v18.4s, v29.4s
-	WORD $0x4ebd86bd // add v29.4s, v21.4s, v29.4s
-	WORD $0x4ebb87db // add v27.4s, v30.4s, v27.4s
-	WORD $0x4ebc87bc // add v28.4s, v29.4s, v28.4s
-	WORD $0x4e32e652 // fcmeq v18.4s, v18.4s, v18.4s
-	WORD $0x4e35e6b5 // fcmeq v21.4s, v21.4s, v21.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V29
-	WORD $0x6e7d1f72 // bsl v18.16b, v27.16b, v29.16b
-	WORD $0x6e7d1f95 // bsl v21.16b, v28.16b, v29.16b
-	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
-	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
-	WORD $0x0e612a52 // xtn v18.4h, v18.4s
-	WORD $0x0e612ab5 // xtn v21.4h, v21.4s
-	WORD $0x2f10a652 // uxtl v18.4s, v18.4h
-	WORD $0x2f10a6b5 // uxtl v21.4s, v21.4h
-	WORD $0x4f305652 // shl v18.4s, v18.4s, #16
-	WORD $0x4f3056b5 // shl v21.4s, v21.4s, #16
-	WORD $0x6e731ef8 // bsl v24.16b, v23.16b, v19.16b
-	WORD $0x6e741e36 // bsl v22.16b, v17.16b, v20.16b
-	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
-	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x6e2b1f0b // eor v11.16b, v24.16b, v11.16b
-	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
-	WORD $0x6e6bdf2b // fmul v11.2d, v25.2d, v11.2d
-	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V15
-	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V17
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x4ef185ef // add v15.2d, v15.2d, v17.2d
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V15
-	WORD $0x4e6f1d6b // bic v11.16b, v11.16b, v15.16b
-	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
-	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	WORD $0x6f30056f // ushr v15.4s, v11.4s, #16
-	WORD $0x6f300590 // ushr v16.4s, v12.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V17
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V17
-	WORD $0x4eb18573 // add v19.4s, v11.4s, v17.4s
-	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
-	WORD $0x4eaf866f // add v15.4s, v19.4s, v15.4s
-	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
-	WORD $0x4e2be56b // fcmeq v11.4s, v11.4s, v11.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V17
-	WORD $0x6e711deb // bsl v11.16b, v15.16b, v17.16b
-	WORD $0x6e711e0c // bsl v12.16b, v16.16b, v17.16b
-	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
-	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e61298c // xtn v12.4h, v12.4s
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x4f30556b // shl v11.4s, v11.4s, #16
-	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V15
-	WORD $0x6e6fe5b0 // fcmge v16.2d, v13.2d, v15.2d
-	WORD $0x6e6fe5cf // fcmge v15.2d, v14.2d, v15.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
-	WORD $0x6eeee62e // fcmgt v14.2d, v17.2d, v14.2d
-	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x0f0c85ad // shrn v13.8b, v13.8h, #4
-	FMOVD F13, R6
-	CBNZ R6, main_done
-	WORD $0x4e8b3a4b // zip1 v11.4s, v18.4s, v11.4s
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x4e8c3aab // zip1 v11.4s, v21.4s, v12.4s
-	WORD $0x3d80042b // str q11, [x1,#16]
-	ADD $32, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	CBZ R6, usual1
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x6f300427 // ushr v7.4s, v1.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V8
-	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V8
-	WORD $0x6e681ce1 // bsl v1.16b, v7.16b, v8.16b
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x6f300402 // ushr v2.4s, v0.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
-	B start
-
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0x7d400060 // ldr h0, [x3]
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual2:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V7
-	WORD $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x6f300427 // ushr v7.4s, v1.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V8
-	WORD $0x4ea88428 // add v8.4s, v1.4s, v8.4s
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V8
-	WORD $0x6e681ce1 // bsl v1.16b, v7.16b, v8.16b
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V2
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V3
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	VMOVQ $0x7ffffffffff, $0x7ffffffffff, V2
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x6f300402 // ushr v2.4s, v0.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·PolarComplex64Float32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V1
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V3
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V4
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V5
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V6
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V7
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V8
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V9
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V10
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V11
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V12
-	VMOVQ $0x0, $0x0, V13
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V14
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0xfd40006f // ldr d15, [x3]
-	WORD $0xfd400470 // ldr d16, [x3,#8]
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
-	WORD $0x4ee0f9f1 // fabs v17.2d, v15.2d
-	WORD $0x4ee0fa12 // fabs v18.2d, v16.2d
-	VMOV V0.B16, V19.B16
-	WORD $0x4e61ce33 // fmla v19.2d, v17.2d, v1.2d
-	VMOV V0.B16, V20.B16
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	WORD $0x4ee0d675 // fsub v21.2d, v19.2d, v0.2d
-	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4ee2ceb7 // fmls v23.2d, v21.2d, v2.2d
-	VMOV V18.B16, V24.B16
-	WORD $0x4ee2ced8 // fmls v24.2d, v22.2d, v2.2d
-	WORD $0x4ee3ceb7 // fmls v23.2d, v21.2d, v3.2d
-	WORD $0x4ee3ced8 // fmls v24.2d, v22.2d, v3.2d
-	WORD $0x6e77def5 // fmul v21.2d, v23.2d, v23.2d
-	WORD $0x6e78df16 // fmul v22.2d, v24.2d, v24.2d
-	VMOV V4.B16, V25.B16
-	WORD $0x4e75ccb9 // fmla v25.2d, v5.2d, v21.2d
-	VMOV V4.B16, V26.B16
-	WORD $0x4e76ccba // fmla v26.2d, v5.2d, v22.2d
-	VMOV V6.B16, V27.B16
-	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
-	VMOV V6.B16, V25.B16
-	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
-	VMOV V7.B16, V26.B16
-	WORD $0x4e75cf7a // fmla v26.2d, v27.2d, v21.2d
-	VMOV V7.B16, V27.B16
-	WORD $0x4e76cf3b // fmla v27.2d, v25.2d, v22.2d
-	WORD $0x6e75def9 // fmul v25.2d, v23.2d, v21.2d
-	WORD $0x6e76df1c // fmul v28.2d, v24.2d, v22.2d
-	WORD $0x4e7acf37 // fmla v23.2d, v25.2d, v26.2d
-	WORD $0x4e7bcf98 // fmla v24.2d, v28.2d, v27.2d
-	VMOV V8.B16, V25.B16
-	WORD $0x4e75cd39 // fmla v25.2d, v9.2d, v21.2d
-	VMOV V8.B16, V26.B16
-	WORD $0x4e76cd3a // fmla v26.2d, v9.2d, v22.2d
-	VMOV V10.B16, V27.B16
-	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
-	VMOV V10.B16, V25.B16
-	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
-	VMOV V11.B16, V26.B16
-	WORD $0x4e75cf7a // fmla v26.2d, v27.2d, v21.2d
-	VMOV V11.B16, V27.B16
-	WORD $0x4e76cf3b // fmla v27.2d, v25.2d, v22.2d
-	VMOV V12.B16, V25.B16
-	WORD $0x4e75cf59 // fmla v25.2d, v26.2d, v21.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
-	WORD $0x4f7f5676 // shl v22.2d, v19.2d, #63
-	WORD $0x4f7f569a // shl v26.2d, v20.2d, #63
-	WORD $0x4ef635bb // cmgt v27.2d, v13.2d, v22.2d
-	WORD $0x4efa35bc // cmgt v28.2d, v13.2d, v26.2d
-	VMOV V27.B16, V29.B16
-	WORD $0x6e791efd // bsl v29.16b, v23.16b, v25.16b
-	VMOV V28.B16, V30.B16
-	WORD $0x6e751f1e // bsl v30.16b, v24.16b, v21.16b
-	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
-	WORD $0x4f7e5694 // shl v20.2d, v20.2d, #62
-	WORD $0x6e361e76 // eor v22.16b, v19.16b, v22.16b
-	WORD $0x6e3a1e9a // eor v26.16b, v20.16b, v26.16b
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x4e2e1f5a // and v26.16b, v26.16b, v14.16b
-	WORD $0x6e361fb6 // eor v22.16b, v29.16b, v22.16b
-	WORD $0x6e3a1fda // eor v26.16b, v30.16b, v26.16b
-	WORD $0xfd40005d // ldr d29, [x2]
-	WORD $0xfd40045e // ldr d30, [x2,#8]
-	WORD $0x0e617bbd // fcvtl v29.2d, v29.2s
-	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
-	WORD $0x6e76dfb6 // fmul v22.2d, v29.2d, v22.2d
-	WORD $0x6e7adfda // fmul v26.2d, v30.2d, v26.2d
-	WORD $0x0e616ad6 // fcvtn v22.2s, v22.2d
-	WORD $0x0e616b5a // fcvtn v26.2s, v26.2d
-	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
-	WORD $0x6e781ebc // bsl v28.16b, v21.16b, v24.16b
-	WORD $0x6e2f1e6f // eor v15.16b, v19.16b, v15.16b
-	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	WORD $0x4e2e1e10 // and v16.16b, v16.16b, v14.16b
-	WORD $0x6e2f1f6f // eor v15.16b, v27.16b, v15.16b
-	WORD $0x6e301f90 // eor v16.16b, v28.16b, v16.16b
-	WORD $0x6e6fdfaf // fmul v15.2d, v29.2d, v15.2d
-	WORD $0x6e70dfd0 // fmul v16.2d, v30.2d, v16.2d
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V19
-	WORD $0x6e73e634 // fcmge v20.2d, v17.2d, v19.2d
-	WORD $0x6e73e653 // fcmge v19.2d, v18.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
-	WORD $0x6ef1e6b1 // fcmgt v17.2d, v21.2d, v17.2d
-	WORD $0x6ef2e6b2 // fcmgt v18.2d, v21.2d, v18.2d
-	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
-	WORD $0x4e321e72 // and v18.16b, v19.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x0f0c8631 // shrn v17.8b, v17.8h, #4
-	FMOVD F17, R6
-	CBNZ R6, main_done
-	WORD $0x4e8f3acf // zip1 v15.4s, v22.4s, v15.4s
-	WORD $0x3d80002f // str q15, [x1]
-	WORD $0x4e903b4f // zip1 v15.4s, v26.4s, v16.4s
-	WORD $0x3d80042f // str q15, [x1,#16]
-	ADD $32, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	CBZ R6, usual1
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual1:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-	B start
-
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V2.B16, V4.B16
-	VMOV V5.B16, V6.B16
-	WORD $0x0f0c8467 // shrn v7.8b, v3.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6f4c0427 // ushr v7.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V8
-	WORD $0x4ee884e7 // add v7.2d, v7.2d, v8.2d
-	WORD $0x6f7a04e8 // ushr v8.2d, v7.2d, #6
-	VMOVQ $0x2, $0x2, V9
-	WORD $0x4ee98509 // add v9.2d, v8.2d, v9.2d
-	VMOVQ $0x3, $0x3, V10
-	WORD $0x6eea8d2a // cmeq v10.2d, v9.2d, v10.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V11
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	VMOVQ $0x4, $0x4, V11
-	WORD $0x6eeb8d29 // cmeq v9.2d, v9.2d, v11.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V11
-	WORD $0x6e6a1d69 // bsl v9.16b, v11.16b, v10.16b
-	VMOVQ $0x3f, $0x3f, V10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOVQ $0x40, $0x40, V10
-	WORD $0x6ee7354a // cmhi v10.2d, v10.2d, v7.2d
-	VMOVQ $0x40, $0x40, V11
-	WORD $0x6e6b1cea // bsl v10.16b, v7.16b, v11.16b
-	WORD $0x6eea452b // ushl v11.2d, v9.2d, v10.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d8d // cmeq v13.2d, v12.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6f1dcd // bsl v13.16b, v14.16b, v15.16b
-	VMOVQ $0x5, $0x5, V14
-	WORD $0x6eee8d8c // cmeq v12.2d, v12.2d, v14.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee785a7 // sub v7.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6ee735ad // cmhi v13.2d, v13.2d, v7.2d
-	VMOVQ $0x40, $0x40, V14
-	WORD $0x6e6e1ced // bsl v13.16b, v7.16b, v14.16b
-	WORD $0x6ee0b9a7 // neg v7.2d, v13.2d
-	WORD $0x6ee7458c // ushl v12.2d, v12.2d, v7.2d
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0ea1296c // xtn v12.2s, v11.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V13
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x0ea1282d // xtn v13.2s, v1.2d
-	WORD $0x2eacc1ae // umull v14.2d, v13.2s, v12.2s
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eacc02c // umull v12.2d, v1.2s, v12.2s
-	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
-	VMOVQ $0xffffffff, $0xffffffff, V14
-	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc1af // umull v15.2d, v13.2s, v11.2s
-	WORD $0x4eee85ee // add v14.2d, v15.2d, v14.2d
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x6f60058c // ushr v12.2d, v12.2d, #32
-	WORD $0x2eabc02b // umull v11.2d, v1.2s, v11.2s
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	VMOVQ $0x1, $0x1, V12
-	WORD $0x4eec850c // add v12.2d, v8.2d, v12.2d
-	VMOVQ $0x2, $0x2, V14
-	WORD $0x6eee8d8e // cmeq v14.2d, v12.2d, v14.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V16
-	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
-	VMOVQ $0x3, $0x3, V15
-	WORD $0x6eef8d8c // cmeq v12.2d, v12.2d, v15.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V15
-	WORD $0x6e6e1dec // bsl v12.16b, v15.16b, v14.16b
-	WORD $0x6eea458e // ushl v14.2d, v12.2d, v10.2d
-	WORD $0x6ee74529 // ushl v9.2d, v9.2d, v7.2d
-	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
-	WORD $0x6f60052e // ushr v14.2d, v9.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eaec1af // umull v15.2d, v13.2s, v14.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c030 // umull v16.2d, v1.2s, v9.2s
-	WORD $0x4ef085f1 // add v17.2d, v15.2d, v16.2d
-	WORD $0x4f605631 // shl v17.2d, v17.2d, #32
-	WORD $0x2ea9c1a9 // umull v9.2d, v13.2s, v9.2s
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	WORD $0x6eeb3631 // cmhi v17.2d, v17.2d, v11.2d
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x4ee98609 // add v9.2d, v16.2d, v9.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6f6005ef // ushr v15.2d, v15.2d, #32
-	WORD $0x6f600529 // ushr v9.2d, v9.2d, #32
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	VMOVQ $0x0, $0x0, V14
-	WORD $0x4eee8508 // add v8.2d, v8.2d, v14.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x6eee8d0e // cmeq v14.2d, v8.2d, v14.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V15
-	WORD $0x4e2e1dee // and v14.16b, v15.16b, v14.16b
-	VMOVQ $0x2, $0x2, V15
-	WORD $0x6eef8d08 // cmeq v8.2d, v8.2d, v15.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V15
-	WORD $0x6e6e1de8 // bsl v8.16b, v15.16b, v14.16b
-	WORD $0x6eea4508 // ushl v8.2d, v8.2d, v10.2d
-	WORD $0x6ee74587 // ushl v7.2d, v12.2d, v7.2d
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1a8 // umull v8.2d, v13.2s, v8.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c021 // umull v1.2d, v1.2s, v7.2s
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea7c1a7 // umull v7.2d, v13.2s, v7.2s
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee98421 // add v1.2d, v1.2d, v9.2d
-	VMOVQ $0x1, $0x1, V7
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x6e611cf1 // bsl v17.16b, v7.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V4.B16
-	WORD $0x4f6c5621 // shl v1.2d, v17.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f560562 // ushr v2.2d, v11.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425622 // shl v2.2d, v17.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V7
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	WORD $0x4ee2d4e8 // fsub v8.2d, v7.2d, v2.2d
-	WORD $0x4ee8d4e9 // fsub v9.2d, v7.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6ee0f848 // fneg v8.2d, v2.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V7
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e68d441 // fadd v1.2d, v2.2d, v8.2d
-	WORD $0x6e651c23 // bsl v3.16b, v1.16b, v5.16b
-	VMOV V3.B16, V6.B16
-
-usual2:
-	WORD $0x6e66dcc1 // fmul v1.2d, v6.2d, v6.2d
-	VMOVQ $0xbf2a0137cfc134bd, $0xbf2a0137cfc134bd, V2
-	VMOVQ $0x3ec6db049c0ac0d6, $0x3ec6db049c0ac0d6, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3f811110dcf87ce0, $0x3f811110dcf87ce0, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfc5555555451001, $0xbfc5555555451001, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e61dcc3 // fmul v3.2d, v6.2d, v1.2d
-	WORD $0x4e62cc66 // fmla v6.2d, v3.2d, v2.2d
-	VMOVQ $0xbf56c12b8cc6623a, $0xbf56c12b8cc6623a, V2
-	VMOVQ $0x3ef9bca8252373d0, $0x3ef9bca8252373d0, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3fa55555436c1f6c, $0x3fa55555436c1f6c, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f7f5481 // shl v1.2d, v4.2d, #63
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4e803820 // zip1 v0.4s, v1.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·PolarComplex128Float64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V0
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V1
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V2
-	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V3
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V4
-	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V5
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V6
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V7
-	VMOVQ $0x3de61216b83e9cf8, $0x3de61216b83e9cf8, V8
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00069 // ldr q9, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	VMOV V0.B16, V13.B16
-	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	VMOV V0.B16, V14.B16
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
-	WORD $0x4ee0d5af // fsub v15.2d, v13.2d, v0.2d
-	WORD $0x4ee0d5d0 // fsub v16.2d, v14.2d, v0.2d
-	VMOV V11.B16, V17.B16
-	WORD $0x4ee2cdf1 // fmls v17.2d, v15.2d, v2.2d
-	VMOV V12.B16, V18.B16
-	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
-	WORD $0x6e63ddf3 // fmul v19.2d, v15.2d, v3.2d
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e73d635 // fadd v21.2d, v17.2d, v19.2d
-	WORD $0x4e74d656 // fadd v22.2d, v18.2d, v20.2d
-	WORD $0x4ef1d6b7 // fsub v23.2d, v21.2d, v17.2d
-	WORD $0x4ef2d6d8 // fsub v24.2d, v22.2d, v18.2d
-	WORD $0x4ef7d6b9 // fsub v25.2d, v21.2d, v23.2d
-	WORD $0x4ef8d6da // fsub v26.2d, v22.2d, v24.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4ef7d677 // fsub v23.2d, v19.2d, v23.2d
-	WORD $0x4ef8d698 // fsub v24.2d, v20.2d, v24.2d
-	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
-	WORD $0x4e78d652 // fadd v18.2d, v18.2d, v24.2d
-	WORD $0x4e64cdf3 // fmla v19.2d, v15.2d, v4.2d
-	WORD $0x4e64ce14 // fmla v20.2d, v16.2d, v4.2d
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ee5cdf1 // fmls v17.2d, v15.2d, v5.2d
-	WORD $0x4ee5ce12 // fmls v18.2d, v16.2d, v5.2d
-	WORD $0x6e66deaf // fmul v15.2d, v21.2d, v6.2d
-	WORD $0x6e66ded0 // fmul v16.2d, v22.2d, v6.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x4e75cdf3 // fmla v19.2d, v15.2d, v21.2d
-	VMOV V7.B16, V20.B16
-	WORD $0x4e76ce14 // fmla v20.2d, v16.2d, v22.2d
-	WORD $0x6e73de37 // fmul v23.2d, v17.2d, v19.2d
-	WORD $0x6e74de58 // fmul v24.2d, v18.2d, v20.2d
-	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
-	VMOVQ $0xbd6ab0c637a71d36, $0xbd6ab0c637a71d36, V27
-	VMOV V8.B16, V28.B16
-	WORD $0x4e79cf7c // fmla v28.2d, v27.2d, v25.2d
-	VMOV V8.B16, V29.B16
-	WORD $0x4e7acf7d // fmla v29.2d, v27.2d, v26.2d
-	VMOVQ $0xbe5ae6453f9f9012, $0xbe5ae6453f9f9012, V27
-	VMOV V27.B16, V30.B16
-	WORD $0x4e79cf9e // fmla v30.2d, v28.2d, v25.2d
-	VMOV V27.B16, V27.B16
-	WORD $0x4e7acfbb // fmla v27.2d, v29.2d, v26.2d
-	VMOVQ $0x3ec71de3a545237a, $0x3ec71de3a545237a, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	VMOV V28.B16, V28.B16
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOVQ $0xbf2a01a01a0198c1, $0xbf2a01a01a0198c1, V27
-	VMOV V27.B16, V30.B16
-	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
-	VMOV V27.B16, V27.B16
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	VMOVQ $0x3f81111111111110, $0x3f81111111111110, V28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	VMOV V28.B16, V28.B16
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V27
-	VMOV V27.B16, V30.B16
-	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
-	VMOV V27.B16, V27.B16
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	WORD $0x6e79debc // fmul v28.2d, v21.2d, v25.2d
-	WORD $0x6e7adedd // fmul v29.2d, v22.2d, v26.2d
-	WORD $0x4e7ecf97 // fmla v23.2d, v28.2d, v30.2d
-	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
-	WORD $0x4e77d6b7 // fadd v23.2d, v21.2d, v23.2d
-	WORD $0x4e78d6d8 // fadd v24.2d, v22.2d, v24.2d
-	WORD $0x4ef3d4fb // fsub v27.2d, v7.2d, v19.2d
-	WORD $0x4ef4d4fc // fsub v28.2d, v7.2d, v20.2d
-	WORD $0x4e75cdfb // fmla v27.2d, v15.2d, v21.2d
-	WORD $0x4e76ce1c // fmla v28.2d, v16.2d, v22.2d
-	WORD $0x4ef1cebb // fmls v27.2d, v21.2d, v17.2d
-	WORD $0x4ef2cedc // fmls v28.2d, v22.2d, v18.2d
-	VMOVQ $0x3e21eeb5a5ece91b, $0x3e21eeb5a5ece91b, V15
-	VMOVQ $0xbda90733a17639a1, $0xbda90733a17639a1, V16
-	VMOV V15.B16, V17.B16
-	WORD $0x4e79ce11 // fmla v17.2d, v16.2d, v25.2d
-	VMOV V15.B16, V15.B16
-	WORD $0x4e7ace0f // fmla v15.2d, v16.2d, v26.2d
-	VMOVQ $0xbe927e4fa09d00cb, $0xbe927e4fa09d00cb, V16
-	VMOV V16.B16, V18.B16
-	WORD $0x4e79ce32 // fmla v18.2d, v17.2d, v25.2d
-	VMOV V16.B16, V16.B16
-	WORD $0x4e7acdf0 // fmla v16.2d, v15.2d, v26.2d
-	VMOVQ $0x3efa01a019f43cbf, $0x3efa01a019f43cbf, V15
-	VMOV V15.B16, V17.B16
-	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
-	VMOV V15.B16, V15.B16
-	WORD $0x4e7ace0f // fmla v15.2d, v16.2d, v26.2d
-	VMOVQ $0xbf56c16c16c16939, $0xbf56c16c16c16939, V16
-	VMOV V16.B16, V18.B16
-	WORD $0x4e79ce32 // fmla v18.2d, v17.2d, v25.2d
-	VMOV V16.B16, V16.B16
-	WORD $0x4e7acdf0 // fmla v16.2d, v15.2d, v26.2d
-	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V15
-	VMOV V15.B16, V17.B16
-	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
-	VMOV V15.B16, V15.B16
-	WORD $0x4e7ace0f // fmla v15.2d, v16.2d, v26.2d
-	WORD $0x6e79df30 // fmul v16.2d, v25.2d, v25.2d
-	WORD $0x6e7adf52 // fmul v18.2d, v26.2d, v26.2d
-	WORD $0x4e71ce1b // fmla v27.2d, v16.2d, v17.2d
-	WORD $0x4e6fce5c // fmla v28.2d, v18.2d, v15.2d
-	WORD $0x4e7bd66f // fadd v15.2d, v19.2d, v27.2d
-	WORD $0x4e7cd690 // fadd v16.2d, v20.2d, v28.2d
-	WORD $0x4f7f55b1 // shl v17.2d, v13.2d, #63
-	WORD $0x4f7f55d2 // shl v18.2d, v14.2d, #63
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4ef13674 // cmgt v20.2d, v19.2d, v17.2d
-	WORD $0x4ef23673 // cmgt v19.2d, v19.2d, v18.2d
-	VMOV V20.B16, V21.B16
-	WORD $0x6e6f1ef5 // bsl v21.16b, v23.16b, v15.16b
-	VMOV V19.B16, V22.B16
-	WORD $0x6e701f16 // bsl v22.16b, v24.16b, v16.16b
-	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
-	WORD $0x4f7e55ce // shl v14.2d, v14.2d, #62
-	WORD $0x6e311db1 // eor v17.16b, v13.16b, v17.16b
-	WORD $0x6e321dd2 // eor v18.16b, v14.16b, v18.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V25
-	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
-	WORD $0x4e391e52 // and v18.16b, v18.16b, v25.16b
-	WORD $0x6e311eb1 // eor v17.16b, v21.16b, v17.16b
-	WORD $0x6e321ed2 // eor v18.16b, v22.16b, v18.16b
-	WORD $0x3dc00055 // ldr q21, [x2]
-	WORD $0x3dc00456 // ldr q22, [x2,#16]
-	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x6e771df4 // bsl v20.16b, v15.16b, v23.16b
-	WORD $0x6e781e13 // bsl v19.16b, v16.16b, v24.16b
-	WORD $0x6e291da9 // eor v9.16b, v13.16b, v9.16b
-	WORD $0x6e2a1dca // eor v10.16b, v14.16b, v10.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x6e291e89 // eor v9.16b, v20.16b, v9.16b
-	WORD $0x6e2a1e6a // eor v10.16b, v19.16b, v10.16b
-	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
-	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V13
-	WORD $0x6e6de56e // fcmge v14.2d, v11.2d, v13.2d
-	WORD $0x6e6de58d // fcmge v13.2d, v12.2d, v13.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	WORD $0x6eece5ec // fcmgt v12.2d, v15.2d, v12.2d
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x0f0c856b // shrn v11.8b, v11.8h, #4
-	FMOVD F11, R6
-	CBNZ R6, main_done
-	WORD $0x4ec93a2b // zip1 v11.2d, v17.2d, v9.2d
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x4ec97a29 // zip2 v9.2d, v17.2d, v9.2d
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x4eca3a49 // zip1 v9.2d, v18.2d, v10.2d
-	WORD $0x3d800829 // str q9, [x1,#32]
-	WORD $0x4eca7a49 // zip2 v9.2d, v18.2d, v10.2d
-	WORD $0x3d800c29 // str q9, [x1,#48]
-	ADD $64, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V4
-	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	WORD $0x4e64d4a6 // fadd v6.2d, v5.2d, v4.2d
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	WORD $0x4ee7d4c8 // fsub v8.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V7
-	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V5
-	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V5
-	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	VMOV V2.B16, V5.B16
-	VMOV V6.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	WORD $0x0f0c8469 // shrn v9.8b, v3.8h, #4
-	FMOVD F9, R6
-	CBZ R6, usual1
-	WORD $0x6f4c0429 // ushr v9.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V10
-	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
-	WORD $0x6f7a052a // ushr v10.2d, v9.2d, #6
-	VMOVQ $0x2, $0x2, V11
-	WORD $0x4eeb854b // add v11.2d, v10.2d, v11.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V13
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x5, $0x5, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x6, $0x6, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x7, $0x7, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x8, $0x8, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x9, $0x9, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0xa, $0xa, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0xb, $0xb, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0xc, $0xc, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0xd, $0xd, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0xe, $0xe, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0xf, $0xf, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x10, $0x10, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x11, $0x11, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x12, $0x12, V13
-	WORD $0x6eed8d6b // cmeq v11.2d, v11.2d, v13.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V13
-	WORD $0x6e6c1dab // bsl v11.16b, v13.16b, v12.16b
-	VMOVQ $0x3f, $0x3f, V12
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	VMOVQ $0x40, $0x40, V12
-	WORD $0x6ee9358c // cmhi v12.2d, v12.2d, v9.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6e6d1d2c // bsl v12.16b, v9.16b, v13.16b
-	WORD $0x6eec456d // ushl v13.2d, v11.2d, v12.2d
-	VMOVQ $0x3, $0x3, V14
-	WORD $0x4eee854e // add v14.2d, v10.2d, v14.2d
-	VMOVQ $0x4, $0x4, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V16
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	VMOVQ $0x5, $0x5, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x6, $0x6, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x7, $0x7, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x8, $0x8, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x9, $0x9, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0xa, $0xa, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0xb, $0xb, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0xc, $0xc, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0xd, $0xd, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0xe, $0xe, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0xf, $0xf, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x10, $0x10, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x11, $0x11, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x12, $0x12, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x13, $0x13, V16
-	WORD $0x6ef08dce // cmeq v14.2d, v14.2d, v16.2d
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V16
-	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
-	VMOVQ $0x40, $0x40, V15
-	WORD $0x6ee985e9 // sub v9.2d, v15.2d, v9.2d
-	VMOVQ $0x40, $0x40, V15
-	WORD $0x6ee935ef // cmhi v15.2d, v15.2d, v9.2d
-	VMOVQ $0x40, $0x40, V16
-	WORD $0x6e701d2f // bsl v15.16b, v9.16b, v16.16b
-	WORD $0x6ee0b9e9 // neg v9.2d, v15.2d
-	WORD $0x6ee945ce // ushl v14.2d, v14.2d, v9.2d
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x0ea129ae // xtn v14.2s, v13.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V15
-	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
-	WORD $0x0ea1282f // xtn v15.2s, v1.2d
-	WORD $0x2eaec1f0 // umull v16.2d, v15.2s, v14.2s
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc1f1 // umull v17.2d, v15.2s, v13.2s
-	WORD $0x4ef08630 // add v16.2d, v17.2d, v16.2d
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x2eadc02d // umull v13.2d, v1.2s, v13.2s
-	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
-	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x4eee854e // add v14.2d, v10.2d, v14.2d
-	VMOVQ $0x2, $0x2, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V17
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V18
-	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	VMOVQ $0x3, $0x3, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x4, $0x4, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x5, $0x5, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x6, $0x6, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x7, $0x7, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x8, $0x8, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x9, $0x9, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xa, $0xa, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xb, $0xb, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xc, $0xc, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xd, $0xd, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xe, $0xe, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xf, $0xf, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x10, $0x10, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x11, $0x11, V17
-	WORD $0x6ef18dce // cmeq v14.2d, v14.2d, v17.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V17
-	WORD $0x6e701e2e // bsl v14.16b, v17.16b, v16.16b
-	WORD $0x6eec45d0 // ushl v16.2d, v14.2d, v12.2d
-	WORD $0x6ee9456b // ushl v11.2d, v11.2d, v9.2d
-	WORD $0x4eab1e0b // orr v11.16b, v16.16b, v11.16b
-	WORD $0x6f600570 // ushr v16.2d, v11.2d, #32
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2eb0c1f1 // umull v17.2d, v15.2s, v16.2s
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc032 // umull v18.2d, v1.2s, v11.2s
-	WORD $0x4ef28633 // add v19.2d, v17.2d, v18.2d
-	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
-	WORD $0x2eabc1eb // umull v11.2d, v15.2s, v11.2s
-	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
-	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
-	WORD $0x6eed3673 // cmhi v19.2d, v19.2d, v13.2d
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
-	VMOVQ $0xffffffff, $0xffffffff, V18
-	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
-	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x2eb0c030 // umull v16.2d, v1.2s, v16.2s
-	WORD $0x4eeb860b // add v11.2d, v16.2d, v11.2d
-	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
-	VMOVQ $0x0, $0x0, V16
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	VMOVQ $0x1, $0x1, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V17
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x2, $0x2, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x3, $0x3, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x4, $0x4, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x5, $0x5, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x6, $0x6, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x7, $0x7, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x8, $0x8, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x9, $0x9, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xa, $0xa, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xb, $0xb, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xc, $0xc, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xd, $0xd, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xe, $0xe, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xf, $0xf, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x10, $0x10, V17
-	WORD $0x6ef18d4a // cmeq v10.2d, v10.2d, v17.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V17
-	WORD $0x6e701e2a // bsl v10.16b, v17.16b, v16.16b
-	WORD $0x6eec454a // ushl v10.2d, v10.2d, v12.2d
-	WORD $0x6ee945c9 // ushl v9.2d, v14.2d, v9.2d
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2eaac1ea // umull v10.2d, v15.2s, v10.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c021 // umull v1.2d, v1.2s, v9.2s
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea9c1e9 // umull v9.2d, v15.2s, v9.2s
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4eeb8421 // add v1.2d, v1.2d, v11.2d
-	VMOVQ $0x1, $0x1, V9
-	WORD $0x4ee98429 // add v9.2d, v1.2d, v9.2d
-	WORD $0x6e611d33 // bsl v19.16b, v9.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18661 // add v1.2d, v19.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V5.B16
-	WORD $0x4f6c5661 // shl v1.2d, v19.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f5605a2 // ushr v2.2d, v13.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425662 // shl v2.2d, v19.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V9
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e61d449 // fadd v9.2d, v2.2d, v1.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V10
-	WORD $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	WORD $0x6ea31d46 // bit v6.16b, v10.16b, v3.16b
-	VMOV V6.B16, V7.B16
-	WORD $0x4ee2d526 // fsub v6.2d, v9.2d, v2.2d
-	WORD $0x4ee6d52b // fsub v11.2d, v9.2d, v6.2d
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V6
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6ee0f942 // fneg v2.2d, v10.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V6
-	WORD $0x4e66cd22 // fmla v2.2d, v9.2d, v6.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V6
-	WORD $0x4e66cd22 // fmla v2.2d, v9.2d, v6.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V6
-	WORD $0x4e66cc22 // fmla v2.2d, v1.2d, v6.2d
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	VMOV V3.B16, V8.B16
-
-usual1:
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	VMOVQ $0x3de61216b83e9cf8, $0x3de61216b83e9cf8, V2
-	VMOVQ $0xbd6ab0c637a71d36, $0xbd6ab0c637a71d36, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0xbe5ae6453f9f9012, $0xbe5ae6453f9f9012, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0x3ec71de3a545237a, $0x3ec71de3a545237a, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0xbf2a01a01a0198c1, $0xbf2a01a01a0198c1, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0x3f81111111111110, $0x3f81111111111110, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
-	WORD $0x6e64dd06 // fmul v6.2d, v8.2d, v4.2d
-	WORD $0x6e61dce9 // fmul v9.2d, v7.2d, v1.2d
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	WORD $0x4e66d4e3 // fadd v3.2d, v7.2d, v6.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
-	WORD $0x4ee8cce6 // fmls v6.2d, v7.2d, v8.2d
-	VMOVQ $0x3e21eeb5a5ece91b, $0x3e21eeb5a5ece91b, V2
-	VMOVQ $0xbda90733a17639a1, $0xbda90733a17639a1, V7
-	WORD $0x4e61cce2 // fmla v2.2d, v7.2d, v1.2d
-	VMOVQ $0xbe927e4fa09d00cb, $0xbe927e4fa09d00cb, V7
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	VMOVQ $0x3efa01a019f43cbf, $0x3efa01a019f43cbf, V2
-	WORD $0x4e61cce2 // fmla v2.2d, v7.2d, v1.2d
-	VMOVQ $0xbf56c16c16c16939, $0xbf56c16c16c16939, V7
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V2
-	WORD $0x4e61cce2 // fmla v2.2d, v7.2d, v1.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4f7f54a2 // shl v2.2d, v5.2d, #63
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4ee23484 // cmgt v4.2d, v4.2d, v2.2d
-	VMOV V4.B16, V6.B16
-	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
-	WORD $0x4f7e54a5 // shl v5.2d, v5.2d, #62
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
-	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	WORD $0x3d800420 // str q0, [x1,#16]
-	ADD $32, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	B start
-
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V2
-	VMOVQ $0x3fe45f306dc9c883, $0x3fe45f306dc9c883, V3
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	VMOVQ $0x4338000000000000, $0x4338000000000000, V3
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V4
-	VMOV V1.B16, V5.B16
-	WORD $0x4ee4cc65 // fmls v5.2d, v3.2d, v4.2d
-	VMOVQ $0xbc91a62633145c07, $0xbc91a62633145c07, V4
-	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	WORD $0x4e64d4a6 // fadd v6.2d, v5.2d, v4.2d
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	WORD $0x4ee7d4c8 // fsub v8.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V7
-	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	VMOVQ $0xb91f1976b7ed8fbc, $0xb91f1976b7ed8fbc, V5
-	WORD $0x4ee5cc64 // fmls v4.2d, v3.2d, v5.2d
-	VMOVQ $0x41d0000000000000, $0x41d0000000000000, V3
-	WORD $0x6e63e423 // fcmge v3.2d, v1.2d, v3.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V5
-	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	VMOV V2.B16, V5.B16
-	VMOV V6.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	WORD $0x0f0c8469 // shrn v9.8b, v3.8h, #4
-	FMOVD F9, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6f4c0429 // ushr v9.2d, v1.2d, #52
-	VMOVQ $0xfffffffffffffc0b, $0xfffffffffffffc0b, V10
-	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
-	WORD $0x6f7a052a // ushr v10.2d, v9.2d, #6
-	VMOVQ $0x2, $0x2, V11
-	WORD $0x4eeb854b // add v11.2d, v10.2d, v11.2d
-	VMOVQ $0x3, $0x3, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V13
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	VMOVQ $0x4, $0x4, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x5, $0x5, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x6, $0x6, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x7, $0x7, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x8, $0x8, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x9, $0x9, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0xa, $0xa, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0xb, $0xb, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0xc, $0xc, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0xd, $0xd, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0xe, $0xe, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0xf, $0xf, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x10, $0x10, V13
-	WORD $0x6eed8d6d // cmeq v13.2d, v11.2d, v13.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V14
-	WORD $0x6e6c1dcd // bsl v13.16b, v14.16b, v12.16b
-	VMOVQ $0x11, $0x11, V12
-	WORD $0x6eec8d6c // cmeq v12.2d, v11.2d, v12.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V14
-	WORD $0x6e6d1dcc // bsl v12.16b, v14.16b, v13.16b
-	VMOVQ $0x12, $0x12, V13
-	WORD $0x6eed8d6b // cmeq v11.2d, v11.2d, v13.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V13
-	WORD $0x6e6c1dab // bsl v11.16b, v13.16b, v12.16b
-	VMOVQ $0x3f, $0x3f, V12
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	VMOVQ $0x40, $0x40, V12
-	WORD $0x6ee9358c // cmhi v12.2d, v12.2d, v9.2d
-	VMOVQ $0x40, $0x40, V13
-	WORD $0x6e6d1d2c // bsl v12.16b, v9.16b, v13.16b
-	WORD $0x6eec456d // ushl v13.2d, v11.2d, v12.2d
-	VMOVQ $0x3, $0x3, V14
-	WORD $0x4eee854e // add v14.2d, v10.2d, v14.2d
-	VMOVQ $0x4, $0x4, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V16
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	VMOVQ $0x5, $0x5, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x6, $0x6, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x7, $0x7, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x8, $0x8, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x9, $0x9, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0xa, $0xa, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0xb, $0xb, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0xc, $0xc, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0xd, $0xd, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0xe, $0xe, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0xf, $0xf, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x10, $0x10, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x11, $0x11, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V17
-	WORD $0x6e6f1e30 // bsl v16.16b, v17.16b, v15.16b
-	VMOVQ $0x12, $0x12, V15
-	WORD $0x6eef8dcf // cmeq v15.2d, v14.2d, v15.2d
-	VMOVQ $0x6bfb5fb11f8d5d08, $0x6bfb5fb11f8d5d08, V17
-	WORD $0x6e701e2f // bsl v15.16b, v17.16b, v16.16b
-	VMOVQ $0x13, $0x13, V16
-	WORD $0x6ef08dce // cmeq v14.2d, v14.2d, v16.2d
-	VMOVQ $0x56033046fc7b6bab, $0x56033046fc7b6bab, V16
-	WORD $0x6e6f1e0e // bsl v14.16b, v16.16b, v15.16b
-	VMOVQ $0x40, $0x40, V15
-	WORD $0x6ee985e9 // sub v9.2d, v15.2d, v9.2d
-	VMOVQ $0x40, $0x40, V15
-	WORD $0x6ee935ef // cmhi v15.2d, v15.2d, v9.2d
-	VMOVQ $0x40, $0x40, V16
-	WORD $0x6e701d2f // bsl v15.16b, v9.16b, v16.16b
-	WORD $0x6ee0b9e9 // neg v9.2d, v15.2d
-	WORD $0x6ee945ce // ushl v14.2d, v14.2d, v9.2d
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x0ea129ae // xtn v14.2s, v13.2d
-	VMOVQ $0xfffffffffffff, $0xfffffffffffff, V15
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	VMOVQ $0x10000000000000, $0x10000000000000, V15
-	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
-	WORD $0x0ea1282f // xtn v15.2s, v1.2d
-	WORD $0x2eaec1f0 // umull v16.2d, v15.2s, v14.2s
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2eaec02e // umull v14.2d, v1.2s, v14.2s
-	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
-	VMOVQ $0xffffffff, $0xffffffff, V16
-	WORD $0x4e301dd0 // and v16.16b, v14.16b, v16.16b
-	WORD $0x6f6005ad // ushr v13.2d, v13.2d, #32
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eadc1f1 // umull v17.2d, v15.2s, v13.2s
-	WORD $0x4ef08630 // add v16.2d, v17.2d, v16.2d
-	WORD $0x6f600610 // ushr v16.2d, v16.2d, #32
-	WORD $0x6f6005ce // ushr v14.2d, v14.2d, #32
-	WORD $0x2eadc02d // umull v13.2d, v1.2s, v13.2s
-	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
-	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
-	VMOVQ $0x1, $0x1, V14
-	WORD $0x4eee854e // add v14.2d, v10.2d, v14.2d
-	VMOVQ $0x2, $0x2, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V17
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V18
-	WORD $0x6e721e30 // bsl v16.16b, v17.16b, v18.16b
-	VMOVQ $0x3, $0x3, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x4, $0x4, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x5, $0x5, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x6, $0x6, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x7, $0x7, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x8, $0x8, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x9, $0x9, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xa, $0xa, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xb, $0xb, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xc, $0xc, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xd, $0xd, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xe, $0xe, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xf, $0xf, V17
-	WORD $0x6ef18dd1 // cmeq v17.2d, v14.2d, v17.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x10, $0x10, V16
-	WORD $0x6ef08dd0 // cmeq v16.2d, v14.2d, v16.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x11, $0x11, V17
-	WORD $0x6ef18dce // cmeq v14.2d, v14.2d, v17.2d
-	VMOVQ $0x3d0739f78a5292ea, $0x3d0739f78a5292ea, V17
-	WORD $0x6e701e2e // bsl v14.16b, v17.16b, v16.16b
-	WORD $0x6eec45d0 // ushl v16.2d, v14.2d, v12.2d
-	WORD $0x6ee9456b // ushl v11.2d, v11.2d, v9.2d
-	WORD $0x4eab1e0b // orr v11.16b, v16.16b, v11.16b
-	WORD $0x6f600570 // ushr v16.2d, v11.2d, #32
-	WORD $0x0ea12a10 // xtn v16.2s, v16.2d
-	WORD $0x2eb0c1f1 // umull v17.2d, v15.2s, v16.2s
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x2eabc032 // umull v18.2d, v1.2s, v11.2s
-	WORD $0x4ef28633 // add v19.2d, v17.2d, v18.2d
-	WORD $0x4f605673 // shl v19.2d, v19.2d, #32
-	WORD $0x2eabc1eb // umull v11.2d, v15.2s, v11.2s
-	WORD $0x4ef38573 // add v19.2d, v11.2d, v19.2d
-	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
-	WORD $0x6eed3673 // cmhi v19.2d, v19.2d, v13.2d
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
-	VMOVQ $0xffffffff, $0xffffffff, V18
-	WORD $0x4e321d72 // and v18.16b, v11.16b, v18.16b
-	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
-	WORD $0x6f600631 // ushr v17.2d, v17.2d, #32
-	WORD $0x6f60056b // ushr v11.2d, v11.2d, #32
-	WORD $0x2eb0c030 // umull v16.2d, v1.2s, v16.2s
-	WORD $0x4eeb860b // add v11.2d, v16.2d, v11.2d
-	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
-	VMOVQ $0x0, $0x0, V16
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	VMOVQ $0x1, $0x1, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xa2f9836e4e441529, $0xa2f9836e4e441529, V17
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x2, $0x2, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0xfc2757d1f534ddc0, $0xfc2757d1f534ddc0, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x3, $0x3, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xdb6295993c439041, $0xdb6295993c439041, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x4, $0x4, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0xfe5163abdebbc561, $0xfe5163abdebbc561, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x5, $0x5, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xb7246e3a424dd2e0, $0xb7246e3a424dd2e0, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x6, $0x6, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x6492eea09d1921c, $0x6492eea09d1921c, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x7, $0x7, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xfe1deb1cb129a73e, $0xfe1deb1cb129a73e, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x8, $0x8, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0xe88235f52ebb4484, $0xe88235f52ebb4484, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x9, $0x9, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xe99c7026b45f7e41, $0xe99c7026b45f7e41, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xa, $0xa, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x3991d639835339f4, $0x3991d639835339f4, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xb, $0xb, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0x9c845f8bbdf9283b, $0x9c845f8bbdf9283b, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xc, $0xc, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x1ff897ffde05980f, $0x1ff897ffde05980f, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xd, $0xd, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0xef2f118b5a0a6d1f, $0xef2f118b5a0a6d1f, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0xe, $0xe, V17
-	WORD $0x6ef18d51 // cmeq v17.2d, v10.2d, v17.2d
-	VMOVQ $0x6d367ecf27cb09b7, $0x6d367ecf27cb09b7, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0xf, $0xf, V16
-	WORD $0x6ef08d50 // cmeq v16.2d, v10.2d, v16.2d
-	VMOVQ $0x4f463f669e5fea2d, $0x4f463f669e5fea2d, V18
-	WORD $0x6e711e50 // bsl v16.16b, v18.16b, v17.16b
-	VMOVQ $0x10, $0x10, V17
-	WORD $0x6ef18d4a // cmeq v10.2d, v10.2d, v17.2d
-	VMOVQ $0x7527bac7ebe5f17b, $0x7527bac7ebe5f17b, V17
-	WORD $0x6e701e2a // bsl v10.16b, v17.16b, v16.16b
-	WORD $0x6eec454a // ushl v10.2d, v10.2d, v12.2d
-	WORD $0x6ee945c9 // ushl v9.2d, v14.2d, v9.2d
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2eaac1ea // umull v10.2d, v15.2s, v10.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea9c021 // umull v1.2d, v1.2s, v9.2s
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x2ea9c1e9 // umull v9.2d, v15.2s, v9.2s
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4eeb8421 // add v1.2d, v1.2d, v11.2d
-	VMOVQ $0x1, $0x1, V9
-	WORD $0x4ee98429 // add v9.2d, v1.2d, v9.2d
-	WORD $0x6e611d33 // bsl v19.16b, v9.16b, v1.16b
-	VMOVQ $0x2000000000000000, $0x2000000000000000, V1
-	WORD $0x4ee18661 // add v1.2d, v19.2d, v1.2d
-	WORD $0x6f420421 // ushr v1.2d, v1.2d, #62
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	VMOV V1.B16, V5.B16
-	WORD $0x4f6c5661 // shl v1.2d, v19.2d, #44
-	WORD $0x6f6a0421 // ushr v1.2d, v1.2d, #22
-	WORD $0x6f5605a2 // ushr v2.2d, v13.2d, #42
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	VMOVQ $0x3ab0000000000000, $0x3ab0000000000000, V2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4f425662 // shl v2.2d, v19.2d, #2
-	WORD $0x4f6a0442 // sshr v2.2d, v2.2d, #22
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3d50000000000000, $0x3d50000000000000, V9
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e61d449 // fadd v9.2d, v2.2d, v1.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V10
-	WORD $0x6e6add2a // fmul v10.2d, v9.2d, v10.2d
-	WORD $0x6ea31d46 // bit v6.16b, v10.16b, v3.16b
-	VMOV V6.B16, V7.B16
-	WORD $0x4ee2d526 // fsub v6.2d, v9.2d, v2.2d
-	WORD $0x4ee6d52b // fsub v11.2d, v9.2d, v6.2d
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	VMOVQ $0x3ffffffffff, $0x3ffffffffff, V2
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	VMOVQ $0x3810000000000000, $0x3810000000000000, V6
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6ee0f942 // fneg v2.2d, v10.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V6
-	WORD $0x4e66cd22 // fmla v2.2d, v9.2d, v6.2d
-	VMOVQ $0x3c91a62633145c07, $0x3c91a62633145c07, V6
-	WORD $0x4e66cd22 // fmla v2.2d, v9.2d, v6.2d
-	VMOVQ $0x3ff921fb54442d18, $0x3ff921fb54442d18, V6
-	WORD $0x4e66cc22 // fmla v2.2d, v1.2d, v6.2d
-	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
-	VMOV V3.B16, V8.B16
-
-usual2:
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	VMOVQ $0x3de61216b83e9cf8, $0x3de61216b83e9cf8, V2
-	VMOVQ $0xbd6ab0c637a71d36, $0xbd6ab0c637a71d36, V3
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0xbe5ae6453f9f9012, $0xbe5ae6453f9f9012, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0x3ec71de3a545237a, $0x3ec71de3a545237a, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0xbf2a01a01a0198c1, $0xbf2a01a01a0198c1, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0x3f81111111111110, $0x3f81111111111110, V2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOVQ $0xbfc5555555555555, $0xbfc5555555555555, V3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOVQ $0xbfe0000000000000, $0xbfe0000000000000, V2
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
-	WORD $0x6e64dd06 // fmul v6.2d, v8.2d, v4.2d
-	WORD $0x6e61dce9 // fmul v9.2d, v7.2d, v1.2d
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	WORD $0x4e66d4e3 // fadd v3.2d, v7.2d, v6.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V6
-	WORD $0x4ee4d4c6 // fsub v6.2d, v6.2d, v4.2d
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
-	WORD $0x4ee8cce6 // fmls v6.2d, v7.2d, v8.2d
-	VMOVQ $0x3e21eeb5a5ece91b, $0x3e21eeb5a5ece91b, V2
-	VMOVQ $0xbda90733a17639a1, $0xbda90733a17639a1, V7
-	WORD $0x4e61cce2 // fmla v2.2d, v7.2d, v1.2d
-	VMOVQ $0xbe927e4fa09d00cb, $0xbe927e4fa09d00cb, V7
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	VMOVQ $0x3efa01a019f43cbf, $0x3efa01a019f43cbf, V2
-	WORD $0x4e61cce2 // fmla v2.2d, v7.2d, v1.2d
-	VMOVQ $0xbf56c16c16c16939, $0xbf56c16c16c16939, V7
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	VMOVQ $0x3fa5555555555555, $0x3fa5555555555555, V2
-	WORD $0x4e61cce2 // fmla v2.2d, v7.2d, v1.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4f7f54a2 // shl v2.2d, v5.2d, #63
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4ee23484 // cmgt v4.2d, v4.2d, v2.2d
-	VMOV V4.B16, V6.B16
-	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
-	WORD $0x4f7e54a5 // shl v5.2d, v5.2d, #62
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	WORD $0xfd400046 // ldr d6, [x2]
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
-	WORD $0x4ec03840 // zip1 v0.2d, v2.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·JoinComplex32Float16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x4e443808 // zip1 v8.8h, v0.8h, v4.8h
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x4e447800 // zip2 v0.8h, v0.8h, v4.8h
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x4e453820 // zip1 v0.8h, v1.8h, v5.8h
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x4e457820 // zip2 v0.8h, v1.8h, v5.8h
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	WORD $0x4e463840 // zip1 v0.8h, v2.8h, v6.8h
-	WORD $0x3d801020 // str q0, [x1,#64]
-	WORD $0x4e467840 // zip2 v0.8h, v2.8h, v6.8h
-	WORD $0x3d801420 // str q0, [x1,#80]
-	WORD $0x4e473860 // zip1 v0.8h, v3.8h, v7.8h
-	WORD $0x3d801820 // str q0, [x1,#96]
-	WORD $0x4e477860 // zip2 v0.8h, v3.8h, v7.8h
-	WORD $0x3d801c20 // str q0, [x1,#112]
-	ADD $128, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
-
-main_done:
-	CMP $8, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e417800 // zip2 v0.8h, v0.8h, v1.8h
-	WORD $0x3d800420 // str q0, [x1,#16]
-	ADD $32, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·JoinComplex64Float32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x4e843808 // zip1 v8.4s, v0.4s, v4.4s
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x4e847800 // zip2 v0.4s, v0.4s, v4.4s
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x4e853820 // zip1 v0.4s, v1.4s, v5.4s
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x4e857820 // zip2 v0.4s, v1.4s, v5.4s
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	WORD $0x4e863840 // zip1 v0.4s, v2.4s, v6.4s
-	WORD $0x3d801020 // str q0, [x1,#64]
-	WORD $0x4e867840 // zip2 v0.4s, v2.4s, v6.4s
-	WORD $0x3d801420 // str q0, [x1,#80]
-	WORD $0x4e873860 // zip1 v0.4s, v3.4s, v7.4s
-	WORD $0x3d801820 // str q0, [x1,#96]
-	WORD $0x4e877860 // zip2 v0.4s, v3.4s, v7.4s
-	WORD $0x3d801c20 // str q0, [x1,#112]
-	ADD $128, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	WORD $0x3d800420 // str q0, [x1,#16]
-	ADD $32, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x4e813800 // zip1 v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x4e813800 // zip1 v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·JoinComplex128Float64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x4ec43808 // zip1 v8.2d, v0.2d, v4.2d
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x4ec53820 // zip1 v0.2d, v1.2d, v5.2d
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x4ec57820 // zip2 v0.2d, v1.2d, v5.2d
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	WORD $0x4ec63840 // zip1 v0.2d, v2.2d, v6.2d
-	WORD $0x3d801020 // str q0, [x1,#64]
-	WORD $0x4ec67840 // zip2 v0.2d, v2.2d, v6.2d
-	WORD $0x3d801420 // str q0, [x1,#80]
-	WORD $0x4ec73860 // zip1 v0.2d, v3.2d, v7.2d
-	WORD $0x3d801820 // str q0, [x1,#96]
-	WORD $0x4ec77860 // zip2 v0.2d, v3.2d, v7.2d
-	WORD $0x3d801c20 // str q0, [x1,#112]
-	ADD $128, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	WORD $0x3d800420 // str q0, [x1,#16]
-	ADD $32, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·SplitFloat16Complex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x4e411802 // uzp1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
-	WORD $0x3dc00861 // ldr q1, [x3,#32]
-	WORD $0x3dc00c63 // ldr q3, [x3,#48]
-	WORD $0x4e431824 // uzp1 v4.8h, v1.8h, v3.8h
-	WORD $0x4e435821 // uzp2 v1.8h, v1.8h, v3.8h
-	WORD $0x3dc01063 // ldr q3, [x3,#64]
-	WORD $0x3dc01465 // ldr q5, [x3,#80]
-	WORD $0x4e451866 // uzp1 v6.8h, v3.8h, v5.8h
-	WORD $0x4e455863 // uzp2 v3.8h, v3.8h, v5.8h
-	WORD $0x3dc01865 // ldr q5, [x3,#96]
-	WORD $0x3dc01c67 // ldr q7, [x3,#112]
-	WORD $0x4e4718a8 // uzp1 v8.8h, v5.8h, v7.8h
-	WORD $0x4e4758a5 // uzp2 v5.8h, v5.8h, v7.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800424 // str q4, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	WORD $0x3d800040 // str q0, [x2]
-	WORD $0x3d800441 // str q1, [x2,#16]
-	WORD $0x3d800843 // str q3, [x2,#32]
-	WORD $0x3d800c45 // str q5, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $128, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
-
-main_done:
-	CMP $8, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x4e411802 // uzp1 v2.8h, v0.8h, v1.8h
-	WORD $0x4e415800 // uzp2 v0.8h, v0.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800040 // str q0, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $32, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000040 // str d0, [x2]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $16, R3
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000040 // str s0, [x2]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $8, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
-	WORD $0x7d000040 // str h0, [x2]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·SplitFloat32Complex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x3dc00861 // ldr q1, [x3,#32]
-	WORD $0x3dc00c63 // ldr q3, [x3,#48]
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x3dc01063 // ldr q3, [x3,#64]
-	WORD $0x3dc01465 // ldr q5, [x3,#80]
-	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x3dc01865 // ldr q5, [x3,#96]
-	WORD $0x3dc01c67 // ldr q7, [x3,#112]
-	WORD $0x4e8718a8 // uzp1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800424 // str q4, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	WORD $0x3d800040 // str q0, [x2]
-	WORD $0x3d800441 // str q1, [x2,#16]
-	WORD $0x3d800843 // str q3, [x2,#32]
-	WORD $0x3d800c45 // str q5, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $128, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800040 // str q0, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $32, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000040 // str d0, [x2]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $16, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
-	WORD $0xbd000040 // str s0, [x2]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·SplitFloat64Complex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x3dc00861 // ldr q1, [x3,#32]
-	WORD $0x3dc00c63 // ldr q3, [x3,#48]
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x3dc01063 // ldr q3, [x3,#64]
-	WORD $0x3dc01465 // ldr q5, [x3,#80]
-	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
-	WORD $0x3dc01865 // ldr q5, [x3,#96]
-	WORD $0x3dc01c67 // ldr q7, [x3,#112]
-	WORD $0x4ec718a8 // uzp1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec758a5 // uzp2 v5.2d, v5.2d, v7.2d
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800424 // str q4, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	WORD $0x3d800040 // str q0, [x2]
-	WORD $0x3d800441 // str q1, [x2,#16]
-	WORD $0x3d800843 // str q3, [x2,#32]
-	WORD $0x3d800c45 // str q5, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $128, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
-
-main_done:
-	CMP $2, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800040 // str q0, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $32, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000040 // str d0, [x2]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+fewer6:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET

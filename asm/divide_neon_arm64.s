@@ -5,23 +5,21 @@
 #include "textflag.h"
 
 TEXT ·DivInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0xbd400463 // ldr s3, [x3,#4]
-	WORD $0xbd400864 // ldr s4, [x3,#8]
-	WORD $0xbd400c65 // ldr s5, [x3,#12]
+main1:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400443 // ldr s3, [x2,#4]
+	WORD $0xbd400844 // ldr s4, [x2,#8]
+	WORD $0xbd400c45 // ldr s5, [x2,#12]
 	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
 	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
 	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
@@ -42,10 +40,10 @@ main:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0xbd40044b // ldr s11, [x2,#4]
-	WORD $0xbd40084c // ldr s12, [x2,#8]
-	WORD $0xbd400c4d // ldr s13, [x2,#12]
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0xbd40082c // ldr s12, [x1,#8]
+	WORD $0xbd400c2d // ldr s13, [x1,#12]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
@@ -74,45 +72,45 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400062 // ldr s2, [x3]
+single3:
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -120,30 +118,29 @@ single:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400062 // ldr h2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x7d400044 // ldr h4, [x2]
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -151,64 +148,63 @@ single_done:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x7d000022 // str h2, [x1]
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92401ca5 // and x5, x5, #0xff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x0f08a441 // sxtl v1.8h, v2.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x3d400044 // ldr b4, [x2]
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x3d000022 // str b2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xf, R6
-	ORR R6, R5
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x3d000001 // str b1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x1000100010001, $0x1000100010001, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
 	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
 	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
@@ -225,10 +221,10 @@ main:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xfd40004a // ldr d10, [x2]
-	WORD $0xfd40044b // ldr d11, [x2,#8]
-	WORD $0xfd40084c // ldr d12, [x2,#16]
-	WORD $0xfd400c4d // ldr d13, [x2,#24]
+	WORD $0xfd40002a // ldr d10, [x1]
+	WORD $0xfd40042b // ldr d11, [x1,#8]
+	WORD $0xfd40082c // ldr d12, [x1,#16]
+	WORD $0xfd400c2d // ldr d13, [x1,#24]
 	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
 	WORD $0x0f10a58c // sxtl v12.4s, v12.4h
@@ -249,132 +245,130 @@ main:
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400062 // ldr s2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400062 // ldr h2, [x3]
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x0f10a441 // sxtl v1.4s, v2.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x7d400044 // ldr h4, [x2]
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x100000001, $0x100000001, V1
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
 	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
 	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
@@ -391,10 +385,10 @@ main:
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0xfd40004a // ldr d10, [x2]
-	WORD $0xfd40044b // ldr d11, [x2,#8]
-	WORD $0xfd40084c // ldr d12, [x2,#16]
-	WORD $0xfd400c4d // ldr d13, [x2,#24]
+	WORD $0xfd40002a // ldr d10, [x1]
+	WORD $0xfd40042b // ldr d11, [x1,#8]
+	WORD $0xfd40082c // ldr d12, [x1,#16]
+	WORD $0xfd400c2d // ldr d13, [x1,#24]
 	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
 	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
 	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
@@ -415,108 +409,106 @@ main:
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
 	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xf100089f // cmp x4, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x0f20a441 // sxtl v1.2d, v2.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0xbd400463 // ldr s3, [x3,#4]
-	WORD $0xbd400864 // ldr s4, [x3,#8]
-	WORD $0xbd400c65 // ldr s5, [x3,#12]
+main1:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400443 // ldr s3, [x2,#4]
+	WORD $0xbd400844 // ldr s4, [x2,#8]
+	WORD $0xbd400c45 // ldr s5, [x2,#12]
 	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
 	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
 	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
@@ -537,10 +529,10 @@ main:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0xbd40044b // ldr s11, [x2,#4]
-	WORD $0xbd40084c // ldr s12, [x2,#8]
-	WORD $0xbd400c4d // ldr s13, [x2,#12]
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
+	WORD $0xbd40082c // ldr s12, [x1,#8]
+	WORD $0xbd400c2d // ldr s13, [x1,#12]
 	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
 	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
 	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
@@ -569,45 +561,45 @@ main:
 	WORD $0x0e212863 // xtn v3.8b, v3.8h
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x0e2128a5 // xtn v5.8b, v5.8h
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400062 // ldr s2, [x3]
+single3:
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -615,30 +607,29 @@ single:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400062 // ldr h2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x7d400044 // ldr h4, [x2]
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
@@ -646,64 +637,63 @@ single_done:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
 	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x7d000022 // str h2, [x1]
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92401ca5 // and x5, x5, #0xff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x2f08a441 // uxtl v1.8h, v2.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x3d400022 // ldr b2, [x1]
 	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x3d400044 // ldr b4, [x2]
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e212842 // xtn v2.8b, v2.8h
-	WORD $0x3d000022 // str b2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xf, R6
-	ORR R6, R5
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x3d000001 // str b1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x1000100010001, $0x1000100010001, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
 	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
 	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
@@ -720,10 +710,10 @@ main:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0xfd40004a // ldr d10, [x2]
-	WORD $0xfd40044b // ldr d11, [x2,#8]
-	WORD $0xfd40084c // ldr d12, [x2,#16]
-	WORD $0xfd400c4d // ldr d13, [x2,#24]
+	WORD $0xfd40002a // ldr d10, [x1]
+	WORD $0xfd40042b // ldr d11, [x1,#8]
+	WORD $0xfd40082c // ldr d12, [x1,#16]
+	WORD $0xfd400c2d // ldr d13, [x1,#24]
 	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
 	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
 	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
@@ -744,132 +734,130 @@ main:
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400062 // ldr s2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0xbd400044 // ldr s4, [x2]
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400062 // ldr h2, [x3]
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x2f10a441 // uxtl v1.4s, v2.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x7d400044 // ldr h4, [x2]
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6e22fc82 // fdiv v2.4s, v4.4s, v2.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x100000001, $0x100000001, V1
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
 	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
 	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
@@ -886,10 +874,10 @@ main:
 	WORD $0x6e61d863 // ucvtf v3.2d, v3.2d
 	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
 	WORD $0x6e61d8a5 // ucvtf v5.2d, v5.2d
-	WORD $0xfd40004a // ldr d10, [x2]
-	WORD $0xfd40044b // ldr d11, [x2,#8]
-	WORD $0xfd40084c // ldr d12, [x2,#16]
-	WORD $0xfd400c4d // ldr d13, [x2,#24]
+	WORD $0xfd40002a // ldr d10, [x1]
+	WORD $0xfd40042b // ldr d11, [x1,#8]
+	WORD $0xfd40082c // ldr d12, [x1,#16]
+	WORD $0xfd400c2d // ldr d13, [x1,#24]
 	WORD $0x2f20a54a // uxtl v10.2d, v10.2s
 	WORD $0x2f20a56b // uxtl v11.2d, v11.2s
 	WORD $0x2f20a58c // uxtl v12.2d, v12.2s
@@ -910,98 +898,91 @@ main:
 	WORD $0x0ea12863 // xtn v3.2s, v3.2d
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
 	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
 	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
 	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
 	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
 	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
 	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
 	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xf100089f // cmp x4, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
+	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
+	WORD $0x2f20a441 // uxtl v1.2d, v2.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
 	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
-	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -1011,12 +992,16 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -1035,8 +1020,8 @@ main:
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0xbd40006b // ldr s11, [x3]
-	WORD $0xbd40046c // ldr s12, [x3,#4]
+	WORD $0xbd40004b // ldr s11, [x2]
+	WORD $0xbd40044c // ldr s12, [x2,#4]
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x0f08a58c // sxtl v12.8h, v12.8b
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
@@ -1089,21 +1074,21 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -1113,7 +1098,7 @@ single:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0xbd40006a // ldr s10, [x3]
+	WORD $0xbd40004a // ldr s10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -1140,22 +1125,19 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -1165,7 +1147,7 @@ tail:
 	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
 	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x3d40006a // ldr b10, [x3]
+	WORD $0x3d40004a // ldr b10, [x2]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
@@ -1192,49 +1174,45 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0xbd400068 // ldr s8, [x3]
-	WORD $0xbd400469 // ldr s9, [x3,#4]
+	WORD $0xbd400048 // ldr s8, [x2]
+	WORD $0xbd400449 // ldr s9, [x2,#4]
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
@@ -1275,25 +1253,25 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0xbd400067 // ldr s7, [x3]
+	WORD $0xbd400047 // ldr s7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -1314,26 +1292,23 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x3d400067 // ldr b7, [x3]
+	WORD $0x3d400047 // ldr b7, [x2]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
@@ -1354,45 +1329,41 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	ADD $1, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0x91000442 // add x2, x2, #0x1
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0xfd400465 // ldr d5, [x3,#8]
-	WORD $0xfd400866 // ldr d6, [x3,#16]
-	WORD $0xfd400c67 // ldr d7, [x3,#24]
+	WORD $0xfd400044 // ldr d4, [x2]
+	WORD $0xfd400445 // ldr d5, [x2,#8]
+	WORD $0xfd400846 // ldr d6, [x2,#16]
+	WORD $0xfd400c47 // ldr d7, [x2,#24]
 	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -1405,90 +1376,87 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xfd400061 // ldr d1, [x3]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0xbd400061 // ldr s1, [x3]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x7d400061 // ldr h1, [x3]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -1497,10 +1465,10 @@ main:
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
-	WORD $0xfd400067 // ldr d7, [x3]
-	WORD $0xfd400468 // ldr d8, [x3,#8]
-	WORD $0xfd400869 // ldr d9, [x3,#16]
-	WORD $0xfd400c6a // ldr d10, [x3,#24]
+	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0xfd400448 // ldr d8, [x2,#8]
+	WORD $0xfd400849 // ldr d9, [x2,#16]
+	WORD $0xfd400c4a // ldr d10, [x2,#24]
 	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
 	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
 	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
@@ -1545,26 +1513,26 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xfd400064 // ldr d4, [x3]
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
@@ -1576,23 +1544,22 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0xbd400064 // ldr s4, [x3]
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
@@ -1604,1052 +1571,1020 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x7d400064 // ldr h4, [x3]
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
 	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
 	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
 	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
 	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
 	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
 	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
 	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0xffffffffff, $0xffffffffff, V4
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V5
+	VMOVQ $0x302808001008080, $0x8080808080808080, V6
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-start:
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0x4e431864 // uzp1 v4.8h, v3.8h, v3.8h
-	WORD $0x4e435863 // uzp2 v3.8h, v3.8h, v3.8h
-	WORD $0xfd400465 // ldr d5, [x3,#8]
-	WORD $0x4e4518a6 // uzp1 v6.8h, v5.8h, v5.8h
-	WORD $0x4e4558a5 // uzp2 v5.8h, v5.8h, v5.8h
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
-	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
-	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
-	WORD $0x6e631c87 // bsl v7.16b, v4.16b, v3.16b
-	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
-	WORD $0x4e65ccaa // fmla v10.2d, v5.2d, v5.2d
-	WORD $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
-	WORD $0x6e6afc2a // fdiv v10.2d, v1.2d, v10.2d
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0xfd400049 // ldr d9, [x2]
-	WORD $0x4e49192a // uzp1 v10.8h, v9.8h, v9.8h
-	WORD $0x4e495929 // uzp2 v9.8h, v9.8h, v9.8h
-	WORD $0xfd40044b // ldr d11, [x2,#8]
-	WORD $0x4e4b196c // uzp1 v12.8h, v11.8h, v11.8h
-	WORD $0x4e4b596b // uzp2 v11.8h, v11.8h, v11.8h
+main1:
+	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0xfd400449 // ldr d9, [x2,#8]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e21798c // fcvtl v12.4s, v12.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x6e64dd4d // fmul v13.2d, v10.2d, v4.2d
-	WORD $0x6e66dd8e // fmul v14.2d, v12.2d, v6.2d
+	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
-	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
-	WORD $0x4e221dd0 // and v16.16b, v14.16b, v2.16b
-	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
-	WORD $0x4ee28610 // add v16.2d, v16.2d, v2.2d
-	WORD $0x4eaf1daf // orr v15.16b, v13.16b, v15.16b
-	WORD $0x4eb01dd0 // orr v16.16b, v14.16b, v16.16b
-	WORD $0x4e621def // bic v15.16b, v15.16b, v2.16b
-	WORD $0x4e621e10 // bic v16.16b, v16.16b, v2.16b
-	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
-	WORD $0x0e616a10 // fcvtn v16.2s, v16.2d
-	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
-	WORD $0x0e216a10 // fcvtn v16.4h, v16.4s
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	WORD $0x4ee3cd44 // fmls v4.2d, v10.2d, v3.2d
-	WORD $0x4ee5cd86 // fmls v6.2d, v12.2d, v5.2d
-	WORD $0x6e67dc83 // fmul v3.2d, v4.2d, v7.2d
-	WORD $0x6e68dcc4 // fmul v4.2d, v6.2d, v8.2d
-	WORD $0x4e221c65 // and v5.16b, v3.16b, v2.16b
-	WORD $0x4e221c86 // and v6.16b, v4.16b, v2.16b
-	WORD $0x4ee284a5 // add v5.2d, v5.2d, v2.2d
-	WORD $0x4ee284c6 // add v6.2d, v6.2d, v2.2d
-	WORD $0x4ea51c65 // orr v5.16b, v3.16b, v5.16b
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x4e621ca5 // bic v5.16b, v5.16b, v2.16b
-	WORD $0x4e621cc6 // bic v6.16b, v6.16b, v2.16b
-	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x4e6de5a7 // fcmeq v7.2d, v13.2d, v13.2d
-	WORD $0x4e6ee5c8 // fcmeq v8.2d, v14.2d, v14.2d
+	WORD $0x4ee0f8ed // fabs v13.2d, v7.2d
+	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
+	WORD $0x6e6de56b // fcmge v11.2d, v11.2d, v13.2d
+	WORD $0x6e6ee58c // fcmge v12.2d, v12.2d, v14.2d
+	WORD $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	WORD $0x6e691d4c // bsl v12.16b, v10.16b, v9.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x4e221d8c // and v12.16b, v12.16b, v2.16b
+	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
+	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
+	WORD $0x4e67cced // fmla v13.2d, v7.2d, v7.2d
+	WORD $0x4e69cd2e // fmla v14.2d, v9.2d, v9.2d
+	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
+	WORD $0x6e6efc6e // fdiv v14.2d, v3.2d, v14.2d
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0xfd40002d // ldr d13, [x1]
+	WORD $0x4e0001ae // tbl v14.16b, {v13.16b}, v0.16b
+	WORD $0x4e0101ad // tbl v13.16b, {v13.16b}, v1.16b
+	WORD $0xfd40042f // ldr d15, [x1,#8]
+	WORD $0x4e0001f0 // tbl v16.16b, {v15.16b}, v0.16b
+	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
+	WORD $0x0e2179ce // fcvtl v14.4s, v14.4h
+	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x6e68ddd1 // fmul v17.2d, v14.2d, v8.2d
+	WORD $0x6e6ade12 // fmul v18.2d, v16.2d, v10.2d
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4e67cdb1 // fmla v17.2d, v13.2d, v7.2d
+	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x4e241e33 // and v19.16b, v17.16b, v4.16b
+	WORD $0x4e241e54 // and v20.16b, v18.16b, v4.16b
+	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
+	WORD $0x4ee48694 // add v20.2d, v20.2d, v4.2d
+	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
+	WORD $0x4eb41e54 // orr v20.16b, v18.16b, v20.16b
+	WORD $0x4e641e73 // bic v19.16b, v19.16b, v4.16b
+	WORD $0x4e641e94 // bic v20.16b, v20.16b, v4.16b
+	WORD $0x0e616a73 // fcvtn v19.2s, v19.2d
+	WORD $0x0e616a94 // fcvtn v20.2s, v20.2d
+	WORD $0x0e216a73 // fcvtn v19.4h, v19.4s
+	WORD $0x0e216a94 // fcvtn v20.4h, v20.4s
+	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	WORD $0x4ee7cdc8 // fmls v8.2d, v14.2d, v7.2d
+	WORD $0x4ee9ce0a // fmls v10.2d, v16.2d, v9.2d
+	WORD $0x6e6bdd07 // fmul v7.2d, v8.2d, v11.2d
+	WORD $0x6e6cdd48 // fmul v8.2d, v10.2d, v12.2d
+	WORD $0x4e241ce9 // and v9.16b, v7.16b, v4.16b
+	WORD $0x4e241d0a // and v10.16b, v8.16b, v4.16b
+	WORD $0x4ee48529 // add v9.2d, v9.2d, v4.2d
+	WORD $0x4ee4854a // add v10.2d, v10.2d, v4.2d
+	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
+	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
+	WORD $0x4e641d29 // bic v9.16b, v9.16b, v4.16b
+	WORD $0x4e641d4a // bic v10.16b, v10.16b, v4.16b
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
+	WORD $0x4e71e62b // fcmeq v11.2d, v17.2d, v17.2d
+	WORD $0x4e72e64c // fcmeq v12.2d, v18.2d, v18.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
+	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x0f0c8463 // shrn v3.8b, v3.8h, #4
-	FMOVD F3, R6
-	CBNZ R6, main_done
-	WORD $0x4e4539e3 // zip1 v3.8h, v15.8h, v5.8h
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0x4e463a03 // zip1 v3.8h, v16.8h, v6.8h
-	WORD $0xfd000423 // str d3, [x1,#8]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x0f0c84e7 // shrn v7.8b, v7.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e050267 // tbl v7.16b, {v19.16b}, v5.16b
+	WORD $0x4e060128 // tbl v8.16b, {v9.16b}, v6.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0xfd000007 // str d7, [x0]
+	WORD $0x4e050287 // tbl v7.16b, {v20.16b}, v5.16b
+	WORD $0x4e060148 // tbl v8.16b, {v10.16b}, v6.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0xfd000407 // str d7, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6e63e444 // fcmge v4.2d, v2.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c27 // eor v7.16b, v1.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c09 // eor v9.16b, v0.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0xfd400048 // ldr d8, [x2]
-	WORD $0x4e48190a // uzp1 v10.8h, v8.8h, v8.8h
-	WORD $0x4e485908 // uzp2 v8.8h, v8.8h, v8.8h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xfd400047 // ldr d7, [x2]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	CBZ R6, usual1
-	VMOV V4.B16, V13.B16
-	WORD $0x6e611c0d // bsl v13.16b, v0.16b, v1.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x6e6ae52b // fcmge v11.2d, v9.2d, v10.2d
+	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x6e671d0c // bsl v12.16b, v8.16b, v7.16b
+	WORD $0x4e221d8d // and v13.16b, v12.16b, v2.16b
+	WORD $0x6e2d1d0e // eor v14.16b, v8.16b, v13.16b
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD $0x6e2d1cf0 // eor v16.16b, v7.16b, v13.16b
+	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
+	WORD $0x6e6ffc6f // fdiv v15.2d, v3.2d, v15.2d
+	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0xfd40002f // ldr d15, [x1]
+	WORD $0x4e0001f1 // tbl v17.16b, {v15.16b}, v0.16b
+	WORD $0x4e0101ef // tbl v15.16b, {v15.16b}, v1.16b
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x6e6ede32 // fmul v18.2d, v17.2d, v14.2d
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
+	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
+	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
+	WORD $0x4ef0ce2e // fmls v14.2d, v17.2d, v16.2d
 	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
+	WORD $0x4e72e64e // fcmeq v14.2d, v18.2d, v18.2d
 	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
+	WORD $0x4e6de5b0 // fcmeq v16.2d, v13.2d, v13.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e442 // fcmeq v2.2d, v2.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ee21c31 // bif v17.16b, v1.16b, v2.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e621e82 // bic v2.16b, v20.16b, v2.16b
-	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
-	WORD $0x6e73dc4e // fmul v14.2d, v2.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e421 // fcmeq v1.2d, v1.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de01 // fmul v1.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
+	WORD $0x4eb21e50 // mov v16.16b, v18.16b
+	WORD $0x4ead1db3 // mov v19.16b, v13.16b
+	WORD $0x0f0c85d4 // shrn v20.8b, v14.8h, #4
+	WORD $0x4e083e84 // mov x4, v20.d[0]
+	CBNZ R4, rare6
 
-usual1:
-	VMOVQ $0xffffffffff, $0xffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-	B start
+usual5:
+	WORD $0x4e241e07 // and v7.16b, v16.16b, v4.16b
+	WORD $0x4ee484e7 // add v7.2d, v7.2d, v4.2d
+	WORD $0x4ea71e07 // orr v7.16b, v16.16b, v7.16b
+	WORD $0x4e641ce7 // bic v7.16b, v7.16b, v4.16b
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x4e241e68 // and v8.16b, v19.16b, v4.16b
+	WORD $0x4ee48508 // add v8.2d, v8.2d, v4.2d
+	WORD $0x4ea81e68 // orr v8.16b, v19.16b, v8.16b
+	WORD $0x4e641d08 // bic v8.16b, v8.16b, v4.16b
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x4e0500e7 // tbl v7.16b, {v7.16b}, v5.16b
+	WORD $0x4e060108 // tbl v8.16b, {v8.16b}, v6.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0xfd000007 // str d7, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail7
 
-tail:
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0x4e401801 // uzp1 v1.8h, v0.8h, v0.8h
-	WORD $0x4e405800 // uzp2 v0.8h, v0.8h, v0.8h
+tail8:
+	WORD $0xbd400040 // ldr s0, [x2]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6e63e444 // fcmge v4.2d, v2.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c27 // eor v7.16b, v1.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c09 // eor v9.16b, v0.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0xbd400048 // ldr s8, [x2]
-	WORD $0x4e48190a // uzp1 v10.8h, v8.8h, v8.8h
-	WORD $0x4e485908 // uzp2 v8.8h, v8.8h, v8.8h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	VMOV V4.B16, V13.B16
-	WORD $0x6e611c0d // bsl v13.16b, v0.16b, v1.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e442 // fcmeq v2.2d, v2.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ee21c31 // bif v17.16b, v1.16b, v2.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e621e82 // bic v2.16b, v20.16b, v2.16b
-	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
-	WORD $0x6e73dc4e // fmul v14.2d, v2.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e421 // fcmeq v1.2d, v1.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de01 // fmul v1.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
+	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
+	WORD $0x6e66e4a7 // fcmge v7.2d, v5.2d, v6.2d
+	WORD $0x4ea71ce8 // mov v8.16b, v7.16b
+	WORD $0x6e601c28 // bsl v8.16b, v1.16b, v0.16b
+	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
+	WORD $0x6e291c2a // eor v10.16b, v1.16b, v9.16b
+	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
+	WORD $0x6e291c0c // eor v12.16b, v0.16b, v9.16b
+	WORD $0x4e6ccd8b // fmla v11.2d, v12.2d, v12.2d
+	WORD $0x6e6bfc6b // fdiv v11.2d, v3.2d, v11.2d
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0xbd40002b // ldr s11, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V13
+	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V14
+	WORD $0x4e0e016b // tbl v11.16b, {v11.16b}, v14.16b
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x6e6addae // fmul v14.2d, v13.2d, v10.2d
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
+	WORD $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x4eeccdaa // fmls v10.2d, v13.2d, v12.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4e6ee5ca // fcmeq v10.2d, v14.2d, v14.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e69e52c // fcmeq v12.2d, v9.2d, v9.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4ea91d2f // mov v15.16b, v9.16b
+	WORD $0x0f0c8550 // shrn v16.8b, v10.8h, #4
+	WORD $0x4e083e04 // mov x4, v16.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
 
-usual2:
-	VMOVQ $0xffffffffff, $0xffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+usual9:
+	WORD $0x4e241d80 // and v0.16b, v12.16b, v4.16b
+	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	WORD $0x4ea01d80 // orr v0.16b, v12.16b, v0.16b
+	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
+	WORD $0x4e241de1 // and v1.16b, v15.16b, v4.16b
+	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
+	WORD $0x4ea11de1 // orr v1.16b, v15.16b, v1.16b
+	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V5
+	WORD $0x4e050000 // tbl v0.16b, {v0.16b}, v5.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V5
+	WORD $0x4e050021 // tbl v1.16b, {v1.16b}, v5.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
+
+rare6:
+	WORD $0x4eab1d74 // mov v20.16b, v11.16b
+	WORD $0x6e681cf4 // bsl v20.16b, v7.16b, v8.16b
+	WORD $0x6e6cfe95 // fdiv v21.2d, v20.2d, v12.2d
+	WORD $0x6e75ddf6 // fmul v22.2d, v15.2d, v21.2d
+	WORD $0x4e76d637 // fadd v23.2d, v17.2d, v22.2d
+	WORD $0x6e75de38 // fmul v24.2d, v17.2d, v21.2d
+	WORD $0x4e6fd719 // fadd v25.2d, v24.2d, v15.2d
+	WORD $0x6eeb1f37 // bif v23.16b, v25.16b, v11.16b
+	WORD $0x6e74deb4 // fmul v20.2d, v21.2d, v20.2d
+	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD $0x6e6cfef4 // fdiv v20.2d, v23.2d, v12.2d
+	WORD $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4ef8d5f7 // fsub v23.2d, v15.2d, v24.2d
+	WORD $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
+	WORD $0x6e761eeb // bsl v11.16b, v23.16b, v22.16b
+	WORD $0x6e6cfd6b // fdiv v11.2d, v11.2d, v12.2d
+	WORD $0x4e6be56c // fcmeq v12.2d, v11.2d, v11.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
+	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x4e76e6b5 // fcmeq v21.2d, v21.2d, v22.2d
+	WORD $0x4e351c76 // and v22.16b, v3.16b, v21.16b
+	WORD $0x4e221e37 // and v23.16b, v17.16b, v2.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4ee0f9f7 // fabs v23.2d, v15.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x6ef51e36 // bif v22.16b, v17.16b, v21.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e529 // fcmeq v9.2d, v9.2d, v24.2d
+	WORD $0x4e291c78 // and v24.16b, v3.16b, v9.16b
+	WORD $0x4e221d19 // and v25.16b, v8.16b, v2.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
+	WORD $0x4e7ae54a // fcmeq v10.2d, v10.2d, v26.2d
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ee91d18 // bif v24.16b, v8.16b, v9.16b
+	WORD $0x6e78deda // fmul v26.2d, v22.2d, v24.2d
+	WORD $0x4e371c77 // and v23.16b, v3.16b, v23.16b
+	WORD $0x4e221dfb // and v27.16b, v15.16b, v2.16b
+	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
+	WORD $0x6ef51df7 // bif v23.16b, v15.16b, v21.16b
+	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
+	WORD $0x4e221cfb // and v27.16b, v7.16b, v2.16b
+	WORD $0x4ebb1d4a // orr v10.16b, v10.16b, v27.16b
+	WORD $0x6ee91cea // bif v10.16b, v7.16b, v9.16b
+	WORD $0x6e6adefb // fmul v27.2d, v23.2d, v10.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	WORD $0x6e631f75 // bsl v21.16b, v27.16b, v3.16b
+	WORD $0x4e691c69 // bic v9.16b, v3.16b, v9.16b
+	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
+	WORD $0x6e7add35 // fmul v21.2d, v9.2d, v26.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
+	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae508 // fcmeq v8.2d, v8.2d, v26.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae4e7 // fcmeq v7.2d, v7.2d, v26.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee71eb1 // bif v17.16b, v21.16b, v7.16b
+	WORD $0x6eec1e91 // bif v17.16b, v20.16b, v12.16b
+	WORD $0x6eee1e51 // bif v17.16b, v18.16b, v14.16b
+	WORD $0x4eb11e30 // mov v16.16b, v17.16b
+	WORD $0x6e78dee8 // fmul v8.2d, v23.2d, v24.2d
+	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x6e6fdf29 // fmul v9.2d, v25.2d, v15.2d
+	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	WORD $0x6e6b1cec // bsl v12.16b, v7.16b, v11.16b
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
+	B usual5
+
+rare10:
+	WORD $0x4ea71cf0 // mov v16.16b, v7.16b
+	WORD $0x6e611c10 // bsl v16.16b, v0.16b, v1.16b
+	WORD $0x6e68fe11 // fdiv v17.2d, v16.2d, v8.2d
+	WORD $0x6e71dd72 // fmul v18.2d, v11.2d, v17.2d
+	WORD $0x4e72d5b3 // fadd v19.2d, v13.2d, v18.2d
+	WORD $0x6e71ddb4 // fmul v20.2d, v13.2d, v17.2d
+	WORD $0x4e6bd695 // fadd v21.2d, v20.2d, v11.2d
+	WORD $0x6ee71eb3 // bif v19.16b, v21.16b, v7.16b
+	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6e68fe70 // fdiv v16.2d, v19.2d, v8.2d
+	WORD $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4ef4d573 // fsub v19.2d, v11.2d, v20.2d
+	WORD $0x4eedd652 // fsub v18.2d, v18.2d, v13.2d
+	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
+	WORD $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD $0x4ee0f9b1 // fabs v17.2d, v13.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e631 // fcmeq v17.2d, v17.2d, v18.2d
+	WORD $0x4e311c72 // and v18.16b, v3.16b, v17.16b
+	WORD $0x4e221db3 // and v19.16b, v13.16b, v2.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
+	WORD $0x4e74e673 // fcmeq v19.2d, v19.2d, v20.2d
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x6ef11db2 // bif v18.16b, v13.16b, v17.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
+	WORD $0x4e74e4a5 // fcmeq v5.2d, v5.2d, v20.2d
+	WORD $0x4e251c74 // and v20.16b, v3.16b, v5.16b
+	WORD $0x4e221c35 // and v21.16b, v1.16b, v2.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x4e76e4c6 // fcmeq v6.2d, v6.2d, v22.2d
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6ee51c34 // bif v20.16b, v1.16b, v5.16b
+	WORD $0x6e74de56 // fmul v22.2d, v18.2d, v20.2d
+	WORD $0x4e331c73 // and v19.16b, v3.16b, v19.16b
+	WORD $0x4e221d77 // and v23.16b, v11.16b, v2.16b
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	WORD $0x6ef11d73 // bif v19.16b, v11.16b, v17.16b
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x4e221c17 // and v23.16b, v0.16b, v2.16b
+	WORD $0x4eb71cc6 // orr v6.16b, v6.16b, v23.16b
+	WORD $0x6ee51c06 // bif v6.16b, v0.16b, v5.16b
+	WORD $0x6e66de77 // fmul v23.2d, v19.2d, v6.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
+	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
+	WORD $0x6e76dcb1 // fmul v17.2d, v5.2d, v22.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
+	WORD $0x6e6ddead // fmul v13.2d, v21.2d, v13.2d
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x4e76e421 // fcmeq v1.2d, v1.2d, v22.2d
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x4e76e400 // fcmeq v0.2d, v0.2d, v22.2d
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x6ee01e2d // bif v13.16b, v17.16b, v0.16b
+	WORD $0x6ee81e0d // bif v13.16b, v16.16b, v8.16b
+	WORD $0x6eea1dcd // bif v13.16b, v14.16b, v10.16b
+	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x6e74de61 // fmul v1.2d, v19.2d, v20.2d
+	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
+	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x6e6bdea5 // fmul v5.2d, v21.2d, v11.2d
+	WORD $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	WORD $0x6e671c08 // bsl v8.16b, v0.16b, v7.16b
+	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
+	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
+	B usual9
 
 TEXT ·DivComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V2
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V3
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V4
+	VMOVQ $0x302010080808080, $0x706050480808080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-start:
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V0
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00062 // ldr q2, [x3]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc00464 // ldr q4, [x3,#16]
-	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
-	WORD $0x4e845884 // uzp2 v4.4s, v4.4s, v4.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
-	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
-	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	WORD $0x4e62cc48 // fmla v8.2d, v2.2d, v2.2d
-	WORD $0x4e64cc89 // fmla v9.2d, v4.2d, v4.2d
-	WORD $0x6e68fc28 // fdiv v8.2d, v1.2d, v8.2d
-	WORD $0x6e69fc29 // fdiv v9.2d, v1.2d, v9.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x4e881909 // uzp1 v9.4s, v8.4s, v8.4s
-	WORD $0x4e885908 // uzp2 v8.4s, v8.4s, v8.4s
-	WORD $0x3dc0044a // ldr q10, [x2,#16]
-	WORD $0x4e8a194b // uzp1 v11.4s, v10.4s, v10.4s
-	WORD $0x4e8a594a // uzp2 v10.4s, v10.4s, v10.4s
+main1:
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x6e63dd2c // fmul v12.2d, v9.2d, v3.2d
-	WORD $0x6e65dd6d // fmul v13.2d, v11.2d, v5.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
-	WORD $0x4e64cd4d // fmla v13.2d, v10.2d, v4.2d
-	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x0e61698e // fcvtn v14.2s, v12.2d
-	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
-	WORD $0x4ee2cd23 // fmls v3.2d, v9.2d, v2.2d
-	WORD $0x4ee4cd65 // fmls v5.2d, v11.2d, v4.2d
-	WORD $0x6e66dc62 // fmul v2.2d, v3.2d, v6.2d
-	WORD $0x6e67dca3 // fmul v3.2d, v5.2d, v7.2d
-	WORD $0x0e616844 // fcvtn v4.2s, v2.2d
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	WORD $0x4e6ce586 // fcmeq v6.2d, v12.2d, v12.2d
-	WORD $0x4e6de5a7 // fcmeq v7.2d, v13.2d, v13.2d
+	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
+	WORD $0x4ee0f90d // fabs v13.2d, v8.2d
+	WORD $0x6e6ce54a // fcmge v10.2d, v10.2d, v12.2d
+	WORD $0x6e6de56b // fcmge v11.2d, v11.2d, v13.2d
+	WORD $0x6e661cea // bsl v10.16b, v7.16b, v6.16b
+	WORD $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
+	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
+	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
+	WORD $0x4e68cd0d // fmla v13.2d, v8.2d, v8.2d
+	WORD $0x6e6cfc6c // fdiv v12.2d, v3.2d, v12.2d
+	WORD $0x6e6dfc6d // fdiv v13.2d, v3.2d, v13.2d
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x4e00018d // tbl v13.16b, {v12.16b}, v0.16b
+	WORD $0x4e01018c // tbl v12.16b, {v12.16b}, v1.16b
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x4e0001cf // tbl v15.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x6e67ddb0 // fmul v16.2d, v13.2d, v7.2d
+	WORD $0x6e69ddf1 // fmul v17.2d, v15.2d, v9.2d
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
+	WORD $0x4e68cdd1 // fmla v17.2d, v14.2d, v8.2d
+	WORD $0x6e6ade10 // fmul v16.2d, v16.2d, v10.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x0e616a12 // fcvtn v18.2s, v16.2d
+	WORD $0x0e616a33 // fcvtn v19.2s, v17.2d
+	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
+	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
+	WORD $0x4ee6cda7 // fmls v7.2d, v13.2d, v6.2d
+	WORD $0x4ee8cde9 // fmls v9.2d, v15.2d, v8.2d
+	WORD $0x6e6adce6 // fmul v6.2d, v7.2d, v10.2d
+	WORD $0x6e6bdd27 // fmul v7.2d, v9.2d, v11.2d
+	WORD $0x0e6168c8 // fcvtn v8.2s, v6.2d
+	WORD $0x0e6168e9 // fcvtn v9.2s, v7.2d
+	WORD $0x4e70e60a // fcmeq v10.2d, v16.2d, v16.2d
+	WORD $0x4e71e62b // fcmeq v11.2d, v17.2d, v17.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e66e4c6 // fcmeq v6.2d, v6.2d, v6.2d
+	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x0f0c8442 // shrn v2.8b, v2.8h, #4
-	FMOVD F2, R6
-	CBNZ R6, main_done
-	WORD $0x4e8439c2 // zip1 v2.4s, v14.4s, v4.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e8539e2 // zip1 v2.4s, v15.4s, v5.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x0f0c84c6 // shrn v6.8b, v6.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	CBNZ R4, after_main2
+	WORD $0x4e040246 // tbl v6.16b, {v18.16b}, v4.16b
+	WORD $0x4e050107 // tbl v7.16b, {v8.16b}, v5.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x4e040266 // tbl v6.16b, {v19.16b}, v4.16b
+	WORD $0x4e050127 // tbl v7.16b, {v9.16b}, v5.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6e63e444 // fcmge v4.2d, v2.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c27 // eor v7.16b, v1.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c09 // eor v9.16b, v0.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x4e88190a // uzp1 v10.4s, v8.4s, v8.4s
-	WORD $0x4e885908 // uzp2 v8.4s, v8.4s, v8.4s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	CBZ R6, usual1
-	VMOV V4.B16, V13.B16
-	WORD $0x6e611c0d // bsl v13.16b, v0.16b, v1.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x4e0000c7 // tbl v7.16b, {v6.16b}, v0.16b
+	WORD $0x4e0100c6 // tbl v6.16b, {v6.16b}, v1.16b
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
+	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
+	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
+	WORD $0x6e69e50a // fcmge v10.2d, v8.2d, v9.2d
+	WORD $0x4eaa1d4b // mov v11.16b, v10.16b
+	WORD $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
+	WORD $0x4e221d6c // and v12.16b, v11.16b, v2.16b
+	WORD $0x6e2c1ced // eor v13.16b, v7.16b, v12.16b
+	WORD $0x6e6dddae // fmul v14.2d, v13.2d, v13.2d
+	WORD $0x6e2c1ccf // eor v15.16b, v6.16b, v12.16b
+	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
+	WORD $0x6e6efc6e // fdiv v14.2d, v3.2d, v14.2d
+	WORD $0x4eac1dcc // orr v12.16b, v14.16b, v12.16b
+	WORD $0x3dc0002e // ldr q14, [x1]
+	WORD $0x4e0001d0 // tbl v16.16b, {v14.16b}, v0.16b
+	WORD $0x4e0101ce // tbl v14.16b, {v14.16b}, v1.16b
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
+	WORD $0x6e6cde31 // fmul v17.2d, v17.2d, v12.2d
 	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e442 // fcmeq v2.2d, v2.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ee21c31 // bif v17.16b, v1.16b, v2.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e621e82 // bic v2.16b, v20.16b, v2.16b
-	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
-	WORD $0x6e73dc4e // fmul v14.2d, v2.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e421 // fcmeq v1.2d, v1.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de01 // fmul v1.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
+	WORD $0x4eefce0d // fmls v13.2d, v16.2d, v15.2d
+	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
+	WORD $0x4e71e62d // fcmeq v13.2d, v17.2d, v17.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4e6ce58f // fcmeq v15.2d, v12.2d, v12.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
+	WORD $0x4eb11e2f // mov v15.16b, v17.16b
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
+	WORD $0x0f0c85b3 // shrn v19.8b, v13.8h, #4
+	WORD $0x4e083e64 // mov x4, v19.d[0]
+	CBNZ R4, rare6
 
-usual1:
-	WORD $0x0e616920 // fcvtn v0.2s, v9.2d
-	WORD $0x0e616981 // fcvtn v1.2s, v12.2d
-	WORD $0x4e813800 // zip1 v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	B start
+usual5:
+	WORD $0x0e6169e6 // fcvtn v6.2s, v15.2d
+	WORD $0x0e616a47 // fcvtn v7.2s, v18.2d
+	WORD $0x4e0400c6 // tbl v6.16b, {v6.16b}, v4.16b
+	WORD $0x4e0500e7 // tbl v7.16b, {v7.16b}, v5.16b
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R3, after_tail7
 
-tail:
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0x4e801801 // uzp1 v1.4s, v0.4s, v0.4s
-	WORD $0x4e805800 // uzp2 v0.4s, v0.4s, v0.4s
+tail8:
+	WORD $0xfd400040 // ldr d0, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V4
+	WORD $0x4e040000 // tbl v0.16b, {v0.16b}, v4.16b
 	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6e63e444 // fcmge v4.2d, v2.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c27 // eor v7.16b, v1.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c09 // eor v9.16b, v0.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0xfd400048 // ldr d8, [x2]
-	WORD $0x4e88190a // uzp1 v10.4s, v8.4s, v8.4s
-	WORD $0x4e885908 // uzp2 v8.4s, v8.4s, v8.4s
+	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
+	WORD $0x6e65e486 // fcmge v6.2d, v4.2d, v5.2d
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
+	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
+	WORD $0x6e281c29 // eor v9.16b, v1.16b, v8.16b
+	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
+	WORD $0x6e281c0b // eor v11.16b, v0.16b, v8.16b
+	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
+	WORD $0x6e6afc6a // fdiv v10.2d, v3.2d, v10.2d
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD $0xfd40002a // ldr d10, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V12
+	WORD $0x4e0c014c // tbl v12.16b, {v10.16b}, v12.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V13
+	WORD $0x4e0d014a // tbl v10.16b, {v10.16b}, v13.16b
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x6e69dd8d // fmul v13.2d, v12.2d, v9.2d
 	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
+	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
+	WORD $0x6e68ddad // fmul v13.2d, v13.2d, v8.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	WORD $0x4eebcd89 // fmls v9.2d, v12.2d, v11.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x4e6de5a9 // fcmeq v9.2d, v13.2d, v13.2d
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	VMOV V4.B16, V13.B16
-	WORD $0x6e611c0d // bsl v13.16b, v0.16b, v1.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e442 // fcmeq v2.2d, v2.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ee21c31 // bif v17.16b, v1.16b, v2.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e621e82 // bic v2.16b, v20.16b, v2.16b
-	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
-	WORD $0x6e73dc4e // fmul v14.2d, v2.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e421 // fcmeq v1.2d, v1.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de01 // fmul v1.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
+	WORD $0x4e68e50b // fcmeq v11.2d, v8.2d, v8.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4ead1dab // mov v11.16b, v13.16b
+	WORD $0x4ea81d0e // mov v14.16b, v8.16b
+	WORD $0x0f0c852f // shrn v15.8b, v9.8h, #4
+	WORD $0x4e083de4 // mov x4, v15.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
 
-usual2:
-	WORD $0x0e616920 // fcvtn v0.2s, v9.2d
-	WORD $0x0e616981 // fcvtn v1.2s, v12.2d
-	WORD $0x4e813800 // zip1 v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+usual9:
+	WORD $0x0e616960 // fcvtn v0.2s, v11.2d
+	WORD $0x0e6169c1 // fcvtn v1.2s, v14.2d
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040000 // tbl v0.16b, {v0.16b}, v4.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V4
+	WORD $0x4e040021 // tbl v1.16b, {v1.16b}, v4.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·DivComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+rare6:
+	WORD $0x4eaa1d53 // mov v19.16b, v10.16b
+	WORD $0x6e671cd3 // bsl v19.16b, v6.16b, v7.16b
+	WORD $0x6e6bfe74 // fdiv v20.2d, v19.2d, v11.2d
+	WORD $0x6e74ddd5 // fmul v21.2d, v14.2d, v20.2d
+	WORD $0x4e75d616 // fadd v22.2d, v16.2d, v21.2d
+	WORD $0x6e74de17 // fmul v23.2d, v16.2d, v20.2d
+	WORD $0x4e6ed6f8 // fadd v24.2d, v23.2d, v14.2d
+	WORD $0x6eea1f16 // bif v22.16b, v24.16b, v10.16b
+	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
+	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
+	WORD $0x6e6bfed3 // fdiv v19.2d, v22.2d, v11.2d
+	WORD $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ef7d5d6 // fsub v22.2d, v14.2d, v23.2d
+	WORD $0x4ef0d6b5 // fsub v21.2d, v21.2d, v16.2d
+	WORD $0x6e751eca // bsl v10.16b, v22.16b, v21.16b
+	WORD $0x6e6bfd4a // fdiv v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ae54b // fcmeq v11.2d, v10.2d, v10.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
+	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	WORD $0x4e341c75 // and v21.16b, v3.16b, v20.16b
+	WORD $0x4e221e16 // and v22.16b, v16.16b, v2.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4ee0f9d6 // fabs v22.2d, v14.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x4e77e6d6 // fcmeq v22.2d, v22.2d, v23.2d
+	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
+	WORD $0x6ef41e15 // bif v21.16b, v16.16b, v20.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x4e77e508 // fcmeq v8.2d, v8.2d, v23.2d
+	WORD $0x4e281c77 // and v23.16b, v3.16b, v8.16b
+	WORD $0x4e221cf8 // and v24.16b, v7.16b, v2.16b
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
+	WORD $0x4e79e529 // fcmeq v9.2d, v9.2d, v25.2d
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x6ee81cf7 // bif v23.16b, v7.16b, v8.16b
+	WORD $0x6e77deb9 // fmul v25.2d, v21.2d, v23.2d
+	WORD $0x4e361c76 // and v22.16b, v3.16b, v22.16b
+	WORD $0x4e221dda // and v26.16b, v14.16b, v2.16b
+	WORD $0x4eba1ed6 // orr v22.16b, v22.16b, v26.16b
+	WORD $0x6ef41dd6 // bif v22.16b, v14.16b, v20.16b
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0x4e221cda // and v26.16b, v6.16b, v2.16b
+	WORD $0x4eba1d29 // orr v9.16b, v9.16b, v26.16b
+	WORD $0x6ee81cc9 // bif v9.16b, v6.16b, v8.16b
+	WORD $0x6e69deda // fmul v26.2d, v22.2d, v9.2d
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
+	WORD $0x6e631f54 // bsl v20.16b, v26.16b, v3.16b
+	WORD $0x4e681c68 // bic v8.16b, v3.16b, v8.16b
+	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
+	WORD $0x6e79dd14 // fmul v20.2d, v8.2d, v25.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
+	WORD $0x4eb81f38 // orr v24.16b, v25.16b, v24.16b
+	WORD $0x6e70df10 // fmul v16.2d, v24.2d, v16.2d
+	WORD $0x6f00e419 // movi v25.2d, #0x0
+	WORD $0x4e79e4e7 // fcmeq v7.2d, v7.2d, v25.2d
+	WORD $0x6f00e419 // movi v25.2d, #0x0
+	WORD $0x4e79e4c6 // fcmeq v6.2d, v6.2d, v25.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee61e90 // bif v16.16b, v20.16b, v6.16b
+	WORD $0x6eeb1e70 // bif v16.16b, v19.16b, v11.16b
+	WORD $0x6eed1e30 // bif v16.16b, v17.16b, v13.16b
+	WORD $0x4eb01e0f // mov v15.16b, v16.16b
+	WORD $0x6e77dec7 // fmul v7.2d, v22.2d, v23.2d
+	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6e6edf08 // fmul v8.2d, v24.2d, v14.2d
+	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
+	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
+	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
+	WORD $0x4ead1db2 // mov v18.16b, v13.16b
+	B usual5
 
-start:
+rare10:
+	WORD $0x4ea61ccf // mov v15.16b, v6.16b
+	WORD $0x6e611c0f // bsl v15.16b, v0.16b, v1.16b
+	WORD $0x6e67fdf0 // fdiv v16.2d, v15.2d, v7.2d
+	WORD $0x6e70dd51 // fmul v17.2d, v10.2d, v16.2d
+	WORD $0x4e71d592 // fadd v18.2d, v12.2d, v17.2d
+	WORD $0x6e70dd93 // fmul v19.2d, v12.2d, v16.2d
+	WORD $0x4e6ad674 // fadd v20.2d, v19.2d, v10.2d
+	WORD $0x6ee61e92 // bif v18.16b, v20.16b, v6.16b
+	WORD $0x6e6fde0f // fmul v15.2d, v16.2d, v15.2d
+	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
+	WORD $0x6e67fe4f // fdiv v15.2d, v18.2d, v7.2d
+	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4ef3d552 // fsub v18.2d, v10.2d, v19.2d
+	WORD $0x4eecd631 // fsub v17.2d, v17.2d, v12.2d
+	WORD $0x6e711e46 // bsl v6.16b, v18.16b, v17.16b
+	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
+	WORD $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4e271e07 // and v7.16b, v16.16b, v7.16b
+	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
+	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
+	WORD $0x4e301c71 // and v17.16b, v3.16b, v16.16b
+	WORD $0x4e221d92 // and v18.16b, v12.16b, v2.16b
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
+	WORD $0x4e73e652 // fcmeq v18.2d, v18.2d, v19.2d
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x6ef01d91 // bif v17.16b, v12.16b, v16.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
+	WORD $0x4e73e484 // fcmeq v4.2d, v4.2d, v19.2d
+	WORD $0x4e241c73 // and v19.16b, v3.16b, v4.16b
+	WORD $0x4e221c34 // and v20.16b, v1.16b, v2.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x4e75e4a5 // fcmeq v5.2d, v5.2d, v21.2d
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ee41c33 // bif v19.16b, v1.16b, v4.16b
+	WORD $0x6e73de35 // fmul v21.2d, v17.2d, v19.2d
+	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
+	WORD $0x4e221d56 // and v22.16b, v10.16b, v2.16b
+	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
+	WORD $0x6ef01d52 // bif v18.16b, v10.16b, v16.16b
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e221c16 // and v22.16b, v0.16b, v2.16b
+	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
+	WORD $0x6ee41c05 // bif v5.16b, v0.16b, v4.16b
+	WORD $0x6e65de56 // fmul v22.2d, v18.2d, v5.2d
+	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x6e631ed0 // bsl v16.16b, v22.16b, v3.16b
+	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
+	WORD $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD $0x6e75dc90 // fmul v16.2d, v4.2d, v21.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x4eb41eb4 // orr v20.16b, v21.16b, v20.16b
+	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD $0x6f00e415 // movi v21.2d, #0x0
+	WORD $0x4e75e421 // fcmeq v1.2d, v1.2d, v21.2d
+	WORD $0x6f00e415 // movi v21.2d, #0x0
+	WORD $0x4e75e400 // fcmeq v0.2d, v0.2d, v21.2d
+	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x6ee01e0c // bif v12.16b, v16.16b, v0.16b
+	WORD $0x6ee71dec // bif v12.16b, v15.16b, v7.16b
+	WORD $0x6ee91dac // bif v12.16b, v13.16b, v9.16b
+	WORD $0x4eac1d8b // mov v11.16b, v12.16b
+	WORD $0x6e73de41 // fmul v1.2d, v18.2d, v19.2d
+	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
+	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x6e6ade84 // fmul v4.2d, v20.2d, v10.2d
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x4ea91d2e // mov v14.16b, v9.16b
+	B usual9
+
+TEXT ·DivComplex128NEON(SB), NOSPLIT, $0-80
 	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V0
 	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V1
 	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V2
@@ -2657,16 +2592,20 @@ start:
 	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
 	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
 	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	CMP $4, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-main:
-	WORD $0x3dc00067 // ldr q7, [x3]
-	WORD $0x3dc00468 // ldr q8, [x3,#16]
+main1:
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
 	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	WORD $0x3dc00868 // ldr q8, [x3,#32]
-	WORD $0x3dc00c6a // ldr q10, [x3,#48]
+	WORD $0x3dc00848 // ldr q8, [x2,#32]
+	WORD $0x3dc00c4a // ldr q10, [x2,#48]
 	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
 	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
 	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
@@ -2699,9 +2638,9 @@ main:
 	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
 	WORD $0x6e6ae5ea // fcmge v10.2d, v15.2d, v10.2d
 	WORD $0x6e6ce60c // fcmge v12.2d, v16.2d, v12.2d
-	VMOV V10.B16, V15.B16
+	WORD $0x4eaa1d4f // mov v15.16b, v10.16b
 	WORD $0x6e671d2f // bsl v15.16b, v9.16b, v7.16b
-	VMOV V12.B16, V16.B16
+	WORD $0x4eac1d90 // mov v16.16b, v12.16b
 	WORD $0x6e681d70 // bsl v16.16b, v11.16b, v8.16b
 	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
 	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
@@ -2709,26 +2648,26 @@ main:
 	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
 	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
 	WORD $0x6e301d6b // eor v11.16b, v11.16b, v16.16b
-	VMOV V10.B16, V17.B16
+	WORD $0x4eaa1d51 // mov v17.16b, v10.16b
 	WORD $0x6e691cf1 // bsl v17.16b, v7.16b, v9.16b
-	VMOV V12.B16, V18.B16
+	WORD $0x4eac1d92 // mov v18.16b, v12.16b
 	WORD $0x6e6b1d12 // bsl v18.16b, v8.16b, v11.16b
 	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
 	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	VMOV V10.B16, V21.B16
+	WORD $0x4eaa1d55 // mov v21.16b, v10.16b
 	WORD $0x6e671d35 // bsl v21.16b, v9.16b, v7.16b
-	VMOV V12.B16, V22.B16
+	WORD $0x4eac1d96 // mov v22.16b, v12.16b
 	WORD $0x6e681d76 // bsl v22.16b, v11.16b, v8.16b
 	WORD $0x4e75ceb3 // fmla v19.2d, v21.2d, v21.2d
 	WORD $0x4e76ced4 // fmla v20.2d, v22.2d, v22.2d
 	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
 	WORD $0x4eb01e90 // orr v16.16b, v20.16b, v16.16b
-	WORD $0x3dc00053 // ldr q19, [x2]
-	WORD $0x3dc00454 // ldr q20, [x2,#16]
+	WORD $0x3dc00033 // ldr q19, [x1]
+	WORD $0x3dc00434 // ldr q20, [x1,#16]
 	WORD $0x4ed41a77 // uzp1 v23.2d, v19.2d, v20.2d
 	WORD $0x4ed45a73 // uzp2 v19.2d, v19.2d, v20.2d
-	WORD $0x3dc00854 // ldr q20, [x2,#32]
-	WORD $0x3dc00c58 // ldr q24, [x2,#48]
+	WORD $0x3dc00834 // ldr q20, [x1,#32]
+	WORD $0x3dc00c38 // ldr q24, [x1,#48]
 	WORD $0x4ed81a99 // uzp1 v25.2d, v20.2d, v24.2d
 	WORD $0x4ed85a94 // uzp2 v20.2d, v20.2d, v24.2d
 	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
@@ -2755,9 +2694,9 @@ main:
 	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
 	WORD $0x6e78def7 // fmul v23.2d, v23.2d, v24.2d
 	WORD $0x6e7adf38 // fmul v24.2d, v25.2d, v26.2d
-	VMOV V10.B16, V25.B16
+	WORD $0x4eaa1d59 // mov v25.16b, v10.16b
 	WORD $0x6e771e79 // bsl v25.16b, v19.16b, v23.16b
-	VMOV V12.B16, V26.B16
+	WORD $0x4eac1d9a // mov v26.16b, v12.16b
 	WORD $0x6e781e9a // bsl v26.16b, v20.16b, v24.16b
 	WORD $0x6e71df31 // fmul v17.2d, v25.2d, v17.2d
 	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
@@ -2803,489 +2742,438 @@ main:
 	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
 	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
 	WORD $0x0f0c8529 // shrn v9.8b, v9.8h, #4
-	FMOVD F9, R6
-	CBNZ R6, main_done
+	WORD $0x4e083d24 // mov x4, v9.d[0]
+	CBNZ R4, after_main2
 	WORD $0x4ec73949 // zip1 v9.2d, v10.2d, v7.2d
-	WORD $0x3d800029 // str q9, [x1]
 	WORD $0x4ec77947 // zip2 v7.2d, v10.2d, v7.2d
-	WORD $0x3d800427 // str q7, [x1,#16]
+	WORD $0x3d800009 // str q9, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
 	WORD $0x4ec83987 // zip1 v7.2d, v12.2d, v8.2d
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x4ec87987 // zip2 v7.2d, v12.2d, v8.2d
-	WORD $0x3d800c27 // str q7, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4ec87988 // zip2 v8.2d, v12.2d, v8.2d
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V5
-	WORD $0x6ee4e4a5 // fcmgt v5.2d, v5.2d, v4.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V6
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V6
-	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V6
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x6e65dc46 // fmul v6.2d, v2.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6e68e4e7 // fcmge v7.2d, v7.2d, v8.2d
-	VMOV V7.B16, V8.B16
-	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	VMOV V7.B16, V9.B16
-	WORD $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x3dc0044c // ldr q12, [x2,#16]
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
-	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V16
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V17
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V17
-	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x6e70dd52 // fmul v18.2d, v10.2d, v16.2d
-	WORD $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x6e701e53 // bsl v19.16b, v18.16b, v16.16b
-	WORD $0x6e69de69 // fmul v9.2d, v19.2d, v9.2d
-	WORD $0x6e721e07 // bsl v7.16b, v16.16b, v18.16b
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
-	WORD $0x6ef18484 // sub v4.2d, v4.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e67e4e5 // fcmeq v5.2d, v7.2d, v7.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e5e6 // fcmeq v6.2d, v15.2d, v6.2d
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOV V7.B16, V6.B16
-	VMOV V4.B16, V8.B16
-	WORD $0x0f0c84a9 // shrn v9.8b, v5.8h, #4
-	FMOVD F9, R6
-	CBZ R6, usual1
-	WORD $0x6e63e429 // fcmge v9.2d, v1.2d, v3.2d
-	VMOV V9.B16, V11.B16
-	WORD $0x6e621c0b // bsl v11.16b, v0.16b, v2.16b
-	VMOV V9.B16, V15.B16
-	WORD $0x6e601c4f // bsl v15.16b, v2.16b, v0.16b
-	WORD $0x6e6ffd70 // fdiv v16.2d, v11.2d, v15.2d
-	WORD $0x6e70dd51 // fmul v17.2d, v10.2d, v16.2d
-	WORD $0x4e71d5b2 // fadd v18.2d, v13.2d, v17.2d
-	WORD $0x6e70ddb3 // fmul v19.2d, v13.2d, v16.2d
-	WORD $0x4e6ad674 // fadd v20.2d, v19.2d, v10.2d
-	WORD $0x6ee91e92 // bif v18.16b, v20.16b, v9.16b
-	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x6e6bfe4f // fdiv v15.2d, v18.2d, v11.2d
-	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ef3d552 // fsub v18.2d, v10.2d, v19.2d
-	WORD $0x4eedd631 // fsub v17.2d, v17.2d, v13.2d
-	WORD $0x6e711e49 // bsl v9.16b, v18.16b, v17.16b
-	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
-	WORD $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e58c // fcmeq v12.2d, v12.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e5ce // fcmeq v14.2d, v14.2d, v17.2d
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x6eec1db0 // bif v16.16b, v13.16b, v12.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c52 // and v18.16b, v2.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ee11c51 // bif v17.16b, v2.16b, v1.16b
-	WORD $0x6e71de13 // fmul v19.2d, v16.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d54 // and v20.16b, v10.16b, v20.16b
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6eec1d4e // bif v14.16b, v10.16b, v12.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
-	WORD $0x6e63ddd4 // fmul v20.2d, v14.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e611e81 // bic v1.16b, v20.16b, v1.16b
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6e73dc2c // fmul v12.2d, v1.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6dde4d // fmul v13.2d, v18.2d, v13.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
-	WORD $0x6eeb1ded // bif v13.16b, v15.16b, v11.16b
-	WORD $0x6ee51ced // bif v13.16b, v7.16b, v5.16b
-	VMOV V13.B16, V6.B16
-	WORD $0x6e71ddc2 // fmul v2.2d, v14.2d, v17.2d
-	WORD $0x6e63de03 // fmul v3.2d, v16.2d, v3.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e6ade42 // fmul v2.2d, v18.2d, v10.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e691c0b // bsl v11.16b, v0.16b, v9.16b
-	WORD $0x6e641d65 // bsl v5.16b, v11.16b, v4.16b
-	VMOV V5.B16, V8.B16
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-usual1:
-	WORD $0x4ec838c0 // zip1 v0.2d, v6.2d, v8.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x4ec878c0 // zip2 v0.2d, v6.2d, v8.2d
-	WORD $0x3d800420 // str q0, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $2, R0
-	B start
+single3:
+	WORD $0x3dc00047 // ldr q7, [x2]
+	WORD $0x3dc00448 // ldr q8, [x2,#16]
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ee0f928 // fabs v8.2d, v9.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
+	WORD $0x6e6a1d0b // bsl v11.16b, v8.16b, v10.16b
+	WORD $0x6eebe40c // fcmgt v12.2d, v0.2d, v11.2d
+	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
+	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
+	WORD $0x6e6c1c6b // bsl v11.16b, v3.16b, v12.16b
+	WORD $0x4eeb848c // add v12.2d, v4.2d, v11.2d
+	WORD $0x4eeb858c // add v12.2d, v12.2d, v11.2d
+	WORD $0x6e6cdd2d // fmul v13.2d, v9.2d, v12.2d
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x6e6fe5ce // fcmge v14.2d, v14.2d, v15.2d
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
+	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x6e6d1d90 // bsl v16.16b, v12.16b, v13.16b
+	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
+	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
+	WORD $0x6e6c1db2 // bsl v18.16b, v13.16b, v12.16b
+	WORD $0x4e72ce51 // fmla v17.2d, v18.2d, v18.2d
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x3dc00031 // ldr q17, [x1]
+	WORD $0x3dc00433 // ldr q19, [x1,#16]
+	WORD $0x4ed31a34 // uzp1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed35a31 // uzp2 v17.2d, v17.2d, v19.2d
+	WORD $0x4ee0fa93 // fabs v19.2d, v20.2d
+	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
+	WORD $0x6ef5e676 // fcmgt v22.2d, v19.2d, v21.2d
+	WORD $0x6e751e76 // bsl v22.16b, v19.16b, v21.16b
+	WORD $0x6ef6e417 // fcmgt v23.2d, v0.2d, v22.2d
+	WORD $0x4e371c37 // and v23.16b, v1.16b, v23.16b
+	WORD $0x6ee2e6d8 // fcmgt v24.2d, v22.2d, v2.2d
+	WORD $0x6e771c78 // bsl v24.16b, v3.16b, v23.16b
+	WORD $0x4ef88497 // add v23.2d, v4.2d, v24.2d
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x6e77de39 // fmul v25.2d, v17.2d, v23.2d
+	WORD $0x6e77de97 // fmul v23.2d, v20.2d, v23.2d
+	WORD $0x4eae1dda // mov v26.16b, v14.16b
+	WORD $0x6e771f3a // bsl v26.16b, v25.16b, v23.16b
+	WORD $0x6e70df50 // fmul v16.2d, v26.2d, v16.2d
+	WORD $0x6e791eee // bsl v14.16b, v23.16b, v25.16b
+	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
+	WORD $0x6e6ffe0e // fdiv v14.2d, v16.2d, v15.2d
+	WORD $0x6ef8856b // sub v11.2d, v11.2d, v24.2d
+	WORD $0x4ee4856b // add v11.2d, v11.2d, v4.2d
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x6e6ddf2d // fmul v13.2d, v25.2d, v13.2d
+	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
+	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
+	WORD $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6ee5cc // fcmeq v12.2d, v14.2d, v14.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e66e6cd // fcmeq v13.2d, v22.2d, v6.2d
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x0f0c8590 // shrn v16.8b, v12.8h, #4
+	WORD $0x4e083e04 // mov x4, v16.d[0]
+	CBNZ R4, rare6
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+usual5:
+	WORD $0x4ecf39a7 // zip1 v7.2d, v13.2d, v15.2d
+	WORD $0x4ecf79a8 // zip2 v8.2d, v13.2d, v15.2d
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-tail:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x4ec01801 // uzp1 v1.2d, v0.2d, v0.2d
-	WORD $0x4ec05800 // uzp2 v0.2d, v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V5
-	WORD $0x6ee4e4a5 // fcmgt v5.2d, v5.2d, v4.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V6
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V6
-	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V6
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x6e65dc26 // fmul v6.2d, v1.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6e68e4e7 // fcmge v7.2d, v7.2d, v8.2d
-	VMOV V7.B16, V8.B16
-	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	VMOV V7.B16, V9.B16
-	WORD $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4eca194c // uzp1 v12.2d, v10.2d, v10.2d
-	WORD $0x4eca594a // uzp2 v10.2d, v10.2d, v10.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
-	WORD $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V16
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V17
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V17
-	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x6e70dd52 // fmul v18.2d, v10.2d, v16.2d
-	WORD $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x6e701e53 // bsl v19.16b, v18.16b, v16.16b
-	WORD $0x6e69de69 // fmul v9.2d, v19.2d, v9.2d
-	WORD $0x6e721e07 // bsl v7.16b, v16.16b, v18.16b
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
-	WORD $0x6ef18484 // sub v4.2d, v4.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e67e4e5 // fcmeq v5.2d, v7.2d, v7.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e5e6 // fcmeq v6.2d, v15.2d, v6.2d
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOV V7.B16, V6.B16
-	VMOV V4.B16, V8.B16
-	WORD $0x0f0c84a9 // shrn v9.8b, v5.8h, #4
-	FMOVD F9, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6e63e449 // fcmge v9.2d, v2.2d, v3.2d
-	VMOV V9.B16, V11.B16
-	WORD $0x6e611c0b // bsl v11.16b, v0.16b, v1.16b
-	VMOV V9.B16, V15.B16
-	WORD $0x6e601c2f // bsl v15.16b, v1.16b, v0.16b
-	WORD $0x6e6ffd70 // fdiv v16.2d, v11.2d, v15.2d
-	WORD $0x6e70dd51 // fmul v17.2d, v10.2d, v16.2d
-	WORD $0x4e71d592 // fadd v18.2d, v12.2d, v17.2d
-	WORD $0x6e70dd93 // fmul v19.2d, v12.2d, v16.2d
-	WORD $0x4e6ad674 // fadd v20.2d, v19.2d, v10.2d
-	WORD $0x6ee91e92 // bif v18.16b, v20.16b, v9.16b
-	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x6e6bfe4f // fdiv v15.2d, v18.2d, v11.2d
-	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ef3d552 // fsub v18.2d, v10.2d, v19.2d
-	WORD $0x4eecd631 // fsub v17.2d, v17.2d, v12.2d
-	WORD $0x6e711e49 // bsl v9.16b, v18.16b, v17.16b
-	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
-	WORD $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e5ad // fcmeq v13.2d, v13.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
-	WORD $0x4e311d91 // and v17.16b, v12.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e5ce // fcmeq v14.2d, v14.2d, v17.2d
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e442 // fcmeq v2.2d, v2.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e221e31 // and v17.16b, v17.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ee21c31 // bif v17.16b, v1.16b, v2.16b
-	WORD $0x6e71de13 // fmul v19.2d, v16.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d54 // and v20.16b, v10.16b, v20.16b
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6eed1d4e // bif v14.16b, v10.16b, v13.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c14 // and v20.16b, v0.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6e63ddd4 // fmul v20.2d, v14.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8d // bsl v13.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e621e82 // bic v2.16b, v20.16b, v2.16b
-	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
-	WORD $0x6e73dc4d // fmul v13.2d, v2.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e421 // fcmeq v1.2d, v1.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01dac // bif v12.16b, v13.16b, v0.16b
-	WORD $0x6eeb1dec // bif v12.16b, v15.16b, v11.16b
-	WORD $0x6ee51cec // bif v12.16b, v7.16b, v5.16b
-	VMOV V12.B16, V6.B16
-	WORD $0x6e71ddc1 // fmul v1.2d, v14.2d, v17.2d
-	WORD $0x6e63de03 // fmul v3.2d, v16.2d, v3.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x6e6ade42 // fmul v2.2d, v18.2d, v10.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e691c0b // bsl v11.16b, v0.16b, v9.16b
-	WORD $0x6e641d65 // bsl v5.16b, v11.16b, v4.16b
-	VMOV V5.B16, V8.B16
+after_single4:
+	CBZ R3, after_tail7
 
-usual2:
-	WORD $0x4ec838c0 // zip1 v0.2d, v6.2d, v8.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+tail8:
+	WORD $0x3dc00047 // ldr q7, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V8
+	WORD $0x4e0800e8 // tbl v8.16b, {v7.16b}, v8.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V9
+	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
+	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
+	WORD $0x6eeae52b // fcmgt v11.2d, v9.2d, v10.2d
+	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
+	WORD $0x6eebe40c // fcmgt v12.2d, v0.2d, v11.2d
+	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
+	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
+	WORD $0x6e6c1c6b // bsl v11.16b, v3.16b, v12.16b
+	WORD $0x4eeb848c // add v12.2d, v4.2d, v11.2d
+	WORD $0x4eeb858c // add v12.2d, v12.2d, v11.2d
+	WORD $0x6e6cdd0d // fmul v13.2d, v8.2d, v12.2d
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
+	WORD $0x6e6fe5ce // fcmge v14.2d, v14.2d, v15.2d
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x6e6c1daf // bsl v15.16b, v13.16b, v12.16b
+	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
+	WORD $0x6e2f1d8c // eor v12.16b, v12.16b, v15.16b
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x6e6d1d90 // bsl v16.16b, v12.16b, v13.16b
+	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
+	WORD $0x4eae1dd2 // mov v18.16b, v14.16b
+	WORD $0x6e6c1db2 // bsl v18.16b, v13.16b, v12.16b
+	WORD $0x4e72ce51 // fmla v17.2d, v18.2d, v18.2d
+	WORD $0x4eaf1e2f // orr v15.16b, v17.16b, v15.16b
+	WORD $0x3dc00031 // ldr q17, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V19
+	WORD $0x4e130233 // tbl v19.16b, {v17.16b}, v19.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V20
+	WORD $0x4e140231 // tbl v17.16b, {v17.16b}, v20.16b
+	WORD $0x4ee0fa74 // fabs v20.2d, v19.2d
+	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
+	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
+	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
+	WORD $0x6ef6e417 // fcmgt v23.2d, v0.2d, v22.2d
+	WORD $0x4e371c37 // and v23.16b, v1.16b, v23.16b
+	WORD $0x6ee2e6d8 // fcmgt v24.2d, v22.2d, v2.2d
+	WORD $0x6e771c78 // bsl v24.16b, v3.16b, v23.16b
+	WORD $0x4ef88497 // add v23.2d, v4.2d, v24.2d
+	WORD $0x4ef886f7 // add v23.2d, v23.2d, v24.2d
+	WORD $0x6e77de39 // fmul v25.2d, v17.2d, v23.2d
+	WORD $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
+	WORD $0x4eae1dda // mov v26.16b, v14.16b
+	WORD $0x6e771f3a // bsl v26.16b, v25.16b, v23.16b
+	WORD $0x6e70df50 // fmul v16.2d, v26.2d, v16.2d
+	WORD $0x6e791eee // bsl v14.16b, v23.16b, v25.16b
+	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
+	WORD $0x6e6ffe0e // fdiv v14.2d, v16.2d, v15.2d
+	WORD $0x6ef8856b // sub v11.2d, v11.2d, v24.2d
+	WORD $0x4ee4856b // add v11.2d, v11.2d, v4.2d
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
+	WORD $0x6e6ddf2d // fmul v13.2d, v25.2d, v13.2d
+	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
+	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
+	WORD $0x6e6ffd8c // fdiv v12.2d, v12.2d, v15.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6ee5cc // fcmeq v12.2d, v14.2d, v14.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4e66e6cd // fcmeq v13.2d, v22.2d, v6.2d
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4eae1dcd // mov v13.16b, v14.16b
+	WORD $0x4eab1d6f // mov v15.16b, v11.16b
+	WORD $0x0f0c8590 // shrn v16.8b, v12.8h, #4
+	WORD $0x4e083e04 // mov x4, v16.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	CBNZ R4, rare10
 
-tail_done:
+usual9:
+	VMOVQ $0x706050403020100, $0x8080808080808080, V7
+	WORD $0x4e0701a7 // tbl v7.16b, {v13.16b}, v7.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V8
+	WORD $0x4e0801e8 // tbl v8.16b, {v15.16b}, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000463 // sub x3, x3, #0x1
+	WORD $0xf100047f // cmp x3, #0x1
+	BGE tail8
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
+rare6:
+	WORD $0x6e6ae510 // fcmge v16.2d, v8.2d, v10.2d
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x6e691cf2 // bsl v18.16b, v7.16b, v9.16b
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x6e671d36 // bsl v22.16b, v9.16b, v7.16b
+	WORD $0x6e76fe57 // fdiv v23.2d, v18.2d, v22.2d
+	WORD $0x6e77de38 // fmul v24.2d, v17.2d, v23.2d
+	WORD $0x4e78d699 // fadd v25.2d, v20.2d, v24.2d
+	WORD $0x6e77de9a // fmul v26.2d, v20.2d, v23.2d
+	WORD $0x4e71d75b // fadd v27.2d, v26.2d, v17.2d
+	WORD $0x6ef01f79 // bif v25.16b, v27.16b, v16.16b
+	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
+	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
+	WORD $0x6e72ff36 // fdiv v22.2d, v25.2d, v18.2d
+	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4efad639 // fsub v25.2d, v17.2d, v26.2d
+	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
+	WORD $0x6e781f30 // bsl v16.16b, v25.16b, v24.16b
+	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
+	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
+	WORD $0x4e66e673 // fcmeq v19.2d, v19.2d, v6.2d
+	WORD $0x4e331c97 // and v23.16b, v4.16b, v19.16b
+	WORD $0x4e251e98 // and v24.16b, v20.16b, v5.16b
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
+	WORD $0x6ef31e97 // bif v23.16b, v20.16b, v19.16b
+	WORD $0x4e66e508 // fcmeq v8.2d, v8.2d, v6.2d
+	WORD $0x4e281c98 // and v24.16b, v4.16b, v8.16b
+	WORD $0x4e251d39 // and v25.16b, v9.16b, v5.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4e66e54a // fcmeq v10.2d, v10.2d, v6.2d
+	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD $0x6ee81d38 // bif v24.16b, v9.16b, v8.16b
+	WORD $0x6e78defa // fmul v26.2d, v23.2d, v24.2d
+	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
+	WORD $0x4e251e3b // and v27.16b, v17.16b, v5.16b
+	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
+	WORD $0x6ef31e35 // bif v21.16b, v17.16b, v19.16b
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x4e251cfb // and v27.16b, v7.16b, v5.16b
+	WORD $0x4ebb1d4a // orr v10.16b, v10.16b, v27.16b
+	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
+	WORD $0x6e6adebb // fmul v27.2d, v21.2d, v10.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	WORD $0x6e641cd3 // bsl v19.16b, v6.16b, v4.16b
+	WORD $0x4e681c88 // bic v8.16b, v4.16b, v8.16b
+	WORD $0x6e68de68 // fmul v8.2d, v19.2d, v8.2d
+	WORD $0x6e7add13 // fmul v19.2d, v8.2d, v26.2d
+	WORD $0x4eb91cd9 // orr v25.16b, v6.16b, v25.16b
+	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae529 // fcmeq v9.2d, v9.2d, v26.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae4e7 // fcmeq v7.2d, v7.2d, v26.2d
+	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71e74 // bif v20.16b, v19.16b, v7.16b
+	WORD $0x6ef21ed4 // bif v20.16b, v22.16b, v18.16b
+	WORD $0x6eec1dd4 // bif v20.16b, v14.16b, v12.16b
+	WORD $0x4eb41e8d // mov v13.16b, v20.16b
+	WORD $0x6e78dea9 // fmul v9.2d, v21.2d, v24.2d
+	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
+	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
+	WORD $0x6e71df29 // fmul v9.2d, v25.2d, v17.2d
+	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	WORD $0x6e701cf2 // bsl v18.16b, v7.16b, v16.16b
+	WORD $0x6e6b1e4c // bsl v12.16b, v18.16b, v11.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	B usual5
+
+rare10:
+	WORD $0x6e6ae530 // fcmge v16.2d, v9.2d, v10.2d
+	WORD $0x4eb01e12 // mov v18.16b, v16.16b
+	WORD $0x6e681cf2 // bsl v18.16b, v7.16b, v8.16b
+	WORD $0x4eb01e16 // mov v22.16b, v16.16b
+	WORD $0x6e671d16 // bsl v22.16b, v8.16b, v7.16b
+	WORD $0x6e76fe57 // fdiv v23.2d, v18.2d, v22.2d
+	WORD $0x6e77de38 // fmul v24.2d, v17.2d, v23.2d
+	WORD $0x4e78d679 // fadd v25.2d, v19.2d, v24.2d
+	WORD $0x6e77de7a // fmul v26.2d, v19.2d, v23.2d
+	WORD $0x4e71d75b // fadd v27.2d, v26.2d, v17.2d
+	WORD $0x6ef01f79 // bif v25.16b, v27.16b, v16.16b
+	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
+	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
+	WORD $0x6e72ff36 // fdiv v22.2d, v25.2d, v18.2d
+	WORD $0x4e76e6d7 // fcmeq v23.2d, v22.2d, v22.2d
+	WORD $0x6e205af7 // mvn v23.16b, v23.16b
+	WORD $0x4efad639 // fsub v25.2d, v17.2d, v26.2d
+	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
+	WORD $0x6e781f30 // bsl v16.16b, v25.16b, v24.16b
+	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
+	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e321ef2 // and v18.16b, v23.16b, v18.16b
+	WORD $0x4e66e694 // fcmeq v20.2d, v20.2d, v6.2d
+	WORD $0x4e341c97 // and v23.16b, v4.16b, v20.16b
+	WORD $0x4e251e78 // and v24.16b, v19.16b, v5.16b
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4e66e6b5 // fcmeq v21.2d, v21.2d, v6.2d
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x6ef41e77 // bif v23.16b, v19.16b, v20.16b
+	WORD $0x4e66e529 // fcmeq v9.2d, v9.2d, v6.2d
+	WORD $0x4e291c98 // and v24.16b, v4.16b, v9.16b
+	WORD $0x4e251d19 // and v25.16b, v8.16b, v5.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	WORD $0x4e66e54a // fcmeq v10.2d, v10.2d, v6.2d
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ee91d18 // bif v24.16b, v8.16b, v9.16b
+	WORD $0x6e78defa // fmul v26.2d, v23.2d, v24.2d
+	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
+	WORD $0x4e251e3b // and v27.16b, v17.16b, v5.16b
+	WORD $0x4ebb1eb5 // orr v21.16b, v21.16b, v27.16b
+	WORD $0x6ef41e35 // bif v21.16b, v17.16b, v20.16b
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	WORD $0x4e251cfb // and v27.16b, v7.16b, v5.16b
+	WORD $0x4ebb1d4a // orr v10.16b, v10.16b, v27.16b
+	WORD $0x6ee91cea // bif v10.16b, v7.16b, v9.16b
+	WORD $0x6e6adebb // fmul v27.2d, v21.2d, v10.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	WORD $0x6e641cd4 // bsl v20.16b, v6.16b, v4.16b
+	WORD $0x4e691c89 // bic v9.16b, v4.16b, v9.16b
+	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
+	WORD $0x6e7add34 // fmul v20.2d, v9.2d, v26.2d
+	WORD $0x4eb91cd9 // orr v25.16b, v6.16b, v25.16b
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae508 // fcmeq v8.2d, v8.2d, v26.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae4e7 // fcmeq v7.2d, v7.2d, v26.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee71e93 // bif v19.16b, v20.16b, v7.16b
+	WORD $0x6ef21ed3 // bif v19.16b, v22.16b, v18.16b
+	WORD $0x6eec1dd3 // bif v19.16b, v14.16b, v12.16b
+	WORD $0x4eb31e6d // mov v13.16b, v19.16b
+	WORD $0x6e78dea8 // fmul v8.2d, v21.2d, v24.2d
+	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x6e68dd28 // fmul v8.2d, v9.2d, v8.2d
+	WORD $0x6e71df29 // fmul v9.2d, v25.2d, v17.2d
+	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	WORD $0x6e701cf2 // bsl v18.16b, v7.16b, v16.16b
+	WORD $0x6e6b1e4c // bsl v12.16b, v18.16b, v11.16b
+	WORD $0x4eac1d8f // mov v15.16b, v12.16b
+	B usual9
+
 TEXT ·DivScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x101010101010101, $0x101010101010101, V1
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c62 // dup v2.16b, w3
+	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e20b862 // abs v2.16b, v3.16b
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e010442 // dup v2.16b, v2.b[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c63 // dup v3.16b, w3
+	WORD $0x6e208c64 // cmeq v4.16b, v3.16b, v0.16b
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	WORD $0x4e20b865 // abs v5.16b, v3.16b
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4e20b820 // abs v0.16b, v1.16b
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	VDUP V0.B[0], V0.B16
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.B16
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	WORD $0x4e20b861 // abs v1.16b, v3.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	VMOVQ $0x0, $0x0, V5
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+main1:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4e20b8ca // abs v10.16b, v6.16b
 	WORD $0x4e20b8eb // abs v11.16b, v7.16b
 	WORD $0x4e20b90c // abs v12.16b, v8.16b
 	WORD $0x4e20b92d // abs v13.16b, v9.16b
-	WORD $0x2e20c14e // umull v14.8h, v10.8b, v0.8b
-	WORD $0x2e20c16f // umull v15.8h, v11.8b, v0.8b
-	WORD $0x2e20c190 // umull v16.8h, v12.8b, v0.8b
-	WORD $0x2e20c1b1 // umull v17.8h, v13.8b, v0.8b
-	WORD $0x6e20c152 // umull2 v18.8h, v10.16b, v0.16b
-	WORD $0x6e20c173 // umull2 v19.8h, v11.16b, v0.16b
-	WORD $0x6e20c194 // umull2 v20.8h, v12.16b, v0.16b
-	WORD $0x6e20c1b5 // umull2 v21.8h, v13.16b, v0.16b
+	WORD $0x2e22c14e // umull v14.8h, v10.8b, v2.8b
+	WORD $0x2e22c16f // umull v15.8h, v11.8b, v2.8b
+	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
+	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
+	WORD $0x6e22c152 // umull2 v18.8h, v10.16b, v2.16b
+	WORD $0x6e22c173 // umull2 v19.8h, v11.16b, v2.16b
+	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
+	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
 	WORD $0x4e1259ce // uzp2 v14.16b, v14.16b, v18.16b
 	WORD $0x4e1359ef // uzp2 v15.16b, v15.16b, v19.16b
 	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
 	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
-	WORD $0x4e219dd2 // mul v18.16b, v14.16b, v1.16b
-	WORD $0x4e219df3 // mul v19.16b, v15.16b, v1.16b
-	WORD $0x4e219e14 // mul v20.16b, v16.16b, v1.16b
-	WORD $0x4e219e35 // mul v21.16b, v17.16b, v1.16b
+	WORD $0x4e259dd2 // mul v18.16b, v14.16b, v5.16b
+	WORD $0x4e259df3 // mul v19.16b, v15.16b, v5.16b
+	WORD $0x4e259e14 // mul v20.16b, v16.16b, v5.16b
+	WORD $0x4e259e35 // mul v21.16b, v17.16b, v5.16b
 	WORD $0x6e32854a // sub v10.16b, v10.16b, v18.16b
 	WORD $0x6e33856b // sub v11.16b, v11.16b, v19.16b
 	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
 	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
-	WORD $0x6e213d4a // cmhs v10.16b, v10.16b, v1.16b
-	WORD $0x6e213d6b // cmhs v11.16b, v11.16b, v1.16b
-	WORD $0x6e213d8c // cmhs v12.16b, v12.16b, v1.16b
-	WORD $0x6e213dad // cmhs v13.16b, v13.16b, v1.16b
-	WORD $0x4e2485d2 // add v18.16b, v14.16b, v4.16b
-	WORD $0x4e2485f3 // add v19.16b, v15.16b, v4.16b
-	WORD $0x4e248614 // add v20.16b, v16.16b, v4.16b
-	WORD $0x4e248635 // add v21.16b, v17.16b, v4.16b
+	WORD $0x6e253d4a // cmhs v10.16b, v10.16b, v5.16b
+	WORD $0x6e253d6b // cmhs v11.16b, v11.16b, v5.16b
+	WORD $0x6e253d8c // cmhs v12.16b, v12.16b, v5.16b
+	WORD $0x6e253dad // cmhs v13.16b, v13.16b, v5.16b
+	WORD $0x4e2185d2 // add v18.16b, v14.16b, v1.16b
+	WORD $0x4e2185f3 // add v19.16b, v15.16b, v1.16b
+	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
+	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
 	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
 	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
 	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
@@ -3298,247 +3186,241 @@ main:
 	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
 	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
 	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
-	WORD $0x4e2734a7 // cmgt v7.16b, v5.16b, v7.16b
-	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
-	WORD $0x4e2934a9 // cmgt v9.16b, v5.16b, v9.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
+	WORD $0x4e273407 // cmgt v7.16b, v0.16b, v7.16b
+	WORD $0x4e283408 // cmgt v8.16b, v0.16b, v8.16b
+	WORD $0x4e293409 // cmgt v9.16b, v0.16b, v9.16b
 	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x3d800026 // str q6, [x1]
-	WORD $0x3d800427 // str q7, [x1,#16]
-	WORD $0x3d800828 // str q8, [x1,#32]
-	WORD $0x3d800c29 // str q9, [x1,#48]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00046 // ldr q6, [x2]
+single3:
+	WORD $0x3dc00026 // ldr q6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e20c0e8 // umull v8.8h, v7.8b, v0.8b
-	WORD $0x6e20c0e9 // umull2 v9.8h, v7.16b, v0.16b
+	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
+	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
 	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e219d09 // mul v9.16b, v8.16b, v1.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
 	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e213ce7 // cmhs v7.16b, v7.16b, v1.16b
-	WORD $0x4e248509 // add v9.16b, v8.16b, v4.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x3d800026 // str q6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400046 // ldr d6, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e20c0e8 // umull v8.8h, v7.8b, v0.8b
-	WORD $0x6e20c0e9 // umull2 v9.8h, v7.16b, v0.16b
+	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
+	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
 	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e219d09 // mul v9.16b, v8.16b, v1.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
 	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e213ce7 // cmhs v7.16b, v7.16b, v1.16b
-	WORD $0x4e248509 // add v9.16b, v8.16b, v4.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xfd000026 // str d6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400046 // ldr s6, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e20c0e8 // umull v8.8h, v7.8b, v0.8b
-	WORD $0x6e20c0e9 // umull2 v9.8h, v7.16b, v0.16b
+	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
+	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
 	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e219d09 // mul v9.16b, v8.16b, v1.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
 	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e213ce7 // cmhs v7.16b, v7.16b, v1.16b
-	WORD $0x4e248509 // add v9.16b, v8.16b, v4.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400046 // ldr h6, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400026 // ldr h6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e20c0e8 // umull v8.8h, v7.8b, v0.8b
-	WORD $0x6e20c0e9 // umull2 v9.8h, v7.16b, v0.16b
+	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
+	WORD $0x6e22c0e9 // umull2 v9.8h, v7.16b, v2.16b
 	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e219d09 // mul v9.16b, v8.16b, v1.16b
+	WORD $0x4e259d09 // mul v9.16b, v8.16b, v5.16b
 	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e213ce7 // cmhs v7.16b, v7.16b, v1.16b
-	WORD $0x4e248509 // add v9.16b, v8.16b, v4.16b
+	WORD $0x6e253ce7 // cmhs v7.16b, v7.16b, v5.16b
+	WORD $0x4e218509 // add v9.16b, v8.16b, v1.16b
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
+	WORD $0x4e263406 // cmgt v6.16b, v0.16b, v6.16b
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x7d000026 // str h6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000006 // str h6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x92401c84 // and x4, x4, #0xff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400046 // ldr b6, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x4e20b8c7 // abs v7.16b, v6.16b
-	WORD $0x2e20c0e8 // umull v8.8h, v7.8b, v0.8b
-	WORD $0x6e20c0e9 // umull2 v9.8h, v7.16b, v0.16b
-	WORD $0x4e095908 // uzp2 v8.16b, v8.16b, v9.16b
-	WORD $0x4e219d09 // mul v9.16b, v8.16b, v1.16b
-	WORD $0x6e2984e7 // sub v7.16b, v7.16b, v9.16b
-	WORD $0x6e213ce7 // cmhs v7.16b, v7.16b, v1.16b
-	WORD $0x4e248509 // add v9.16b, v8.16b, v4.16b
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e20b8e8 // neg v8.16b, v7.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e2634a6 // cmgt v6.16b, v5.16b, v6.16b
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x3d000026 // str b6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xf, R6
-	ORR R6, R5
+	WORD $0x2e22c0e8 // umull v8.8h, v7.8b, v2.8b
+	WORD $0x6e22c0e2 // umull2 v2.8h, v7.16b, v2.16b
+	WORD $0x4e025902 // uzp2 v2.16b, v8.16b, v2.16b
+	WORD $0x4e259c48 // mul v8.16b, v2.16b, v5.16b
+	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
+	WORD $0x6e253ce5 // cmhs v5.16b, v7.16b, v5.16b
+	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6e20b8a1 // neg v1.16b, v5.16b
+	WORD $0x6e231cc2 // eor v2.16b, v6.16b, v3.16b
+	WORD $0x4e223400 // cmgt v0.16b, v0.16b, v2.16b
+	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x3d000000 // str b0, [x0]
+	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x1000100010001, $0x1000100010001, V1
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c62 // dup v2.8h, w3
+	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e60b862 // abs v2.8h, v3.8h
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4e020442 // dup v2.8h, v2.h[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c63 // dup v3.8h, w3
+	WORD $0x6e608c64 // cmeq v4.8h, v3.8h, v0.8h
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	WORD $0x4e60b865 // abs v5.8h, v3.8h
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4e60b820 // abs v0.8h, v1.8h
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	VDUP V0.H[0], V0.H8
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.H8
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6e628c22 // cmeq v2.8h, v1.8h, v2.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	WORD $0x4e60b861 // abs v1.8h, v3.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V4
-	VMOVQ $0x0, $0x0, V5
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+main1:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4e60b8ca // abs v10.8h, v6.8h
 	WORD $0x4e60b8eb // abs v11.8h, v7.8h
 	WORD $0x4e60b90c // abs v12.8h, v8.8h
 	WORD $0x4e60b92d // abs v13.8h, v9.8h
-	WORD $0x2e60c14e // umull v14.4s, v10.4h, v0.4h
-	WORD $0x2e60c16f // umull v15.4s, v11.4h, v0.4h
-	WORD $0x2e60c190 // umull v16.4s, v12.4h, v0.4h
-	WORD $0x2e60c1b1 // umull v17.4s, v13.4h, v0.4h
-	WORD $0x6e60c152 // umull2 v18.4s, v10.8h, v0.8h
-	WORD $0x6e60c173 // umull2 v19.4s, v11.8h, v0.8h
-	WORD $0x6e60c194 // umull2 v20.4s, v12.8h, v0.8h
-	WORD $0x6e60c1b5 // umull2 v21.4s, v13.8h, v0.8h
+	WORD $0x2e62c14e // umull v14.4s, v10.4h, v2.4h
+	WORD $0x2e62c16f // umull v15.4s, v11.4h, v2.4h
+	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
+	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
+	WORD $0x6e62c152 // umull2 v18.4s, v10.8h, v2.8h
+	WORD $0x6e62c173 // umull2 v19.4s, v11.8h, v2.8h
+	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
+	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
 	WORD $0x4e5259ce // uzp2 v14.8h, v14.8h, v18.8h
 	WORD $0x4e5359ef // uzp2 v15.8h, v15.8h, v19.8h
 	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
 	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
-	WORD $0x4e619dd2 // mul v18.8h, v14.8h, v1.8h
-	WORD $0x4e619df3 // mul v19.8h, v15.8h, v1.8h
-	WORD $0x4e619e14 // mul v20.8h, v16.8h, v1.8h
-	WORD $0x4e619e35 // mul v21.8h, v17.8h, v1.8h
+	WORD $0x4e659dd2 // mul v18.8h, v14.8h, v5.8h
+	WORD $0x4e659df3 // mul v19.8h, v15.8h, v5.8h
+	WORD $0x4e659e14 // mul v20.8h, v16.8h, v5.8h
+	WORD $0x4e659e35 // mul v21.8h, v17.8h, v5.8h
 	WORD $0x6e72854a // sub v10.8h, v10.8h, v18.8h
 	WORD $0x6e73856b // sub v11.8h, v11.8h, v19.8h
 	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
 	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
-	WORD $0x6e613d4a // cmhs v10.8h, v10.8h, v1.8h
-	WORD $0x6e613d6b // cmhs v11.8h, v11.8h, v1.8h
-	WORD $0x6e613d8c // cmhs v12.8h, v12.8h, v1.8h
-	WORD $0x6e613dad // cmhs v13.8h, v13.8h, v1.8h
-	WORD $0x4e6485d2 // add v18.8h, v14.8h, v4.8h
-	WORD $0x4e6485f3 // add v19.8h, v15.8h, v4.8h
-	WORD $0x4e648614 // add v20.8h, v16.8h, v4.8h
-	WORD $0x4e648635 // add v21.8h, v17.8h, v4.8h
+	WORD $0x6e653d4a // cmhs v10.8h, v10.8h, v5.8h
+	WORD $0x6e653d6b // cmhs v11.8h, v11.8h, v5.8h
+	WORD $0x6e653d8c // cmhs v12.8h, v12.8h, v5.8h
+	WORD $0x6e653dad // cmhs v13.8h, v13.8h, v5.8h
+	WORD $0x4e6185d2 // add v18.8h, v14.8h, v1.8h
+	WORD $0x4e6185f3 // add v19.8h, v15.8h, v1.8h
+	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
+	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
 	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
 	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
 	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
@@ -3551,221 +3433,215 @@ main:
 	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
 	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
 	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4e6634a6 // cmgt v6.8h, v5.8h, v6.8h
-	WORD $0x4e6734a7 // cmgt v7.8h, v5.8h, v7.8h
-	WORD $0x4e6834a8 // cmgt v8.8h, v5.8h, v8.8h
-	WORD $0x4e6934a9 // cmgt v9.8h, v5.8h, v9.8h
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
+	WORD $0x4e673407 // cmgt v7.8h, v0.8h, v7.8h
+	WORD $0x4e683408 // cmgt v8.8h, v0.8h, v8.8h
+	WORD $0x4e693409 // cmgt v9.8h, v0.8h, v9.8h
 	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x3d800026 // str q6, [x1]
-	WORD $0x3d800427 // str q7, [x1,#16]
-	WORD $0x3d800828 // str q8, [x1,#32]
-	WORD $0x3d800c29 // str q9, [x1,#48]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00046 // ldr q6, [x2]
+single3:
+	WORD $0x3dc00026 // ldr q6, [x1]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e60c0e8 // umull v8.4s, v7.4h, v0.4h
-	WORD $0x6e60c0e9 // umull2 v9.4s, v7.8h, v0.8h
+	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
+	WORD $0x6e62c0e9 // umull2 v9.4s, v7.8h, v2.8h
 	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
-	WORD $0x4e619d09 // mul v9.8h, v8.8h, v1.8h
+	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
 	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
-	WORD $0x6e613ce7 // cmhs v7.8h, v7.8h, v1.8h
-	WORD $0x4e648509 // add v9.8h, v8.8h, v4.8h
+	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
+	WORD $0x4e618509 // add v9.8h, v8.8h, v1.8h
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e6634a6 // cmgt v6.8h, v5.8h, v6.8h
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x3d800026 // str q6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400046 // ldr d6, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e60c0e8 // umull v8.4s, v7.4h, v0.4h
-	WORD $0x6e60c0e9 // umull2 v9.4s, v7.8h, v0.8h
+	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
+	WORD $0x6e62c0e9 // umull2 v9.4s, v7.8h, v2.8h
 	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
-	WORD $0x4e619d09 // mul v9.8h, v8.8h, v1.8h
+	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
 	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
-	WORD $0x6e613ce7 // cmhs v7.8h, v7.8h, v1.8h
-	WORD $0x4e648509 // add v9.8h, v8.8h, v4.8h
+	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
+	WORD $0x4e618509 // add v9.8h, v8.8h, v1.8h
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e6634a6 // cmgt v6.8h, v5.8h, v6.8h
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xfd000026 // str d6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400046 // ldr s6, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e60c0e8 // umull v8.4s, v7.4h, v0.4h
-	WORD $0x6e60c0e9 // umull2 v9.4s, v7.8h, v0.8h
+	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
+	WORD $0x6e62c0e9 // umull2 v9.4s, v7.8h, v2.8h
 	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
-	WORD $0x4e619d09 // mul v9.8h, v8.8h, v1.8h
+	WORD $0x4e659d09 // mul v9.8h, v8.8h, v5.8h
 	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
-	WORD $0x6e613ce7 // cmhs v7.8h, v7.8h, v1.8h
-	WORD $0x4e648509 // add v9.8h, v8.8h, v4.8h
+	WORD $0x6e653ce7 // cmhs v7.8h, v7.8h, v5.8h
+	WORD $0x4e618509 // add v9.8h, v8.8h, v1.8h
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e6634a6 // cmgt v6.8h, v5.8h, v6.8h
+	WORD $0x4e663406 // cmgt v6.8h, v0.8h, v6.8h
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400046 // ldr h6, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400026 // ldr h6, [x1]
 	WORD $0x4e60b8c7 // abs v7.8h, v6.8h
-	WORD $0x2e60c0e8 // umull v8.4s, v7.4h, v0.4h
-	WORD $0x6e60c0e9 // umull2 v9.4s, v7.8h, v0.8h
-	WORD $0x4e495908 // uzp2 v8.8h, v8.8h, v9.8h
-	WORD $0x4e619d09 // mul v9.8h, v8.8h, v1.8h
-	WORD $0x6e6984e7 // sub v7.8h, v7.8h, v9.8h
-	WORD $0x6e613ce7 // cmhs v7.8h, v7.8h, v1.8h
-	WORD $0x4e648509 // add v9.8h, v8.8h, v4.8h
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6e60b8e8 // neg v8.8h, v7.8h
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4e6634a6 // cmgt v6.8h, v5.8h, v6.8h
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x7d000026 // str h6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xff, R6
-	ORR R6, R5
+	WORD $0x2e62c0e8 // umull v8.4s, v7.4h, v2.4h
+	WORD $0x6e62c0e2 // umull2 v2.4s, v7.8h, v2.8h
+	WORD $0x4e425902 // uzp2 v2.8h, v8.8h, v2.8h
+	WORD $0x4e659c48 // mul v8.8h, v2.8h, v5.8h
+	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
+	WORD $0x6e653ce5 // cmhs v5.8h, v7.8h, v5.8h
+	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6e60b8a1 // neg v1.8h, v5.8h
+	WORD $0x6e231cc2 // eor v2.16b, v6.16b, v3.16b
+	WORD $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
+	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4ea0b862 // abs v2.4s, v3.4s
+	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
+	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x2f20a463 // uxtl v3.2d, v3.2s
+	WORD $0x6e61d863 // ucvtf v3.2d, v3.2d
+	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c63 // dup v3.4s, w3
+	WORD $0x6ea08c64 // cmeq v4.4s, v3.4s, v0.4s
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	WORD $0x4ea0b865 // abs v5.4s, v3.4s
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	VMOVQ $0x100000001, $0x100000001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4ea0b820 // abs v0.4s, v1.4s
-	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
-	WORD $0x6e61d800 // ucvtf v0.2d, v0.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
-	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	VDUP V0.S[0], V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.S4
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	WORD $0x4ea0b861 // abs v1.4s, v3.4s
-	VMOVQ $0x100000001, $0x100000001, V4
-	VMOVQ $0x0, $0x0, V5
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00046 // ldr q6, [x2]
-	WORD $0x3dc00447 // ldr q7, [x2,#16]
-	WORD $0x3dc00848 // ldr q8, [x2,#32]
-	WORD $0x3dc00c49 // ldr q9, [x2,#48]
+main1:
+	WORD $0x3dc00026 // ldr q6, [x1]
+	WORD $0x3dc00427 // ldr q7, [x1,#16]
+	WORD $0x3dc00828 // ldr q8, [x1,#32]
+	WORD $0x3dc00c29 // ldr q9, [x1,#48]
 	WORD $0x4ea0b8ca // abs v10.4s, v6.4s
 	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
 	WORD $0x4ea0b90c // abs v12.4s, v8.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
-	WORD $0x2ea0c14e // umull v14.2d, v10.2s, v0.2s
-	WORD $0x2ea0c16f // umull v15.2d, v11.2s, v0.2s
-	WORD $0x2ea0c190 // umull v16.2d, v12.2s, v0.2s
-	WORD $0x2ea0c1b1 // umull v17.2d, v13.2s, v0.2s
-	WORD $0x6ea0c152 // umull2 v18.2d, v10.4s, v0.4s
-	WORD $0x6ea0c173 // umull2 v19.2d, v11.4s, v0.4s
-	WORD $0x6ea0c194 // umull2 v20.2d, v12.4s, v0.4s
-	WORD $0x6ea0c1b5 // umull2 v21.2d, v13.4s, v0.4s
+	WORD $0x2ea2c14e // umull v14.2d, v10.2s, v2.2s
+	WORD $0x2ea2c16f // umull v15.2d, v11.2s, v2.2s
+	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
+	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
+	WORD $0x6ea2c152 // umull2 v18.2d, v10.4s, v2.4s
+	WORD $0x6ea2c173 // umull2 v19.2d, v11.4s, v2.4s
+	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
+	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
 	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
 	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
 	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
 	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4ea19dd2 // mul v18.4s, v14.4s, v1.4s
-	WORD $0x4ea19df3 // mul v19.4s, v15.4s, v1.4s
-	WORD $0x4ea19e14 // mul v20.4s, v16.4s, v1.4s
-	WORD $0x4ea19e35 // mul v21.4s, v17.4s, v1.4s
+	WORD $0x4ea59dd2 // mul v18.4s, v14.4s, v5.4s
+	WORD $0x4ea59df3 // mul v19.4s, v15.4s, v5.4s
+	WORD $0x4ea59e14 // mul v20.4s, v16.4s, v5.4s
+	WORD $0x4ea59e35 // mul v21.4s, v17.4s, v5.4s
 	WORD $0x6eb2854a // sub v10.4s, v10.4s, v18.4s
 	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
 	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
 	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	WORD $0x6ea13d4a // cmhs v10.4s, v10.4s, v1.4s
-	WORD $0x6ea13d6b // cmhs v11.4s, v11.4s, v1.4s
-	WORD $0x6ea13d8c // cmhs v12.4s, v12.4s, v1.4s
-	WORD $0x6ea13dad // cmhs v13.4s, v13.4s, v1.4s
-	WORD $0x4ea485d2 // add v18.4s, v14.4s, v4.4s
-	WORD $0x4ea485f3 // add v19.4s, v15.4s, v4.4s
-	WORD $0x4ea48614 // add v20.4s, v16.4s, v4.4s
-	WORD $0x4ea48635 // add v21.4s, v17.4s, v4.4s
+	WORD $0x6ea53d4a // cmhs v10.4s, v10.4s, v5.4s
+	WORD $0x6ea53d6b // cmhs v11.4s, v11.4s, v5.4s
+	WORD $0x6ea53d8c // cmhs v12.4s, v12.4s, v5.4s
+	WORD $0x6ea53dad // cmhs v13.4s, v13.4s, v5.4s
+	WORD $0x4ea185d2 // add v18.4s, v14.4s, v1.4s
+	WORD $0x4ea185f3 // add v19.4s, v15.4s, v1.4s
+	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
+	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
 	WORD $0x6e6e1e4a // bsl v10.16b, v18.16b, v14.16b
 	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
 	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
@@ -3778,1028 +3654,994 @@ main:
 	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
 	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
 	WORD $0x6e231d29 // eor v9.16b, v9.16b, v3.16b
-	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
-	WORD $0x4ea734a7 // cmgt v7.4s, v5.4s, v7.4s
-	WORD $0x4ea834a8 // cmgt v8.4s, v5.4s, v8.4s
-	WORD $0x4ea934a9 // cmgt v9.4s, v5.4s, v9.4s
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
+	WORD $0x4ea73407 // cmgt v7.4s, v0.4s, v7.4s
+	WORD $0x4ea83408 // cmgt v8.4s, v0.4s, v8.4s
+	WORD $0x4ea93409 // cmgt v9.4s, v0.4s, v9.4s
 	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e08 // bsl v8.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
-	WORD $0x3d800026 // str q6, [x1]
-	WORD $0x3d800427 // str q7, [x1,#16]
-	WORD $0x3d800828 // str q8, [x1,#32]
-	WORD $0x3d800c29 // str q9, [x1,#48]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x3d800808 // str q8, [x0,#32]
+	WORD $0x3d800c09 // str q9, [x0,#48]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00046 // ldr q6, [x2]
+single3:
+	WORD $0x3dc00026 // ldr q6, [x1]
 	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
-	WORD $0x2ea0c0e8 // umull v8.2d, v7.2s, v0.2s
-	WORD $0x6ea0c0e9 // umull2 v9.2d, v7.4s, v0.4s
+	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
+	WORD $0x6ea2c0e9 // umull2 v9.2d, v7.4s, v2.4s
 	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4ea19d09 // mul v9.4s, v8.4s, v1.4s
+	WORD $0x4ea59d09 // mul v9.4s, v8.4s, v5.4s
 	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea13ce7 // cmhs v7.4s, v7.4s, v1.4s
-	WORD $0x4ea48509 // add v9.4s, v8.4s, v4.4s
+	WORD $0x6ea53ce7 // cmhs v7.4s, v7.4s, v5.4s
+	WORD $0x4ea18509 // add v9.4s, v8.4s, v1.4s
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0x3d800026 // str q6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800006 // str q6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400046 // ldr d6, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
-	WORD $0x2ea0c0e8 // umull v8.2d, v7.2s, v0.2s
-	WORD $0x6ea0c0e9 // umull2 v9.2d, v7.4s, v0.4s
+	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
+	WORD $0x6ea2c0e9 // umull2 v9.2d, v7.4s, v2.4s
 	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4ea19d09 // mul v9.4s, v8.4s, v1.4s
+	WORD $0x4ea59d09 // mul v9.4s, v8.4s, v5.4s
 	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea13ce7 // cmhs v7.4s, v7.4s, v1.4s
-	WORD $0x4ea48509 // add v9.4s, v8.4s, v4.4s
+	WORD $0x6ea53ce7 // cmhs v7.4s, v7.4s, v5.4s
+	WORD $0x4ea18509 // add v9.4s, v8.4s, v1.4s
 	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
 	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
+	WORD $0x4ea63406 // cmgt v6.4s, v0.4s, v6.4s
 	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xfd000026 // str d6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000006 // str d6, [x0]
+	WORD $0x0f0c8486 // shrn v6.8b, v4.8h, #4
+	WORD $0x4e083cc4 // mov x4, v6.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400046 // ldr s6, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4ea0b8c7 // abs v7.4s, v6.4s
-	WORD $0x2ea0c0e8 // umull v8.2d, v7.2s, v0.2s
-	WORD $0x6ea0c0e9 // umull2 v9.2d, v7.4s, v0.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	WORD $0x4ea19d09 // mul v9.4s, v8.4s, v1.4s
-	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea13ce7 // cmhs v7.4s, v7.4s, v1.4s
-	WORD $0x4ea48509 // add v9.4s, v8.4s, v4.4s
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4ea634a6 // cmgt v6.4s, v5.4s, v6.4s
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0x0f0c8446 // shrn v6.8b, v2.8h, #4
-	FMOVD F6, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x2ea2c0e8 // umull v8.2d, v7.2s, v2.2s
+	WORD $0x6ea2c0e2 // umull2 v2.2d, v7.4s, v2.4s
+	WORD $0x4e825902 // uzp2 v2.4s, v8.4s, v2.4s
+	WORD $0x4ea59c48 // mul v8.4s, v2.4s, v5.4s
+	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
+	WORD $0x6ea53ce5 // cmhs v5.4s, v7.4s, v5.4s
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
+	WORD $0x6e231cc2 // eor v2.16b, v6.16b, v3.16b
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x2f08a420 // uxtl v0.8h, v1.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c61 // dup v1.16b, w3
+	WORD $0x6f00e402 // movi v2.2d, #0x0
+	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x2f08a441 // uxtl v1.8h, v2.8b
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	VDUP V0.B[0], V0.B16
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.B16
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $64, R0
-	BLT main_done
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e010421 // dup v1.16b, v1.b[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c62 // dup v2.16b, w3
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	WORD $0x6e238c43 // cmeq v3.16b, v2.16b, v3.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x2e20c088 // umull v8.8h, v4.8b, v0.8b
-	WORD $0x2e20c0a9 // umull v9.8h, v5.8b, v0.8b
-	WORD $0x2e20c0ca // umull v10.8h, v6.8b, v0.8b
-	WORD $0x2e20c0eb // umull v11.8h, v7.8b, v0.8b
-	WORD $0x6e20c08c // umull2 v12.8h, v4.16b, v0.16b
-	WORD $0x6e20c0ad // umull2 v13.8h, v5.16b, v0.16b
-	WORD $0x6e20c0ce // umull2 v14.8h, v6.16b, v0.16b
-	WORD $0x6e20c0ef // umull2 v15.8h, v7.16b, v0.16b
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x2e21c088 // umull v8.8h, v4.8b, v1.8b
+	WORD $0x2e21c0a9 // umull v9.8h, v5.8b, v1.8b
+	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
+	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
+	WORD $0x6e21c08c // umull2 v12.8h, v4.16b, v1.16b
+	WORD $0x6e21c0ad // umull2 v13.8h, v5.16b, v1.16b
+	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
+	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
 	WORD $0x4e0c5908 // uzp2 v8.16b, v8.16b, v12.16b
 	WORD $0x4e0d5929 // uzp2 v9.16b, v9.16b, v13.16b
 	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
 	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
-	WORD $0x4e239d0c // mul v12.16b, v8.16b, v3.16b
-	WORD $0x4e239d2d // mul v13.16b, v9.16b, v3.16b
-	WORD $0x4e239d4e // mul v14.16b, v10.16b, v3.16b
-	WORD $0x4e239d6f // mul v15.16b, v11.16b, v3.16b
+	WORD $0x4e229d0c // mul v12.16b, v8.16b, v2.16b
+	WORD $0x4e229d2d // mul v13.16b, v9.16b, v2.16b
+	WORD $0x4e229d4e // mul v14.16b, v10.16b, v2.16b
+	WORD $0x4e229d6f // mul v15.16b, v11.16b, v2.16b
 	WORD $0x6e2c8484 // sub v4.16b, v4.16b, v12.16b
 	WORD $0x6e2d84a5 // sub v5.16b, v5.16b, v13.16b
 	WORD $0x6e2e84c6 // sub v6.16b, v6.16b, v14.16b
 	WORD $0x6e2f84e7 // sub v7.16b, v7.16b, v15.16b
-	WORD $0x6e233c84 // cmhs v4.16b, v4.16b, v3.16b
-	WORD $0x6e233ca5 // cmhs v5.16b, v5.16b, v3.16b
-	WORD $0x6e233cc6 // cmhs v6.16b, v6.16b, v3.16b
-	WORD $0x6e233ce7 // cmhs v7.16b, v7.16b, v3.16b
-	WORD $0x4e21850c // add v12.16b, v8.16b, v1.16b
-	WORD $0x4e21852d // add v13.16b, v9.16b, v1.16b
-	WORD $0x4e21854e // add v14.16b, v10.16b, v1.16b
-	WORD $0x4e21856f // add v15.16b, v11.16b, v1.16b
+	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
+	WORD $0x6e223ca5 // cmhs v5.16b, v5.16b, v2.16b
+	WORD $0x6e223cc6 // cmhs v6.16b, v6.16b, v2.16b
+	WORD $0x6e223ce7 // cmhs v7.16b, v7.16b, v2.16b
+	WORD $0x4e20850c // add v12.16b, v8.16b, v0.16b
+	WORD $0x4e20852d // add v13.16b, v9.16b, v0.16b
+	WORD $0x4e20854e // add v14.16b, v10.16b, v0.16b
+	WORD $0x4e20856f // add v15.16b, v11.16b, v0.16b
 	WORD $0x6e681d84 // bsl v4.16b, v12.16b, v8.16b
 	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
 	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
-	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
+	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
 	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
 	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e233c84 // cmhs v4.16b, v4.16b, v3.16b
-	WORD $0x4e2184a6 // add v6.16b, v5.16b, v1.16b
+	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
+	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
-	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
+	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
 	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
 	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e233c84 // cmhs v4.16b, v4.16b, v3.16b
-	WORD $0x4e2184a6 // add v6.16b, v5.16b, v1.16b
+	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
+	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
-	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
+	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
 	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
 	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e233c84 // cmhs v4.16b, v4.16b, v3.16b
-	WORD $0x4e2184a6 // add v6.16b, v5.16b, v1.16b
+	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
+	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400044 // ldr h4, [x2]
-	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
-	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400024 // ldr h4, [x1]
+	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
+	WORD $0x6e21c086 // umull2 v6.8h, v4.16b, v1.16b
 	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
+	WORD $0x4e229ca6 // mul v6.16b, v5.16b, v2.16b
 	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e233c84 // cmhs v4.16b, v4.16b, v3.16b
-	WORD $0x4e2184a6 // add v6.16b, v5.16b, v1.16b
+	WORD $0x6e223c84 // cmhs v4.16b, v4.16b, v2.16b
+	WORD $0x4e2084a6 // add v6.16b, v5.16b, v0.16b
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x7d000024 // str h4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000004 // str h4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x92401c84 // and x4, x4, #0xff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400044 // ldr b4, [x2]
-	WORD $0x2e20c085 // umull v5.8h, v4.8b, v0.8b
-	WORD $0x6e20c086 // umull2 v6.8h, v4.16b, v0.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e239ca6 // mul v6.16b, v5.16b, v3.16b
-	WORD $0x6e268484 // sub v4.16b, v4.16b, v6.16b
-	WORD $0x6e233c84 // cmhs v4.16b, v4.16b, v3.16b
-	WORD $0x4e2184a6 // add v6.16b, v5.16b, v1.16b
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x3d000024 // str b4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xf, R6
-	ORR R6, R5
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400024 // ldr b4, [x1]
+	WORD $0x2e21c085 // umull v5.8h, v4.8b, v1.8b
+	WORD $0x6e21c081 // umull2 v1.8h, v4.16b, v1.16b
+	WORD $0x4e0158a1 // uzp2 v1.16b, v5.16b, v1.16b
+	WORD $0x4e229c25 // mul v5.16b, v1.16b, v2.16b
+	WORD $0x6e258484 // sub v4.16b, v4.16b, v5.16b
+	WORD $0x6e223c82 // cmhs v2.16b, v4.16b, v2.16b
+	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x3d000002 // str b2, [x0]
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x2f10a420 // uxtl v0.4s, v1.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	VDUP V0.H[0], V0.H8
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.H8
-	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x1000100010001, $0x1000100010001, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c61 // dup v1.8h, w3
+	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6e628c22 // cmeq v2.8h, v1.8h, v2.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	VMOVQ $0x1000100010001, $0x1000100010001, V1
-	CMP $32, R0
-	BLT main_done
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x2f10a441 // uxtl v1.4s, v2.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4e020421 // dup v1.8h, v1.h[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c62 // dup v2.8h, w3
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	WORD $0x6e638c43 // cmeq v3.8h, v2.8h, v3.8h
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x2e60c088 // umull v8.4s, v4.4h, v0.4h
-	WORD $0x2e60c0a9 // umull v9.4s, v5.4h, v0.4h
-	WORD $0x2e60c0ca // umull v10.4s, v6.4h, v0.4h
-	WORD $0x2e60c0eb // umull v11.4s, v7.4h, v0.4h
-	WORD $0x6e60c08c // umull2 v12.4s, v4.8h, v0.8h
-	WORD $0x6e60c0ad // umull2 v13.4s, v5.8h, v0.8h
-	WORD $0x6e60c0ce // umull2 v14.4s, v6.8h, v0.8h
-	WORD $0x6e60c0ef // umull2 v15.4s, v7.8h, v0.8h
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x2e61c088 // umull v8.4s, v4.4h, v1.4h
+	WORD $0x2e61c0a9 // umull v9.4s, v5.4h, v1.4h
+	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
+	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
+	WORD $0x6e61c08c // umull2 v12.4s, v4.8h, v1.8h
+	WORD $0x6e61c0ad // umull2 v13.4s, v5.8h, v1.8h
+	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
+	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
 	WORD $0x4e4c5908 // uzp2 v8.8h, v8.8h, v12.8h
 	WORD $0x4e4d5929 // uzp2 v9.8h, v9.8h, v13.8h
 	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
 	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
-	WORD $0x4e639d0c // mul v12.8h, v8.8h, v3.8h
-	WORD $0x4e639d2d // mul v13.8h, v9.8h, v3.8h
-	WORD $0x4e639d4e // mul v14.8h, v10.8h, v3.8h
-	WORD $0x4e639d6f // mul v15.8h, v11.8h, v3.8h
+	WORD $0x4e629d0c // mul v12.8h, v8.8h, v2.8h
+	WORD $0x4e629d2d // mul v13.8h, v9.8h, v2.8h
+	WORD $0x4e629d4e // mul v14.8h, v10.8h, v2.8h
+	WORD $0x4e629d6f // mul v15.8h, v11.8h, v2.8h
 	WORD $0x6e6c8484 // sub v4.8h, v4.8h, v12.8h
 	WORD $0x6e6d84a5 // sub v5.8h, v5.8h, v13.8h
 	WORD $0x6e6e84c6 // sub v6.8h, v6.8h, v14.8h
 	WORD $0x6e6f84e7 // sub v7.8h, v7.8h, v15.8h
-	WORD $0x6e633c84 // cmhs v4.8h, v4.8h, v3.8h
-	WORD $0x6e633ca5 // cmhs v5.8h, v5.8h, v3.8h
-	WORD $0x6e633cc6 // cmhs v6.8h, v6.8h, v3.8h
-	WORD $0x6e633ce7 // cmhs v7.8h, v7.8h, v3.8h
-	WORD $0x4e61850c // add v12.8h, v8.8h, v1.8h
-	WORD $0x4e61852d // add v13.8h, v9.8h, v1.8h
-	WORD $0x4e61854e // add v14.8h, v10.8h, v1.8h
-	WORD $0x4e61856f // add v15.8h, v11.8h, v1.8h
+	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
+	WORD $0x6e623ca5 // cmhs v5.8h, v5.8h, v2.8h
+	WORD $0x6e623cc6 // cmhs v6.8h, v6.8h, v2.8h
+	WORD $0x6e623ce7 // cmhs v7.8h, v7.8h, v2.8h
+	WORD $0x4e60850c // add v12.8h, v8.8h, v0.8h
+	WORD $0x4e60852d // add v13.8h, v9.8h, v0.8h
+	WORD $0x4e60854e // add v14.8h, v10.8h, v0.8h
+	WORD $0x4e60856f // add v15.8h, v11.8h, v0.8h
 	WORD $0x6e681d84 // bsl v4.16b, v12.16b, v8.16b
 	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
 	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
-	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
+	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
 	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x4e639ca6 // mul v6.8h, v5.8h, v3.8h
+	WORD $0x4e629ca6 // mul v6.8h, v5.8h, v2.8h
 	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e633c84 // cmhs v4.8h, v4.8h, v3.8h
-	WORD $0x4e6184a6 // add v6.8h, v5.8h, v1.8h
+	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
+	WORD $0x4e6084a6 // add v6.8h, v5.8h, v0.8h
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
-	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
+	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
 	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x4e639ca6 // mul v6.8h, v5.8h, v3.8h
+	WORD $0x4e629ca6 // mul v6.8h, v5.8h, v2.8h
 	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e633c84 // cmhs v4.8h, v4.8h, v3.8h
-	WORD $0x4e6184a6 // add v6.8h, v5.8h, v1.8h
+	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
+	WORD $0x4e6084a6 // add v6.8h, v5.8h, v0.8h
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
-	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
+	WORD $0x6e61c086 // umull2 v6.4s, v4.8h, v1.8h
 	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x4e639ca6 // mul v6.8h, v5.8h, v3.8h
+	WORD $0x4e629ca6 // mul v6.8h, v5.8h, v2.8h
 	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e633c84 // cmhs v4.8h, v4.8h, v3.8h
-	WORD $0x4e6184a6 // add v6.8h, v5.8h, v1.8h
+	WORD $0x6e623c84 // cmhs v4.8h, v4.8h, v2.8h
+	WORD $0x4e6084a6 // add v6.8h, v5.8h, v0.8h
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400044 // ldr h4, [x2]
-	WORD $0x2e60c085 // umull v5.4s, v4.4h, v0.4h
-	WORD $0x6e60c086 // umull2 v6.4s, v4.8h, v0.8h
-	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x4e639ca6 // mul v6.8h, v5.8h, v3.8h
-	WORD $0x6e668484 // sub v4.8h, v4.8h, v6.8h
-	WORD $0x6e633c84 // cmhs v4.8h, v4.8h, v3.8h
-	WORD $0x4e6184a6 // add v6.8h, v5.8h, v1.8h
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x7d000024 // str h4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xff, R6
-	ORR R6, R5
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400024 // ldr h4, [x1]
+	WORD $0x2e61c085 // umull v5.4s, v4.4h, v1.4h
+	WORD $0x6e61c081 // umull2 v1.4s, v4.8h, v1.8h
+	WORD $0x4e4158a1 // uzp2 v1.8h, v5.8h, v1.8h
+	WORD $0x4e629c25 // mul v5.8h, v1.8h, v2.8h
+	WORD $0x6e658484 // sub v4.8h, v4.8h, v5.8h
+	WORD $0x6e623c82 // cmhs v2.8h, v4.8h, v2.8h
+	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	VMOVQ $0x100000001, $0x100000001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x2f20a420 // uxtl v0.2d, v1.2s
-	WORD $0x6e61d800 // ucvtf v0.2d, v0.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
-	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	VDUP V0.S[0], V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.S4
-	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x100000001, $0x100000001, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	VMOVQ $0x100000001, $0x100000001, V1
-	CMP $16, R0
-	BLT main_done
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x2f20a441 // uxtl v1.2d, v2.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
+	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
-	WORD $0x2ea0c088 // umull v8.2d, v4.2s, v0.2s
-	WORD $0x2ea0c0a9 // umull v9.2d, v5.2s, v0.2s
-	WORD $0x2ea0c0ca // umull v10.2d, v6.2s, v0.2s
-	WORD $0x2ea0c0eb // umull v11.2d, v7.2s, v0.2s
-	WORD $0x6ea0c08c // umull2 v12.2d, v4.4s, v0.4s
-	WORD $0x6ea0c0ad // umull2 v13.2d, v5.4s, v0.4s
-	WORD $0x6ea0c0ce // umull2 v14.2d, v6.4s, v0.4s
-	WORD $0x6ea0c0ef // umull2 v15.2d, v7.4s, v0.4s
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
+	WORD $0x2ea1c088 // umull v8.2d, v4.2s, v1.2s
+	WORD $0x2ea1c0a9 // umull v9.2d, v5.2s, v1.2s
+	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
+	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
+	WORD $0x6ea1c08c // umull2 v12.2d, v4.4s, v1.4s
+	WORD $0x6ea1c0ad // umull2 v13.2d, v5.4s, v1.4s
+	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
+	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
 	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
 	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
 	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4ea39d0c // mul v12.4s, v8.4s, v3.4s
-	WORD $0x4ea39d2d // mul v13.4s, v9.4s, v3.4s
-	WORD $0x4ea39d4e // mul v14.4s, v10.4s, v3.4s
-	WORD $0x4ea39d6f // mul v15.4s, v11.4s, v3.4s
+	WORD $0x4ea29d0c // mul v12.4s, v8.4s, v2.4s
+	WORD $0x4ea29d2d // mul v13.4s, v9.4s, v2.4s
+	WORD $0x4ea29d4e // mul v14.4s, v10.4s, v2.4s
+	WORD $0x4ea29d6f // mul v15.4s, v11.4s, v2.4s
 	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
 	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
 	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
 	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x6ea33c84 // cmhs v4.4s, v4.4s, v3.4s
-	WORD $0x6ea33ca5 // cmhs v5.4s, v5.4s, v3.4s
-	WORD $0x6ea33cc6 // cmhs v6.4s, v6.4s, v3.4s
-	WORD $0x6ea33ce7 // cmhs v7.4s, v7.4s, v3.4s
-	WORD $0x4ea1850c // add v12.4s, v8.4s, v1.4s
-	WORD $0x4ea1852d // add v13.4s, v9.4s, v1.4s
-	WORD $0x4ea1854e // add v14.4s, v10.4s, v1.4s
-	WORD $0x4ea1856f // add v15.4s, v11.4s, v1.4s
+	WORD $0x6ea23c84 // cmhs v4.4s, v4.4s, v2.4s
+	WORD $0x6ea23ca5 // cmhs v5.4s, v5.4s, v2.4s
+	WORD $0x6ea23cc6 // cmhs v6.4s, v6.4s, v2.4s
+	WORD $0x6ea23ce7 // cmhs v7.4s, v7.4s, v2.4s
+	WORD $0x4ea0850c // add v12.4s, v8.4s, v0.4s
+	WORD $0x4ea0852d // add v13.4s, v9.4s, v0.4s
+	WORD $0x4ea0854e // add v14.4s, v10.4s, v0.4s
+	WORD $0x4ea0856f // add v15.4s, v11.4s, v0.4s
 	WORD $0x6e681d84 // bsl v4.16b, v12.16b, v8.16b
 	WORD $0x6e691da5 // bsl v5.16b, v13.16b, v9.16b
 	WORD $0x6e6a1dc6 // bsl v6.16b, v14.16b, v10.16b
 	WORD $0x6e6b1de7 // bsl v7.16b, v15.16b, v11.16b
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x3d800425 // str q5, [x1,#16]
-	WORD $0x3d800826 // str q6, [x1,#32]
-	WORD $0x3d800c27 // str q7, [x1,#48]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x3d800405 // str q5, [x0,#16]
+	WORD $0x3d800806 // str q6, [x0,#32]
+	WORD $0x3d800c07 // str q7, [x0,#48]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x2ea0c085 // umull v5.2d, v4.2s, v0.2s
-	WORD $0x6ea0c086 // umull2 v6.2d, v4.4s, v0.4s
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
+	WORD $0x6ea1c086 // umull2 v6.2d, v4.4s, v1.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
+	WORD $0x4ea29ca6 // mul v6.4s, v5.4s, v2.4s
 	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea33c84 // cmhs v4.4s, v4.4s, v3.4s
-	WORD $0x4ea184a6 // add v6.4s, v5.4s, v1.4s
+	WORD $0x6ea23c84 // cmhs v4.4s, v4.4s, v2.4s
+	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0x3d800024 // str q4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800004 // str q4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0x2ea0c085 // umull v5.2d, v4.2s, v0.2s
-	WORD $0x6ea0c086 // umull2 v6.2d, v4.4s, v0.4s
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
+	WORD $0x6ea1c086 // umull2 v6.2d, v4.4s, v1.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
+	WORD $0x4ea29ca6 // mul v6.4s, v5.4s, v2.4s
 	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea33c84 // cmhs v4.4s, v4.4s, v3.4s
-	WORD $0x4ea184a6 // add v6.4s, v5.4s, v1.4s
+	WORD $0x6ea23c84 // cmhs v4.4s, v4.4s, v2.4s
+	WORD $0x4ea084a6 // add v6.4s, v5.4s, v0.4s
 	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x0f0c8464 // shrn v4.8b, v3.8h, #4
+	WORD $0x4e083c84 // mov x4, v4.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400044 // ldr s4, [x2]
-	WORD $0x2ea0c085 // umull v5.2d, v4.2s, v0.2s
-	WORD $0x6ea0c086 // umull2 v6.2d, v4.4s, v0.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4ea39ca6 // mul v6.4s, v5.4s, v3.4s
-	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea33c84 // cmhs v4.4s, v4.4s, v3.4s
-	WORD $0x4ea184a6 // add v6.4s, v5.4s, v1.4s
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	WORD $0xbd000024 // str s4, [x1]
-	WORD $0x0f0c8444 // shrn v4.8b, v2.8h, #4
-	FMOVD F4, R6
-	AND $0xffff, R6
-	ORR R6, R5
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400024 // ldr s4, [x1]
+	WORD $0x2ea1c085 // umull v5.2d, v4.2s, v1.2s
+	WORD $0x6ea1c081 // umull2 v1.2d, v4.4s, v1.4s
+	WORD $0x4e8158a1 // uzp2 v1.4s, v5.4s, v1.4s
+	WORD $0x4ea29c25 // mul v5.4s, v1.4s, v2.4s
+	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
+	WORD $0x6ea23c82 // cmhs v2.4s, v4.4s, v2.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
+	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
+	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
+	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V3
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V4
+	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V5
+	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
+	VMOVQ $0x8000000080, $0x8000000080, V8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c49 // dup v9.16b, w2
+	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
+	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
+	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
+	WORD $0x6e608d4a // cmeq v10.8h, v10.8h, v0.8h
+	WORD $0x4ea11d2b // orr v11.16b, v9.16b, v1.16b
+	WORD $0x4e611d29 // bic v9.16b, v9.16b, v1.16b
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x0e217949 // fcvtl v9.4s, v10.4h
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x4f175400 // shl v0.8h, v0.8h, #7
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V2
-	WORD $0x6e628c21 // cmeq v1.8h, v1.8h, v2.8h
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V3
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x0e217820 // fcvtl v0.4s, v1.4h
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V1
-	VMOVQ $0x4000400040004000, $0x4000400040004000, V2
-	VMOVQ $0x4380000043800000, $0x4380000043800000, V3
-	VMOVQ $0x43e0000043e00000, $0x43e0000043e00000, V4
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V5
-	VMOVQ $0x3c8000003c800000, $0x3c8000003c800000, V6
-	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V7
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V8
-	VMOVQ $0x8000000080, $0x8000000080, V9
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0xbd40044b // ldr s11, [x2,#4]
+main1:
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0xbd40042b // ldr s11, [x1,#4]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
 	WORD $0x4f17556b // shl v11.8h, v11.8h, #7
-	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
-	WORD $0x4e211d6d // and v13.16b, v11.16b, v1.16b
-	WORD $0x6e618d8c // cmeq v12.8h, v12.8h, v1.8h
-	WORD $0x6e618dad // cmeq v13.8h, v13.8h, v1.8h
-	WORD $0x4ea21d4e // orr v14.16b, v10.16b, v2.16b
-	WORD $0x4ea21d6f // orr v15.16b, v11.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
+	WORD $0x4e201d4c // and v12.16b, v10.16b, v0.16b
+	WORD $0x4e201d6d // and v13.16b, v11.16b, v0.16b
+	WORD $0x6e608d8c // cmeq v12.8h, v12.8h, v0.8h
+	WORD $0x6e608dad // cmeq v13.8h, v13.8h, v0.8h
+	WORD $0x4ea11d4e // orr v14.16b, v10.16b, v1.16b
+	WORD $0x4ea11d6f // orr v15.16b, v11.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
+	WORD $0x4e611d6b // bic v11.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
 	WORD $0x0e21798a // fcvtl v10.4s, v12.4h
 	WORD $0x0e2179ab // fcvtl v11.4s, v13.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e20fd4a // fdiv v10.4s, v10.4s, v0.4s
-	WORD $0x6e20fd6b // fdiv v11.4s, v11.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
+	WORD $0x6e29fd6b // fdiv v11.4s, v11.4s, v9.4s
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
-	WORD $0x4ea46d8c // smin v12.4s, v12.4s, v4.4s
-	WORD $0x4ea46dad // smin v13.4s, v13.4s, v4.4s
-	WORD $0x4e251d8e // and v14.16b, v12.16b, v5.16b
-	WORD $0x4e251daf // and v15.16b, v13.16b, v5.16b
-	WORD $0x4ea665ce // smax v14.4s, v14.4s, v6.4s
-	WORD $0x4ea665ef // smax v15.4s, v15.4s, v6.4s
-	WORD $0x4ea785d0 // add v16.4s, v14.4s, v7.4s
-	WORD $0x4ea785f1 // add v17.4s, v15.4s, v7.4s
+	WORD $0x4ea36d8c // smin v12.4s, v12.4s, v3.4s
+	WORD $0x4ea36dad // smin v13.4s, v13.4s, v3.4s
+	WORD $0x4e241d8e // and v14.16b, v12.16b, v4.16b
+	WORD $0x4e241daf // and v15.16b, v13.16b, v4.16b
+	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
+	WORD $0x4ea565ef // smax v15.4s, v15.4s, v5.4s
+	WORD $0x4ea685d0 // add v16.4s, v14.4s, v6.4s
+	WORD $0x4ea685f1 // add v17.4s, v15.4s, v6.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
-	WORD $0x6ea685ef // sub v15.4s, v15.4s, v6.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
 	WORD $0x4f2c05ce // sshr v14.4s, v14.4s, #20
 	WORD $0x4f2c05ef // sshr v15.4s, v15.4s, #20
 	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
 	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
 	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
 	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6e681d8e // bsl v14.16b, v12.16b, v8.16b
-	WORD $0x6e681daf // bsl v15.16b, v13.16b, v8.16b
+	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
+	WORD $0x6e671daf // bsl v15.16b, v13.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
 	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
 	WORD $0x4eaa1dca // orr v10.16b, v14.16b, v10.16b
 	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e61296b // xtn v11.4h, v11.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
 	WORD $0x0e21296b // xtn v11.8b, v11.8h
-	WORD $0xbd00002a // str s10, [x1]
-	WORD $0xbd00042b // str s11, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0xbd00040b // str s11, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd40004a // ldr s10, [x2]
+single3:
+	WORD $0xbd40002a // ldr s10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e20fd4a // fdiv v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd00002a // str s10, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d40004a // ldr b10, [x2]
+tail6:
+	WORD $0x3d40002a // ldr b10, [x1]
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f17554a // shl v10.8h, v10.8h, #7
-	WORD $0x4e211d4b // and v11.16b, v10.16b, v1.16b
-	WORD $0x6e618d6b // cmeq v11.8h, v11.8h, v1.8h
-	WORD $0x4ea21d4c // orr v12.16b, v10.16b, v2.16b
-	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e201d4b // and v11.16b, v10.16b, v0.16b
+	WORD $0x6e608d6b // cmeq v11.8h, v11.8h, v0.8h
+	WORD $0x4ea11d4c // orr v12.16b, v10.16b, v1.16b
+	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x0e21796a // fcvtl v10.4s, v11.4h
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e20fd4a // fdiv v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e29fd4a // fdiv v10.4s, v10.4s, v9.4s
 	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ea46d6b // smin v11.4s, v11.4s, v4.4s
-	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
-	WORD $0x4ea6658c // smax v12.4s, v12.4s, v6.4s
-	WORD $0x4ea7858d // add v13.4s, v12.4s, v7.4s
+	WORD $0x4ea36d6b // smin v11.4s, v11.4s, v3.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4ea5658c // smax v12.4s, v12.4s, v5.4s
+	WORD $0x4ea6858d // add v13.4s, v12.4s, v6.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
+	WORD $0x6ea5858c // sub v12.4s, v12.4s, v5.4s
 	WORD $0x4f2c058c // sshr v12.4s, v12.4s, #20
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e671d6c // bsl v12.16b, v11.16b, v7.16b
 	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	WORD $0x4e291d4a // and v10.16b, v10.16b, v9.16b
+	WORD $0x4e281d4a // and v10.16b, v10.16b, v8.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0x3d00002a // str b10, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d00000a // str b10, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
+	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
+	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
+	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
+	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
+	VMOVQ $0x8000000080, $0x8000000080, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c46 // dup v6.16b, w2
+	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
+	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
+	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x4f185400 // shl v0.8h, v0.8h, #8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VMOVQ $0x4780000047800000, $0x4780000047800000, V1
-	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V2
-	VMOVQ $0x3880000038800000, $0x3880000038800000, V3
-	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V4
-	VMOVQ $0x7f0000007f, $0x7f0000007f, V5
-	VMOVQ $0x8000000080, $0x8000000080, V6
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0xbd400448 // ldr s8, [x2,#4]
+main1:
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0xbd400428 // ldr s8, [x1,#4]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x4f185508 // shl v8.8h, v8.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x6e20fce7 // fdiv v7.4s, v7.4s, v0.4s
-	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
+	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
+	WORD $0x6e26fd08 // fdiv v8.4s, v8.4s, v6.4s
 	WORD $0x4ea0f8e9 // fabs v9.4s, v7.4s
 	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
-	WORD $0x4e221d4c // and v12.16b, v10.16b, v2.16b
-	WORD $0x4ea3656b // smax v11.4s, v11.4s, v3.4s
-	WORD $0x4ea3658c // smax v12.4s, v12.4s, v3.4s
-	WORD $0x4ea4856d // add v13.4s, v11.4s, v4.4s
-	WORD $0x4ea4858e // add v14.4s, v12.4s, v4.4s
+	WORD $0x4ea06d29 // smin v9.4s, v9.4s, v0.4s
+	WORD $0x4ea06d4a // smin v10.4s, v10.4s, v0.4s
+	WORD $0x4e211d2b // and v11.16b, v9.16b, v1.16b
+	WORD $0x4e211d4c // and v12.16b, v10.16b, v1.16b
+	WORD $0x4ea2656b // smax v11.4s, v11.4s, v2.4s
+	WORD $0x4ea2658c // smax v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	WORD $0x4ea3858e // add v14.4s, v12.4s, v3.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea3858c // sub v12.4s, v12.4s, v3.4s
+	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2858c // sub v12.4s, v12.4s, v2.4s
 	WORD $0x4f2b056b // sshr v11.4s, v11.4s, #21
 	WORD $0x4f2b058c // sshr v12.4s, v12.4s, #21
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
 	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
 	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x6e651d2b // bsl v11.16b, v9.16b, v5.16b
-	WORD $0x6e651d4c // bsl v12.16b, v10.16b, v5.16b
+	WORD $0x6e641d2b // bsl v11.16b, v9.16b, v4.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
 	WORD $0x6f280508 // ushr v8.4s, v8.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
 	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
 	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e612908 // xtn v8.4h, v8.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
 	WORD $0x0e212908 // xtn v8.8b, v8.8h
-	WORD $0xbd000027 // str s7, [x1]
-	WORD $0xbd000428 // str s8, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0xbd000408 // str s8, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400047 // ldr s7, [x2]
+single3:
+	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e20fce7 // fdiv v7.4s, v7.4s, v0.4s
+	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000027 // str s7, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400047 // ldr b7, [x2]
+tail6:
+	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854e7 // shl v7.8h, v7.8h, #8
 	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x6e20fce7 // fdiv v7.4s, v7.4s, v0.4s
+	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
 	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4e221d09 // and v9.16b, v8.16b, v2.16b
-	WORD $0x4ea36529 // smax v9.4s, v9.4s, v3.4s
-	WORD $0x4ea4852a // add v10.4s, v9.4s, v4.4s
+	WORD $0x4ea06d08 // smin v8.4s, v8.4s, v0.4s
+	WORD $0x4e211d09 // and v9.16b, v8.16b, v1.16b
+	WORD $0x4ea26529 // smax v9.4s, v9.4s, v2.4s
+	WORD $0x4ea3852a // add v10.4s, v9.4s, v3.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x4f2b0529 // sshr v9.4s, v9.4s, #21
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4e27e4e9 // fcmeq v9.4s, v7.4s, v7.4s
-	WORD $0x6e651d09 // bsl v9.16b, v8.16b, v5.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
 	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0x3d000027 // str b7, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000007 // str b7, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	CMP $16, R0
-	BLT main_done
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
 	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
@@ -4812,84 +4654,81 @@ main:
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
 	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0xfd000021 // str d1, [x1]
-	WORD $0xfd000422 // str d2, [x1,#8]
-	WORD $0xfd000823 // str d3, [x1,#16]
-	WORD $0xfd000c24 // str d4, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0xfd000402 // str d2, [x0,#8]
+	WORD $0xfd000803 // str d3, [x0,#16]
+	WORD $0xfd000c04 // str d4, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x7d000021 // str h1, [x1]
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	VMOVQ $0x100000001, $0x100000001, V0
+	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
+	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c43 // dup v3.8h, w2
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VMOVQ $0x100000001, $0x100000001, V1
-	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V2
-	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V3
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0xfd400445 // ldr d5, [x2,#8]
-	WORD $0xfd400846 // ldr d6, [x2,#16]
-	WORD $0xfd400c47 // ldr d7, [x2,#24]
+main1:
+	WORD $0xfd400024 // ldr d4, [x1]
+	WORD $0xfd400425 // ldr d5, [x1,#8]
+	WORD $0xfd400826 // ldr d6, [x1,#16]
+	WORD $0xfd400c27 // ldr d7, [x1,#24]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
@@ -4898,22 +4737,22 @@ main:
 	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
 	WORD $0x4f3054c6 // shl v6.4s, v6.4s, #16
 	WORD $0x4f3054e7 // shl v7.4s, v7.4s, #16
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	WORD $0x6e20fca5 // fdiv v5.4s, v5.4s, v0.4s
-	WORD $0x6e20fcc6 // fdiv v6.4s, v6.4s, v0.4s
-	WORD $0x6e20fce7 // fdiv v7.4s, v7.4s, v0.4s
+	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	WORD $0x6e23fca5 // fdiv v5.4s, v5.4s, v3.4s
+	WORD $0x6e23fcc6 // fdiv v6.4s, v6.4s, v3.4s
+	WORD $0x6e23fce7 // fdiv v7.4s, v7.4s, v3.4s
 	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
 	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
 	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
 	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e211d08 // and v8.16b, v8.16b, v1.16b
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4ea2848c // add v12.4s, v4.4s, v2.4s
-	WORD $0x4ea284ad // add v13.4s, v5.4s, v2.4s
-	WORD $0x4ea284ce // add v14.4s, v6.4s, v2.4s
-	WORD $0x4ea284ef // add v15.4s, v7.4s, v2.4s
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	WORD $0x4ea1848c // add v12.4s, v4.4s, v1.4s
+	WORD $0x4ea184ad // add v13.4s, v5.4s, v1.4s
+	WORD $0x4ea184ce // add v14.4s, v6.4s, v1.4s
+	WORD $0x4ea184ef // add v15.4s, v7.4s, v1.4s
 	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
 	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
@@ -4922,10 +4761,10 @@ main:
 	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
 	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
 	WORD $0x4e27e4e7 // fcmeq v7.4s, v7.4s, v7.4s
-	WORD $0x6e631d04 // bsl v4.16b, v8.16b, v3.16b
-	WORD $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD $0x6e631d46 // bsl v6.16b, v10.16b, v3.16b
-	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6e621d25 // bsl v5.16b, v9.16b, v2.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	WORD $0x6e621d67 // bsl v7.16b, v11.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
 	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
@@ -4934,1616 +4773,1525 @@ main:
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0xfd000425 // str d5, [x1,#8]
-	WORD $0xfd000826 // str d6, [x1,#16]
-	WORD $0xfd000c27 // str d7, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0xfd000405 // str d5, [x0,#8]
+	WORD $0xfd000806 // str d6, [x0,#16]
+	WORD $0xfd000c07 // str d7, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400044 // ldr d4, [x2]
+single3:
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xfd000024 // str d4, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000004 // str d4, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400044 // ldr s4, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
+	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
 	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ea18486 // add v6.4s, v4.4s, v1.4s
 	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
 	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
 	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0xbd000024 // str s4, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000004 // str s4, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
-	WORD $0x4e211ca5 // and v5.16b, v5.16b, v1.16b
-	WORD $0x4ea28486 // add v6.4s, v4.4s, v2.4s
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x7d000024 // str h4, [x1]
+	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
 	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
 	WORD $0x6e20fc63 // fdiv v3.4s, v3.4s, v0.4s
 	WORD $0x6e20fc84 // fdiv v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6e20fc21 // fdiv v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
 	WORD $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
 	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
 	WORD $0x6e60fc84 // fdiv v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·DivScalarComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V2.H8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V3
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400044 // ldr d4, [x2]
-	WORD $0x4e441885 // uzp1 v5.8h, v4.8h, v4.8h
-	WORD $0x4e445884 // uzp2 v4.8h, v4.8h, v4.8h
-	WORD $0xfd400446 // ldr d6, [x2,#8]
-	WORD $0x4e4618c7 // uzp1 v7.8h, v6.8h, v6.8h
-	WORD $0x4e4658c6 // uzp2 v6.8h, v6.8h, v6.8h
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V0
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V1
+	VMOVQ $0xffffffffff, $0xffffffffff, V2
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V3
+	VMOVQ $0x302808001008080, $0x8080808080808080, V4
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c45 // dup v5.8h, w2
 	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
+	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd350fc42 // lsr x2, x2, #16
+	WORD $0x4e020c47 // dup v7.8h, w2
+	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
-	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
-	WORD $0x6e60dce9 // fmul v9.2d, v7.2d, v0.2d
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x4e62cc88 // fmla v8.2d, v4.2d, v2.2d
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
-	WORD $0x6e61dd29 // fmul v9.2d, v9.2d, v1.2d
-	WORD $0x4e231d0a // and v10.16b, v8.16b, v3.16b
-	WORD $0x4e231d2b // and v11.16b, v9.16b, v3.16b
-	WORD $0x4ee3854a // add v10.2d, v10.2d, v3.2d
-	WORD $0x4ee3856b // add v11.2d, v11.2d, v3.2d
+	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
+	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
+	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V8
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
+	WORD $0x6e261ce7 // eor v7.16b, v7.16b, v6.16b
+	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
+	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0xfd400028 // ldr d8, [x1]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0xfd40042a // ldr d10, [x1,#8]
+	WORD $0x4e00014b // tbl v11.16b, {v10.16b}, v0.16b
+	WORD $0x4e01014a // tbl v10.16b, {v10.16b}, v1.16b
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x6e65dd2c // fmul v12.2d, v9.2d, v5.2d
+	WORD $0x6e65dd6d // fmul v13.2d, v11.2d, v5.2d
+	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
+	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e67cd0c // fmla v12.2d, v8.2d, v7.2d
+	WORD $0x4e67cd4d // fmla v13.2d, v10.2d, v7.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e66ddad // fmul v13.2d, v13.2d, v6.2d
+	WORD $0x4e221d8e // and v14.16b, v12.16b, v2.16b
+	WORD $0x4e221daf // and v15.16b, v13.16b, v2.16b
+	WORD $0x4ee285ce // add v14.2d, v14.2d, v2.2d
+	WORD $0x4ee285ef // add v15.2d, v15.2d, v2.2d
+	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
+	WORD $0x4eaf1daf // orr v15.16b, v13.16b, v15.16b
+	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
+	WORD $0x4e621def // bic v15.16b, v15.16b, v2.16b
+	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
+	WORD $0x0e2169ce // fcvtn v14.4h, v14.4s
+	WORD $0x0e2169ef // fcvtn v15.4h, v15.4s
+	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
+	WORD $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD $0x4ee7cd28 // fmls v8.2d, v9.2d, v7.2d
+	WORD $0x4ee7cd6a // fmls v10.2d, v11.2d, v7.2d
+	WORD $0x6e66dd08 // fmul v8.2d, v8.2d, v6.2d
+	WORD $0x6e66dd49 // fmul v9.2d, v10.2d, v6.2d
+	WORD $0x4e221d0a // and v10.16b, v8.16b, v2.16b
+	WORD $0x4e221d2b // and v11.16b, v9.16b, v2.16b
+	WORD $0x4ee2854a // add v10.2d, v10.2d, v2.2d
+	WORD $0x4ee2856b // add v11.2d, v11.2d, v2.2d
 	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
 	WORD $0x4eab1d2b // orr v11.16b, v9.16b, v11.16b
-	WORD $0x4e631d4a // bic v10.16b, v10.16b, v3.16b
-	WORD $0x4e631d6b // bic v11.16b, v11.16b, v3.16b
+	WORD $0x4e621d4a // bic v10.16b, v10.16b, v2.16b
+	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	WORD $0x0e21694a // fcvtn v10.4h, v10.4s
 	WORD $0x0e21696b // fcvtn v11.4h, v11.4s
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
-	WORD $0x4ee2cca4 // fmls v4.2d, v5.2d, v2.2d
-	WORD $0x4ee2cce6 // fmls v6.2d, v7.2d, v2.2d
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x6e61dcc5 // fmul v5.2d, v6.2d, v1.2d
-	WORD $0x4e231c86 // and v6.16b, v4.16b, v3.16b
-	WORD $0x4e231ca7 // and v7.16b, v5.16b, v3.16b
-	WORD $0x4ee384c6 // add v6.2d, v6.2d, v3.2d
-	WORD $0x4ee384e7 // add v7.2d, v7.2d, v3.2d
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
-	WORD $0x4e631cc6 // bic v6.16b, v6.16b, v3.16b
-	WORD $0x4e631ce7 // bic v7.16b, v7.16b, v3.16b
-	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
-	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x4e6de5ad // fcmeq v13.2d, v13.2d, v13.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
 	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
 	WORD $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a5 // fcmeq v5.2d, v5.2d, v5.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x0f0c8484 // shrn v4.8b, v4.8h, #4
-	FMOVD F4, R6
-	CBNZ R6, main_done
-	WORD $0x4e463944 // zip1 v4.8h, v10.8h, v6.8h
-	WORD $0xfd000024 // str d4, [x1]
-	WORD $0x4e473964 // zip1 v4.8h, v11.8h, v7.8h
-	WORD $0xfd000424 // str d4, [x1,#8]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x0f0c8508 // shrn v8.8b, v8.8h, #4
+	WORD $0x4e083d03 // mov x3, v8.d[0]
+	CBNZ R3, after_main2
+	WORD $0x4e0301c8 // tbl v8.16b, {v14.16b}, v3.16b
+	WORD $0x4e040149 // tbl v9.16b, {v10.16b}, v4.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x4e0301e8 // tbl v8.16b, {v15.16b}, v3.16b
+	WORD $0x4e040169 // tbl v9.16b, {v11.16b}, v4.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0xfd000408 // str d8, [x0,#8]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V2.H8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6e63e424 // fcmge v4.2d, v1.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c07 // eor v7.16b, v0.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c49 // eor v9.16b, v2.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0xfd400048 // ldr d8, [x2]
-	WORD $0x4e48190a // uzp1 v10.8h, v8.8h, v8.8h
-	WORD $0x4e485908 // uzp2 v8.8h, v8.8h, v8.8h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0xfd400028 // ldr d8, [x1]
+	WORD $0x4e000109 // tbl v9.16b, {v8.16b}, v0.16b
+	WORD $0x4e010108 // tbl v8.16b, {v8.16b}, v1.16b
+	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x6e65dd2a // fmul v10.2d, v9.2d, v5.2d
 	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
+	WORD $0x4e67cd0a // fmla v10.2d, v8.2d, v7.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x6e65dd0b // fmul v11.2d, v8.2d, v5.2d
+	WORD $0x4ee7cd2b // fmls v11.2d, v9.2d, v7.2d
 	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	CBZ R6, usual1
-	VMOV V4.B16, V13.B16
-	WORD $0x6e601c4d // bsl v13.16b, v2.16b, v0.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ee11c11 // bif v17.16b, v0.16b, v1.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e611e81 // bic v1.16b, v20.16b, v1.16b
-	WORD $0x6e61ddc1 // fmul v1.2d, v14.2d, v1.2d
-	WORD $0x6e73dc2e // fmul v14.2d, v1.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de02 // fmul v2.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
+	WORD $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	WORD $0x4eab1d6e // mov v14.16b, v11.16b
+	WORD $0x0f0c858f // shrn v15.8b, v12.8h, #4
+	WORD $0x4e083de3 // mov x3, v15.d[0]
+	CBNZ R3, rare6
 
-usual1:
-	VMOVQ $0xffffffffff, $0xffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+usual5:
+	WORD $0x4e221da8 // and v8.16b, v13.16b, v2.16b
+	WORD $0x4ee28508 // add v8.2d, v8.2d, v2.2d
+	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
+	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
+	WORD $0x0e616908 // fcvtn v8.2s, v8.2d
+	WORD $0x0e216908 // fcvtn v8.4h, v8.4s
+	WORD $0x4e221dc9 // and v9.16b, v14.16b, v2.16b
+	WORD $0x4ee28529 // add v9.2d, v9.2d, v2.2d
+	WORD $0x4ea91dc9 // orr v9.16b, v14.16b, v9.16b
+	WORD $0x4e621d29 // bic v9.16b, v9.16b, v2.16b
+	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
+	WORD $0x0e216929 // fcvtn v9.4h, v9.4s
+	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
+	WORD $0x4e040129 // tbl v9.16b, {v9.16b}, v4.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0xbd400020 // ldr s0, [x1]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x6e65dc23 // fmul v3.2d, v1.2d, v5.2d
+	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
+	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
+	WORD $0x4e67cc03 // fmla v3.2d, v0.2d, v7.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e65dc04 // fmul v4.2d, v0.2d, v5.2d
+	WORD $0x4ee7cc24 // fmls v4.2d, v1.2d, v7.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4e63e468 // fcmeq v8.2d, v3.2d, v3.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD $0x4ea41c8a // mov v10.16b, v4.16b
+	WORD $0x0f0c850b // shrn v11.8b, v8.8h, #4
+	WORD $0x4e083d63 // mov x3, v11.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare10
+
+usual9:
+	WORD $0x4e221d20 // and v0.16b, v9.16b, v2.16b
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
+	WORD $0x4e221d41 // and v1.16b, v10.16b, v2.16b
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
+	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
-	B start
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V3
+	WORD $0x4e030000 // tbl v0.16b, {v0.16b}, v3.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V2.H8
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6e63e424 // fcmge v4.2d, v1.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c07 // eor v7.16b, v0.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c49 // eor v9.16b, v2.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0xbd400048 // ldr s8, [x2]
-	WORD $0x4e48190a // uzp1 v10.8h, v8.8h, v8.8h
-	WORD $0x4e485908 // uzp2 v8.8h, v8.8h, v8.8h
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	VMOV V4.B16, V13.B16
-	WORD $0x6e601c4d // bsl v13.16b, v2.16b, v0.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ee11c11 // bif v17.16b, v0.16b, v1.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e611e81 // bic v1.16b, v20.16b, v1.16b
-	WORD $0x6e61ddc1 // fmul v1.2d, v14.2d, v1.2d
-	WORD $0x6e73dc2e // fmul v14.2d, v1.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de02 // fmul v2.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
-
-usual2:
-	VMOVQ $0xffffffffff, $0xffffffffff, V0
-	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	VMOVQ $0xffffffffff, $0xffffffffff, V1
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
-	VMOVQ $0xffffffffff, $0xffffffffff, V2
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x4e413800 // zip1 v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
+rare6:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c6f // dup v15.8h, w3
+	WORD $0x0e2179ef // fcvtl v15.4s, v15.4h
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
+	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd350fc63 // lsr x3, x3, #16
+	WORD $0x4e020c71 // dup v17.8h, w3
+	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
+	WORD $0x0e617a31 // fcvtl v17.2d, v17.2s
+	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
+	WORD $0x6e72e613 // fcmge v19.2d, v16.2d, v18.2d
+	WORD $0x4eb31e74 // mov v20.16b, v19.16b
+	WORD $0x6e6f1e34 // bsl v20.16b, v17.16b, v15.16b
+	WORD $0x4eb31e75 // mov v21.16b, v19.16b
+	WORD $0x6e711df5 // bsl v21.16b, v15.16b, v17.16b
+	WORD $0x6e75fe96 // fdiv v22.2d, v20.2d, v21.2d
+	WORD $0x6e76dd17 // fmul v23.2d, v8.2d, v22.2d
+	WORD $0x4e77d538 // fadd v24.2d, v9.2d, v23.2d
+	WORD $0x6e76dd39 // fmul v25.2d, v9.2d, v22.2d
+	WORD $0x4e68d73a // fadd v26.2d, v25.2d, v8.2d
+	WORD $0x6ef31f58 // bif v24.16b, v26.16b, v19.16b
+	WORD $0x6e74ded4 // fmul v20.2d, v22.2d, v20.2d
+	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
+	WORD $0x6e74ff15 // fdiv v21.2d, v24.2d, v20.2d
+	WORD $0x4e75e6b6 // fcmeq v22.2d, v21.2d, v21.2d
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4ef9d518 // fsub v24.2d, v8.2d, v25.2d
+	WORD $0x4ee9d6f7 // fsub v23.2d, v23.2d, v9.2d
+	WORD $0x6e771f13 // bsl v19.16b, v24.16b, v23.16b
+	WORD $0x6e74fe73 // fdiv v19.2d, v19.2d, v20.2d
+	WORD $0x4e73e674 // fcmeq v20.2d, v19.2d, v19.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4ee0f936 // fabs v22.2d, v9.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x4e77e6d6 // fcmeq v22.2d, v22.2d, v23.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
+	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
+	WORD $0x4e381d38 // and v24.16b, v9.16b, v24.16b
+	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
+	WORD $0x4ee0f918 // fabs v24.2d, v8.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
+	WORD $0x4e79e718 // fcmeq v24.2d, v24.2d, v25.2d
+	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
+	WORD $0x6ef61d37 // bif v23.16b, v9.16b, v22.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V25
+	WORD $0x4e79e610 // fcmeq v16.2d, v16.2d, v25.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x4e301f39 // and v25.16b, v25.16b, v16.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V26
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	WORD $0x4e7be652 // fcmeq v18.2d, v18.2d, v27.2d
+	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
+	WORD $0x6ef01df9 // bif v25.16b, v15.16b, v16.16b
+	WORD $0x6e79defb // fmul v27.2d, v23.2d, v25.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
+	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
+	WORD $0x4e3c1d1c // and v28.16b, v8.16b, v28.16b
+	WORD $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
+	WORD $0x6ef61d18 // bif v24.16b, v8.16b, v22.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
+	WORD $0x4e321f92 // and v18.16b, v28.16b, v18.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
+	WORD $0x4e3c1e3c // and v28.16b, v17.16b, v28.16b
+	WORD $0x4ebc1e52 // orr v18.16b, v18.16b, v28.16b
+	WORD $0x6ef01e32 // bif v18.16b, v17.16b, v16.16b
+	WORD $0x6e72df1c // fmul v28.2d, v24.2d, v18.2d
+	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V28
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V29
+	WORD $0x6e7d1f96 // bsl v22.16b, v28.16b, v29.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
+	WORD $0x4e701f90 // bic v16.16b, v28.16b, v16.16b
+	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
+	WORD $0x6e7bde16 // fmul v22.2d, v16.2d, v27.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	WORD $0x4eba1f7a // orr v26.16b, v27.16b, v26.16b
+	WORD $0x6e69df49 // fmul v9.2d, v26.2d, v9.2d
+	WORD $0x6f00e41b // movi v27.2d, #0x0
+	WORD $0x4e7be5ef // fcmeq v15.2d, v15.2d, v27.2d
+	WORD $0x6f00e41b // movi v27.2d, #0x0
+	WORD $0x4e7be631 // fcmeq v17.2d, v17.2d, v27.2d
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x6eef1ec9 // bif v9.16b, v22.16b, v15.16b
+	WORD $0x6ef41ea9 // bif v9.16b, v21.16b, v20.16b
+	WORD $0x6eec1d49 // bif v9.16b, v10.16b, v12.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x6e79df09 // fmul v9.2d, v24.2d, v25.2d
+	WORD $0x6e72deea // fmul v10.2d, v23.2d, v18.2d
+	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
+	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
+	WORD $0x6e691d0f // bsl v15.16b, v8.16b, v9.16b
+	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
+	WORD $0x6e6b1e8c // bsl v12.16b, v20.16b, v11.16b
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	B usual5
+
+rare10:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c6b // dup v11.8h, w3
+	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
+	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd350fc63 // lsr x3, x3, #16
+	WORD $0x4e020c6d // dup v13.8h, w3
+	WORD $0x0e2179ad // fcvtl v13.4s, v13.4h
+	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
+	WORD $0x6e6ee58f // fcmge v15.2d, v12.2d, v14.2d
+	WORD $0x4eaf1df0 // mov v16.16b, v15.16b
+	WORD $0x6e6b1db0 // bsl v16.16b, v13.16b, v11.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x6e6d1d71 // bsl v17.16b, v11.16b, v13.16b
+	WORD $0x6e71fe12 // fdiv v18.2d, v16.2d, v17.2d
+	WORD $0x6e72dc13 // fmul v19.2d, v0.2d, v18.2d
+	WORD $0x4e73d434 // fadd v20.2d, v1.2d, v19.2d
+	WORD $0x6e72dc35 // fmul v21.2d, v1.2d, v18.2d
+	WORD $0x4e60d6b6 // fadd v22.2d, v21.2d, v0.2d
+	WORD $0x6eef1ed4 // bif v20.16b, v22.16b, v15.16b
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
+	WORD $0x6e70fe91 // fdiv v17.2d, v20.2d, v16.2d
+	WORD $0x4e71e632 // fcmeq v18.2d, v17.2d, v17.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4ef5d414 // fsub v20.2d, v0.2d, v21.2d
+	WORD $0x4ee1d673 // fsub v19.2d, v19.2d, v1.2d
+	WORD $0x6e731e8f // bsl v15.16b, v20.16b, v19.16b
+	WORD $0x6e70fdef // fdiv v15.2d, v15.2d, v16.2d
+	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
+	WORD $0x4e73e652 // fcmeq v18.2d, v18.2d, v19.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V19
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4ee0f814 // fabs v20.2d, v0.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x4e75e694 // fcmeq v20.2d, v20.2d, v21.2d
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x6ef21c33 // bif v19.16b, v1.16b, v18.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V21
+	WORD $0x4e75e58c // fcmeq v12.2d, v12.2d, v21.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
+	WORD $0x4e2c1eb5 // and v21.16b, v21.16b, v12.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V22
+	WORD $0x4e361d76 // and v22.16b, v11.16b, v22.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x4e77e5ce // fcmeq v14.2d, v14.2d, v23.2d
+	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
+	WORD $0x6eec1d75 // bif v21.16b, v11.16b, v12.16b
+	WORD $0x6e75de77 // fmul v23.2d, v19.2d, v21.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
+	WORD $0x4e381c18 // and v24.16b, v0.16b, v24.16b
+	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
+	WORD $0x6ef21c14 // bif v20.16b, v0.16b, v18.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x4e2e1f0e // and v14.16b, v24.16b, v14.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V24
+	WORD $0x4e381db8 // and v24.16b, v13.16b, v24.16b
+	WORD $0x4eb81dce // orr v14.16b, v14.16b, v24.16b
+	WORD $0x6eec1dae // bif v14.16b, v13.16b, v12.16b
+	WORD $0x6e6ede98 // fmul v24.2d, v20.2d, v14.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V25
+	WORD $0x6e791f12 // bsl v18.16b, v24.16b, v25.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x4e6c1f0c // bic v12.16b, v24.16b, v12.16b
+	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
+	WORD $0x6e77dd92 // fmul v18.2d, v12.2d, v23.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	WORD $0x4eb61ef6 // orr v22.16b, v23.16b, v22.16b
+	WORD $0x6e61dec1 // fmul v1.2d, v22.2d, v1.2d
+	WORD $0x6f00e417 // movi v23.2d, #0x0
+	WORD $0x4e77e56b // fcmeq v11.2d, v11.2d, v23.2d
+	WORD $0x6f00e417 // movi v23.2d, #0x0
+	WORD $0x4e77e5ad // fcmeq v13.2d, v13.2d, v23.2d
+	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD $0x6eeb1e41 // bif v1.16b, v18.16b, v11.16b
+	WORD $0x6ef01e21 // bif v1.16b, v17.16b, v16.16b
+	WORD $0x6ee81c61 // bif v1.16b, v3.16b, v8.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
+	WORD $0x6e75de81 // fmul v1.2d, v20.2d, v21.2d
+	WORD $0x6e6ede63 // fmul v3.2d, v19.2d, v14.2d
+	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
+	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
+	WORD $0x6e60dec0 // fmul v0.2d, v22.2d, v0.2d
+	WORD $0x6e611c0b // bsl v11.16b, v0.16b, v1.16b
+	WORD $0x6e6f1d70 // bsl v16.16b, v11.16b, v15.16b
+	WORD $0x6e641e08 // bsl v8.16b, v16.16b, v4.16b
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	B usual9
+
 TEXT ·DivScalarComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V2.S4
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
-	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	CMP $4, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00043 // ldr q3, [x2]
-	WORD $0x4e831864 // uzp1 v4.4s, v3.4s, v3.4s
-	WORD $0x4e835863 // uzp2 v3.4s, v3.4s, v3.4s
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x4e8518a6 // uzp1 v6.4s, v5.4s, v5.4s
-	WORD $0x4e8558a5 // uzp2 v5.4s, v5.4s, v5.4s
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V0
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V1
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
+	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c44 // dup v4.4s, w2
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
+	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0xd360fc42 // lsr x2, x2, #32
+	WORD $0x4e040c46 // dup v6.4s, w2
 	WORD $0x0e6178c6 // fcvtl v6.2d, v6.2s
-	WORD $0x6e60dc87 // fmul v7.2d, v4.2d, v0.2d
-	WORD $0x6e60dcc8 // fmul v8.2d, v6.2d, v0.2d
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x0e6178a5 // fcvtl v5.2d, v5.2s
-	WORD $0x4e62cc67 // fmla v7.2d, v3.2d, v2.2d
-	WORD $0x4e62cca8 // fmla v8.2d, v5.2d, v2.2d
-	WORD $0x6e61dce7 // fmul v7.2d, v7.2d, v1.2d
-	WORD $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
+	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
+	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V8
+	WORD $0x6e67fd07 // fdiv v7.2d, v8.2d, v7.2d
+	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
+	WORD $0x3dc00429 // ldr q9, [x1,#16]
+	WORD $0x4e00012a // tbl v10.16b, {v9.16b}, v0.16b
+	WORD $0x4e010129 // tbl v9.16b, {v9.16b}, v1.16b
+	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x6e64dd0b // fmul v11.2d, v8.2d, v4.2d
+	WORD $0x6e64dd4c // fmul v12.2d, v10.2d, v4.2d
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x0e617929 // fcvtl v9.2d, v9.2s
+	WORD $0x4e66cceb // fmla v11.2d, v7.2d, v6.2d
+	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
+	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
+	WORD $0x6e65dd8c // fmul v12.2d, v12.2d, v5.2d
+	WORD $0x0e61696d // fcvtn v13.2s, v11.2d
+	WORD $0x0e61698e // fcvtn v14.2s, v12.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x4ee6cd07 // fmls v7.2d, v8.2d, v6.2d
+	WORD $0x4ee6cd49 // fmls v9.2d, v10.2d, v6.2d
+	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
+	WORD $0x6e65dd28 // fmul v8.2d, v9.2d, v5.2d
 	WORD $0x0e6168e9 // fcvtn v9.2s, v7.2d
 	WORD $0x0e61690a // fcvtn v10.2s, v8.2d
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
-	WORD $0x4ee2cc83 // fmls v3.2d, v4.2d, v2.2d
-	WORD $0x4ee2ccc5 // fmls v5.2d, v6.2d, v2.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x6e61dca4 // fmul v4.2d, v5.2d, v1.2d
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	WORD $0x0e616886 // fcvtn v6.2s, v4.2d
+	WORD $0x4e6be56b // fcmeq v11.2d, v11.2d, v11.2d
+	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
 	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
 	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x4e64e484 // fcmeq v4.2d, v4.2d, v4.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x0f0c8463 // shrn v3.8b, v3.8h, #4
-	FMOVD F3, R6
-	CBNZ R6, main_done
-	WORD $0x4e853923 // zip1 v3.4s, v9.4s, v5.4s
-	WORD $0x3d800023 // str q3, [x1]
-	WORD $0x4e863943 // zip1 v3.4s, v10.4s, v6.4s
-	WORD $0x3d800423 // str q3, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
+	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x0f0c84e7 // shrn v7.8b, v7.8h, #4
+	WORD $0x4e083ce3 // mov x3, v7.d[0]
+	CBNZ R3, after_main2
+	WORD $0x4e0201a7 // tbl v7.16b, {v13.16b}, v2.16b
+	WORD $0x4e030128 // tbl v8.16b, {v9.16b}, v3.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x4e0201c7 // tbl v7.16b, {v14.16b}, v2.16b
+	WORD $0x4e030148 // tbl v8.16b, {v10.16b}, v3.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x3d800407 // str q7, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V2.S4
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6e63e424 // fcmge v4.2d, v1.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c07 // eor v7.16b, v0.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c49 // eor v9.16b, v2.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x3dc00048 // ldr q8, [x2]
-	WORD $0x4e88190a // uzp1 v10.4s, v8.4s, v8.4s
-	WORD $0x4e885908 // uzp2 v8.4s, v8.4s, v8.4s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
+	WORD $0x4e0100e7 // tbl v7.16b, {v7.16b}, v1.16b
 	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	CBZ R6, usual1
-	VMOV V4.B16, V13.B16
-	WORD $0x6e601c4d // bsl v13.16b, v2.16b, v0.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ee11c11 // bif v17.16b, v0.16b, v1.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e611e81 // bic v1.16b, v20.16b, v1.16b
-	WORD $0x6e61ddc1 // fmul v1.2d, v14.2d, v1.2d
-	WORD $0x6e73dc2e // fmul v14.2d, v1.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de02 // fmul v2.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
+	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
+	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
+	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
+	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
+	WORD $0x6e64dcea // fmul v10.2d, v7.2d, v4.2d
+	WORD $0x4ee6cd0a // fmls v10.2d, v8.2d, v6.2d
+	WORD $0x6e65dd4a // fmul v10.2d, v10.2d, v5.2d
+	WORD $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x4ea91d2c // mov v12.16b, v9.16b
+	WORD $0x4eaa1d4d // mov v13.16b, v10.16b
+	WORD $0x0f0c856e // shrn v14.8b, v11.8h, #4
+	WORD $0x4e083dc3 // mov x3, v14.d[0]
+	CBNZ R3, rare6
 
-usual1:
-	WORD $0x0e616920 // fcvtn v0.2s, v9.2d
-	WORD $0x0e616981 // fcvtn v1.2s, v12.2d
-	WORD $0x4e813800 // zip1 v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	B start
+usual5:
+	WORD $0x0e616987 // fcvtn v7.2s, v12.2d
+	WORD $0x0e6169a8 // fcvtn v8.2s, v13.2d
+	WORD $0x4e0200e7 // tbl v7.16b, {v7.16b}, v2.16b
+	WORD $0x4e030108 // tbl v8.16b, {v8.16b}, v3.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail7
 
-tail:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
+tail8:
+	WORD $0xfd400020 // ldr d0, [x1]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
+	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
 	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V2.S4
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6e63e424 // fcmge v4.2d, v1.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e261c07 // eor v7.16b, v0.16b, v6.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e261c49 // eor v9.16b, v2.16b, v6.16b
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V10
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0xfd400048 // ldr d8, [x2]
-	WORD $0x4e88190a // uzp1 v10.4s, v8.4s, v8.4s
-	WORD $0x4e885908 // uzp2 v8.4s, v8.4s, v8.4s
-	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
-	WORD $0x6e67dd4b // fmul v11.2d, v10.2d, v7.2d
-	WORD $0x0e617908 // fcvtl v8.2d, v8.2s
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
+	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
+	WORD $0x4ee6cc23 // fmls v3.2d, v1.2d, v6.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4e62e447 // fcmeq v7.2d, v2.2d, v2.2d
 	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	VMOV V11.B16, V9.B16
-	VMOV V6.B16, V12.B16
-	WORD $0x0f0c84ed // shrn v13.8b, v7.8h, #4
-	FMOVD F13, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	VMOV V4.B16, V13.B16
-	WORD $0x6e601c4d // bsl v13.16b, v2.16b, v0.16b
-	WORD $0x6e65fdae // fdiv v14.2d, v13.2d, v5.2d
-	WORD $0x6e6edd0f // fmul v15.2d, v8.2d, v14.2d
-	WORD $0x4e6fd550 // fadd v16.2d, v10.2d, v15.2d
-	WORD $0x6e6edd51 // fmul v17.2d, v10.2d, v14.2d
-	WORD $0x4e68d632 // fadd v18.2d, v17.2d, v8.2d
-	WORD $0x6ee41e50 // bif v16.16b, v18.16b, v4.16b
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x6e65fe0d // fdiv v13.2d, v16.2d, v5.2d
-	WORD $0x4e6de5ae // fcmeq v14.2d, v13.2d, v13.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ef1d510 // fsub v16.2d, v8.2d, v17.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x6e6f1e04 // bsl v4.16b, v16.16b, v15.16b
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V15
-	WORD $0x4e6fe5ce // fcmeq v14.2d, v14.2d, v15.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V15
-	WORD $0x4e2e1def // and v15.16b, v15.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V16
-	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e610 // fcmeq v16.2d, v16.2d, v17.2d
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x6eee1d4f // bif v15.16b, v10.16b, v14.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ee11c11 // bif v17.16b, v0.16b, v1.16b
-	WORD $0x6e71ddf3 // fmul v19.2d, v15.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d14 // and v20.16b, v8.16b, v20.16b
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x6eee1d10 // bif v16.16b, v8.16b, v14.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6e63de14 // fmul v20.2d, v16.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e611e81 // bic v1.16b, v20.16b, v1.16b
-	WORD $0x6e61ddc1 // fmul v1.2d, v14.2d, v1.2d
-	WORD $0x6e73dc2e // fmul v14.2d, v1.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ee01dca // bif v10.16b, v14.16b, v0.16b
-	WORD $0x6ee51daa // bif v10.16b, v13.16b, v5.16b
-	WORD $0x6ee71d6a // bif v10.16b, v11.16b, v7.16b
-	VMOV V10.B16, V9.B16
-	WORD $0x6e71de02 // fmul v2.2d, v16.2d, v17.2d
-	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	VMOV V7.B16, V12.B16
+	WORD $0x4e63e468 // fcmeq v8.2d, v3.2d, v3.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x4ea21c48 // mov v8.16b, v2.16b
+	WORD $0x4ea31c69 // mov v9.16b, v3.16b
+	WORD $0x0f0c84ea // shrn v10.8b, v7.8h, #4
+	WORD $0x4e083d43 // mov x3, v10.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare10
 
-usual2:
-	WORD $0x0e616920 // fcvtn v0.2s, v9.2d
-	WORD $0x0e616981 // fcvtn v1.2s, v12.2d
-	WORD $0x4e813800 // zip1 v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+usual9:
+	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
+	WORD $0x0e616921 // fcvtn v1.2s, v9.2d
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
-TEXT ·DivScalarComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+rare6:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c6e // dup v14.4s, w3
+	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd360fc63 // lsr x3, x3, #32
+	WORD $0x4e040c70 // dup v16.4s, w3
+	WORD $0x0e617a10 // fcvtl v16.2d, v16.2s
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x6e71e5f2 // fcmge v18.2d, v15.2d, v17.2d
+	WORD $0x4eb21e53 // mov v19.16b, v18.16b
+	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x6e74fe75 // fdiv v21.2d, v19.2d, v20.2d
+	WORD $0x6e75dcf6 // fmul v22.2d, v7.2d, v21.2d
+	WORD $0x4e76d517 // fadd v23.2d, v8.2d, v22.2d
+	WORD $0x6e75dd18 // fmul v24.2d, v8.2d, v21.2d
+	WORD $0x4e67d719 // fadd v25.2d, v24.2d, v7.2d
+	WORD $0x6ef21f37 // bif v23.16b, v25.16b, v18.16b
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	WORD $0x4e73d693 // fadd v19.2d, v20.2d, v19.2d
+	WORD $0x6e73fef4 // fdiv v20.2d, v23.2d, v19.2d
+	WORD $0x4e74e695 // fcmeq v21.2d, v20.2d, v20.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4ef8d4f7 // fsub v23.2d, v7.2d, v24.2d
+	WORD $0x4ee8d6d6 // fsub v22.2d, v22.2d, v8.2d
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	WORD $0x6e73fe52 // fdiv v18.2d, v18.2d, v19.2d
+	WORD $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4ee0f915 // fabs v21.2d, v8.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x4e76e6b5 // fcmeq v21.2d, v21.2d, v22.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V22
+	WORD $0x4e351ed6 // and v22.16b, v22.16b, v21.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V23
+	WORD $0x4e371d17 // and v23.16b, v8.16b, v23.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4ee0f8f7 // fabs v23.2d, v7.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e6f7 // fcmeq v23.2d, v23.2d, v24.2d
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x6ef51d16 // bif v22.16b, v8.16b, v21.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V24
+	WORD $0x4e78e5ef // fcmeq v15.2d, v15.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V25
+	WORD $0x4e391dd9 // and v25.16b, v14.16b, v25.16b
+	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
+	WORD $0x4e7ae631 // fcmeq v17.2d, v17.2d, v26.2d
+	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
+	WORD $0x6eef1dd8 // bif v24.16b, v14.16b, v15.16b
+	WORD $0x6e78deda // fmul v26.2d, v22.2d, v24.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e371f77 // and v23.16b, v27.16b, v23.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V27
+	WORD $0x4e3b1cfb // and v27.16b, v7.16b, v27.16b
+	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
+	WORD $0x6ef51cf7 // bif v23.16b, v7.16b, v21.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V27
+	WORD $0x4e3b1e1b // and v27.16b, v16.16b, v27.16b
+	WORD $0x4ebb1e31 // orr v17.16b, v17.16b, v27.16b
+	WORD $0x6eef1e11 // bif v17.16b, v16.16b, v15.16b
+	WORD $0x6e71defb // fmul v27.2d, v23.2d, v17.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V27
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V28
+	WORD $0x6e7c1f75 // bsl v21.16b, v27.16b, v28.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V27
+	WORD $0x4e6f1f6f // bic v15.16b, v27.16b, v15.16b
+	WORD $0x6e6fdeaf // fmul v15.2d, v21.2d, v15.2d
+	WORD $0x6e7addf5 // fmul v21.2d, v15.2d, v26.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V26
+	WORD $0x4eb91f59 // orr v25.16b, v26.16b, v25.16b
+	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae5ce // fcmeq v14.2d, v14.2d, v26.2d
+	WORD $0x6f00e41a // movi v26.2d, #0x0
+	WORD $0x4e7ae610 // fcmeq v16.2d, v16.2d, v26.2d
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6eee1ea8 // bif v8.16b, v21.16b, v14.16b
+	WORD $0x6ef31e88 // bif v8.16b, v20.16b, v19.16b
+	WORD $0x6eeb1d28 // bif v8.16b, v9.16b, v11.16b
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x6e78dee8 // fmul v8.2d, v23.2d, v24.2d
+	WORD $0x6e71dec9 // fmul v9.2d, v22.2d, v17.2d
+	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
+	WORD $0x6e67df27 // fmul v7.2d, v25.2d, v7.2d
+	WORD $0x6e681cee // bsl v14.16b, v7.16b, v8.16b
+	WORD $0x6e721dd3 // bsl v19.16b, v14.16b, v18.16b
+	WORD $0x6e6a1e6b // bsl v11.16b, v19.16b, v10.16b
+	WORD $0x4eab1d6d // mov v13.16b, v11.16b
+	B usual5
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V2.D2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V1
-	WORD $0x6ee4e421 // fcmgt v1.2d, v1.2d, v4.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V3
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V3
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V4
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V1
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
-	VMOV V2.B16, V4.B16
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	VMOV V2.B16, V5.B16
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	VMOV V2.B16, V7.B16
-	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	WORD $0x4e67cce6 // fmla v6.2d, v7.2d, v7.2d
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V6
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V8
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V9
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V10
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V11
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V12
-	CMP $4, R0
-	BLT main_done
+rare10:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c6a // dup v10.4s, w3
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0xd360fc63 // lsr x3, x3, #32
+	WORD $0x4e040c6c // dup v12.4s, w3
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
+	WORD $0x6e6de56e // fcmge v14.2d, v11.2d, v13.2d
+	WORD $0x4eae1dcf // mov v15.16b, v14.16b
+	WORD $0x6e6a1d8f // bsl v15.16b, v12.16b, v10.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x6e6c1d50 // bsl v16.16b, v10.16b, v12.16b
+	WORD $0x6e70fdf1 // fdiv v17.2d, v15.2d, v16.2d
+	WORD $0x6e71dc12 // fmul v18.2d, v0.2d, v17.2d
+	WORD $0x4e72d433 // fadd v19.2d, v1.2d, v18.2d
+	WORD $0x6e71dc34 // fmul v20.2d, v1.2d, v17.2d
+	WORD $0x4e60d695 // fadd v21.2d, v20.2d, v0.2d
+	WORD $0x6eee1eb3 // bif v19.16b, v21.16b, v14.16b
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x6e6ffe70 // fdiv v16.2d, v19.2d, v15.2d
+	WORD $0x4e70e611 // fcmeq v17.2d, v16.2d, v16.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4ef4d413 // fsub v19.2d, v0.2d, v20.2d
+	WORD $0x4ee1d652 // fsub v18.2d, v18.2d, v1.2d
+	WORD $0x6e721e6e // bsl v14.16b, v19.16b, v18.16b
+	WORD $0x6e6ffdce // fdiv v14.2d, v14.2d, v15.2d
+	WORD $0x4e6ee5cf // fcmeq v15.2d, v14.2d, v14.2d
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x4e2f1e2f // and v15.16b, v17.16b, v15.16b
+	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V18
+	WORD $0x4e72e631 // fcmeq v17.2d, v17.2d, v18.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V18
+	WORD $0x4e311e52 // and v18.16b, v18.16b, v17.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V19
+	WORD $0x4e331c33 // and v19.16b, v1.16b, v19.16b
+	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
+	WORD $0x4ee0f813 // fabs v19.2d, v0.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
+	WORD $0x4e74e673 // fcmeq v19.2d, v19.2d, v20.2d
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x6ef11c32 // bif v18.16b, v1.16b, v17.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
+	WORD $0x4e74e56b // fcmeq v11.2d, v11.2d, v20.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
+	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V21
+	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x4e76e5ad // fcmeq v13.2d, v13.2d, v22.2d
+	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
+	WORD $0x6eeb1d54 // bif v20.16b, v10.16b, v11.16b
+	WORD $0x6e74de56 // fmul v22.2d, v18.2d, v20.2d
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
+	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V23
+	WORD $0x4e371c17 // and v23.16b, v0.16b, v23.16b
+	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
+	WORD $0x6ef11c13 // bif v19.16b, v0.16b, v17.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
+	WORD $0x4e2d1eed // and v13.16b, v23.16b, v13.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V23
+	WORD $0x4e371d97 // and v23.16b, v12.16b, v23.16b
+	WORD $0x4eb71dad // orr v13.16b, v13.16b, v23.16b
+	WORD $0x6eeb1d8d // bif v13.16b, v12.16b, v11.16b
+	WORD $0x6e6dde77 // fmul v23.2d, v19.2d, v13.2d
+	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V23
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V24
+	WORD $0x6e781ef1 // bsl v17.16b, v23.16b, v24.16b
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V23
+	WORD $0x4e6b1eeb // bic v11.16b, v23.16b, v11.16b
+	WORD $0x6e6bde2b // fmul v11.2d, v17.2d, v11.2d
+	WORD $0x6e76dd71 // fmul v17.2d, v11.2d, v22.2d
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V22
+	WORD $0x4eb51ed5 // orr v21.16b, v22.16b, v21.16b
+	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x4e76e54a // fcmeq v10.2d, v10.2d, v22.2d
+	WORD $0x6f00e416 // movi v22.2d, #0x0
+	WORD $0x4e76e58c // fcmeq v12.2d, v12.2d, v22.2d
+	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD $0x6eea1e21 // bif v1.16b, v17.16b, v10.16b
+	WORD $0x6eef1e01 // bif v1.16b, v16.16b, v15.16b
+	WORD $0x6ee71c41 // bif v1.16b, v2.16b, v7.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x6e74de61 // fmul v1.2d, v19.2d, v20.2d
+	WORD $0x6e6dde42 // fmul v2.2d, v18.2d, v13.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
+	WORD $0x6e60dea0 // fmul v0.2d, v21.2d, v0.2d
+	WORD $0x6e611c0a // bsl v10.16b, v0.16b, v1.16b
+	WORD $0x6e6e1d4f // bsl v15.16b, v10.16b, v14.16b
+	WORD $0x6e631de7 // bsl v7.16b, v15.16b, v3.16b
+	WORD $0x4ea71ce9 // mov v9.16b, v7.16b
+	B usual9
 
-main:
-	WORD $0x3dc0004d // ldr q13, [x2]
-	WORD $0x3dc0044e // ldr q14, [x2,#16]
-	WORD $0x4ece19af // uzp1 v15.2d, v13.2d, v14.2d
-	WORD $0x4ece59ad // uzp2 v13.2d, v13.2d, v14.2d
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c50 // ldr q16, [x2,#48]
+TEXT ·DivScalarComplex128NEON(SB), 0, $72-80
+	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V0
+	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V1
+	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V2
+	VMOVQ $0xed40000000000000, $0xed40000000000000, V3
+	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V4
+	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c46 // dup v6.2d, x2
+	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c48 // dup v8.2d, x2
+	WORD $0x4ee0f909 // fabs v9.2d, v8.2d
+	WORD $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
+	WORD $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
+	WORD $0x6eeae407 // fcmgt v7.2d, v0.2d, v10.2d
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x6ee2e549 // fcmgt v9.2d, v10.2d, v2.2d
+	WORD $0x6e671c69 // bsl v9.16b, v3.16b, v7.16b
+	WORD $0x4ee98487 // add v7.2d, v4.2d, v9.2d
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
+	WORD $0x6e68e548 // fcmge v8.2d, v10.2d, v8.2d
+	WORD $0x4ea81d0a // mov v10.16b, v8.16b
+	WORD $0x6e671cca // bsl v10.16b, v6.16b, v7.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V11
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x4ea81d0b // mov v11.16b, v8.16b
+	WORD $0x6e661ceb // bsl v11.16b, v7.16b, v6.16b
+	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
+	WORD $0x4ea81d0d // mov v13.16b, v8.16b
+	WORD $0x6e671ccd // bsl v13.16b, v6.16b, v7.16b
+	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	MOVD n+0(FP), R2
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_main2
+
+main1:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
+	WORD $0x3dc0082e // ldr q14, [x1,#32]
+	WORD $0x3dc00c30 // ldr q16, [x1,#48]
 	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
 	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
 	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
 	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x4ee0f9b3 // fabs v19.2d, v13.2d
+	WORD $0x4ee0f993 // fabs v19.2d, v12.2d
 	WORD $0x4ee0f9d4 // fabs v20.2d, v14.2d
 	WORD $0x6ef3e615 // fcmgt v21.2d, v16.2d, v19.2d
 	WORD $0x6ef4e656 // fcmgt v22.2d, v18.2d, v20.2d
 	WORD $0x6e731e15 // bsl v21.16b, v16.16b, v19.16b
 	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
-	WORD $0x6ef5e4d0 // fcmgt v16.2d, v6.2d, v21.2d
-	WORD $0x6ef6e4d2 // fcmgt v18.2d, v6.2d, v22.2d
-	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
-	WORD $0x4e321d12 // and v18.16b, v8.16b, v18.16b
-	WORD $0x6ee9e6b3 // fcmgt v19.2d, v21.2d, v9.2d
-	WORD $0x6ee9e6d4 // fcmgt v20.2d, v22.2d, v9.2d
-	WORD $0x6e701d53 // bsl v19.16b, v10.16b, v16.16b
-	WORD $0x6e721d54 // bsl v20.16b, v10.16b, v18.16b
-	WORD $0x4ef38570 // add v16.2d, v11.2d, v19.2d
-	WORD $0x4ef48572 // add v18.2d, v11.2d, v20.2d
+	WORD $0x6ef5e410 // fcmgt v16.2d, v0.2d, v21.2d
+	WORD $0x6ef6e412 // fcmgt v18.2d, v0.2d, v22.2d
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x6ee2e6b3 // fcmgt v19.2d, v21.2d, v2.2d
+	WORD $0x6ee2e6d4 // fcmgt v20.2d, v22.2d, v2.2d
+	WORD $0x6e701c73 // bsl v19.16b, v3.16b, v16.16b
+	WORD $0x6e721c74 // bsl v20.16b, v3.16b, v18.16b
+	WORD $0x4ef38490 // add v16.2d, v4.2d, v19.2d
+	WORD $0x4ef48492 // add v18.2d, v4.2d, v20.2d
 	WORD $0x4ef38610 // add v16.2d, v16.2d, v19.2d
 	WORD $0x4ef48652 // add v18.2d, v18.2d, v20.2d
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
 	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
 	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
 	WORD $0x6e72de30 // fmul v16.2d, v17.2d, v18.2d
-	VMOV V2.B16, V17.B16
-	WORD $0x6e6f1db1 // bsl v17.16b, v13.16b, v15.16b
-	VMOV V2.B16, V18.B16
+	WORD $0x4ea81d11 // mov v17.16b, v8.16b
+	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
+	WORD $0x4ea81d12 // mov v18.16b, v8.16b
 	WORD $0x6e701dd2 // bsl v18.16b, v14.16b, v16.16b
-	WORD $0x6e65de31 // fmul v17.2d, v17.2d, v5.2d
-	WORD $0x6e65de52 // fmul v18.2d, v18.2d, v5.2d
-	VMOV V2.B16, V23.B16
-	WORD $0x6e6d1df7 // bsl v23.16b, v15.16b, v13.16b
-	VMOV V2.B16, V24.B16
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
+	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
+	WORD $0x4ea81d17 // mov v23.16b, v8.16b
+	WORD $0x6e6c1df7 // bsl v23.16b, v15.16b, v12.16b
+	WORD $0x4ea81d18 // mov v24.16b, v8.16b
 	WORD $0x6e6e1e18 // bsl v24.16b, v16.16b, v14.16b
-	WORD $0x4e67cef1 // fmla v17.2d, v23.2d, v7.2d
-	WORD $0x4e67cf12 // fmla v18.2d, v24.2d, v7.2d
-	WORD $0x6e64fe31 // fdiv v17.2d, v17.2d, v4.2d
-	WORD $0x6e64fe52 // fdiv v18.2d, v18.2d, v4.2d
-	WORD $0x6ef38473 // sub v19.2d, v3.2d, v19.2d
-	WORD $0x6ef48474 // sub v20.2d, v3.2d, v20.2d
-	WORD $0x4eeb8673 // add v19.2d, v19.2d, v11.2d
-	WORD $0x4eeb8694 // add v20.2d, v20.2d, v11.2d
+	WORD $0x4e6dcef1 // fmla v17.2d, v23.2d, v13.2d
+	WORD $0x4e6dcf12 // fmla v18.2d, v24.2d, v13.2d
+	WORD $0x6e6afe31 // fdiv v17.2d, v17.2d, v10.2d
+	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
+	WORD $0x6ef38533 // sub v19.2d, v9.2d, v19.2d
+	WORD $0x6ef48534 // sub v20.2d, v9.2d, v20.2d
+	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
+	WORD $0x4ee48694 // add v20.2d, v20.2d, v4.2d
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x6e60ddad // fmul v13.2d, v13.2d, v0.2d
-	WORD $0x6e60ddce // fmul v14.2d, v14.2d, v0.2d
-	WORD $0x6e61ddef // fmul v15.2d, v15.2d, v1.2d
-	WORD $0x6e61de10 // fmul v16.2d, v16.2d, v1.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
+	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
+	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
+	WORD $0x6e67ddef // fmul v15.2d, v15.2d, v7.2d
+	WORD $0x6e67de10 // fmul v16.2d, v16.2d, v7.2d
+	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
 	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	WORD $0x6e64fdad // fdiv v13.2d, v13.2d, v4.2d
-	WORD $0x6e64fdce // fdiv v14.2d, v14.2d, v4.2d
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x6e6afd8c // fdiv v12.2d, v12.2d, v10.2d
+	WORD $0x6e6afdce // fdiv v14.2d, v14.2d, v10.2d
+	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
 	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x6e73dd8c // fmul v12.2d, v12.2d, v19.2d
 	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
 	WORD $0x4e71e62f // fcmeq v15.2d, v17.2d, v17.2d
 	WORD $0x4e72e650 // fcmeq v16.2d, v18.2d, v18.2d
 	WORD $0x6e2059ef // mvn v15.16b, v15.16b
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e6de5b3 // fcmeq v19.2d, v13.2d, v13.2d
+	WORD $0x4e6ce593 // fcmeq v19.2d, v12.2d, v12.2d
 	WORD $0x4e6ee5d4 // fcmeq v20.2d, v14.2d, v14.2d
 	WORD $0x6e205a73 // mvn v19.16b, v19.16b
 	WORD $0x6e205a94 // mvn v20.16b, v20.16b
 	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
 	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x4e6ce6b3 // fcmeq v19.2d, v21.2d, v12.2d
-	WORD $0x4e6ce6d4 // fcmeq v20.2d, v22.2d, v12.2d
+	WORD $0x4e65e6b3 // fcmeq v19.2d, v21.2d, v5.2d
+	WORD $0x4e65e6d4 // fcmeq v20.2d, v22.2d, v5.2d
 	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
 	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
 	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	WORD $0x0f0c85ef // shrn v15.8b, v15.8h, #4
-	FMOVD F15, R6
-	CBNZ R6, main_done
-	WORD $0x4ecd3a2f // zip1 v15.2d, v17.2d, v13.2d
-	WORD $0x3d80002f // str q15, [x1]
-	WORD $0x4ecd7a2d // zip2 v13.2d, v17.2d, v13.2d
-	WORD $0x3d80042d // str q13, [x1,#16]
-	WORD $0x4ece3a4d // zip1 v13.2d, v18.2d, v14.2d
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x4ece7a4d // zip2 v13.2d, v18.2d, v14.2d
-	WORD $0x3d800c2d // str q13, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
+	WORD $0x4e083de3 // mov x3, v15.d[0]
+	CBNZ R3, after_main2
+	WORD $0x4ecc3a2f // zip1 v15.2d, v17.2d, v12.2d
+	WORD $0x4ecc7a2c // zip2 v12.2d, v17.2d, v12.2d
+	WORD $0x3d80000f // str q15, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x4ece3a4c // zip1 v12.2d, v18.2d, v14.2d
+	WORD $0x4ece7a4e // zip2 v14.2d, v18.2d, v14.2d
+	WORD $0x3d80080c // str q12, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT rest
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V2.D2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V5
-	WORD $0x6ee4e4a5 // fcmgt v5.2d, v5.2d, v4.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V6
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V6
-	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V6
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x6e65dc06 // fmul v6.2d, v0.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6e68e4e7 // fcmge v7.2d, v7.2d, v8.2d
-	VMOV V7.B16, V8.B16
-	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	VMOV V7.B16, V9.B16
-	WORD $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x3dc0044c // ldr q12, [x2,#16]
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x4ee0f9ac // fabs v12.2d, v13.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
-	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V16
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V17
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V17
-	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x6e70dd52 // fmul v18.2d, v10.2d, v16.2d
-	WORD $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x6e701e53 // bsl v19.16b, v18.16b, v16.16b
-	WORD $0x6e69de69 // fmul v9.2d, v19.2d, v9.2d
-	WORD $0x6e721e07 // bsl v7.16b, v16.16b, v18.16b
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
-	WORD $0x6ef18484 // sub v4.2d, v4.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e67e4e5 // fcmeq v5.2d, v7.2d, v7.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e5e6 // fcmeq v6.2d, v15.2d, v6.2d
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOV V7.B16, V6.B16
-	VMOV V4.B16, V8.B16
-	WORD $0x0f0c84a9 // shrn v9.8b, v5.8h, #4
-	FMOVD F9, R6
-	CBZ R6, usual1
-	WORD $0x6e63e429 // fcmge v9.2d, v1.2d, v3.2d
-	VMOV V9.B16, V11.B16
-	WORD $0x6e601c4b // bsl v11.16b, v2.16b, v0.16b
-	VMOV V9.B16, V15.B16
-	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
-	WORD $0x6e6ffd70 // fdiv v16.2d, v11.2d, v15.2d
-	WORD $0x6e70dd51 // fmul v17.2d, v10.2d, v16.2d
-	WORD $0x4e71d5b2 // fadd v18.2d, v13.2d, v17.2d
-	WORD $0x6e70ddb3 // fmul v19.2d, v13.2d, v16.2d
-	WORD $0x4e6ad674 // fadd v20.2d, v19.2d, v10.2d
-	WORD $0x6ee91e92 // bif v18.16b, v20.16b, v9.16b
-	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x6e6bfe4f // fdiv v15.2d, v18.2d, v11.2d
-	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ef3d552 // fsub v18.2d, v10.2d, v19.2d
-	WORD $0x4eedd631 // fsub v17.2d, v17.2d, v13.2d
-	WORD $0x6e711e49 // bsl v9.16b, v18.16b, v17.16b
-	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
-	WORD $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e58c // fcmeq v12.2d, v12.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e5ce // fcmeq v14.2d, v14.2d, v17.2d
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
+
+single3:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042e // ldr q14, [x1,#16]
+	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
+	WORD $0x4ee0f9ee // fabs v14.2d, v15.2d
+	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
+	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
+	WORD $0x6e701dd1 // bsl v17.16b, v14.16b, v16.16b
+	WORD $0x6ef1e412 // fcmgt v18.2d, v0.2d, v17.2d
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x6ee2e633 // fcmgt v19.2d, v17.2d, v2.2d
+	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
+	WORD $0x4ef38492 // add v18.2d, v4.2d, v19.2d
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x6e72dd94 // fmul v20.2d, v12.2d, v18.2d
+	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
+	WORD $0x6e6bdeb5 // fmul v21.2d, v21.2d, v11.2d
+	WORD $0x4ea81d16 // mov v22.16b, v8.16b
+	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
+	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	WORD $0x6e6afeb5 // fdiv v21.2d, v21.2d, v10.2d
+	WORD $0x6ef38533 // sub v19.2d, v9.2d, v19.2d
+	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
+	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x4e75e6b3 // fcmeq v19.2d, v21.2d, v21.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4e65e631 // fcmeq v17.2d, v17.2d, v5.2d
+	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
+	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x0f0c8636 // shrn v22.8b, v17.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	CBNZ R3, rare6
+
+usual5:
+	WORD $0x4ed43a6c // zip1 v12.2d, v19.2d, v20.2d
+	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x3d80040e // str q14, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
+
+after_single4:
+	CBZ R2, after_tail7
+
+tail8:
+	WORD $0x3dc0002c // ldr q12, [x1]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V14
+	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V15
+	WORD $0x4e0f018c // tbl v12.16b, {v12.16b}, v15.16b
+	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
+	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
+	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
+	WORD $0x6e701df1 // bsl v17.16b, v15.16b, v16.16b
+	WORD $0x6ef1e412 // fcmgt v18.2d, v0.2d, v17.2d
+	WORD $0x4e321c32 // and v18.16b, v1.16b, v18.16b
+	WORD $0x6ee2e633 // fcmgt v19.2d, v17.2d, v2.2d
+	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
+	WORD $0x4ef38492 // add v18.2d, v4.2d, v19.2d
+	WORD $0x4ef38652 // add v18.2d, v18.2d, v19.2d
+	WORD $0x6e72dd94 // fmul v20.2d, v12.2d, v18.2d
+	WORD $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD $0x4ea81d15 // mov v21.16b, v8.16b
+	WORD $0x6e721e95 // bsl v21.16b, v20.16b, v18.16b
+	WORD $0x6e6bdeb5 // fmul v21.2d, v21.2d, v11.2d
+	WORD $0x4ea81d16 // mov v22.16b, v8.16b
+	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
+	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
+	WORD $0x6e6afeb5 // fdiv v21.2d, v21.2d, v10.2d
+	WORD $0x6ef38533 // sub v19.2d, v9.2d, v19.2d
+	WORD $0x4ee48673 // add v19.2d, v19.2d, v4.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
+	WORD $0x6e66de94 // fmul v20.2d, v20.2d, v6.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
+	WORD $0x6e6afe52 // fdiv v18.2d, v18.2d, v10.2d
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x4e75e6b3 // fcmeq v19.2d, v21.2d, v21.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e72e654 // fcmeq v20.2d, v18.2d, v18.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4e65e631 // fcmeq v17.2d, v17.2d, v5.2d
+	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
+	WORD $0x4eb51eb3 // mov v19.16b, v21.16b
+	WORD $0x4eb21e54 // mov v20.16b, v18.16b
+	WORD $0x0f0c8636 // shrn v22.8b, v17.8h, #4
+	WORD $0x4e083ec3 // mov x3, v22.d[0]
+	WORD $0x92407c63 // and x3, x3, #0xffffffff
+	CBNZ R3, rare10
+
+usual9:
+	VMOVQ $0x706050403020100, $0x8080808080808080, V12
+	WORD $0x4e0c026c // tbl v12.16b, {v19.16b}, v12.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V14
+	WORD $0x4e0e028e // tbl v14.16b, {v20.16b}, v14.16b
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	WORD $0x6eec1db0 // bif v16.16b, v13.16b, v12.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ee11c11 // bif v17.16b, v0.16b, v1.16b
-	WORD $0x6e71de13 // fmul v19.2d, v16.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d54 // and v20.16b, v10.16b, v20.16b
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6eec1d4e // bif v14.16b, v10.16b, v12.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6e63ddd4 // fmul v20.2d, v14.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e611e81 // bic v1.16b, v20.16b, v1.16b
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6e73dc2c // fmul v12.2d, v1.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6dde4d // fmul v13.2d, v18.2d, v13.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
-	WORD $0x6eeb1ded // bif v13.16b, v15.16b, v11.16b
-	WORD $0x6ee51ced // bif v13.16b, v7.16b, v5.16b
-	VMOV V13.B16, V6.B16
-	WORD $0x6e71ddc2 // fmul v2.2d, v14.2d, v17.2d
-	WORD $0x6e63de03 // fmul v3.2d, v16.2d, v3.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e6ade42 // fmul v2.2d, v18.2d, v10.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e691c0b // bsl v11.16b, v0.16b, v9.16b
-	WORD $0x6e641d65 // bsl v5.16b, v11.16b, v4.16b
-	VMOV V5.B16, V8.B16
+	WORD $0x3d80000c // str q12, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail8
 
-usual1:
-	WORD $0x4ec838c0 // zip1 v0.2d, v6.2d, v8.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x4ec878c0 // zip2 v0.2d, v6.2d, v8.2d
-	WORD $0x3d800420 // str q0, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $2, R0
-	B start
-
-rest:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
-
-tail:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V2.D2
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V5
-	WORD $0x6ee4e4a5 // fcmgt v5.2d, v5.2d, v4.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V6
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V6
-	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V6
-	WORD $0x6e651cc4 // bsl v4.16b, v6.16b, v5.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V5
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x4ee484a5 // add v5.2d, v5.2d, v4.2d
-	WORD $0x6e65dc06 // fmul v6.2d, v0.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6e68e4e7 // fcmge v7.2d, v7.2d, v8.2d
-	VMOV V7.B16, V8.B16
-	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	VMOV V7.B16, V9.B16
-	WORD $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4eca194c // uzp1 v12.2d, v10.2d, v10.2d
-	WORD $0x4eca594a // uzp2 v10.2d, v10.2d, v10.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x6eeee5af // fcmgt v15.2d, v13.2d, v14.2d
-	WORD $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
-	VMOVQ $0x21f0000000000000, $0x21f0000000000000, V16
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	VMOVQ $0x12c0000000000000, $0x12c0000000000000, V17
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	VMOVQ $0x5df0000000000000, $0x5df0000000000000, V17
-	WORD $0x6ef1e5f1 // fcmgt v17.2d, v15.2d, v17.2d
-	VMOVQ $0xed40000000000000, $0xed40000000000000, V18
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x6e70dd52 // fmul v18.2d, v10.2d, v16.2d
-	WORD $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x6e701e53 // bsl v19.16b, v18.16b, v16.16b
-	WORD $0x6e69de69 // fmul v9.2d, v19.2d, v9.2d
-	WORD $0x6e721e07 // bsl v7.16b, v16.16b, v18.16b
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x6e68fd27 // fdiv v7.2d, v9.2d, v8.2d
-	WORD $0x6ef18484 // sub v4.2d, v4.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V9
-	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
-	WORD $0x6e68fca5 // fdiv v5.2d, v5.2d, v8.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e67e4e5 // fcmeq v5.2d, v7.2d, v7.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e64e486 // fcmeq v6.2d, v4.2d, v4.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V6
-	WORD $0x4e66e5e6 // fcmeq v6.2d, v15.2d, v6.2d
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	VMOV V7.B16, V6.B16
-	VMOV V4.B16, V8.B16
-	WORD $0x0f0c84a9 // shrn v9.8b, v5.8h, #4
-	FMOVD F9, R6
-	AND $0xffffffff, R6
-	CBZ R6, usual2
-	WORD $0x6e63e429 // fcmge v9.2d, v1.2d, v3.2d
-	VMOV V9.B16, V11.B16
-	WORD $0x6e601c4b // bsl v11.16b, v2.16b, v0.16b
-	VMOV V9.B16, V15.B16
-	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
-	WORD $0x6e6ffd70 // fdiv v16.2d, v11.2d, v15.2d
-	WORD $0x6e70dd51 // fmul v17.2d, v10.2d, v16.2d
-	WORD $0x4e71d592 // fadd v18.2d, v12.2d, v17.2d
-	WORD $0x6e70dd93 // fmul v19.2d, v12.2d, v16.2d
-	WORD $0x4e6ad674 // fadd v20.2d, v19.2d, v10.2d
-	WORD $0x6ee91e92 // bif v18.16b, v20.16b, v9.16b
-	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x6e6bfe4f // fdiv v15.2d, v18.2d, v11.2d
-	WORD $0x4e6fe5f0 // fcmeq v16.2d, v15.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ef3d552 // fsub v18.2d, v10.2d, v19.2d
-	WORD $0x4eecd631 // fsub v17.2d, v17.2d, v12.2d
-	WORD $0x6e711e49 // bsl v9.16b, v18.16b, v17.16b
-	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
-	WORD $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V16
-	WORD $0x4e70e5ad // fcmeq v13.2d, v13.2d, v16.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V16
-	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V17
-	WORD $0x4e311d91 // and v17.16b, v12.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e5ce // fcmeq v14.2d, v14.2d, v17.2d
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6eed1d90 // bif v16.16b, v12.16b, v13.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V17
-	WORD $0x4e71e421 // fcmeq v1.2d, v1.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V17
-	WORD $0x4e211e31 // and v17.16b, v17.16b, v1.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V18
-	WORD $0x4e321c12 // and v18.16b, v0.16b, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4e73e463 // fcmeq v3.2d, v3.2d, v19.2d
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ee11c11 // bif v17.16b, v0.16b, v1.16b
-	WORD $0x6e71de13 // fmul v19.2d, v16.2d, v17.2d
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341d54 // and v20.16b, v10.16b, v20.16b
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	WORD $0x6eed1d4e // bif v14.16b, v10.16b, v13.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e231e83 // and v3.16b, v20.16b, v3.16b
-	VMOVQ $0x8000000000000000, $0x8000000000000000, V20
-	WORD $0x4e341c54 // and v20.16b, v2.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6e63ddd4 // fmul v20.2d, v14.2d, v3.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V20
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V21
-	WORD $0x6e751e8d // bsl v13.16b, v20.16b, v21.16b
-	VMOVQ $0x3ff0000000000000, $0x3ff0000000000000, V20
-	WORD $0x4e611e81 // bic v1.16b, v20.16b, v1.16b
-	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
-	WORD $0x6e73dc2d // fmul v13.2d, v1.2d, v19.2d
-	VMOVQ $0x7ff0000000000000, $0x7ff0000000000000, V19
-	WORD $0x4eb21e72 // orr v18.16b, v19.16b, v18.16b
-	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	VMOVQ $0x0, $0x0, V19
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ee01dac // bif v12.16b, v13.16b, v0.16b
-	WORD $0x6eeb1dec // bif v12.16b, v15.16b, v11.16b
-	WORD $0x6ee51cec // bif v12.16b, v7.16b, v5.16b
-	VMOV V12.B16, V6.B16
-	WORD $0x6e71ddc2 // fmul v2.2d, v14.2d, v17.2d
-	WORD $0x6e63de03 // fmul v3.2d, v16.2d, v3.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e6ade42 // fmul v2.2d, v18.2d, v10.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6e691c0b // bsl v11.16b, v0.16b, v9.16b
-	WORD $0x6e641d65 // bsl v5.16b, v11.16b, v4.16b
-	VMOV V5.B16, V8.B16
-
-usual2:
-	WORD $0x4ec838c0 // zip1 v0.2d, v6.2d, v8.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
-
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
+rare6:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e080c76 // dup v22.2d, x3
+	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
+	WORD $0x3d8007f7 // str q23, [sp,#16]
+	MOVD scalars_Hi+48(FP), R3
+	WORD $0x4e080c77 // dup v23.2d, x3
+	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
+	WORD $0x3d800bf8 // str q24, [sp,#32]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x3dc00bf9 // ldr q25, [sp,#32]
+	WORD $0x6e79e718 // fcmge v24.2d, v24.2d, v25.2d
+	WORD $0x4eb81f19 // mov v25.16b, v24.16b
+	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
+	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
+	WORD $0x6e7bdd9c // fmul v28.2d, v12.2d, v27.2d
+	WORD $0x4e7cd5fd // fadd v29.2d, v15.2d, v28.2d
+	WORD $0x6e7bddfe // fmul v30.2d, v15.2d, v27.2d
+	WORD $0x4e6cd7df // fadd v31.2d, v30.2d, v12.2d
+	WORD $0x6ef81ffd // bif v29.16b, v31.16b, v24.16b
+	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x6e79ffba // fdiv v26.2d, v29.2d, v25.2d
+	WORD $0x3d800ffa // str q26, [sp,#48]
+	WORD $0x3dc00ffa // ldr q26, [sp,#48]
+	WORD $0x4e7ae75a // fcmeq v26.2d, v26.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4efed59b // fsub v27.2d, v12.2d, v30.2d
+	WORD $0x4eefd79c // fsub v28.2d, v28.2d, v15.2d
+	WORD $0x6e7c1f78 // bsl v24.16b, v27.16b, v28.16b
+	WORD $0x6e79ff18 // fdiv v24.2d, v24.2d, v25.2d
+	WORD $0x3d8013f8 // str q24, [sp,#64]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4e65e5ce // fcmeq v14.2d, v14.2d, v5.2d
+	WORD $0x4e2e1c99 // and v25.16b, v4.16b, v14.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V26
+	WORD $0x4e3a1dfa // and v26.16b, v15.16b, v26.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e65e610 // fcmeq v16.2d, v16.2d, v5.2d
+	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
+	WORD $0x6eee1df9 // bif v25.16b, v15.16b, v14.16b
+	WORD $0x3dc007fa // ldr q26, [sp,#16]
+	WORD $0x4e65e75a // fcmeq v26.2d, v26.2d, v5.2d
+	WORD $0x4e3a1c9b // and v27.16b, v4.16b, v26.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
+	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x3dc00bfd // ldr q29, [sp,#32]
+	WORD $0x4e65e7bd // fcmeq v29.2d, v29.2d, v5.2d
+	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
+	WORD $0x6efa1edb // bif v27.16b, v22.16b, v26.16b
+	WORD $0x6e7bdf3e // fmul v30.2d, v25.2d, v27.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
+	WORD $0x4e3f1d9f // and v31.16b, v12.16b, v31.16b
+	WORD $0x4ebf1e10 // orr v16.16b, v16.16b, v31.16b
+	WORD $0x6eee1d90 // bif v16.16b, v12.16b, v14.16b
+	WORD $0x4e3d1c9d // and v29.16b, v4.16b, v29.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
+	WORD $0x4e3f1eff // and v31.16b, v23.16b, v31.16b
+	WORD $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
+	WORD $0x6efa1efd // bif v29.16b, v23.16b, v26.16b
+	WORD $0x6e7dde1f // fmul v31.2d, v16.2d, v29.2d
+	WORD $0x4e7fd7de // fadd v30.2d, v30.2d, v31.2d
+	WORD $0x6e641cae // bsl v14.16b, v5.16b, v4.16b
+	WORD $0x4e7a1c9a // bic v26.16b, v4.16b, v26.16b
+	WORD $0x6e7addce // fmul v14.2d, v14.2d, v26.2d
+	WORD $0x6e7eddda // fmul v26.2d, v14.2d, v30.2d
+	WORD $0x4ebc1cbc // orr v28.16b, v5.16b, v28.16b
+	WORD $0x6e6fdf8f // fmul v15.2d, v28.2d, v15.2d
+	WORD $0x6f00e41e // movi v30.2d, #0x0
+	WORD $0x4e7ee6d6 // fcmeq v22.2d, v22.2d, v30.2d
+	WORD $0x6f00e41e // movi v30.2d, #0x0
+	WORD $0x4e7ee6f7 // fcmeq v23.2d, v23.2d, v30.2d
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6ef61f4f // bif v15.16b, v26.16b, v22.16b
+	WORD $0x3dc00ff7 // ldr q23, [sp,#48]
+	WORD $0x6ef81eef // bif v15.16b, v23.16b, v24.16b
+	WORD $0x6ef11eaf // bif v15.16b, v21.16b, v17.16b
+	WORD $0x4eaf1df3 // mov v19.16b, v15.16b
+	WORD $0x6e7bde0f // fmul v15.2d, v16.2d, v27.2d
+	WORD $0x6e7ddf30 // fmul v16.2d, v25.2d, v29.2d
+	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
+	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
+	WORD $0x6e6cdf8c // fmul v12.2d, v28.2d, v12.2d
+	WORD $0x6e6e1d96 // bsl v22.16b, v12.16b, v14.16b
+	WORD $0x3dc013ec // ldr q12, [sp,#64]
+	WORD $0x6e6c1ed8 // bsl v24.16b, v22.16b, v12.16b
+	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	B usual5
+
+rare10:
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e080c76 // dup v22.2d, x3
+	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
+	WORD $0x3d8013f7 // str q23, [sp,#64]
+	MOVD scalars_Hi+48(FP), R3
+	WORD $0x4e080c77 // dup v23.2d, x3
+	WORD $0x4ee0faf8 // fabs v24.2d, v23.2d
+	WORD $0x3d800ff8 // str q24, [sp,#48]
+	WORD $0x3dc013f8 // ldr q24, [sp,#64]
+	WORD $0x3dc00ff9 // ldr q25, [sp,#48]
+	WORD $0x6e79e718 // fcmge v24.2d, v24.2d, v25.2d
+	WORD $0x4eb81f19 // mov v25.16b, v24.16b
+	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
+	WORD $0x4eb81f1a // mov v26.16b, v24.16b
+	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
+	WORD $0x6e7aff3b // fdiv v27.2d, v25.2d, v26.2d
+	WORD $0x6e7bdd9c // fmul v28.2d, v12.2d, v27.2d
+	WORD $0x4e7cd5dd // fadd v29.2d, v14.2d, v28.2d
+	WORD $0x6e7bddde // fmul v30.2d, v14.2d, v27.2d
+	WORD $0x4e6cd7df // fadd v31.2d, v30.2d, v12.2d
+	WORD $0x6ef81ffd // bif v29.16b, v31.16b, v24.16b
+	WORD $0x6e79df79 // fmul v25.2d, v27.2d, v25.2d
+	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
+	WORD $0x6e79ffba // fdiv v26.2d, v29.2d, v25.2d
+	WORD $0x3d800bfa // str q26, [sp,#32]
+	WORD $0x3dc00bfa // ldr q26, [sp,#32]
+	WORD $0x4e7ae75a // fcmeq v26.2d, v26.2d, v26.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4efed59b // fsub v27.2d, v12.2d, v30.2d
+	WORD $0x4eeed79c // fsub v28.2d, v28.2d, v14.2d
+	WORD $0x6e7c1f78 // bsl v24.16b, v27.16b, v28.16b
+	WORD $0x6e79ff18 // fdiv v24.2d, v24.2d, v25.2d
+	WORD $0x3d8007f8 // str q24, [sp,#16]
+	WORD $0x3dc007f8 // ldr q24, [sp,#16]
+	WORD $0x4e78e718 // fcmeq v24.2d, v24.2d, v24.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
+	WORD $0x4e65e5ef // fcmeq v15.2d, v15.2d, v5.2d
+	WORD $0x4e2f1c99 // and v25.16b, v4.16b, v15.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V26
+	WORD $0x4e3a1dda // and v26.16b, v14.16b, v26.16b
+	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
+	WORD $0x4e65e610 // fcmeq v16.2d, v16.2d, v5.2d
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6eef1dd9 // bif v25.16b, v14.16b, v15.16b
+	WORD $0x3dc013fa // ldr q26, [sp,#64]
+	WORD $0x4e65e75a // fcmeq v26.2d, v26.2d, v5.2d
+	WORD $0x4e3a1c9b // and v27.16b, v4.16b, v26.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V28
+	WORD $0x4e3c1edc // and v28.16b, v22.16b, v28.16b
+	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
+	WORD $0x3dc00ffd // ldr q29, [sp,#48]
+	WORD $0x4e65e7bd // fcmeq v29.2d, v29.2d, v5.2d
+	WORD $0x4ebd1f5a // orr v26.16b, v26.16b, v29.16b
+	WORD $0x6efa1edb // bif v27.16b, v22.16b, v26.16b
+	WORD $0x6e7bdf3e // fmul v30.2d, v25.2d, v27.2d
+	WORD $0x4e301c90 // and v16.16b, v4.16b, v16.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
+	WORD $0x4e3f1d9f // and v31.16b, v12.16b, v31.16b
+	WORD $0x4ebf1e10 // orr v16.16b, v16.16b, v31.16b
+	WORD $0x6eef1d90 // bif v16.16b, v12.16b, v15.16b
+	WORD $0x4e3d1c9d // and v29.16b, v4.16b, v29.16b
+	VMOVQ $0x8000000000000000, $0x8000000000000000, V31
+	WORD $0x4e3f1eff // and v31.16b, v23.16b, v31.16b
+	WORD $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
+	WORD $0x6efa1efd // bif v29.16b, v23.16b, v26.16b
+	WORD $0x6e7dde1f // fmul v31.2d, v16.2d, v29.2d
+	WORD $0x4e7fd7de // fadd v30.2d, v30.2d, v31.2d
+	WORD $0x6e641caf // bsl v15.16b, v5.16b, v4.16b
+	WORD $0x4e7a1c9a // bic v26.16b, v4.16b, v26.16b
+	WORD $0x6e7addef // fmul v15.2d, v15.2d, v26.2d
+	WORD $0x6e7eddfa // fmul v26.2d, v15.2d, v30.2d
+	WORD $0x4ebc1cbc // orr v28.16b, v5.16b, v28.16b
+	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
+	WORD $0x6f00e41e // movi v30.2d, #0x0
+	WORD $0x4e7ee6d6 // fcmeq v22.2d, v22.2d, v30.2d
+	WORD $0x6f00e41e // movi v30.2d, #0x0
+	WORD $0x4e7ee6f7 // fcmeq v23.2d, v23.2d, v30.2d
+	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
+	WORD $0x6ef61f4e // bif v14.16b, v26.16b, v22.16b
+	WORD $0x3dc00bf7 // ldr q23, [sp,#32]
+	WORD $0x6ef81eee // bif v14.16b, v23.16b, v24.16b
+	WORD $0x6ef11eae // bif v14.16b, v21.16b, v17.16b
+	WORD $0x4eae1dd3 // mov v19.16b, v14.16b
+	WORD $0x6e7bde0e // fmul v14.2d, v16.2d, v27.2d
+	WORD $0x6e7ddf30 // fmul v16.2d, v25.2d, v29.2d
+	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
+	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
+	WORD $0x6e6cdf8c // fmul v12.2d, v28.2d, v12.2d
+	WORD $0x6e6e1d96 // bsl v22.16b, v12.16b, v14.16b
+	WORD $0x3dc007ec // ldr q12, [sp,#16]
+	WORD $0x6e6c1ed8 // bsl v24.16b, v22.16b, v12.16b
+	WORD $0x6e721f11 // bsl v17.16b, v24.16b, v18.16b
+	WORD $0x4eb11e34 // mov v20.16b, v17.16b
+	B usual9
+
 TEXT ·ModInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0xbd400463 // ldr s3, [x3,#4]
-	WORD $0xbd400864 // ldr s4, [x3,#8]
-	WORD $0xbd400c65 // ldr s5, [x3,#12]
+main1:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400443 // ldr s3, [x2,#4]
+	WORD $0xbd400844 // ldr s4, [x2,#8]
+	WORD $0xbd400c45 // ldr s5, [x2,#12]
 	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
 	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
 	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
 	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	VMOV V8.B16, V12.B16
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
 	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
 	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
@@ -6557,10 +6305,10 @@ main:
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xbd40004e // ldr s14, [x2]
-	WORD $0xbd40044f // ldr s15, [x2,#4]
-	WORD $0xbd400850 // ldr s16, [x2,#8]
-	WORD $0xbd400c51 // ldr s17, [x2,#12]
+	WORD $0xbd40002e // ldr s14, [x1]
+	WORD $0xbd40042f // ldr s15, [x1,#4]
+	WORD $0xbd400830 // ldr s16, [x1,#8]
+	WORD $0xbd400c31 // ldr s17, [x1,#12]
 	WORD $0x0f08a5d2 // sxtl v18.8h, v14.8b
 	WORD $0x0f08a5f3 // sxtl v19.8h, v15.8b
 	WORD $0x0f08a614 // sxtl v20.8h, v16.8b
@@ -6597,46 +6345,46 @@ main:
 	WORD $0x6e2385e3 // sub v3.16b, v15.16b, v3.16b
 	WORD $0x6e248604 // sub v4.16b, v16.16b, v4.16b
 	WORD $0x6e258625 // sub v5.16b, v17.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400062 // ldr s2, [x3]
+single3:
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -6646,31 +6394,30 @@ single:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
 	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400062 // ldr h2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x7d400045 // ldr h5, [x2]
+	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
 	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -6680,78 +6427,77 @@ single_done:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
 	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92401ca5 // and x5, x5, #0xff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V4.B16
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x0f08a461 // sxtl v1.8h, v3.8b
+	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x3d400023 // ldr b3, [x1]
+	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x3d400045 // ldr b5, [x2]
-	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
-	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xf, R6
-	ORR R6, R5
+	WORD $0x6e21fc81 // fdiv v1.4s, v4.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e229c21 // mul v1.16b, v1.16b, v2.16b
+	WORD $0x6e218461 // sub v1.16b, v3.16b, v1.16b
+	WORD $0x3d000001 // str b1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x1000100010001, $0x1000100010001, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
 	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
 	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
 	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	VMOV V8.B16, V12.B16
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
 	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
 	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
 	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
@@ -6761,10 +6507,10 @@ main:
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xfd40004e // ldr d14, [x2]
-	WORD $0xfd40044f // ldr d15, [x2,#8]
-	WORD $0xfd400850 // ldr d16, [x2,#16]
-	WORD $0xfd400c51 // ldr d17, [x2,#24]
+	WORD $0xfd40002e // ldr d14, [x1]
+	WORD $0xfd40042f // ldr d15, [x1,#8]
+	WORD $0xfd400830 // ldr d16, [x1,#16]
+	WORD $0xfd400c31 // ldr d17, [x1,#24]
 	WORD $0x0f10a5d2 // sxtl v18.4s, v14.4h
 	WORD $0x0f10a5f3 // sxtl v19.4s, v15.4h
 	WORD $0x0f10a614 // sxtl v20.4s, v16.4h
@@ -6793,45 +6539,45 @@ main:
 	WORD $0x6e6385e3 // sub v3.8h, v15.8h, v3.8h
 	WORD $0x6e648604 // sub v4.8h, v16.8h, v4.8h
 	WORD $0x6e658625 // sub v5.8h, v17.8h, v5.8h
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x0f10a4a6 // sxtl v6.4s, v5.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
@@ -6839,30 +6585,29 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
 	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400062 // ldr s2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x0f10a4a6 // sxtl v6.4s, v5.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
@@ -6870,75 +6615,74 @@ single_done:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
 	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400062 // ldr h2, [x3]
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	VMOV V3.B16, V4.B16
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
+	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x0f10a461 // sxtl v1.4s, v3.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x7d400023 // ldr h3, [x1]
+	WORD $0x0f10a464 // sxtl v4.4s, v3.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x0f10a4a6 // sxtl v6.4s, v5.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
-	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
+	WORD $0x6e21fc81 // fdiv v1.4s, v4.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4e629c21 // mul v1.8h, v1.8h, v2.8h
+	WORD $0x6e618461 // sub v1.8h, v3.8h, v1.8h
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x100000001, $0x100000001, V1
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
 	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
 	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
 	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	VMOV V8.B16, V12.B16
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
 	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
 	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
 	WORD $0x0f20a56b // sxtl v11.2d, v11.2s
@@ -6948,10 +6692,10 @@ main:
 	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0xfd40004e // ldr d14, [x2]
-	WORD $0xfd40044f // ldr d15, [x2,#8]
-	WORD $0xfd400850 // ldr d16, [x2,#16]
-	WORD $0xfd400c51 // ldr d17, [x2,#24]
+	WORD $0xfd40002e // ldr d14, [x1]
+	WORD $0xfd40042f // ldr d15, [x1,#8]
+	WORD $0xfd400830 // ldr d16, [x1,#16]
+	WORD $0xfd400c31 // ldr d17, [x1,#24]
 	WORD $0x0f20a5d2 // sxtl v18.2d, v14.2s
 	WORD $0x0f20a5f3 // sxtl v19.2d, v15.2s
 	WORD $0x0f20a614 // sxtl v20.2d, v16.2s
@@ -6980,45 +6724,45 @@ main:
 	WORD $0x6ea385e3 // sub v3.4s, v15.4s, v3.4s
 	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
 	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
 	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
 	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
@@ -7026,79 +6770,77 @@ single:
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xf100089f // cmp x4, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
+	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x0f20a461 // sxtl v1.2d, v3.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x101010101010101, $0x101010101010101, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0xbd400463 // ldr s3, [x3,#4]
-	WORD $0xbd400864 // ldr s4, [x3,#8]
-	WORD $0xbd400c65 // ldr s5, [x3,#12]
+main1:
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd400443 // ldr s3, [x2,#4]
+	WORD $0xbd400844 // ldr s4, [x2,#8]
+	WORD $0xbd400c45 // ldr s5, [x2,#12]
 	WORD $0x6e208c46 // cmeq v6.16b, v2.16b, v0.16b
 	WORD $0x6e208c67 // cmeq v7.16b, v3.16b, v0.16b
 	WORD $0x6e208c88 // cmeq v8.16b, v4.16b, v0.16b
 	WORD $0x6e208ca9 // cmeq v9.16b, v5.16b, v0.16b
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	VMOV V8.B16, V12.B16
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
 	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
 	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
 	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
@@ -7112,10 +6854,10 @@ main:
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xbd40004e // ldr s14, [x2]
-	WORD $0xbd40044f // ldr s15, [x2,#4]
-	WORD $0xbd400850 // ldr s16, [x2,#8]
-	WORD $0xbd400c51 // ldr s17, [x2,#12]
+	WORD $0xbd40002e // ldr s14, [x1]
+	WORD $0xbd40042f // ldr s15, [x1,#4]
+	WORD $0xbd400830 // ldr s16, [x1,#8]
+	WORD $0xbd400c31 // ldr s17, [x1,#12]
 	WORD $0x2f08a5d2 // uxtl v18.8h, v14.8b
 	WORD $0x2f08a5f3 // uxtl v19.8h, v15.8b
 	WORD $0x2f08a614 // uxtl v20.8h, v16.8b
@@ -7152,46 +6894,46 @@ main:
 	WORD $0x6e2385e3 // sub v3.16b, v15.16b, v3.16b
 	WORD $0x6e248604 // sub v4.16b, v16.16b, v4.16b
 	WORD $0x6e258625 // sub v5.16b, v17.16b, v5.16b
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0xbd000423 // str s3, [x1,#4]
-	WORD $0xbd000824 // str s4, [x1,#8]
-	WORD $0xbd000c25 // str s5, [x1,#12]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xbd000403 // str s3, [x0,#4]
+	WORD $0xbd000804 // str s4, [x0,#8]
+	WORD $0xbd000c05 // str s5, [x0,#12]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400062 // ldr s2, [x3]
+single3:
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x2f08a4a6 // uxtl v6.8h, v5.8b
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -7201,31 +6943,30 @@ single:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
 	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400062 // ldr h2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0x7d400042 // ldr h2, [x2]
 	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x7d400045 // ldr h5, [x2]
+	WORD $0x7d400025 // ldr h5, [x1]
 	WORD $0x2f08a4a6 // uxtl v6.8h, v5.8b
 	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
@@ -7235,78 +6976,77 @@ single_done:
 	WORD $0x0e212884 // xtn v4.8b, v4.8h
 	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
 	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0x7d000022 // str h2, [x1]
+	WORD $0x7d000002 // str h2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92401ca5 // and x5, x5, #0xff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400062 // ldr b2, [x3]
-	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
-	VMOV V3.B16, V4.B16
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e208c40 // cmeq v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x2f08a461 // uxtl v1.8h, v3.8b
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x3d400023 // ldr b3, [x1]
+	WORD $0x2f08a464 // uxtl v4.8h, v3.8b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x3d400045 // ldr b5, [x2]
-	WORD $0x2f08a4a6 // uxtl v6.8h, v5.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e212884 // xtn v4.8b, v4.8h
-	WORD $0x4e229c82 // mul v2.16b, v4.16b, v2.16b
-	WORD $0x6e2284a2 // sub v2.16b, v5.16b, v2.16b
-	WORD $0x3d000022 // str b2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xf, R6
-	ORR R6, R5
+	WORD $0x6e21fc81 // fdiv v1.4s, v4.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e229c21 // mul v1.16b, v1.16b, v2.16b
+	WORD $0x6e218461 // sub v1.16b, v3.16b, v1.16b
+	WORD $0x3d000001 // str b1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x1000100010001, $0x1000100010001, V1
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6e608c46 // cmeq v6.8h, v2.8h, v0.8h
 	WORD $0x6e608c67 // cmeq v7.8h, v3.8h, v0.8h
 	WORD $0x6e608c88 // cmeq v8.8h, v4.8h, v0.8h
 	WORD $0x6e608ca9 // cmeq v9.8h, v5.8h, v0.8h
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	VMOV V8.B16, V12.B16
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
 	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
 	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
 	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
@@ -7316,10 +7056,10 @@ main:
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0xfd40004e // ldr d14, [x2]
-	WORD $0xfd40044f // ldr d15, [x2,#8]
-	WORD $0xfd400850 // ldr d16, [x2,#16]
-	WORD $0xfd400c51 // ldr d17, [x2,#24]
+	WORD $0xfd40002e // ldr d14, [x1]
+	WORD $0xfd40042f // ldr d15, [x1,#8]
+	WORD $0xfd400830 // ldr d16, [x1,#16]
+	WORD $0xfd400c31 // ldr d17, [x1,#24]
 	WORD $0x2f10a5d2 // uxtl v18.4s, v14.4h
 	WORD $0x2f10a5f3 // uxtl v19.4s, v15.4h
 	WORD $0x2f10a614 // uxtl v20.4s, v16.4h
@@ -7348,45 +7088,45 @@ main:
 	WORD $0x6e6385e3 // sub v3.8h, v15.8h, v3.8h
 	WORD $0x6e648604 // sub v4.8h, v16.8h, v4.8h
 	WORD $0x6e658625 // sub v5.8h, v17.8h, v5.8h
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x2f10a4a6 // uxtl v6.4s, v5.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
@@ -7394,30 +7134,29 @@ single:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
 	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400062 // ldr s2, [x3]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
 	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0xbd400045 // ldr s5, [x2]
+	WORD $0xbd400025 // ldr s5, [x1]
 	WORD $0x2f10a4a6 // uxtl v6.4s, v5.4h
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
 	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
@@ -7425,75 +7164,74 @@ single_done:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
 	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0xbd000022 // str s2, [x1]
+	WORD $0xbd000002 // str s2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92403ca5 // and x5, x5, #0xffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400062 // ldr h2, [x3]
-	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
-	VMOV V3.B16, V4.B16
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e608c40 // cmeq v0.8h, v2.8h, v0.8h
+	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x2f10a461 // uxtl v1.4s, v3.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x7d400023 // ldr h3, [x1]
+	WORD $0x2f10a464 // uxtl v4.4s, v3.4h
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x2f10a4a6 // uxtl v6.4s, v5.4h
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x4e629c82 // mul v2.8h, v4.8h, v2.8h
-	WORD $0x6e6284a2 // sub v2.8h, v5.8h, v2.8h
-	WORD $0x7d000022 // str h2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xff, R6
-	ORR R6, R5
+	WORD $0x6e21fc81 // fdiv v1.4s, v4.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4e629c21 // mul v1.8h, v1.8h, v2.8h
+	WORD $0x6e618461 // sub v1.8h, v3.8h, v1.8h
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x100000001, $0x100000001, V1
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	WORD $0xd2800003 // mov x3, #0x0
+	MOVD n+0(FP), R4
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xfd400062 // ldr d2, [x3]
-	WORD $0xfd400463 // ldr d3, [x3,#8]
-	WORD $0xfd400864 // ldr d4, [x3,#16]
-	WORD $0xfd400c65 // ldr d5, [x3,#24]
+main1:
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd400443 // ldr d3, [x2,#8]
+	WORD $0xfd400844 // ldr d4, [x2,#16]
+	WORD $0xfd400c45 // ldr d5, [x2,#24]
 	WORD $0x6ea08c46 // cmeq v6.4s, v2.4s, v0.4s
 	WORD $0x6ea08c67 // cmeq v7.4s, v3.4s, v0.4s
 	WORD $0x6ea08c88 // cmeq v8.4s, v4.4s, v0.4s
 	WORD $0x6ea08ca9 // cmeq v9.4s, v5.4s, v0.4s
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea61cca // mov v10.16b, v6.16b
 	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	VMOV V7.B16, V11.B16
+	WORD $0x4ea71ceb // mov v11.16b, v7.16b
 	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
-	VMOV V8.B16, V12.B16
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
 	WORD $0x6e641c2c // bsl v12.16b, v1.16b, v4.16b
-	VMOV V9.B16, V13.B16
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
 	WORD $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
 	WORD $0x2f20a54a // uxtl v10.2d, v10.2s
 	WORD $0x2f20a56b // uxtl v11.2d, v11.2s
@@ -7503,10 +7241,10 @@ main:
 	WORD $0x6e61d96b // ucvtf v11.2d, v11.2d
 	WORD $0x6e61d98c // ucvtf v12.2d, v12.2d
 	WORD $0x6e61d9ad // ucvtf v13.2d, v13.2d
-	WORD $0xfd40004e // ldr d14, [x2]
-	WORD $0xfd40044f // ldr d15, [x2,#8]
-	WORD $0xfd400850 // ldr d16, [x2,#16]
-	WORD $0xfd400c51 // ldr d17, [x2,#24]
+	WORD $0xfd40002e // ldr d14, [x1]
+	WORD $0xfd40042f // ldr d15, [x1,#8]
+	WORD $0xfd400830 // ldr d16, [x1,#16]
+	WORD $0xfd400c31 // ldr d17, [x1,#24]
 	WORD $0x2f20a5d2 // uxtl v18.2d, v14.2s
 	WORD $0x2f20a5f3 // uxtl v19.2d, v15.2s
 	WORD $0x2f20a614 // uxtl v20.2d, v16.2s
@@ -7535,45 +7273,45 @@ main:
 	WORD $0x6ea385e3 // sub v3.4s, v15.4s, v3.4s
 	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
 	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
-	WORD $0xfd000022 // str d2, [x1]
-	WORD $0xfd000423 // str d3, [x1,#8]
-	WORD $0xfd000824 // str d4, [x1,#16]
-	WORD $0xfd000c25 // str d5, [x1,#24]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xfd000403 // str d3, [x0,#8]
+	WORD $0xfd000804 // str d4, [x0,#16]
+	WORD $0xfd000c05 // str d5, [x0,#24]
 	WORD $0x0f0c84c2 // shrn v2.8b, v6.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c84e2 // shrn v2.8b, v7.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8502 // shrn v2.8b, v8.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
 	WORD $0x0f0c8522 // shrn v2.8b, v9.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $32, R1
-	ADD $32, R2
-	ADD $32, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single4
 
-single:
-	WORD $0xfd400062 // ldr d2, [x3]
+single3:
+	WORD $0xfd400042 // ldr d2, [x2]
 	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	VMOV V3.B16, V4.B16
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
 	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
 	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
 	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
-	WORD $0xfd400045 // ldr d5, [x2]
+	WORD $0xfd400025 // ldr d5, [x1]
 	WORD $0x2f20a4a6 // uxtl v6.2d, v5.2s
 	WORD $0x6e61d8c6 // ucvtf v6.2d, v6.2d
 	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
@@ -7581,125 +7319,120 @@ single:
 	WORD $0x0ea12884 // xtn v4.2s, v4.2d
 	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4e083c45 // mov x5, v2.d[0]
+	WORD $0x92407ca5 // and x5, x5, #0xffffffff
+	WORD $0xaa050063 // orr x3, x3, x5
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xf100089f // cmp x4, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400062 // ldr s2, [x3]
-	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x2f20a484 // uxtl v4.2d, v4.2s
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer6
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
+	WORD $0x4ea01c03 // mov v3.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x2f20a461 // uxtl v1.2d, v3.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	WORD $0xbd400023 // ldr s3, [x1]
+	WORD $0x2f20a464 // uxtl v4.2d, v3.2s
 	WORD $0x6e61d884 // ucvtf v4.2d, v4.2d
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x2f20a4a6 // uxtl v6.2d, v5.2s
-	WORD $0x6e61d8c6 // ucvtf v6.2d, v6.2d
-	WORD $0x6e64fcc4 // fdiv v4.2d, v6.2d, v4.2d
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0xbd000022 // str s2, [x1]
-	WORD $0x0f0c8462 // shrn v2.8b, v3.8h, #4
-	FMOVD F2, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
+	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x0f0c8400 // shrn v0.8b, v0.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000063 // orr x3, x3, x0
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R3, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x101010101010101, $0x101010101010101, V1
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c62 // dup v2.16b, w3
+	WORD $0x6e208c43 // cmeq v3.16b, v2.16b, v0.16b
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e20b862 // abs v2.16b, v3.16b
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x0e212842 // xtn v2.8b, v2.8h
+	WORD $0x4e010442 // dup v2.16b, v2.b[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c63 // dup v3.16b, w3
+	WORD $0x6e208c64 // cmeq v4.16b, v3.16b, v0.16b
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD $0x4e20b8a6 // abs v6.16b, v5.16b
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4e20b820 // abs v0.16b, v1.16b
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	VDUP V0.B[0], V0.B16
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.B16
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	WORD $0x4e20b864 // abs v4.16b, v3.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V5
-	VMOVQ $0x0, $0x0, V6
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
 	WORD $0x4e20b8eb // abs v11.16b, v7.16b
 	WORD $0x4e20b90c // abs v12.16b, v8.16b
 	WORD $0x4e20b92d // abs v13.16b, v9.16b
 	WORD $0x4e20b94e // abs v14.16b, v10.16b
-	WORD $0x2e20c16f // umull v15.8h, v11.8b, v0.8b
-	WORD $0x2e20c190 // umull v16.8h, v12.8b, v0.8b
-	WORD $0x2e20c1b1 // umull v17.8h, v13.8b, v0.8b
-	WORD $0x2e20c1d2 // umull v18.8h, v14.8b, v0.8b
-	WORD $0x6e20c173 // umull2 v19.8h, v11.16b, v0.16b
-	WORD $0x6e20c194 // umull2 v20.8h, v12.16b, v0.16b
-	WORD $0x6e20c1b5 // umull2 v21.8h, v13.16b, v0.16b
-	WORD $0x6e20c1d6 // umull2 v22.8h, v14.16b, v0.16b
+	WORD $0x2e22c16f // umull v15.8h, v11.8b, v2.8b
+	WORD $0x2e22c190 // umull v16.8h, v12.8b, v2.8b
+	WORD $0x2e22c1b1 // umull v17.8h, v13.8b, v2.8b
+	WORD $0x2e22c1d2 // umull v18.8h, v14.8b, v2.8b
+	WORD $0x6e22c173 // umull2 v19.8h, v11.16b, v2.16b
+	WORD $0x6e22c194 // umull2 v20.8h, v12.16b, v2.16b
+	WORD $0x6e22c1b5 // umull2 v21.8h, v13.16b, v2.16b
+	WORD $0x6e22c1d6 // umull2 v22.8h, v14.16b, v2.16b
 	WORD $0x4e1359ef // uzp2 v15.16b, v15.16b, v19.16b
 	WORD $0x4e145a10 // uzp2 v16.16b, v16.16b, v20.16b
 	WORD $0x4e155a31 // uzp2 v17.16b, v17.16b, v21.16b
 	WORD $0x4e165a52 // uzp2 v18.16b, v18.16b, v22.16b
-	WORD $0x4e249df3 // mul v19.16b, v15.16b, v4.16b
-	WORD $0x4e249e14 // mul v20.16b, v16.16b, v4.16b
-	WORD $0x4e249e35 // mul v21.16b, v17.16b, v4.16b
-	WORD $0x4e249e56 // mul v22.16b, v18.16b, v4.16b
+	WORD $0x4e269df3 // mul v19.16b, v15.16b, v6.16b
+	WORD $0x4e269e14 // mul v20.16b, v16.16b, v6.16b
+	WORD $0x4e269e35 // mul v21.16b, v17.16b, v6.16b
+	WORD $0x4e269e56 // mul v22.16b, v18.16b, v6.16b
 	WORD $0x6e33856b // sub v11.16b, v11.16b, v19.16b
 	WORD $0x6e34858c // sub v12.16b, v12.16b, v20.16b
 	WORD $0x6e3585ad // sub v13.16b, v13.16b, v21.16b
 	WORD $0x6e3685ce // sub v14.16b, v14.16b, v22.16b
-	WORD $0x6e243d6b // cmhs v11.16b, v11.16b, v4.16b
-	WORD $0x6e243d8c // cmhs v12.16b, v12.16b, v4.16b
-	WORD $0x6e243dad // cmhs v13.16b, v13.16b, v4.16b
-	WORD $0x6e243dce // cmhs v14.16b, v14.16b, v4.16b
-	WORD $0x4e2585f3 // add v19.16b, v15.16b, v5.16b
-	WORD $0x4e258614 // add v20.16b, v16.16b, v5.16b
-	WORD $0x4e258635 // add v21.16b, v17.16b, v5.16b
-	WORD $0x4e258656 // add v22.16b, v18.16b, v5.16b
+	WORD $0x6e263d6b // cmhs v11.16b, v11.16b, v6.16b
+	WORD $0x6e263d8c // cmhs v12.16b, v12.16b, v6.16b
+	WORD $0x6e263dad // cmhs v13.16b, v13.16b, v6.16b
+	WORD $0x6e263dce // cmhs v14.16b, v14.16b, v6.16b
+	WORD $0x4e2185f3 // add v19.16b, v15.16b, v1.16b
+	WORD $0x4e218614 // add v20.16b, v16.16b, v1.16b
+	WORD $0x4e218635 // add v21.16b, v17.16b, v1.16b
+	WORD $0x4e218656 // add v22.16b, v18.16b, v1.16b
 	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
 	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
 	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
@@ -7708,269 +7441,264 @@ main:
 	WORD $0x6e20b990 // neg v16.16b, v12.16b
 	WORD $0x6e20b9b1 // neg v17.16b, v13.16b
 	WORD $0x6e20b9d2 // neg v18.16b, v14.16b
-	WORD $0x6e231cf3 // eor v19.16b, v7.16b, v3.16b
-	WORD $0x6e231d14 // eor v20.16b, v8.16b, v3.16b
-	WORD $0x6e231d35 // eor v21.16b, v9.16b, v3.16b
-	WORD $0x6e231d56 // eor v22.16b, v10.16b, v3.16b
-	WORD $0x4e3334d3 // cmgt v19.16b, v6.16b, v19.16b
-	WORD $0x4e3434d4 // cmgt v20.16b, v6.16b, v20.16b
-	WORD $0x4e3534d5 // cmgt v21.16b, v6.16b, v21.16b
-	WORD $0x4e3634d6 // cmgt v22.16b, v6.16b, v22.16b
+	WORD $0x6e251cf3 // eor v19.16b, v7.16b, v5.16b
+	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
+	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
+	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
+	WORD $0x4e333413 // cmgt v19.16b, v0.16b, v19.16b
+	WORD $0x4e343414 // cmgt v20.16b, v0.16b, v20.16b
+	WORD $0x4e353415 // cmgt v21.16b, v0.16b, v21.16b
+	WORD $0x4e363416 // cmgt v22.16b, v0.16b, v22.16b
 	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x4e219e6b // mul v11.16b, v19.16b, v1.16b
-	WORD $0x4e219e8c // mul v12.16b, v20.16b, v1.16b
-	WORD $0x4e219ead // mul v13.16b, v21.16b, v1.16b
-	WORD $0x4e219ece // mul v14.16b, v22.16b, v1.16b
+	WORD $0x4e239e6b // mul v11.16b, v19.16b, v3.16b
+	WORD $0x4e239e8c // mul v12.16b, v20.16b, v3.16b
+	WORD $0x4e239ead // mul v13.16b, v21.16b, v3.16b
+	WORD $0x4e239ece // mul v14.16b, v22.16b, v3.16b
 	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
 	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
 	WORD $0x6e2d8529 // sub v9.16b, v9.16b, v13.16b
 	WORD $0x6e2e854a // sub v10.16b, v10.16b, v14.16b
-	WORD $0x3d800027 // str q7, [x1]
-	WORD $0x3d800428 // str q8, [x1,#16]
-	WORD $0x3d800829 // str q9, [x1,#32]
-	WORD $0x3d800c2a // str q10, [x1,#48]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e20c109 // umull v9.8h, v8.8b, v0.8b
-	WORD $0x6e20c10a // umull2 v10.8h, v8.16b, v0.16b
+	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
+	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
 	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e249d2a // mul v10.16b, v9.16b, v4.16b
+	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
 	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e243d08 // cmhs v8.16b, v8.16b, v4.16b
-	WORD $0x4e25852a // add v10.16b, v9.16b, v5.16b
+	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
+	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e2a34ca // cmgt v10.16b, v6.16b, v10.16b
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e219d48 // mul v8.16b, v10.16b, v1.16b
+	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
 	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0x3d800027 // str q7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400047 // ldr d7, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e20c109 // umull v9.8h, v8.8b, v0.8b
-	WORD $0x6e20c10a // umull2 v10.8h, v8.16b, v0.16b
+	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
+	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
 	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e249d2a // mul v10.16b, v9.16b, v4.16b
+	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
 	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e243d08 // cmhs v8.16b, v8.16b, v4.16b
-	WORD $0x4e25852a // add v10.16b, v9.16b, v5.16b
+	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
+	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e2a34ca // cmgt v10.16b, v6.16b, v10.16b
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e219d48 // mul v8.16b, v10.16b, v1.16b
+	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
 	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0xfd000027 // str d7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000007 // str d7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400047 // ldr s7, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e20c109 // umull v9.8h, v8.8b, v0.8b
-	WORD $0x6e20c10a // umull2 v10.8h, v8.16b, v0.16b
+	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
+	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
 	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e249d2a // mul v10.16b, v9.16b, v4.16b
+	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
 	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e243d08 // cmhs v8.16b, v8.16b, v4.16b
-	WORD $0x4e25852a // add v10.16b, v9.16b, v5.16b
+	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
+	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e2a34ca // cmgt v10.16b, v6.16b, v10.16b
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e219d48 // mul v8.16b, v10.16b, v1.16b
+	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
 	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0xbd000027 // str s7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400047 // ldr h7, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e20c109 // umull v9.8h, v8.8b, v0.8b
-	WORD $0x6e20c10a // umull2 v10.8h, v8.16b, v0.16b
+	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
+	WORD $0x6e22c10a // umull2 v10.8h, v8.16b, v2.16b
 	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e249d2a // mul v10.16b, v9.16b, v4.16b
+	WORD $0x4e269d2a // mul v10.16b, v9.16b, v6.16b
 	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e243d08 // cmhs v8.16b, v8.16b, v4.16b
-	WORD $0x4e25852a // add v10.16b, v9.16b, v5.16b
+	WORD $0x6e263d08 // cmhs v8.16b, v8.16b, v6.16b
+	WORD $0x4e21852a // add v10.16b, v9.16b, v1.16b
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e2a34ca // cmgt v10.16b, v6.16b, v10.16b
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4e2a340a // cmgt v10.16b, v0.16b, v10.16b
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e219d48 // mul v8.16b, v10.16b, v1.16b
+	WORD $0x4e239d48 // mul v8.16b, v10.16b, v3.16b
 	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0x7d000027 // str h7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000007 // str h7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x92401c84 // and x4, x4, #0xff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400047 // ldr b7, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400027 // ldr b7, [x1]
 	WORD $0x4e20b8e8 // abs v8.16b, v7.16b
-	WORD $0x2e20c109 // umull v9.8h, v8.8b, v0.8b
-	WORD $0x6e20c10a // umull2 v10.8h, v8.16b, v0.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e249d2a // mul v10.16b, v9.16b, v4.16b
-	WORD $0x6e2a8508 // sub v8.16b, v8.16b, v10.16b
-	WORD $0x6e243d08 // cmhs v8.16b, v8.16b, v4.16b
-	WORD $0x4e25852a // add v10.16b, v9.16b, v5.16b
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e20b909 // neg v9.16b, v8.16b
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e2a34ca // cmgt v10.16b, v6.16b, v10.16b
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e219d48 // mul v8.16b, v10.16b, v1.16b
-	WORD $0x6e2884e7 // sub v7.16b, v7.16b, v8.16b
-	WORD $0x3d000027 // str b7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xf, R6
-	ORR R6, R5
+	WORD $0x2e22c109 // umull v9.8h, v8.8b, v2.8b
+	WORD $0x6e22c102 // umull2 v2.8h, v8.16b, v2.16b
+	WORD $0x4e025922 // uzp2 v2.16b, v9.16b, v2.16b
+	WORD $0x4e269c49 // mul v9.16b, v2.16b, v6.16b
+	WORD $0x6e298508 // sub v8.16b, v8.16b, v9.16b
+	WORD $0x6e263d06 // cmhs v6.16b, v8.16b, v6.16b
+	WORD $0x4e218441 // add v1.16b, v2.16b, v1.16b
+	WORD $0x6e621c26 // bsl v6.16b, v1.16b, v2.16b
+	WORD $0x6e20b8c1 // neg v1.16b, v6.16b
+	WORD $0x6e251ce2 // eor v2.16b, v7.16b, v5.16b
+	WORD $0x4e223400 // cmgt v0.16b, v0.16b, v2.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e239c00 // mul v0.16b, v0.16b, v3.16b
+	WORD $0x6e2084e0 // sub v0.16b, v7.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x1000100010001, $0x1000100010001, V1
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c62 // dup v2.8h, w3
+	WORD $0x6e608c43 // cmeq v3.8h, v2.8h, v0.8h
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e60b862 // abs v2.8h, v3.8h
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
+	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
+	WORD $0x0e612842 // xtn v2.4h, v2.4s
+	WORD $0x4e020442 // dup v2.8h, v2.h[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c63 // dup v3.8h, w3
+	WORD $0x6e608c64 // cmeq v4.8h, v3.8h, v0.8h
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD $0x4e60b8a6 // abs v6.8h, v5.8h
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4e60b820 // abs v0.8h, v1.8h
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	VDUP V0.H[0], V0.H8
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.H8
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6e628c22 // cmeq v2.8h, v1.8h, v2.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	WORD $0x4e60b864 // abs v4.8h, v3.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V5
-	VMOVQ $0x0, $0x0, V6
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
 	WORD $0x4e60b8eb // abs v11.8h, v7.8h
 	WORD $0x4e60b90c // abs v12.8h, v8.8h
 	WORD $0x4e60b92d // abs v13.8h, v9.8h
 	WORD $0x4e60b94e // abs v14.8h, v10.8h
-	WORD $0x2e60c16f // umull v15.4s, v11.4h, v0.4h
-	WORD $0x2e60c190 // umull v16.4s, v12.4h, v0.4h
-	WORD $0x2e60c1b1 // umull v17.4s, v13.4h, v0.4h
-	WORD $0x2e60c1d2 // umull v18.4s, v14.4h, v0.4h
-	WORD $0x6e60c173 // umull2 v19.4s, v11.8h, v0.8h
-	WORD $0x6e60c194 // umull2 v20.4s, v12.8h, v0.8h
-	WORD $0x6e60c1b5 // umull2 v21.4s, v13.8h, v0.8h
-	WORD $0x6e60c1d6 // umull2 v22.4s, v14.8h, v0.8h
+	WORD $0x2e62c16f // umull v15.4s, v11.4h, v2.4h
+	WORD $0x2e62c190 // umull v16.4s, v12.4h, v2.4h
+	WORD $0x2e62c1b1 // umull v17.4s, v13.4h, v2.4h
+	WORD $0x2e62c1d2 // umull v18.4s, v14.4h, v2.4h
+	WORD $0x6e62c173 // umull2 v19.4s, v11.8h, v2.8h
+	WORD $0x6e62c194 // umull2 v20.4s, v12.8h, v2.8h
+	WORD $0x6e62c1b5 // umull2 v21.4s, v13.8h, v2.8h
+	WORD $0x6e62c1d6 // umull2 v22.4s, v14.8h, v2.8h
 	WORD $0x4e5359ef // uzp2 v15.8h, v15.8h, v19.8h
 	WORD $0x4e545a10 // uzp2 v16.8h, v16.8h, v20.8h
 	WORD $0x4e555a31 // uzp2 v17.8h, v17.8h, v21.8h
 	WORD $0x4e565a52 // uzp2 v18.8h, v18.8h, v22.8h
-	WORD $0x4e649df3 // mul v19.8h, v15.8h, v4.8h
-	WORD $0x4e649e14 // mul v20.8h, v16.8h, v4.8h
-	WORD $0x4e649e35 // mul v21.8h, v17.8h, v4.8h
-	WORD $0x4e649e56 // mul v22.8h, v18.8h, v4.8h
+	WORD $0x4e669df3 // mul v19.8h, v15.8h, v6.8h
+	WORD $0x4e669e14 // mul v20.8h, v16.8h, v6.8h
+	WORD $0x4e669e35 // mul v21.8h, v17.8h, v6.8h
+	WORD $0x4e669e56 // mul v22.8h, v18.8h, v6.8h
 	WORD $0x6e73856b // sub v11.8h, v11.8h, v19.8h
 	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
 	WORD $0x6e7585ad // sub v13.8h, v13.8h, v21.8h
 	WORD $0x6e7685ce // sub v14.8h, v14.8h, v22.8h
-	WORD $0x6e643d6b // cmhs v11.8h, v11.8h, v4.8h
-	WORD $0x6e643d8c // cmhs v12.8h, v12.8h, v4.8h
-	WORD $0x6e643dad // cmhs v13.8h, v13.8h, v4.8h
-	WORD $0x6e643dce // cmhs v14.8h, v14.8h, v4.8h
-	WORD $0x4e6585f3 // add v19.8h, v15.8h, v5.8h
-	WORD $0x4e658614 // add v20.8h, v16.8h, v5.8h
-	WORD $0x4e658635 // add v21.8h, v17.8h, v5.8h
-	WORD $0x4e658656 // add v22.8h, v18.8h, v5.8h
+	WORD $0x6e663d6b // cmhs v11.8h, v11.8h, v6.8h
+	WORD $0x6e663d8c // cmhs v12.8h, v12.8h, v6.8h
+	WORD $0x6e663dad // cmhs v13.8h, v13.8h, v6.8h
+	WORD $0x6e663dce // cmhs v14.8h, v14.8h, v6.8h
+	WORD $0x4e6185f3 // add v19.8h, v15.8h, v1.8h
+	WORD $0x4e618614 // add v20.8h, v16.8h, v1.8h
+	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
+	WORD $0x4e618656 // add v22.8h, v18.8h, v1.8h
 	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
 	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
 	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
@@ -7979,241 +7707,236 @@ main:
 	WORD $0x6e60b990 // neg v16.8h, v12.8h
 	WORD $0x6e60b9b1 // neg v17.8h, v13.8h
 	WORD $0x6e60b9d2 // neg v18.8h, v14.8h
-	WORD $0x6e231cf3 // eor v19.16b, v7.16b, v3.16b
-	WORD $0x6e231d14 // eor v20.16b, v8.16b, v3.16b
-	WORD $0x6e231d35 // eor v21.16b, v9.16b, v3.16b
-	WORD $0x6e231d56 // eor v22.16b, v10.16b, v3.16b
-	WORD $0x4e7334d3 // cmgt v19.8h, v6.8h, v19.8h
-	WORD $0x4e7434d4 // cmgt v20.8h, v6.8h, v20.8h
-	WORD $0x4e7534d5 // cmgt v21.8h, v6.8h, v21.8h
-	WORD $0x4e7634d6 // cmgt v22.8h, v6.8h, v22.8h
+	WORD $0x6e251cf3 // eor v19.16b, v7.16b, v5.16b
+	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
+	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
+	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
+	WORD $0x4e733413 // cmgt v19.8h, v0.8h, v19.8h
+	WORD $0x4e743414 // cmgt v20.8h, v0.8h, v20.8h
+	WORD $0x4e753415 // cmgt v21.8h, v0.8h, v21.8h
+	WORD $0x4e763416 // cmgt v22.8h, v0.8h, v22.8h
 	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x4e619e6b // mul v11.8h, v19.8h, v1.8h
-	WORD $0x4e619e8c // mul v12.8h, v20.8h, v1.8h
-	WORD $0x4e619ead // mul v13.8h, v21.8h, v1.8h
-	WORD $0x4e619ece // mul v14.8h, v22.8h, v1.8h
+	WORD $0x4e639e6b // mul v11.8h, v19.8h, v3.8h
+	WORD $0x4e639e8c // mul v12.8h, v20.8h, v3.8h
+	WORD $0x4e639ead // mul v13.8h, v21.8h, v3.8h
+	WORD $0x4e639ece // mul v14.8h, v22.8h, v3.8h
 	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
 	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
 	WORD $0x6e6d8529 // sub v9.8h, v9.8h, v13.8h
 	WORD $0x6e6e854a // sub v10.8h, v10.8h, v14.8h
-	WORD $0x3d800027 // str q7, [x1]
-	WORD $0x3d800428 // str q8, [x1,#16]
-	WORD $0x3d800829 // str q9, [x1,#32]
-	WORD $0x3d800c2a // str q10, [x1,#48]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e60c109 // umull v9.4s, v8.4h, v0.4h
-	WORD $0x6e60c10a // umull2 v10.4s, v8.8h, v0.8h
+	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
+	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
 	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e649d2a // mul v10.8h, v9.8h, v4.8h
+	WORD $0x4e669d2a // mul v10.8h, v9.8h, v6.8h
 	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e643d08 // cmhs v8.8h, v8.8h, v4.8h
-	WORD $0x4e65852a // add v10.8h, v9.8h, v5.8h
+	WORD $0x6e663d08 // cmhs v8.8h, v8.8h, v6.8h
+	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e6a34ca // cmgt v10.8h, v6.8h, v10.8h
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e619d48 // mul v8.8h, v10.8h, v1.8h
+	WORD $0x4e639d48 // mul v8.8h, v10.8h, v3.8h
 	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0x3d800027 // str q7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400047 // ldr d7, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e60c109 // umull v9.4s, v8.4h, v0.4h
-	WORD $0x6e60c10a // umull2 v10.4s, v8.8h, v0.8h
+	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
+	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
 	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e649d2a // mul v10.8h, v9.8h, v4.8h
+	WORD $0x4e669d2a // mul v10.8h, v9.8h, v6.8h
 	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e643d08 // cmhs v8.8h, v8.8h, v4.8h
-	WORD $0x4e65852a // add v10.8h, v9.8h, v5.8h
+	WORD $0x6e663d08 // cmhs v8.8h, v8.8h, v6.8h
+	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e6a34ca // cmgt v10.8h, v6.8h, v10.8h
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e619d48 // mul v8.8h, v10.8h, v1.8h
+	WORD $0x4e639d48 // mul v8.8h, v10.8h, v3.8h
 	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0xfd000027 // str d7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000007 // str d7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400047 // ldr s7, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e60c109 // umull v9.4s, v8.4h, v0.4h
-	WORD $0x6e60c10a // umull2 v10.4s, v8.8h, v0.8h
+	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
+	WORD $0x6e62c10a // umull2 v10.4s, v8.8h, v2.8h
 	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e649d2a // mul v10.8h, v9.8h, v4.8h
+	WORD $0x4e669d2a // mul v10.8h, v9.8h, v6.8h
 	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e643d08 // cmhs v8.8h, v8.8h, v4.8h
-	WORD $0x4e65852a // add v10.8h, v9.8h, v5.8h
+	WORD $0x6e663d08 // cmhs v8.8h, v8.8h, v6.8h
+	WORD $0x4e61852a // add v10.8h, v9.8h, v1.8h
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e6a34ca // cmgt v10.8h, v6.8h, v10.8h
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4e6a340a // cmgt v10.8h, v0.8h, v10.8h
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e619d48 // mul v8.8h, v10.8h, v1.8h
+	WORD $0x4e639d48 // mul v8.8h, v10.8h, v3.8h
 	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0xbd000027 // str s7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000007 // str s7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400047 // ldr h7, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
 	WORD $0x4e60b8e8 // abs v8.8h, v7.8h
-	WORD $0x2e60c109 // umull v9.4s, v8.4h, v0.4h
-	WORD $0x6e60c10a // umull2 v10.4s, v8.8h, v0.8h
-	WORD $0x4e4a5929 // uzp2 v9.8h, v9.8h, v10.8h
-	WORD $0x4e649d2a // mul v10.8h, v9.8h, v4.8h
-	WORD $0x6e6a8508 // sub v8.8h, v8.8h, v10.8h
-	WORD $0x6e643d08 // cmhs v8.8h, v8.8h, v4.8h
-	WORD $0x4e65852a // add v10.8h, v9.8h, v5.8h
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6e60b909 // neg v9.8h, v8.8h
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4e6a34ca // cmgt v10.8h, v6.8h, v10.8h
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4e619d48 // mul v8.8h, v10.8h, v1.8h
-	WORD $0x6e6884e7 // sub v7.8h, v7.8h, v8.8h
-	WORD $0x7d000027 // str h7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xff, R6
-	ORR R6, R5
+	WORD $0x2e62c109 // umull v9.4s, v8.4h, v2.4h
+	WORD $0x6e62c102 // umull2 v2.4s, v8.8h, v2.8h
+	WORD $0x4e425922 // uzp2 v2.8h, v9.8h, v2.8h
+	WORD $0x4e669c49 // mul v9.8h, v2.8h, v6.8h
+	WORD $0x6e698508 // sub v8.8h, v8.8h, v9.8h
+	WORD $0x6e663d06 // cmhs v6.8h, v8.8h, v6.8h
+	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
+	WORD $0x6e621c26 // bsl v6.16b, v1.16b, v2.16b
+	WORD $0x6e60b8c1 // neg v1.8h, v6.8h
+	WORD $0x6e251ce2 // eor v2.16b, v7.16b, v5.16b
+	WORD $0x4e623400 // cmgt v0.8h, v0.8h, v2.8h
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e639c00 // mul v0.8h, v0.8h, v3.8h
+	WORD $0x6e6084e0 // sub v0.8h, v7.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x100000001, $0x100000001, V1
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	WORD $0x6ea08c43 // cmeq v3.4s, v2.4s, v0.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4ea0b862 // abs v2.4s, v3.4s
+	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
+	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V3
+	WORD $0x2f20a463 // uxtl v3.2d, v3.2s
+	WORD $0x6e61d863 // ucvtf v3.2d, v3.2d
+	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
+	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
+	WORD $0x0ea12842 // xtn v2.2s, v2.2d
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c63 // dup v3.4s, w3
+	WORD $0x6ea08c64 // cmeq v4.4s, v3.4s, v0.4s
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD $0x4ea0b8a6 // abs v6.4s, v5.4s
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	VMOVQ $0x100000001, $0x100000001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4ea0b820 // abs v0.4s, v1.4s
-	WORD $0x2f20a400 // uxtl v0.2d, v0.2s
-	WORD $0x6e61d800 // ucvtf v0.2d, v0.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
-	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	VDUP V0.S[0], V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.S4
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	WORD $0x4ea0b864 // abs v4.4s, v3.4s
-	VMOVQ $0x100000001, $0x100000001, V5
-	VMOVQ $0x0, $0x0, V6
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
 	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
 	WORD $0x4ea0b90c // abs v12.4s, v8.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
 	WORD $0x4ea0b94e // abs v14.4s, v10.4s
-	WORD $0x2ea0c16f // umull v15.2d, v11.2s, v0.2s
-	WORD $0x2ea0c190 // umull v16.2d, v12.2s, v0.2s
-	WORD $0x2ea0c1b1 // umull v17.2d, v13.2s, v0.2s
-	WORD $0x2ea0c1d2 // umull v18.2d, v14.2s, v0.2s
-	WORD $0x6ea0c173 // umull2 v19.2d, v11.4s, v0.4s
-	WORD $0x6ea0c194 // umull2 v20.2d, v12.4s, v0.4s
-	WORD $0x6ea0c1b5 // umull2 v21.2d, v13.4s, v0.4s
-	WORD $0x6ea0c1d6 // umull2 v22.2d, v14.4s, v0.4s
+	WORD $0x2ea2c16f // umull v15.2d, v11.2s, v2.2s
+	WORD $0x2ea2c190 // umull v16.2d, v12.2s, v2.2s
+	WORD $0x2ea2c1b1 // umull v17.2d, v13.2s, v2.2s
+	WORD $0x2ea2c1d2 // umull v18.2d, v14.2s, v2.2s
+	WORD $0x6ea2c173 // umull2 v19.2d, v11.4s, v2.4s
+	WORD $0x6ea2c194 // umull2 v20.2d, v12.4s, v2.4s
+	WORD $0x6ea2c1b5 // umull2 v21.2d, v13.4s, v2.4s
+	WORD $0x6ea2c1d6 // umull2 v22.2d, v14.4s, v2.4s
 	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
 	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
 	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
 	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	WORD $0x4ea49df3 // mul v19.4s, v15.4s, v4.4s
-	WORD $0x4ea49e14 // mul v20.4s, v16.4s, v4.4s
-	WORD $0x4ea49e35 // mul v21.4s, v17.4s, v4.4s
-	WORD $0x4ea49e56 // mul v22.4s, v18.4s, v4.4s
+	WORD $0x4ea69df3 // mul v19.4s, v15.4s, v6.4s
+	WORD $0x4ea69e14 // mul v20.4s, v16.4s, v6.4s
+	WORD $0x4ea69e35 // mul v21.4s, v17.4s, v6.4s
+	WORD $0x4ea69e56 // mul v22.4s, v18.4s, v6.4s
 	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
 	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
 	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	WORD $0x6ea43d6b // cmhs v11.4s, v11.4s, v4.4s
-	WORD $0x6ea43d8c // cmhs v12.4s, v12.4s, v4.4s
-	WORD $0x6ea43dad // cmhs v13.4s, v13.4s, v4.4s
-	WORD $0x6ea43dce // cmhs v14.4s, v14.4s, v4.4s
-	WORD $0x4ea585f3 // add v19.4s, v15.4s, v5.4s
-	WORD $0x4ea58614 // add v20.4s, v16.4s, v5.4s
-	WORD $0x4ea58635 // add v21.4s, v17.4s, v5.4s
-	WORD $0x4ea58656 // add v22.4s, v18.4s, v5.4s
+	WORD $0x6ea63d6b // cmhs v11.4s, v11.4s, v6.4s
+	WORD $0x6ea63d8c // cmhs v12.4s, v12.4s, v6.4s
+	WORD $0x6ea63dad // cmhs v13.4s, v13.4s, v6.4s
+	WORD $0x6ea63dce // cmhs v14.4s, v14.4s, v6.4s
+	WORD $0x4ea185f3 // add v19.4s, v15.4s, v1.4s
+	WORD $0x4ea18614 // add v20.4s, v16.4s, v1.4s
+	WORD $0x4ea18635 // add v21.4s, v17.4s, v1.4s
+	WORD $0x4ea18656 // add v22.4s, v18.4s, v1.4s
 	WORD $0x6e6f1e6b // bsl v11.16b, v19.16b, v15.16b
 	WORD $0x6e701e8c // bsl v12.16b, v20.16b, v16.16b
 	WORD $0x6e711ead // bsl v13.16b, v21.16b, v17.16b
@@ -8222,740 +7945,731 @@ main:
 	WORD $0x6ea0b990 // neg v16.4s, v12.4s
 	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
 	WORD $0x6ea0b9d2 // neg v18.4s, v14.4s
-	WORD $0x6e231cf3 // eor v19.16b, v7.16b, v3.16b
-	WORD $0x6e231d14 // eor v20.16b, v8.16b, v3.16b
-	WORD $0x6e231d35 // eor v21.16b, v9.16b, v3.16b
-	WORD $0x6e231d56 // eor v22.16b, v10.16b, v3.16b
-	WORD $0x4eb334d3 // cmgt v19.4s, v6.4s, v19.4s
-	WORD $0x4eb434d4 // cmgt v20.4s, v6.4s, v20.4s
-	WORD $0x4eb534d5 // cmgt v21.4s, v6.4s, v21.4s
-	WORD $0x4eb634d6 // cmgt v22.4s, v6.4s, v22.4s
+	WORD $0x6e251cf3 // eor v19.16b, v7.16b, v5.16b
+	WORD $0x6e251d14 // eor v20.16b, v8.16b, v5.16b
+	WORD $0x6e251d35 // eor v21.16b, v9.16b, v5.16b
+	WORD $0x6e251d56 // eor v22.16b, v10.16b, v5.16b
+	WORD $0x4eb33413 // cmgt v19.4s, v0.4s, v19.4s
+	WORD $0x4eb43414 // cmgt v20.4s, v0.4s, v20.4s
+	WORD $0x4eb53415 // cmgt v21.4s, v0.4s, v21.4s
+	WORD $0x4eb63416 // cmgt v22.4s, v0.4s, v22.4s
 	WORD $0x6e6b1df3 // bsl v19.16b, v15.16b, v11.16b
 	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
 	WORD $0x6e6d1e35 // bsl v21.16b, v17.16b, v13.16b
 	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x4ea19e6b // mul v11.4s, v19.4s, v1.4s
-	WORD $0x4ea19e8c // mul v12.4s, v20.4s, v1.4s
-	WORD $0x4ea19ead // mul v13.4s, v21.4s, v1.4s
-	WORD $0x4ea19ece // mul v14.4s, v22.4s, v1.4s
+	WORD $0x4ea39e6b // mul v11.4s, v19.4s, v3.4s
+	WORD $0x4ea39e8c // mul v12.4s, v20.4s, v3.4s
+	WORD $0x4ea39ead // mul v13.4s, v21.4s, v3.4s
+	WORD $0x4ea39ece // mul v14.4s, v22.4s, v3.4s
 	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
 	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
 	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x3d800027 // str q7, [x1]
-	WORD $0x3d800428 // str q8, [x1,#16]
-	WORD $0x3d800829 // str q9, [x1,#32]
-	WORD $0x3d800c2a // str q10, [x1,#48]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x3d800408 // str q8, [x0,#16]
+	WORD $0x3d800809 // str q9, [x0,#32]
+	WORD $0x3d800c0a // str q10, [x0,#48]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
 	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
-	WORD $0x2ea0c109 // umull v9.2d, v8.2s, v0.2s
-	WORD $0x6ea0c10a // umull2 v10.2d, v8.4s, v0.4s
+	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
+	WORD $0x6ea2c10a // umull2 v10.2d, v8.4s, v2.4s
 	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea49d2a // mul v10.4s, v9.4s, v4.4s
+	WORD $0x4ea69d2a // mul v10.4s, v9.4s, v6.4s
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x6ea43d08 // cmhs v8.4s, v8.4s, v4.4s
-	WORD $0x4ea5852a // add v10.4s, v9.4s, v5.4s
+	WORD $0x6ea63d08 // cmhs v8.4s, v8.4s, v6.4s
+	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6ea0b909 // neg v9.4s, v8.4s
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4eaa34ca // cmgt v10.4s, v6.4s, v10.4s
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4ea19d48 // mul v8.4s, v10.4s, v1.4s
+	WORD $0x4ea39d48 // mul v8.4s, v10.4s, v3.4s
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x3d800027 // str q7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800007 // str q7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400047 // ldr d7, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
 	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
-	WORD $0x2ea0c109 // umull v9.2d, v8.2s, v0.2s
-	WORD $0x6ea0c10a // umull2 v10.2d, v8.4s, v0.4s
+	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
+	WORD $0x6ea2c10a // umull2 v10.2d, v8.4s, v2.4s
 	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea49d2a // mul v10.4s, v9.4s, v4.4s
+	WORD $0x4ea69d2a // mul v10.4s, v9.4s, v6.4s
 	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x6ea43d08 // cmhs v8.4s, v8.4s, v4.4s
-	WORD $0x4ea5852a // add v10.4s, v9.4s, v5.4s
+	WORD $0x6ea63d08 // cmhs v8.4s, v8.4s, v6.4s
+	WORD $0x4ea1852a // add v10.4s, v9.4s, v1.4s
 	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
 	WORD $0x6ea0b909 // neg v9.4s, v8.4s
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4eaa34ca // cmgt v10.4s, v6.4s, v10.4s
+	WORD $0x6e251cea // eor v10.16b, v7.16b, v5.16b
+	WORD $0x4eaa340a // cmgt v10.4s, v0.4s, v10.4s
 	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4ea19d48 // mul v8.4s, v10.4s, v1.4s
+	WORD $0x4ea39d48 // mul v8.4s, v10.4s, v3.4s
 	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0xfd000027 // str d7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000007 // str d7, [x0]
+	WORD $0x0f0c8487 // shrn v7.8b, v4.8h, #4
+	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400047 // ldr s7, [x2]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
 	WORD $0x4ea0b8e8 // abs v8.4s, v7.4s
-	WORD $0x2ea0c109 // umull v9.2d, v8.2s, v0.2s
-	WORD $0x6ea0c10a // umull2 v10.2d, v8.4s, v0.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea49d2a // mul v10.4s, v9.4s, v4.4s
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	WORD $0x6ea43d08 // cmhs v8.4s, v8.4s, v4.4s
-	WORD $0x4ea5852a // add v10.4s, v9.4s, v5.4s
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	WORD $0x6ea0b909 // neg v9.4s, v8.4s
-	WORD $0x6e231cea // eor v10.16b, v7.16b, v3.16b
-	WORD $0x4eaa34ca // cmgt v10.4s, v6.4s, v10.4s
-	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
-	WORD $0x4ea19d48 // mul v8.4s, v10.4s, v1.4s
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0xbd000027 // str s7, [x1]
-	WORD $0x0f0c8447 // shrn v7.8b, v2.8h, #4
-	FMOVD F7, R6
-	AND $0xffff, R6
-	ORR R6, R5
+	WORD $0x2ea2c109 // umull v9.2d, v8.2s, v2.2s
+	WORD $0x6ea2c102 // umull2 v2.2d, v8.4s, v2.4s
+	WORD $0x4e825922 // uzp2 v2.4s, v9.4s, v2.4s
+	WORD $0x4ea69c49 // mul v9.4s, v2.4s, v6.4s
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x6ea63d06 // cmhs v6.4s, v8.4s, v6.4s
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x6e621c26 // bsl v6.16b, v1.16b, v2.16b
+	WORD $0x6ea0b8c1 // neg v1.4s, v6.4s
+	WORD $0x6e251ce2 // eor v2.16b, v7.16b, v5.16b
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
+	WORD $0x6ea084e0 // sub v0.4s, v7.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x0f0c8480 // shrn v0.8b, v4.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x2f08a420 // uxtl v0.8h, v1.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c61 // dup v1.16b, w3
+	WORD $0x6f00e402 // movi v2.2d, #0x0
+	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x2f08a441 // uxtl v1.8h, v2.8b
 	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e212800 // xtn v0.8b, v0.8h
-	VDUP V0.B[0], V0.B16
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.B16
-	VMOVQ $0x0, $0x0, V2
-	WORD $0x6e228c22 // cmeq v2.16b, v1.16b, v2.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	VMOVQ $0x101010101010101, $0x101010101010101, V4
-	CMP $64, R0
-	BLT main_done
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x0e212821 // xtn v1.8b, v1.8h
+	WORD $0x4e010421 // dup v1.16b, v1.b[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e010c62 // dup v2.16b, w3
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	WORD $0x6e238c43 // cmeq v3.16b, v2.16b, v3.16b
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x2e20c0a9 // umull v9.8h, v5.8b, v0.8b
-	WORD $0x2e20c0ca // umull v10.8h, v6.8b, v0.8b
-	WORD $0x2e20c0eb // umull v11.8h, v7.8b, v0.8b
-	WORD $0x2e20c10c // umull v12.8h, v8.8b, v0.8b
-	WORD $0x6e20c0ad // umull2 v13.8h, v5.16b, v0.16b
-	WORD $0x6e20c0ce // umull2 v14.8h, v6.16b, v0.16b
-	WORD $0x6e20c0ef // umull2 v15.8h, v7.16b, v0.16b
-	WORD $0x6e20c110 // umull2 v16.8h, v8.16b, v0.16b
+main1:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2e21c0a9 // umull v9.8h, v5.8b, v1.8b
+	WORD $0x2e21c0ca // umull v10.8h, v6.8b, v1.8b
+	WORD $0x2e21c0eb // umull v11.8h, v7.8b, v1.8b
+	WORD $0x2e21c10c // umull v12.8h, v8.8b, v1.8b
+	WORD $0x6e21c0ad // umull2 v13.8h, v5.16b, v1.16b
+	WORD $0x6e21c0ce // umull2 v14.8h, v6.16b, v1.16b
+	WORD $0x6e21c0ef // umull2 v15.8h, v7.16b, v1.16b
+	WORD $0x6e21c110 // umull2 v16.8h, v8.16b, v1.16b
 	WORD $0x4e0d5929 // uzp2 v9.16b, v9.16b, v13.16b
 	WORD $0x4e0e594a // uzp2 v10.16b, v10.16b, v14.16b
 	WORD $0x4e0f596b // uzp2 v11.16b, v11.16b, v15.16b
 	WORD $0x4e10598c // uzp2 v12.16b, v12.16b, v16.16b
-	WORD $0x4e239d2d // mul v13.16b, v9.16b, v3.16b
-	WORD $0x4e239d4e // mul v14.16b, v10.16b, v3.16b
-	WORD $0x4e239d6f // mul v15.16b, v11.16b, v3.16b
-	WORD $0x4e239d90 // mul v16.16b, v12.16b, v3.16b
+	WORD $0x4e249d2d // mul v13.16b, v9.16b, v4.16b
+	WORD $0x4e249d4e // mul v14.16b, v10.16b, v4.16b
+	WORD $0x4e249d6f // mul v15.16b, v11.16b, v4.16b
+	WORD $0x4e249d90 // mul v16.16b, v12.16b, v4.16b
 	WORD $0x6e2d84ad // sub v13.16b, v5.16b, v13.16b
 	WORD $0x6e2e84ce // sub v14.16b, v6.16b, v14.16b
 	WORD $0x6e2f84ef // sub v15.16b, v7.16b, v15.16b
 	WORD $0x6e308510 // sub v16.16b, v8.16b, v16.16b
-	WORD $0x6e233dad // cmhs v13.16b, v13.16b, v3.16b
-	WORD $0x6e233dce // cmhs v14.16b, v14.16b, v3.16b
-	WORD $0x6e233def // cmhs v15.16b, v15.16b, v3.16b
-	WORD $0x6e233e10 // cmhs v16.16b, v16.16b, v3.16b
-	WORD $0x4e248531 // add v17.16b, v9.16b, v4.16b
-	WORD $0x4e248552 // add v18.16b, v10.16b, v4.16b
-	WORD $0x4e248573 // add v19.16b, v11.16b, v4.16b
-	WORD $0x4e248594 // add v20.16b, v12.16b, v4.16b
+	WORD $0x6e243dad // cmhs v13.16b, v13.16b, v4.16b
+	WORD $0x6e243dce // cmhs v14.16b, v14.16b, v4.16b
+	WORD $0x6e243def // cmhs v15.16b, v15.16b, v4.16b
+	WORD $0x6e243e10 // cmhs v16.16b, v16.16b, v4.16b
+	WORD $0x4e208531 // add v17.16b, v9.16b, v0.16b
+	WORD $0x4e208552 // add v18.16b, v10.16b, v0.16b
+	WORD $0x4e208573 // add v19.16b, v11.16b, v0.16b
+	WORD $0x4e208594 // add v20.16b, v12.16b, v0.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
 	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
 	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x4e219da9 // mul v9.16b, v13.16b, v1.16b
-	WORD $0x4e219dca // mul v10.16b, v14.16b, v1.16b
-	WORD $0x4e219deb // mul v11.16b, v15.16b, v1.16b
-	WORD $0x4e219e0c // mul v12.16b, v16.16b, v1.16b
+	WORD $0x4e229da9 // mul v9.16b, v13.16b, v2.16b
+	WORD $0x4e229dca // mul v10.16b, v14.16b, v2.16b
+	WORD $0x4e229deb // mul v11.16b, v15.16b, v2.16b
+	WORD $0x4e229e0c // mul v12.16b, v16.16b, v2.16b
 	WORD $0x6e2984a5 // sub v5.16b, v5.16b, v9.16b
 	WORD $0x6e2a84c6 // sub v6.16b, v6.16b, v10.16b
 	WORD $0x6e2b84e7 // sub v7.16b, v7.16b, v11.16b
 	WORD $0x6e2c8508 // sub v8.16b, v8.16b, v12.16b
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x3d800426 // str q6, [x1,#16]
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x2e20c0a6 // umull v6.8h, v5.8b, v0.8b
-	WORD $0x6e20c0a7 // umull2 v7.8h, v5.16b, v0.16b
+single3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
+	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
 	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e239cc7 // mul v7.16b, v6.16b, v3.16b
+	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
 	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e233ce7 // cmhs v7.16b, v7.16b, v3.16b
-	WORD $0x4e2484c8 // add v8.16b, v6.16b, v4.16b
+	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
+	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e219ce6 // mul v6.16b, v7.16b, v1.16b
+	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0x2e20c0a6 // umull v6.8h, v5.8b, v0.8b
-	WORD $0x6e20c0a7 // umull2 v7.8h, v5.16b, v0.16b
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
+	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
 	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e239cc7 // mul v7.16b, v6.16b, v3.16b
+	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
 	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e233ce7 // cmhs v7.16b, v7.16b, v3.16b
-	WORD $0x4e2484c8 // add v8.16b, v6.16b, v4.16b
+	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
+	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e219ce6 // mul v6.16b, v7.16b, v1.16b
+	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0xfd000025 // str d5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x2e20c0a6 // umull v6.8h, v5.8b, v0.8b
-	WORD $0x6e20c0a7 // umull2 v7.8h, v5.16b, v0.16b
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
+	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
 	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e239cc7 // mul v7.16b, v6.16b, v3.16b
+	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
 	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e233ce7 // cmhs v7.16b, v7.16b, v3.16b
-	WORD $0x4e2484c8 // add v8.16b, v6.16b, v4.16b
+	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
+	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e219ce6 // mul v6.16b, v7.16b, v1.16b
+	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x2e20c0a6 // umull v6.8h, v5.8b, v0.8b
-	WORD $0x6e20c0a7 // umull2 v7.8h, v5.16b, v0.16b
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400025 // ldr h5, [x1]
+	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
+	WORD $0x6e21c0a7 // umull2 v7.8h, v5.16b, v1.16b
 	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e239cc7 // mul v7.16b, v6.16b, v3.16b
+	WORD $0x4e249cc7 // mul v7.16b, v6.16b, v4.16b
 	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e233ce7 // cmhs v7.16b, v7.16b, v3.16b
-	WORD $0x4e2484c8 // add v8.16b, v6.16b, v4.16b
+	WORD $0x6e243ce7 // cmhs v7.16b, v7.16b, v4.16b
+	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e219ce6 // mul v6.16b, v7.16b, v1.16b
+	WORD $0x4e229ce6 // mul v6.16b, v7.16b, v2.16b
 	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0x7d000025 // str h5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xff, R6
-	ORR R6, R5
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x92401c84 // and x4, x4, #0xff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400045 // ldr b5, [x2]
-	WORD $0x2e20c0a6 // umull v6.8h, v5.8b, v0.8b
-	WORD $0x6e20c0a7 // umull2 v7.8h, v5.16b, v0.16b
-	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
-	WORD $0x4e239cc7 // mul v7.16b, v6.16b, v3.16b
-	WORD $0x6e2784a7 // sub v7.16b, v5.16b, v7.16b
-	WORD $0x6e233ce7 // cmhs v7.16b, v7.16b, v3.16b
-	WORD $0x4e2484c8 // add v8.16b, v6.16b, v4.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e219ce6 // mul v6.16b, v7.16b, v1.16b
-	WORD $0x6e2684a5 // sub v5.16b, v5.16b, v6.16b
-	WORD $0x3d000025 // str b5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xf, R6
-	ORR R6, R5
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400025 // ldr b5, [x1]
+	WORD $0x2e21c0a6 // umull v6.8h, v5.8b, v1.8b
+	WORD $0x6e21c0a1 // umull2 v1.8h, v5.16b, v1.16b
+	WORD $0x4e0158c1 // uzp2 v1.16b, v6.16b, v1.16b
+	WORD $0x4e249c26 // mul v6.16b, v1.16b, v4.16b
+	WORD $0x6e2684a6 // sub v6.16b, v5.16b, v6.16b
+	WORD $0x6e243cc4 // cmhs v4.16b, v6.16b, v4.16b
+	WORD $0x4e208420 // add v0.16b, v1.16b, v0.16b
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD $0x4e229c80 // mul v0.16b, v4.16b, v2.16b
+	WORD $0x6e2084a0 // sub v0.16b, v5.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92400c00 // and x0, x0, #0xf
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x2f10a420 // uxtl v0.4s, v1.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	VDUP V0.H[0], V0.H8
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.H8
-	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x1000100010001, $0x1000100010001, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c61 // dup v1.8h, w3
+	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6e628c22 // cmeq v2.8h, v1.8h, v2.8h
-	VMOVQ $0x1000100010001, $0x1000100010001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	VMOVQ $0x1000100010001, $0x1000100010001, V4
-	CMP $32, R0
-	BLT main_done
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x2f10a441 // uxtl v1.4s, v2.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e612821 // xtn v1.4h, v1.4s
+	WORD $0x4e020421 // dup v1.8h, v1.h[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e020c62 // dup v2.8h, w3
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	WORD $0x6e638c43 // cmeq v3.8h, v2.8h, v3.8h
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x2e60c0a9 // umull v9.4s, v5.4h, v0.4h
-	WORD $0x2e60c0ca // umull v10.4s, v6.4h, v0.4h
-	WORD $0x2e60c0eb // umull v11.4s, v7.4h, v0.4h
-	WORD $0x2e60c10c // umull v12.4s, v8.4h, v0.4h
-	WORD $0x6e60c0ad // umull2 v13.4s, v5.8h, v0.8h
-	WORD $0x6e60c0ce // umull2 v14.4s, v6.8h, v0.8h
-	WORD $0x6e60c0ef // umull2 v15.4s, v7.8h, v0.8h
-	WORD $0x6e60c110 // umull2 v16.4s, v8.8h, v0.8h
+main1:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2e61c0a9 // umull v9.4s, v5.4h, v1.4h
+	WORD $0x2e61c0ca // umull v10.4s, v6.4h, v1.4h
+	WORD $0x2e61c0eb // umull v11.4s, v7.4h, v1.4h
+	WORD $0x2e61c10c // umull v12.4s, v8.4h, v1.4h
+	WORD $0x6e61c0ad // umull2 v13.4s, v5.8h, v1.8h
+	WORD $0x6e61c0ce // umull2 v14.4s, v6.8h, v1.8h
+	WORD $0x6e61c0ef // umull2 v15.4s, v7.8h, v1.8h
+	WORD $0x6e61c110 // umull2 v16.4s, v8.8h, v1.8h
 	WORD $0x4e4d5929 // uzp2 v9.8h, v9.8h, v13.8h
 	WORD $0x4e4e594a // uzp2 v10.8h, v10.8h, v14.8h
 	WORD $0x4e4f596b // uzp2 v11.8h, v11.8h, v15.8h
 	WORD $0x4e50598c // uzp2 v12.8h, v12.8h, v16.8h
-	WORD $0x4e639d2d // mul v13.8h, v9.8h, v3.8h
-	WORD $0x4e639d4e // mul v14.8h, v10.8h, v3.8h
-	WORD $0x4e639d6f // mul v15.8h, v11.8h, v3.8h
-	WORD $0x4e639d90 // mul v16.8h, v12.8h, v3.8h
+	WORD $0x4e649d2d // mul v13.8h, v9.8h, v4.8h
+	WORD $0x4e649d4e // mul v14.8h, v10.8h, v4.8h
+	WORD $0x4e649d6f // mul v15.8h, v11.8h, v4.8h
+	WORD $0x4e649d90 // mul v16.8h, v12.8h, v4.8h
 	WORD $0x6e6d84ad // sub v13.8h, v5.8h, v13.8h
 	WORD $0x6e6e84ce // sub v14.8h, v6.8h, v14.8h
 	WORD $0x6e6f84ef // sub v15.8h, v7.8h, v15.8h
 	WORD $0x6e708510 // sub v16.8h, v8.8h, v16.8h
-	WORD $0x6e633dad // cmhs v13.8h, v13.8h, v3.8h
-	WORD $0x6e633dce // cmhs v14.8h, v14.8h, v3.8h
-	WORD $0x6e633def // cmhs v15.8h, v15.8h, v3.8h
-	WORD $0x6e633e10 // cmhs v16.8h, v16.8h, v3.8h
-	WORD $0x4e648531 // add v17.8h, v9.8h, v4.8h
-	WORD $0x4e648552 // add v18.8h, v10.8h, v4.8h
-	WORD $0x4e648573 // add v19.8h, v11.8h, v4.8h
-	WORD $0x4e648594 // add v20.8h, v12.8h, v4.8h
+	WORD $0x6e643dad // cmhs v13.8h, v13.8h, v4.8h
+	WORD $0x6e643dce // cmhs v14.8h, v14.8h, v4.8h
+	WORD $0x6e643def // cmhs v15.8h, v15.8h, v4.8h
+	WORD $0x6e643e10 // cmhs v16.8h, v16.8h, v4.8h
+	WORD $0x4e608531 // add v17.8h, v9.8h, v0.8h
+	WORD $0x4e608552 // add v18.8h, v10.8h, v0.8h
+	WORD $0x4e608573 // add v19.8h, v11.8h, v0.8h
+	WORD $0x4e608594 // add v20.8h, v12.8h, v0.8h
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
 	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
 	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x4e619da9 // mul v9.8h, v13.8h, v1.8h
-	WORD $0x4e619dca // mul v10.8h, v14.8h, v1.8h
-	WORD $0x4e619deb // mul v11.8h, v15.8h, v1.8h
-	WORD $0x4e619e0c // mul v12.8h, v16.8h, v1.8h
+	WORD $0x4e629da9 // mul v9.8h, v13.8h, v2.8h
+	WORD $0x4e629dca // mul v10.8h, v14.8h, v2.8h
+	WORD $0x4e629deb // mul v11.8h, v15.8h, v2.8h
+	WORD $0x4e629e0c // mul v12.8h, v16.8h, v2.8h
 	WORD $0x6e6984a5 // sub v5.8h, v5.8h, v9.8h
 	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
 	WORD $0x6e6b84e7 // sub v7.8h, v7.8h, v11.8h
 	WORD $0x6e6c8508 // sub v8.8h, v8.8h, v12.8h
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x3d800426 // str q6, [x1,#16]
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x2e60c0a6 // umull v6.4s, v5.4h, v0.4h
-	WORD $0x6e60c0a7 // umull2 v7.4s, v5.8h, v0.8h
+single3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
+	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
 	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e639cc7 // mul v7.8h, v6.8h, v3.8h
+	WORD $0x4e649cc7 // mul v7.8h, v6.8h, v4.8h
 	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
-	WORD $0x6e633ce7 // cmhs v7.8h, v7.8h, v3.8h
-	WORD $0x4e6484c8 // add v8.8h, v6.8h, v4.8h
+	WORD $0x6e643ce7 // cmhs v7.8h, v7.8h, v4.8h
+	WORD $0x4e6084c8 // add v8.8h, v6.8h, v0.8h
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e619ce6 // mul v6.8h, v7.8h, v1.8h
+	WORD $0x4e629ce6 // mul v6.8h, v7.8h, v2.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0x2e60c0a6 // umull v6.4s, v5.4h, v0.4h
-	WORD $0x6e60c0a7 // umull2 v7.4s, v5.8h, v0.8h
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
+	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
 	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e639cc7 // mul v7.8h, v6.8h, v3.8h
+	WORD $0x4e649cc7 // mul v7.8h, v6.8h, v4.8h
 	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
-	WORD $0x6e633ce7 // cmhs v7.8h, v7.8h, v3.8h
-	WORD $0x4e6484c8 // add v8.8h, v6.8h, v4.8h
+	WORD $0x6e643ce7 // cmhs v7.8h, v7.8h, v4.8h
+	WORD $0x4e6084c8 // add v8.8h, v6.8h, v0.8h
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e619ce6 // mul v6.8h, v7.8h, v1.8h
+	WORD $0x4e629ce6 // mul v6.8h, v7.8h, v2.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0xfd000025 // str d5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x2e60c0a6 // umull v6.4s, v5.4h, v0.4h
-	WORD $0x6e60c0a7 // umull2 v7.4s, v5.8h, v0.8h
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
+	WORD $0x6e61c0a7 // umull2 v7.4s, v5.8h, v1.8h
 	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e639cc7 // mul v7.8h, v6.8h, v3.8h
+	WORD $0x4e649cc7 // mul v7.8h, v6.8h, v4.8h
 	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
-	WORD $0x6e633ce7 // cmhs v7.8h, v7.8h, v3.8h
-	WORD $0x4e6484c8 // add v8.8h, v6.8h, v4.8h
+	WORD $0x6e643ce7 // cmhs v7.8h, v7.8h, v4.8h
+	WORD $0x4e6084c8 // add v8.8h, v6.8h, v0.8h
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e619ce6 // mul v6.8h, v7.8h, v1.8h
+	WORD $0x4e629ce6 // mul v6.8h, v7.8h, v2.8h
 	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xffff, R6
-	ORR R6, R5
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x92403c84 // and x4, x4, #0xffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400045 // ldr h5, [x2]
-	WORD $0x2e60c0a6 // umull v6.4s, v5.4h, v0.4h
-	WORD $0x6e60c0a7 // umull2 v7.4s, v5.8h, v0.8h
-	WORD $0x4e4758c6 // uzp2 v6.8h, v6.8h, v7.8h
-	WORD $0x4e639cc7 // mul v7.8h, v6.8h, v3.8h
-	WORD $0x6e6784a7 // sub v7.8h, v5.8h, v7.8h
-	WORD $0x6e633ce7 // cmhs v7.8h, v7.8h, v3.8h
-	WORD $0x4e6484c8 // add v8.8h, v6.8h, v4.8h
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e619ce6 // mul v6.8h, v7.8h, v1.8h
-	WORD $0x6e6684a5 // sub v5.8h, v5.8h, v6.8h
-	WORD $0x7d000025 // str h5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xff, R6
-	ORR R6, R5
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400025 // ldr h5, [x1]
+	WORD $0x2e61c0a6 // umull v6.4s, v5.4h, v1.4h
+	WORD $0x6e61c0a1 // umull2 v1.4s, v5.8h, v1.8h
+	WORD $0x4e4158c1 // uzp2 v1.8h, v6.8h, v1.8h
+	WORD $0x4e649c26 // mul v6.8h, v1.8h, v4.8h
+	WORD $0x6e6684a6 // sub v6.8h, v5.8h, v6.8h
+	WORD $0x6e643cc4 // cmhs v4.8h, v6.8h, v4.8h
+	WORD $0x4e608420 // add v0.8h, v1.8h, v0.8h
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD $0x4e629c80 // mul v0.8h, v4.8h, v2.8h
+	WORD $0x6e6084a0 // sub v0.8h, v5.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92401c00 // and x0, x0, #0xff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ModScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	VMOVQ $0x100000001, $0x100000001, V2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x2f20a420 // uxtl v0.2d, v1.2s
-	WORD $0x6e61d800 // ucvtf v0.2d, v0.2d
-	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V1
-	WORD $0x2f20a421 // uxtl v1.2d, v1.2s
-	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	VDUP V0.S[0], V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V1.S4
-	VMOVQ $0x0, $0x0, V2
+	VMOVQ $0x100000001, $0x100000001, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	WORD $0xd2800002 // mov x2, #0x0
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	WORD $0x6f00e402 // movi v2.2d, #0x0
 	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	VMOVQ $0x100000001, $0x100000001, V3
-	WORD $0x6ee21c23 // bif v3.16b, v1.16b, v2.16b
-	VMOVQ $0x100000001, $0x100000001, V4
-	CMP $16, R0
-	BLT main_done
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x2f20a441 // uxtl v1.2d, v2.2s
+	WORD $0x6e61d821 // ucvtf v1.2d, v1.2d
+	VMOVQ $0xffffffffffffffff, $0xffffffffffffffff, V2
+	WORD $0x2f20a442 // uxtl v2.2d, v2.2s
+	WORD $0x6e61d842 // ucvtf v2.2d, v2.2d
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
+	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
+	WORD $0x0ea12821 // xtn v1.2s, v1.2d
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	MOVD scalars_Lo+40(FP), R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	WORD $0x6f00e403 // movi v3.2d, #0x0
+	WORD $0x6ea38c43 // cmeq v3.4s, v2.4s, v3.4s
+	WORD $0x4ea31c64 // mov v4.16b, v3.16b
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x3dc00446 // ldr q6, [x2,#16]
-	WORD $0x3dc00847 // ldr q7, [x2,#32]
-	WORD $0x3dc00c48 // ldr q8, [x2,#48]
-	WORD $0x2ea0c0a9 // umull v9.2d, v5.2s, v0.2s
-	WORD $0x2ea0c0ca // umull v10.2d, v6.2s, v0.2s
-	WORD $0x2ea0c0eb // umull v11.2d, v7.2s, v0.2s
-	WORD $0x2ea0c10c // umull v12.2d, v8.2s, v0.2s
-	WORD $0x6ea0c0ad // umull2 v13.2d, v5.4s, v0.4s
-	WORD $0x6ea0c0ce // umull2 v14.2d, v6.4s, v0.4s
-	WORD $0x6ea0c0ef // umull2 v15.2d, v7.4s, v0.4s
-	WORD $0x6ea0c110 // umull2 v16.2d, v8.4s, v0.4s
+main1:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x3dc00426 // ldr q6, [x1,#16]
+	WORD $0x3dc00827 // ldr q7, [x1,#32]
+	WORD $0x3dc00c28 // ldr q8, [x1,#48]
+	WORD $0x2ea1c0a9 // umull v9.2d, v5.2s, v1.2s
+	WORD $0x2ea1c0ca // umull v10.2d, v6.2s, v1.2s
+	WORD $0x2ea1c0eb // umull v11.2d, v7.2s, v1.2s
+	WORD $0x2ea1c10c // umull v12.2d, v8.2s, v1.2s
+	WORD $0x6ea1c0ad // umull2 v13.2d, v5.4s, v1.4s
+	WORD $0x6ea1c0ce // umull2 v14.2d, v6.4s, v1.4s
+	WORD $0x6ea1c0ef // umull2 v15.2d, v7.4s, v1.4s
+	WORD $0x6ea1c110 // umull2 v16.2d, v8.4s, v1.4s
 	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
 	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
 	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4ea39d2d // mul v13.4s, v9.4s, v3.4s
-	WORD $0x4ea39d4e // mul v14.4s, v10.4s, v3.4s
-	WORD $0x4ea39d6f // mul v15.4s, v11.4s, v3.4s
-	WORD $0x4ea39d90 // mul v16.4s, v12.4s, v3.4s
+	WORD $0x4ea49d2d // mul v13.4s, v9.4s, v4.4s
+	WORD $0x4ea49d4e // mul v14.4s, v10.4s, v4.4s
+	WORD $0x4ea49d6f // mul v15.4s, v11.4s, v4.4s
+	WORD $0x4ea49d90 // mul v16.4s, v12.4s, v4.4s
 	WORD $0x6ead84ad // sub v13.4s, v5.4s, v13.4s
 	WORD $0x6eae84ce // sub v14.4s, v6.4s, v14.4s
 	WORD $0x6eaf84ef // sub v15.4s, v7.4s, v15.4s
 	WORD $0x6eb08510 // sub v16.4s, v8.4s, v16.4s
-	WORD $0x6ea33dad // cmhs v13.4s, v13.4s, v3.4s
-	WORD $0x6ea33dce // cmhs v14.4s, v14.4s, v3.4s
-	WORD $0x6ea33def // cmhs v15.4s, v15.4s, v3.4s
-	WORD $0x6ea33e10 // cmhs v16.4s, v16.4s, v3.4s
-	WORD $0x4ea48531 // add v17.4s, v9.4s, v4.4s
-	WORD $0x4ea48552 // add v18.4s, v10.4s, v4.4s
-	WORD $0x4ea48573 // add v19.4s, v11.4s, v4.4s
-	WORD $0x4ea48594 // add v20.4s, v12.4s, v4.4s
+	WORD $0x6ea43dad // cmhs v13.4s, v13.4s, v4.4s
+	WORD $0x6ea43dce // cmhs v14.4s, v14.4s, v4.4s
+	WORD $0x6ea43def // cmhs v15.4s, v15.4s, v4.4s
+	WORD $0x6ea43e10 // cmhs v16.4s, v16.4s, v4.4s
+	WORD $0x4ea08531 // add v17.4s, v9.4s, v0.4s
+	WORD $0x4ea08552 // add v18.4s, v10.4s, v0.4s
+	WORD $0x4ea08573 // add v19.4s, v11.4s, v0.4s
+	WORD $0x4ea08594 // add v20.4s, v12.4s, v0.4s
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
 	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
 	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x4ea19da9 // mul v9.4s, v13.4s, v1.4s
-	WORD $0x4ea19dca // mul v10.4s, v14.4s, v1.4s
-	WORD $0x4ea19deb // mul v11.4s, v15.4s, v1.4s
-	WORD $0x4ea19e0c // mul v12.4s, v16.4s, v1.4s
+	WORD $0x4ea29da9 // mul v9.4s, v13.4s, v2.4s
+	WORD $0x4ea29dca // mul v10.4s, v14.4s, v2.4s
+	WORD $0x4ea29deb // mul v11.4s, v15.4s, v2.4s
+	WORD $0x4ea29e0c // mul v12.4s, v16.4s, v2.4s
 	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
 	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
 	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
 	WORD $0x6eac8508 // sub v8.4s, v8.4s, v12.4s
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x3d800426 // str q6, [x1,#16]
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00045 // ldr q5, [x2]
-	WORD $0x2ea0c0a6 // umull v6.2d, v5.2s, v0.2s
-	WORD $0x6ea0c0a7 // umull2 v7.2d, v5.4s, v0.4s
+single3:
+	WORD $0x3dc00025 // ldr q5, [x1]
+	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
+	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea39cc7 // mul v7.4s, v6.4s, v3.4s
+	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	WORD $0x6ea33ce7 // cmhs v7.4s, v7.4s, v3.4s
-	WORD $0x4ea484c8 // add v8.4s, v6.4s, v4.4s
+	WORD $0x6ea43ce7 // cmhs v7.4s, v7.4s, v4.4s
+	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4ea19ce6 // mul v6.4s, v7.4s, v1.4s
+	WORD $0x4ea29ce6 // mul v6.4s, v7.4s, v2.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	ORR R6, R5
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400045 // ldr d5, [x2]
-	WORD $0x2ea0c0a6 // umull v6.2d, v5.2s, v0.2s
-	WORD $0x6ea0c0a7 // umull2 v7.2d, v5.4s, v0.4s
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400025 // ldr d5, [x1]
+	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
+	WORD $0x6ea1c0a7 // umull2 v7.2d, v5.4s, v1.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea39cc7 // mul v7.4s, v6.4s, v3.4s
+	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	WORD $0x6ea33ce7 // cmhs v7.4s, v7.4s, v3.4s
-	WORD $0x4ea484c8 // add v8.4s, v6.4s, v4.4s
+	WORD $0x6ea43ce7 // cmhs v7.4s, v7.4s, v4.4s
+	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4ea19ce6 // mul v6.4s, v7.4s, v1.4s
+	WORD $0x4ea29ce6 // mul v6.4s, v7.4s, v2.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0xfd000025 // str d5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xffffffff, R6
-	ORR R6, R5
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x0f0c8465 // shrn v5.8b, v3.8h, #4
+	WORD $0x4e083ca4 // mov x4, v5.d[0]
+	WORD $0x92407c84 // and x4, x4, #0xffffffff
+	WORD $0xaa040042 // orr x2, x2, x4
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400045 // ldr s5, [x2]
-	WORD $0x2ea0c0a6 // umull v6.2d, v5.2s, v0.2s
-	WORD $0x6ea0c0a7 // umull2 v7.2d, v5.4s, v0.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4ea39cc7 // mul v7.4s, v6.4s, v3.4s
-	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	WORD $0x6ea33ce7 // cmhs v7.4s, v7.4s, v3.4s
-	WORD $0x4ea484c8 // add v8.4s, v6.4s, v4.4s
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4ea19ce6 // mul v6.4s, v7.4s, v1.4s
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0xbd000025 // str s5, [x1]
-	WORD $0x0f0c8445 // shrn v5.8b, v2.8h, #4
-	FMOVD F5, R6
-	AND $0xffff, R6
-	ORR R6, R5
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400025 // ldr s5, [x1]
+	WORD $0x2ea1c0a6 // umull v6.2d, v5.2s, v1.2s
+	WORD $0x6ea1c0a1 // umull2 v1.2d, v5.4s, v1.4s
+	WORD $0x4e8158c1 // uzp2 v1.4s, v6.4s, v1.4s
+	WORD $0x4ea49c26 // mul v6.4s, v1.4s, v4.4s
+	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
+	WORD $0x6ea43cc4 // cmhs v4.4s, v6.4s, v4.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD $0x4ea29c80 // mul v0.4s, v4.4s, v2.4s
+	WORD $0x6ea084a0 // sub v0.4s, v5.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x0f0c8460 // shrn v0.8b, v3.8h, #4
+	WORD $0x4e083c00 // mov x0, v0.d[0]
+	WORD $0x92403c00 // and x0, x0, #0xffff
+	WORD $0xaa000042 // orr x2, x2, x0
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	MOVD R2, result_Lo+64(FP)
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Hi+72(FP)
 	RET

@@ -4,7707 +4,7664 @@
 
 #include "textflag.h"
 
-// func MinInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMINSB (BX), Y0, Y0
-	VPMINSB 32(BX), Y1, Y1
-	VPMINSB 64(BX), Y2, Y2
-	VPMINSB 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMINSB (DX), Y0, Y0
+	VPMINSB 32(DX), Y1, Y1
+	VPMINSB 64(DX), Y2, Y2
+	VPMINSB 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMINSB (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMINSB (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPMINSB (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINSB (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMINSB X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMINSB X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMINSB      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMINSB X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPMINSB      X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPMINSB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMINSW (BX), Y0, Y0
-	VPMINSW 32(BX), Y1, Y1
-	VPMINSW 64(BX), Y2, Y2
-	VPMINSW 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMINSW (DX), Y0, Y0
+	VPMINSW 32(DX), Y1, Y1
+	VPMINSW 64(DX), Y2, Y2
+	VPMINSW 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMINSW (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMINSW (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPMINSW (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINSW (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMINSW X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMINSW X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMINSW      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMINSW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMINSD (DX), Y0, Y0
+	VPMINSD 32(DX), Y1, Y1
+	VPMINSD 64(DX), Y2, Y2
+	VPMINSD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VPMINSD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINSD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPMINSD X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VPMINSD X1, X0, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinInt64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
 	VMOVUPS (DX), Y0
 	VMOVUPS 32(DX), Y1
 	VMOVUPS 64(DX), Y2
 	VMOVUPS 96(DX), Y3
-	VPMINSD (BX), Y0, Y0
-	VPMINSD 32(BX), Y1, Y1
-	VPMINSD 64(BX), Y2, Y2
-	VPMINSD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VPMINSD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPMINSD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
-	VPMINSD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
-	VPMINSD X1, X0, X0
-	VMOVSS  X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS   (BX), Y0
-	VMOVUPS   32(BX), Y1
-	VMOVUPS   64(BX), Y2
-	VMOVUPS   96(BX), Y3
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VMOVUPS   64(DX), Y6
-	VMOVUPS   96(DX), Y7
-	VPCMPGTQ  Y4, Y0, Y8
-	VPCMPGTQ  Y5, Y1, Y9
-	VPCMPGTQ  Y6, Y2, Y10
-	VPCMPGTQ  Y7, Y3, Y11
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPCMPGTQ Y4, Y0, Y8
+	VPCMPGTQ Y5, Y1, Y9
+	VPCMPGTQ Y6, Y2, Y10
+	VPCMPGTQ Y7, Y3, Y11
 	VPBLENDVB Y8, Y4, Y0, Y0
 	VPBLENDVB Y9, Y5, Y1, Y1
 	VPBLENDVB Y10, Y6, Y2, Y2
 	VPBLENDVB Y11, Y7, Y3, Y3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (BX), Y0
-	VMOVUPS   (DX), Y1
-	VPCMPGTQ  Y1, Y0, Y2
+single4:
+	VMOVUPS (DX), Y0
+	VMOVUPS (CX), Y1
+	VPCMPGTQ Y1, Y0, Y2
 	VPBLENDVB Y2, Y1, Y0, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (BX), X0
-	VMOVUPS   (DX), X1
-	VPCMPGTQ  X1, X0, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X0
+	VMOVUPS (CX), X1
+	VPCMPGTQ X1, X0, X2
 	VPBLENDVB X2, X1, X0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+2, AX
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (BX), X0
-	VMOVSD    (DX), X1
-	VPCMPGTQ  X1, X0, X2
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X0
+	VMOVSD (CX), X1
+	VPCMPGTQ X1, X0, X2
 	VPBLENDVB X2, X1, X0, X0
-	VMOVSD    X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMINUB (BX), Y0, Y0
-	VPMINUB 32(BX), Y1, Y1
-	VPMINUB 64(BX), Y2, Y2
-	VPMINUB 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMINUB (DX), Y0, Y0
+	VPMINUB 32(DX), Y1, Y1
+	VPMINUB 64(DX), Y2, Y2
+	VPMINUB 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMINUB (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMINUB (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPMINUB (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINUB (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMINUB X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMINUB X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMINUB      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMINUB X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPMINUB      X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPMINUB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMINUW (BX), Y0, Y0
-	VPMINUW 32(BX), Y1, Y1
-	VPMINUW 64(BX), Y2, Y2
-	VPMINUW 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMINUW (DX), Y0, Y0
+	VPMINUW 32(DX), Y1, Y1
+	VPMINUW 64(DX), Y2, Y2
+	VPMINUW 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMINUW (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMINUW (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPMINUW (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINUW (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMINUW X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMINUW X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMINUW      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMINUW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMINUD (BX), Y0, Y0
-	VPMINUD 32(BX), Y1, Y1
-	VPMINUD 64(BX), Y2, Y2
-	VPMINUD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMINUD (DX), Y0, Y0
+	VPMINUD 32(DX), Y1, Y1
+	VPMINUD 64(DX), Y2, Y2
+	VPMINUD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMINUD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMINUD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPMINUD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMINUD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMINUD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMINUD X1, X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	CMPQ         AX, $+8
-	JLT          main_done
-
-main:
-	VMOVUPS   (BX), Y1
-	VMOVUPS   32(BX), Y2
-	VPXOR     Y0, Y1, Y3
-	VPXOR     Y0, Y2, Y4
-	VMOVUPS   (DX), Y5
-	VMOVUPS   32(DX), Y6
-	VPXOR     Y0, Y5, Y7
-	VPXOR     Y0, Y6, Y8
-	VPCMPGTQ  Y7, Y3, Y3
-	VPCMPGTQ  Y8, Y4, Y4
-	VPBLENDVB Y3, Y5, Y1, Y1
-	VPBLENDVB Y4, Y6, Y2, Y2
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Y1
-	VPXOR     Y0, Y1, Y2
-	VMOVUPS   (DX), Y3
-	VPXOR     Y0, Y3, Y4
-	VPCMPGTQ  Y4, Y2, Y2
-	VPBLENDVB Y2, Y3, Y1, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (BX), X1
-	VPXOR     X0, X1, X2
-	VMOVUPS   (DX), X3
-	VPXOR     X0, X3, X4
-	VPCMPGTQ  X4, X2, X2
-	VPBLENDVB X2, X3, X1, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (BX), X1
-	VPXOR     X0, X1, X2
-	VMOVSD    (DX), X3
-	VPXOR     X0, X3, X0
-	VPCMPGTQ  X0, X2, X0
-	VPBLENDVB X0, X3, X1, X0
-	VMOVSD    X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS   (BX), Y4
-	VMOVUPS   32(BX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTB  Y4, Y1, Y8
-	VPCMPGTB  Y5, Y1, Y9
-	VPBLENDVB Y8, Y6, Y4, Y6
-	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (DX), Y8
-	VMOVUPS   32(DX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTB  Y8, Y1, Y12
-	VPCMPGTB  Y9, Y1, Y13
-	VPBLENDVB Y12, Y10, Y8, Y10
-	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTB  Y10, Y6, Y6
-	VPCMPGTB  Y11, Y7, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
-	VPBLENDVB Y6, Y8, Y4, Y4
-	VPBLENDVB Y7, Y9, Y5, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTB  Y4, Y1, Y6
-	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (DX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTB  Y6, Y1, Y8
-	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTB  Y7, Y5, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
-	VPBLENDVB Y5, Y6, Y4, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-
-under16:
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+8, AX
-
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (DX), X6
-	VPXOR        X0, X6, X7
-	VPCMPGTB     X6, X1, X8
-	VPBLENDVB    X8, X7, X6, X7
-	VPCMPGTB     X7, X5, X5
-	VPANDN       X4, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPANDN       X5, X7, X5
-	VPANDN       X6, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPOR         X7, X5, X5
-	VPBLENDVB    X5, X6, X4, X4
-	VPEXTRW      $0x00, X4, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTB (DX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTB     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTB     X0, X5, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X6, X4, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS   (BX), Y4
-	VMOVUPS   32(BX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTB  Y4, Y1, Y8
-	VPCMPGTB  Y5, Y1, Y9
-	VPBLENDVB Y8, Y6, Y4, Y6
-	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (DX), Y8
-	VMOVUPS   32(DX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTB  Y8, Y1, Y12
-	VPCMPGTB  Y9, Y1, Y13
-	VPBLENDVB Y12, Y10, Y8, Y10
-	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTB  Y10, Y6, Y6
-	VPCMPGTB  Y11, Y7, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
-	VPBLENDVB Y6, Y8, Y4, Y4
-	VPBLENDVB Y7, Y9, Y5, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTB  Y4, Y1, Y6
-	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (DX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTB  Y6, Y1, Y8
-	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTB  Y7, Y5, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
-	VPBLENDVB Y5, Y6, Y4, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
-
-under16:
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+8, AX
-
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (BX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (DX), X6
-	VPXOR        X0, X6, X7
-	VPCMPGTB     X6, X1, X8
-	VPBLENDVB    X8, X7, X6, X7
-	VPCMPGTB     X7, X5, X5
-	VPANDN       X4, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPANDN       X5, X7, X5
-	VPANDN       X6, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPOR         X7, X5, X5
-	VPBLENDVB    X5, X6, X4, X4
-	VPEXTRW      $0x00, X4, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (BX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTB (DX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTB     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTB     X0, X5, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X6, X4, X0
-	VPEXTRB      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS   (BX), Y4
-	VMOVUPS   32(BX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTW  Y4, Y1, Y8
-	VPCMPGTW  Y5, Y1, Y9
-	VPBLENDVB Y8, Y6, Y4, Y6
-	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (DX), Y8
-	VMOVUPS   32(DX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTW  Y8, Y1, Y12
-	VPCMPGTW  Y9, Y1, Y13
-	VPBLENDVB Y12, Y10, Y8, Y10
-	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTW  Y10, Y6, Y6
-	VPCMPGTW  Y11, Y7, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
-	VPBLENDVB Y6, Y8, Y4, Y4
-	VPBLENDVB Y7, Y9, Y5, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTW  Y4, Y1, Y6
-	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (DX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTW  Y6, Y1, Y8
-	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTW  Y7, Y5, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
-	VPBLENDVB Y5, Y6, Y4, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTW     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (DX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTW     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTW     X0, X5, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X6, X4, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinBFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS   (BX), Y4
-	VMOVUPS   32(BX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTW  Y4, Y1, Y8
-	VPCMPGTW  Y5, Y1, Y9
-	VPBLENDVB Y8, Y6, Y4, Y6
-	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (DX), Y8
-	VMOVUPS   32(DX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTW  Y8, Y1, Y12
-	VPCMPGTW  Y9, Y1, Y13
-	VPBLENDVB Y12, Y10, Y8, Y10
-	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTW  Y10, Y6, Y6
-	VPCMPGTW  Y11, Y7, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
-	VPBLENDVB Y6, Y8, Y4, Y4
-	VPBLENDVB Y7, Y9, Y5, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTW  Y4, Y1, Y6
-	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (DX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTW  Y6, Y1, Y8
-	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTW  Y7, Y5, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
-	VPBLENDVB Y5, Y6, Y4, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
-
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
-
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (BX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
-	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (DX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
-	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
-	VPBLENDVB X5, X6, X4, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (BX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTW     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (DX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTW     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTW     X0, X5, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X6, X4, X0
-	VPEXTRW      $0x00, X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y5
-	VMOVUPS 64(BX), Y6
-	VMOVUPS 96(BX), Y7
-	VMINPS  Y4, Y0, Y8
-	VMINPS  Y5, Y1, Y9
-	VMINPS  Y6, Y2, Y10
-	VMINPS  Y7, Y3, Y11
-	VMINPS  Y0, Y4, Y0
-	VMINPS  Y1, Y5, Y1
-	VMINPS  Y2, Y6, Y2
-	VMINPS  Y3, Y7, Y3
-	VPOR    Y0, Y8, Y0
-	VPOR    Y1, Y9, Y1
-	VPOR    Y2, Y10, Y2
-	VPOR    Y3, Y11, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (BX), Y1
-	VMINPS  Y1, Y0, Y2
-	VMINPS  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VMOVUPS (BX), X1
-	VMINPS  X1, X0, X2
-	VMINPS  X0, X1, X0
-	VPOR    X0, X2, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VMINPS X1, X0, X2
-	VMINPS X0, X1, X0
-	VPOR   X0, X2, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
-	VMINPS X1, X0, X2
-	VMINPS X0, X1, X0
-	VPOR   X0, X2, X0
-	VMOVSS X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (BX), Y4
-	VMOVUPS 32(BX), Y5
-	VMOVUPS 64(BX), Y6
-	VMOVUPS 96(BX), Y7
-	VMINPD  Y4, Y0, Y8
-	VMINPD  Y5, Y1, Y9
-	VMINPD  Y6, Y2, Y10
-	VMINPD  Y7, Y3, Y11
-	VMINPD  Y0, Y4, Y0
-	VMINPD  Y1, Y5, Y1
-	VMINPD  Y2, Y6, Y2
-	VMINPD  Y3, Y7, Y3
-	VPOR    Y0, Y8, Y0
-	VPOR    Y1, Y9, Y1
-	VPOR    Y2, Y10, Y2
-	VPOR    Y3, Y11, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (BX), Y1
-	VMINPD  Y1, Y0, Y2
-	VMINPD  Y0, Y1, Y0
-	VPOR    Y0, Y2, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
-
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VMOVUPS (BX), X1
-	VMINPD  X1, X0, X2
-	VMINPD  X0, X1, X0
-	VPOR    X0, X2, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
-	VMINPD X1, X0, X2
-	VMINPD X0, X1, X0
-	VPOR   X0, X2, X0
-	VMOVSD X0, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
-
-main:
+main1:
 	VMOVUPS (DX), Y1
 	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+	VPXOR Y0, Y1, Y3
+	VPXOR Y0, Y2, Y4
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
+	VPXOR Y0, Y5, Y7
+	VPXOR Y0, Y6, Y8
+	VPCMPGTQ Y7, Y3, Y3
+	VPCMPGTQ Y8, Y4, Y4
+	VPBLENDVB Y3, Y5, Y1, Y1
+	VPBLENDVB Y4, Y6, Y2, Y2
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y1
+	VPXOR Y0, Y1, Y2
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y4
+	VPCMPGTQ Y4, Y2, Y2
+	VPBLENDVB Y2, Y3, Y1, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (DX), X1
+	VPXOR X0, X1, X2
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X4
+	VPCMPGTQ X4, X2, X2
+	VPBLENDVB X2, X3, X1, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (DX), X1
+	VPXOR X0, X1, X2
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTQ X0, X2, X0
+	VPBLENDVB X0, X3, X1, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinFloat8E4M3AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VMOVUPS ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTB Y4, Y1, Y8
+	VPCMPGTB Y5, Y1, Y9
+	VPBLENDVB Y8, Y6, Y4, Y6
+	VPBLENDVB Y9, Y7, Y5, Y7
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTB Y8, Y1, Y12
+	VPCMPGTB Y9, Y1, Y13
+	VPBLENDVB Y12, Y10, Y8, Y10
+	VPBLENDVB Y13, Y11, Y9, Y11
+	VPCMPGTB Y10, Y6, Y6
+	VPCMPGTB Y11, Y7, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
+	VPBLENDVB Y6, Y8, Y4, Y4
+	VPBLENDVB Y7, Y9, Y5, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTB Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VMOVUPS (CX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTB Y6, Y1, Y8
+	VPBLENDVB Y8, Y7, Y6, Y7
+	VPCMPGTB Y7, Y5, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
+	VPBLENDVB Y5, Y6, Y4, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVUPS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSD (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTB (CX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTB X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTB X0, X5, X0
+	VPANDN X4, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X6, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X6, X4, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinFloat8E5M2AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VMOVUPS ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTB Y4, Y1, Y8
+	VPCMPGTB Y5, Y1, Y9
+	VPBLENDVB Y8, Y6, Y4, Y6
+	VPBLENDVB Y9, Y7, Y5, Y7
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTB Y8, Y1, Y12
+	VPCMPGTB Y9, Y1, Y13
+	VPBLENDVB Y12, Y10, Y8, Y10
+	VPBLENDVB Y13, Y11, Y9, Y11
+	VPCMPGTB Y10, Y6, Y6
+	VPCMPGTB Y11, Y7, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
+	VPBLENDVB Y6, Y8, Y4, Y4
+	VPBLENDVB Y7, Y9, Y5, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTB Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VMOVUPS (CX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTB Y6, Y1, Y8
+	VPBLENDVB Y8, Y7, Y6, Y7
+	VPCMPGTB Y7, Y5, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
+	VPBLENDVB Y5, Y6, Y4, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVUPS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSD (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTB (CX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTB X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTB X0, X5, X0
+	VPANDN X4, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X6, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X6, X4, X0
+	VPEXTRB $0, X0, (AX)
+
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits7fff7fff7fff7fffx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VMOVUPS ·bits7c007c007c007c00x4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTW Y4, Y1, Y8
+	VPCMPGTW Y5, Y1, Y9
+	VPBLENDVB Y8, Y6, Y4, Y6
+	VPBLENDVB Y9, Y7, Y5, Y7
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTW Y8, Y1, Y12
+	VPCMPGTW Y9, Y1, Y13
+	VPBLENDVB Y12, Y10, Y8, Y10
+	VPBLENDVB Y13, Y11, Y9, Y11
+	VPCMPGTW Y10, Y6, Y6
+	VPCMPGTW Y11, Y7, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
+	VPBLENDVB Y6, Y8, Y4, Y4
+	VPBLENDVB Y7, Y9, Y5, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTW Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VMOVUPS (CX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTW Y6, Y1, Y8
+	VPBLENDVB Y8, Y7, Y6, Y7
+	VPCMPGTW Y7, Y5, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
+	VPBLENDVB Y5, Y6, Y4, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVUPS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTW X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSD (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTW X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTW X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (CX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTW X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTW X0, X5, X0
+	VPANDN X4, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X6, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X6, X4, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinBFloat16AVX2(SB), NOSPLIT, $0-80
+	VMOVUPS ·bits7fff7fff7fff7fffx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VMOVUPS ·bits7f807f807f807f80x4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTW Y4, Y1, Y8
+	VPCMPGTW Y5, Y1, Y9
+	VPBLENDVB Y8, Y6, Y4, Y6
+	VPBLENDVB Y9, Y7, Y5, Y7
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTW Y8, Y1, Y12
+	VPCMPGTW Y9, Y1, Y13
+	VPBLENDVB Y12, Y10, Y8, Y10
+	VPBLENDVB Y13, Y11, Y9, Y11
+	VPCMPGTW Y10, Y6, Y6
+	VPCMPGTW Y11, Y7, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
+	VPBLENDVB Y6, Y8, Y4, Y4
+	VPBLENDVB Y7, Y9, Y5, Y5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTW Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VMOVUPS (CX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTW Y6, Y1, Y8
+	VPBLENDVB Y8, Y7, Y6, Y7
+	VPCMPGTW Y7, Y5, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
+	VPBLENDVB Y5, Y6, Y4, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVUPS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTW X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSD (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTW X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VMOVSS (CX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTW X7, X5, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X6, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (DX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (CX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTW X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTW X0, X5, X0
+	VPANDN X4, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X6, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X6, X4, X0
+	VPEXTRW $0, X0, (AX)
+
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinFloat32AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VMINPS Y4, Y0, Y8
+	VMINPS Y5, Y1, Y9
+	VMINPS Y6, Y2, Y10
+	VMINPS Y7, Y3, Y11
+	VMINPS Y0, Y4, Y0
+	VMINPS Y1, Y5, Y1
+	VMINPS Y2, Y6, Y2
+	VMINPS Y3, Y7, Y3
+	VPOR Y0, Y8, Y0
+	VPOR Y1, Y9, Y1
+	VPOR Y2, Y10, Y2
+	VPOR Y3, Y11, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (DX), Y1
+	VMINPS Y1, Y0, Y2
+	VMINPS Y0, Y1, Y0
+	VPOR Y0, Y2, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (DX), X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X0
+	VPOR X0, X2, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X0
+	VPOR X0, X2, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X0
+	VPOR X0, X2, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinFloat64AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VMINPD Y4, Y0, Y8
+	VMINPD Y5, Y1, Y9
+	VMINPD Y6, Y2, Y10
+	VMINPD Y7, Y3, Y11
+	VMINPD Y0, Y4, Y0
+	VMINPD Y1, Y5, Y1
+	VMINPD Y2, Y6, Y2
+	VMINPD Y3, Y7, Y3
+	VPOR Y0, Y8, Y0
+	VPOR Y1, Y9, Y1
+	VPOR Y2, Y10, Y2
+	VPOR Y3, Y11, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (DX), Y1
+	VMINPD Y1, Y0, Y2
+	VMINPD Y0, Y1, Y0
+	VPOR Y0, Y2, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (DX), X1
+	VMINPD X1, X0, X2
+	VMINPD X0, X1, X0
+	VPOR X0, X2, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VMINPD X1, X0, X2
+	VMINPD X0, X1, X0
+	VPOR X0, X2, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinScalarInt8AVX2(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMINSB Y0, Y1, Y1
 	VPMINSB Y0, Y2, Y2
 	VPMINSB Y0, Y3, Y3
 	VPMINSB Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMINSB Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMINSB X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMINSB X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMINSB X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMINSB      X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINSB X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMINSB      X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINSB X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMINSW Y0, Y1, Y1
 	VPMINSW Y0, Y2, Y2
 	VPMINSW Y0, Y3, Y3
 	VPMINSW Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMINSW Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMINSW X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMINSW X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMINSW X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMINSW      X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINSW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMINSD Y0, Y1, Y1
 	VPMINSD Y0, Y2, Y2
 	VPMINSD Y0, Y3, Y3
 	VPMINSD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMINSD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMINSD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMINSD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMINSD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Y1
-	VMOVUPS   32(DX), Y2
-	VMOVUPS   64(DX), Y3
-	VMOVUPS   96(DX), Y4
-	VPCMPGTQ  Y1, Y0, Y5
-	VPCMPGTQ  Y2, Y0, Y6
-	VPCMPGTQ  Y3, Y0, Y7
-	VPCMPGTQ  Y4, Y0, Y8
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPCMPGTQ Y1, Y0, Y5
+	VPCMPGTQ Y2, Y0, Y6
+	VPCMPGTQ Y3, Y0, Y7
+	VPCMPGTQ Y4, Y0, Y8
 	VPBLENDVB Y5, Y1, Y0, Y1
 	VPBLENDVB Y6, Y2, Y0, Y2
 	VPBLENDVB Y7, Y3, Y0, Y3
 	VPBLENDVB Y8, Y4, Y0, Y4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y1
-	VPCMPGTQ  Y1, Y0, Y2
+single4:
+	VMOVUPS (CX), Y1
+	VPCMPGTQ Y1, Y0, Y2
 	VPBLENDVB Y2, Y1, Y0, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X1
-	VPCMPGTQ  X1, X0, X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPCMPGTQ X1, X0, X2
 	VPBLENDVB X2, X1, X0, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+2, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X1
-	VPCMPGTQ  X1, X0, X2
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPCMPGTQ X1, X0, X2
 	VPBLENDVB X2, X1, X0, X0
-	VMOVSD    X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMINUB Y0, Y1, Y1
 	VPMINUB Y0, Y2, Y2
 	VPMINUB Y0, Y3, Y3
 	VPMINUB Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMINUB Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMINUB X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMINUB X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMINUB X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMINUB      X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUB X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMINUB      X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMINUB X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMINUW Y0, Y1, Y1
 	VPMINUW Y0, Y2, Y2
 	VPMINUW Y0, Y3, Y3
 	VPMINUW Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMINUW Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMINUW X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMINUW X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMINUW X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMINUW      X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMINUW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMINUD Y0, Y1, Y1
 	VPMINUD Y0, Y2, Y2
 	VPMINUD Y0, Y3, Y3
 	VPMINUD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMINUD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMINUD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMINUD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMINUD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR Y0, Y1, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Y3
-	VMOVUPS   32(DX), Y4
-	VMOVUPS   64(DX), Y5
-	VMOVUPS   96(DX), Y6
-	VPXOR     Y2, Y3, Y7
-	VPXOR     Y2, Y4, Y8
-	VPXOR     Y2, Y5, Y9
-	VPXOR     Y2, Y6, Y10
-	VPCMPGTQ  Y7, Y1, Y7
-	VPCMPGTQ  Y8, Y1, Y8
-	VPCMPGTQ  Y9, Y1, Y9
-	VPCMPGTQ  Y10, Y1, Y10
-	VPBLENDVB Y7, Y3, Y0, Y3
-	VPBLENDVB Y8, Y4, Y0, Y4
-	VPBLENDVB Y9, Y5, Y0, Y5
-	VPBLENDVB Y10, Y6, Y0, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y7
+	VPXOR Y0, Y4, Y8
+	VPXOR Y0, Y5, Y9
+	VPXOR Y0, Y6, Y10
+	VPCMPGTQ Y7, Y2, Y7
+	VPCMPGTQ Y8, Y2, Y8
+	VPCMPGTQ Y9, Y2, Y9
+	VPCMPGTQ Y10, Y2, Y10
+	VPBLENDVB Y7, Y3, Y1, Y3
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y3
-	VPXOR     Y2, Y3, Y4
-	VPCMPGTQ  Y4, Y1, Y4
-	VPBLENDVB Y4, Y3, Y0, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y4
+	VPCMPGTQ Y4, Y2, Y4
+	VPBLENDVB Y4, Y3, Y1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X3
-	VPXOR     X2, X3, X4
-	VPCMPGTQ  X4, X1, X4
-	VPBLENDVB X4, X3, X0, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X4
+	VPCMPGTQ X4, X2, X4
+	VPBLENDVB X4, X3, X1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X3
-	VPXOR     X2, X3, X2
-	VPCMPGTQ  X2, X1, X1
-	VPBLENDVB X1, X3, X0, X0
-	VMOVSD    X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTQ X0, X2, X0
+	VPBLENDVB X0, X3, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTB     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y3
-	VPCMPGTB     Y3, Y2, Y2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y1, Y2
+	VPCMPGTB Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTB     Y3, Y11, Y12
-	VPCMPGTB     Y4, Y11, Y13
-	VPCMPGTB     Y5, Y11, Y14
-	VPCMPGTB     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTB     Y8, Y1, Y8
-	VPCMPGTB     Y9, Y1, Y9
-	VPCMPGTB     Y10, Y1, Y10
-	VPCMPGTB     Y7, Y1, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y15
-	VPCMPGTB     Y15, Y12, Y12
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPCMPGTB     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+128, AX
-	CMPQ         AX, $+128
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y8
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y5, Y9
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y6, Y10
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y7, Y11
+	VPCMPGTB Y4, Y0, Y12
+	VPCMPGTB Y5, Y0, Y13
+	VPCMPGTB Y6, Y0, Y14
+	VPCMPGTB Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTB Y8, Y2, Y8
+	VPCMPGTB Y9, Y2, Y9
+	VPCMPGTB Y10, Y2, Y10
+	VPCMPGTB Y11, Y2, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y12, Y12
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y13, Y13
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y14, Y14
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTB     Y4, Y1, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y5
+	VPCMPGTB Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTB Y5, Y2, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+16
-	JLT          under16
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VPEXTRW      $0x00, X3, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y4
-	VPCMPGTB     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTB X0, X2, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTB     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y3
-	VPCMPGTB     Y3, Y2, Y2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y1, Y2
+	VPCMPGTB Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTB     Y3, Y11, Y12
-	VPCMPGTB     Y4, Y11, Y13
-	VPCMPGTB     Y5, Y11, Y14
-	VPCMPGTB     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTB     Y8, Y1, Y8
-	VPCMPGTB     Y9, Y1, Y9
-	VPCMPGTB     Y10, Y1, Y10
-	VPCMPGTB     Y7, Y1, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y15
-	VPCMPGTB     Y15, Y12, Y12
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPCMPGTB     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+128, AX
-	CMPQ         AX, $+128
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y8
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y5, Y9
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y6, Y10
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y7, Y11
+	VPCMPGTB Y4, Y0, Y12
+	VPCMPGTB Y5, Y0, Y13
+	VPCMPGTB Y6, Y0, Y14
+	VPCMPGTB Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTB Y8, Y2, Y8
+	VPCMPGTB Y9, Y2, Y9
+	VPCMPGTB Y10, Y2, Y10
+	VPCMPGTB Y11, Y2, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y12, Y12
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y13, Y13
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y14, Y14
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTB     Y4, Y1, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y5
+	VPCMPGTB Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTB Y5, Y2, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+16
-	JLT          under16
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VPEXTRW      $0x00, X3, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X4, X1, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y4
-	VPCMPGTB     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTB X0, X2, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTW     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y3
-	VPCMPGTW     Y3, Y2, Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTW X1, Y1
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y1, Y2
+	VPCMPGTW Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTW     Y3, Y11, Y12
-	VPCMPGTW     Y4, Y11, Y13
-	VPCMPGTW     Y5, Y11, Y14
-	VPCMPGTW     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTW     Y8, Y1, Y8
-	VPCMPGTW     Y9, Y1, Y9
-	VPCMPGTW     Y10, Y1, Y10
-	VPCMPGTW     Y7, Y1, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y15
-	VPCMPGTW     Y15, Y12, Y12
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPCMPGTW     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+64, AX
-	CMPQ         AX, $+64
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y8
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y5, Y9
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y6, Y10
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y7, Y11
+	VPCMPGTW Y4, Y0, Y12
+	VPCMPGTW Y5, Y0, Y13
+	VPCMPGTW Y6, Y0, Y14
+	VPCMPGTW Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTW Y8, Y2, Y8
+	VPCMPGTW Y9, Y2, Y9
+	VPCMPGTW Y10, Y2, Y10
+	VPCMPGTW Y11, Y2, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y12, Y12
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y13, Y13
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y14, Y14
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTW     Y4, Y1, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y5
+	VPCMPGTW Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTW Y5, Y2, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y4
-	VPCMPGTW     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTW X0, X2, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTW     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y3
-	VPCMPGTW     Y3, Y2, Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTW X1, Y1
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y1, Y2
+	VPCMPGTW Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTW     Y3, Y11, Y12
-	VPCMPGTW     Y4, Y11, Y13
-	VPCMPGTW     Y5, Y11, Y14
-	VPCMPGTW     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTW     Y8, Y1, Y8
-	VPCMPGTW     Y9, Y1, Y9
-	VPCMPGTW     Y10, Y1, Y10
-	VPCMPGTW     Y7, Y1, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y15
-	VPCMPGTW     Y15, Y12, Y12
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPCMPGTW     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+64, AX
-	CMPQ         AX, $+64
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y8
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y5, Y9
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y6, Y10
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y7, Y11
+	VPCMPGTW Y4, Y0, Y12
+	VPCMPGTW Y5, Y0, Y13
+	VPCMPGTW Y6, Y0, Y14
+	VPCMPGTW Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTW Y8, Y2, Y8
+	VPCMPGTW Y9, Y2, Y9
+	VPCMPGTW Y10, Y2, Y10
+	VPCMPGTW Y11, Y2, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y12, Y12
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y13, Y13
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y14, Y14
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTW     Y4, Y1, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y5
+	VPCMPGTW Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTW Y5, Y2, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X5, X2, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X4, X1, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y4
-	VPCMPGTW     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTW X0, X2, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y1
-	VPAND        Y1, Y0, Y1
-	VCMPPS       $0x04, Y0, Y0, Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPAND ·bits8000000080000000x4+0(SB), Y0, Y1
+	VCMPPS $4, Y0, Y0, Y2
+	VPBLENDVB Y2, Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMINPS  (DX), Y0, Y2
-	VMINPS  32(DX), Y0, Y3
-	VMINPS  64(DX), Y0, Y4
-	VMINPS  96(DX), Y0, Y5
-	VPOR    Y1, Y2, Y2
-	VPOR    Y1, Y3, Y3
-	VPOR    Y1, Y4, Y4
-	VPOR    Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMINPS (CX), Y0, Y2
+	VMINPS 32(CX), Y0, Y3
+	VMINPS 64(CX), Y0, Y4
+	VMINPS 96(CX), Y0, Y5
+	VPOR Y1, Y2, Y2
+	VPOR Y1, Y3, Y3
+	VPOR Y1, Y4, Y4
+	VPOR Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMINPS  (DX), Y0, Y2
-	VPOR    Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMINPS (CX), Y0, Y2
+	VPOR Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMINPS  (DX), X0, X2
-	VPOR    X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMINPS (CX), X0, X2
+	VPOR X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X2
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X2
 	VMINPS X2, X0, X2
-	VPOR   X1, X2, X2
-	VMOVSD X2, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VPOR X1, X2, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X2
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X2
 	VMINPS X2, X0, X0
-	VPOR   X1, X0, X0
-	VMOVSS X0, (CX)
+	VPOR X1, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPAND        Y1, Y0, Y1
-	VCMPPD       $0x04, Y0, Y0, Y2
-	VPBLENDVB    Y2, Y0, Y1, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	VPAND ·bits8000000000000000x4+0(SB), Y0, Y1
+	VCMPPD $4, Y0, Y0, Y2
+	VPBLENDVB Y2, Y0, Y1, Y1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMINPD  (DX), Y0, Y2
-	VMINPD  32(DX), Y0, Y3
-	VMINPD  64(DX), Y0, Y4
-	VMINPD  96(DX), Y0, Y5
-	VPOR    Y1, Y2, Y2
-	VPOR    Y1, Y3, Y3
-	VPOR    Y1, Y4, Y4
-	VPOR    Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMINPD (CX), Y0, Y2
+	VMINPD 32(CX), Y0, Y3
+	VMINPD 64(CX), Y0, Y4
+	VMINPD 96(CX), Y0, Y5
+	VPOR Y1, Y2, Y2
+	VPOR Y1, Y3, Y3
+	VPOR Y1, Y4, Y4
+	VPOR Y1, Y5, Y5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMINPD  (DX), Y0, Y2
-	VPOR    Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMINPD (CX), Y0, Y2
+	VPOR Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMINPD  (DX), X0, X2
-	VPOR    X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMINPD (CX), X0, X2
+	VPOR X1, X2, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X2
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X2
 	VMINPD X2, X0, X0
-	VPOR   X1, X0, X0
-	VMOVSD X0, (CX)
+	VPOR X1, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMAXSB (BX), Y0, Y0
-	VPMAXSB 32(BX), Y1, Y1
-	VPMAXSB 64(BX), Y2, Y2
-	VPMAXSB 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMAXSB (DX), Y0, Y0
+	VPMAXSB 32(DX), Y1, Y1
+	VPMAXSB 64(DX), Y2, Y2
+	VPMAXSB 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMAXSB (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMAXSB (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPMAXSB (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMAXSB (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMAXSB X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMAXSB X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMAXSB      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMAXSB X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPMAXSB      X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPMAXSB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMAXSW (BX), Y0, Y0
-	VPMAXSW 32(BX), Y1, Y1
-	VPMAXSW 64(BX), Y2, Y2
-	VPMAXSW 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMAXSW (DX), Y0, Y0
+	VPMAXSW 32(DX), Y1, Y1
+	VPMAXSW 64(DX), Y2, Y2
+	VPMAXSW 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMAXSW (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMAXSW (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPMAXSW (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMAXSW (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMAXSW X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMAXSW X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMAXSW      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMAXSW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMAXSD (BX), Y0, Y0
-	VPMAXSD 32(BX), Y1, Y1
-	VPMAXSD 64(BX), Y2, Y2
-	VPMAXSD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMAXSD (DX), Y0, Y0
+	VPMAXSD 32(DX), Y1, Y1
+	VPMAXSD 64(DX), Y2, Y2
+	VPMAXSD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMAXSD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMAXSD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPMAXSD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMAXSD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMAXSD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMAXSD X1, X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS   (DX), Y0
-	VMOVUPS   32(DX), Y1
-	VMOVUPS   64(DX), Y2
-	VMOVUPS   96(DX), Y3
-	VMOVUPS   (BX), Y4
-	VMOVUPS   32(BX), Y5
-	VMOVUPS   64(BX), Y6
-	VMOVUPS   96(BX), Y7
-	VPCMPGTQ  Y4, Y0, Y8
-	VPCMPGTQ  Y5, Y1, Y9
-	VPCMPGTQ  Y6, Y2, Y10
-	VPCMPGTQ  Y7, Y3, Y11
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VMOVUPS 64(DX), Y6
+	VMOVUPS 96(DX), Y7
+	VPCMPGTQ Y4, Y0, Y8
+	VPCMPGTQ Y5, Y1, Y9
+	VPCMPGTQ Y6, Y2, Y10
+	VPCMPGTQ Y7, Y3, Y11
 	VPBLENDVB Y8, Y0, Y4, Y0
 	VPBLENDVB Y9, Y1, Y5, Y1
 	VPBLENDVB Y10, Y2, Y6, Y2
 	VPBLENDVB Y11, Y3, Y7, Y3
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y0, (CX)
-	VMOVUPS   Y1, 32(CX)
-	VMOVUPS   Y2, 64(CX)
-	VMOVUPS   Y3, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y0
-	VMOVUPS   (BX), Y1
-	VPCMPGTQ  Y1, Y0, Y2
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (DX), Y1
+	VPCMPGTQ Y1, Y0, Y2
 	VPBLENDVB Y2, Y0, Y1, Y0
-	VMOVUPS   Y0, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X0
-	VMOVUPS   (BX), X1
-	VPCMPGTQ  X1, X0, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (DX), X1
+	VPCMPGTQ X1, X0, X2
 	VPBLENDVB X2, X0, X1, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+2, AX
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X0
-	VMOVSD    (BX), X1
-	VPCMPGTQ  X1, X0, X2
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VPCMPGTQ X1, X0, X2
 	VPBLENDVB X2, X0, X1, X0
-	VMOVSD    X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMAXUB (BX), Y0, Y0
-	VPMAXUB 32(BX), Y1, Y1
-	VPMAXUB 64(BX), Y2, Y2
-	VPMAXUB 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMAXUB (DX), Y0, Y0
+	VPMAXUB 32(DX), Y1, Y1
+	VPMAXUB 64(DX), Y2, Y2
+	VPMAXUB 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMAXUB (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMAXUB (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VPMAXUB (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMAXUB (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMAXUB X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+8, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMAXUB X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+4, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMAXUB      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMAXUB X1, X0, X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (BX), X1
-	VPMAXUB      X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (DX), X1
+	VPMAXUB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxUint16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMAXUW (BX), Y0, Y0
-	VPMAXUW 32(BX), Y1, Y1
-	VPMAXUW 64(BX), Y2, Y2
-	VPMAXUW 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMAXUW (DX), Y0, Y0
+	VPMAXUW 32(DX), Y1, Y1
+	VPMAXUW 64(DX), Y2, Y2
+	VPMAXUW 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMAXUW (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMAXUW (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VPMAXUW (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMAXUW (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMAXUW X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+4, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMAXUW X1, X0, X0
-	VMOVSS  X0, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	ADDQ    $+4, BX
-	SUBQ    $+2, AX
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (BX), X1
-	VPMAXUW      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (DX), X1
+	VPMAXUW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxUint32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VPMAXUD (BX), Y0, Y0
-	VPMAXUD 32(BX), Y1, Y1
-	VPMAXUD 64(BX), Y2, Y2
-	VPMAXUD 96(BX), Y3, Y3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	ADDQ    $+128, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VPMAXUD (DX), Y0, Y0
+	VPMAXUD 32(DX), Y1, Y1
+	VPMAXUD 64(DX), Y2, Y2
+	VPMAXUD 96(DX), Y3, Y3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VPMAXUD (BX), Y0, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VPMAXUD (DX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VPMAXUD (BX), X0, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VPMAXUD (DX), X0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X0
-	VMOVSD  (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VPMAXUD X1, X0, X0
-	VMOVSD  X0, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	ADDQ    $+8, BX
-	SUBQ    $+2, AX
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X0
-	VMOVSS  (BX), X1
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
 	VPMAXUD X1, X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxUint64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y0
-	CMPQ         AX, $+8
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Y1
-	VMOVUPS   32(DX), Y2
-	VPXOR     Y0, Y1, Y3
-	VPXOR     Y0, Y2, Y4
-	VMOVUPS   (BX), Y5
-	VMOVUPS   32(BX), Y6
-	VPXOR     Y0, Y5, Y7
-	VPXOR     Y0, Y6, Y8
-	VPCMPGTQ  Y7, Y3, Y3
-	VPCMPGTQ  Y8, Y4, Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VPXOR Y0, Y1, Y3
+	VPXOR Y0, Y2, Y4
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VPXOR Y0, Y5, Y7
+	VPXOR Y0, Y6, Y8
+	VPCMPGTQ Y7, Y3, Y3
+	VPCMPGTQ Y8, Y4, Y4
 	VPBLENDVB Y3, Y1, Y5, Y1
 	VPBLENDVB Y4, Y2, Y6, Y2
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y1
-	VPXOR     Y0, Y1, Y2
-	VMOVUPS   (BX), Y3
-	VPXOR     Y0, Y3, Y4
-	VPCMPGTQ  Y4, Y2, Y2
+single4:
+	VMOVUPS (CX), Y1
+	VPXOR Y0, Y1, Y2
+	VMOVUPS (DX), Y3
+	VPXOR Y0, Y3, Y4
+	VPCMPGTQ Y4, Y2, Y2
 	VPBLENDVB Y2, Y1, Y3, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X1
-	VPXOR     X0, X1, X2
-	VMOVUPS   (BX), X3
-	VPXOR     X0, X3, X4
-	VPCMPGTQ  X4, X2, X2
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPXOR X0, X1, X2
+	VMOVUPS (DX), X3
+	VPXOR X0, X3, X4
+	VPCMPGTQ X4, X2, X2
 	VPBLENDVB X2, X1, X3, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+2, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X1
-	VPXOR     X0, X1, X2
-	VMOVSD    (BX), X3
-	VPXOR     X0, X3, X0
-	VPCMPGTQ  X0, X2, X0
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPXOR X0, X1, X2
+	VMOVSD (DX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTQ X0, X2, X0
 	VPBLENDVB X0, X1, X3, X0
-	VMOVSD    X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VMOVUPS ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTB  Y4, Y1, Y8
-	VPCMPGTB  Y5, Y1, Y9
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTB Y4, Y1, Y8
+	VPCMPGTB Y5, Y1, Y9
 	VPBLENDVB Y8, Y6, Y4, Y6
 	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (BX), Y8
-	VMOVUPS   32(BX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTB  Y8, Y1, Y12
-	VPCMPGTB  Y9, Y1, Y13
+	VMOVUPS (DX), Y8
+	VMOVUPS 32(DX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTB Y8, Y1, Y12
+	VPCMPGTB Y9, Y1, Y13
 	VPBLENDVB Y12, Y10, Y8, Y10
 	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTB  Y10, Y6, Y6
-	VPCMPGTB  Y11, Y7, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
+	VPCMPGTB Y10, Y6, Y6
+	VPCMPGTB Y11, Y7, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
 	VPBLENDVB Y6, Y4, Y8, Y4
 	VPBLENDVB Y7, Y5, Y9, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTB  Y4, Y1, Y6
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTB Y4, Y1, Y6
 	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (BX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTB  Y6, Y1, Y8
+	VMOVUPS (DX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTB Y6, Y1, Y8
 	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTB  Y7, Y5, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
+	VPCMPGTB Y7, Y5, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
 	VPBLENDVB Y5, Y4, Y6, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
+	VMOVUPS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
+	VMOVSD (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+8, AX
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
+	VMOVSS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (BX), X6
-	VPXOR        X0, X6, X7
-	VPCMPGTB     X6, X1, X8
-	VPBLENDVB    X8, X7, X6, X7
-	VPCMPGTB     X7, X5, X5
-	VPANDN       X6, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPANDN       X5, X7, X5
-	VPANDN       X4, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPOR         X7, X5, X5
-	VPBLENDVB    X5, X4, X6, X4
-	VPEXTRW      $0x00, X4, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X4, X6, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTB (BX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTB     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTB     X0, X5, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X4, X6, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTB (DX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTB X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTB X0, X5, X0
+	VPANDN X6, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X4, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X6, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y3
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VMOVUPS ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTB  Y4, Y1, Y8
-	VPCMPGTB  Y5, Y1, Y9
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTB Y4, Y1, Y8
+	VPCMPGTB Y5, Y1, Y9
 	VPBLENDVB Y8, Y6, Y4, Y6
 	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (BX), Y8
-	VMOVUPS   32(BX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTB  Y8, Y1, Y12
-	VPCMPGTB  Y9, Y1, Y13
+	VMOVUPS (DX), Y8
+	VMOVUPS 32(DX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTB Y8, Y1, Y12
+	VPCMPGTB Y9, Y1, Y13
 	VPBLENDVB Y12, Y10, Y8, Y10
 	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTB  Y10, Y6, Y6
-	VPCMPGTB  Y11, Y7, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTB  Y3, Y10, Y10
-	VPCMPGTB  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
+	VPCMPGTB Y10, Y6, Y6
+	VPCMPGTB Y11, Y7, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTB Y3, Y10, Y10
+	VPCMPGTB Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
 	VPBLENDVB Y6, Y4, Y8, Y4
 	VPBLENDVB Y7, Y5, Y9, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTB  Y4, Y1, Y6
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTB Y4, Y1, Y6
 	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (BX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTB  Y6, Y1, Y8
+	VMOVUPS (DX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTB Y6, Y1, Y8
 	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTB  Y7, Y5, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTB  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
+	VPCMPGTB Y7, Y5, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTB Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
 	VPBLENDVB Y5, Y4, Y6, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $16
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
+	VMOVUPS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+16, AX
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
 
-under16:
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
+fewer7:
+	CMPQ BX, $8
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
+	VMOVSD (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+8, AX
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTB  X4, X1, X6
+fewer8:
+	CMPQ BX, $4
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTB  X6, X1, X8
+	VMOVSS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTB  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTB  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+4, AX
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (BX), X6
-	VPXOR        X0, X6, X7
-	VPCMPGTB     X6, X1, X8
-	VPBLENDVB    X8, X7, X6, X7
-	VPCMPGTB     X7, X5, X5
-	VPANDN       X6, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPANDN       X5, X7, X5
-	VPANDN       X4, X2, X7
-	VPCMPGTB     X3, X7, X7
-	VPOR         X7, X5, X5
-	VPBLENDVB    X5, X4, X6, X4
-	VPEXTRW      $0x00, X4, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ BX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTB X6, X1, X8
+	VPBLENDVB X8, X7, X6, X7
+	VPCMPGTB X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTB X3, X7, X7
+	VPOR X7, X5, X5
+	VPBLENDVB X5, X4, X6, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTB     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTB (BX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTB     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTB     X0, X5, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTB     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X4, X6, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ BX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTB X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTB (DX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTB X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTB X0, X5, X0
+	VPANDN X6, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X4, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X6, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits7fff7fff7fff7fffx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VMOVUPS ·bits7c007c007c007c00x4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTW  Y4, Y1, Y8
-	VPCMPGTW  Y5, Y1, Y9
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTW Y4, Y1, Y8
+	VPCMPGTW Y5, Y1, Y9
 	VPBLENDVB Y8, Y6, Y4, Y6
 	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (BX), Y8
-	VMOVUPS   32(BX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTW  Y8, Y1, Y12
-	VPCMPGTW  Y9, Y1, Y13
+	VMOVUPS (DX), Y8
+	VMOVUPS 32(DX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTW Y8, Y1, Y12
+	VPCMPGTW Y9, Y1, Y13
 	VPBLENDVB Y12, Y10, Y8, Y10
 	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTW  Y10, Y6, Y6
-	VPCMPGTW  Y11, Y7, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
+	VPCMPGTW Y10, Y6, Y6
+	VPCMPGTW Y11, Y7, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
 	VPBLENDVB Y6, Y4, Y8, Y4
 	VPBLENDVB Y7, Y5, Y9, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTW  Y4, Y1, Y6
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTW Y4, Y1, Y6
 	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (BX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTW  Y6, Y1, Y8
+	VMOVUPS (DX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTW Y6, Y1, Y8
 	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTW  Y7, Y5, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
+	VPCMPGTW Y7, Y5, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
 	VPBLENDVB Y5, Y4, Y6, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
+	VMOVUPS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTW X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
+	VMOVSD (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTW X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
+	VMOVSS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTW X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTW     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (BX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTW     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTW     X0, X5, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X4, X6, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (DX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTW X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTW X0, X5, X0
+	VPANDN X6, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X4, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X6, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxBFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y0
-	VPXOR        X1, X1, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y3
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits7fff7fff7fff7fffx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VMOVUPS ·bits7f807f807f807f80x4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
 
-main:
-	VMOVUPS   (DX), Y4
-	VMOVUPS   32(DX), Y5
-	VPXOR     Y0, Y4, Y6
-	VPXOR     Y0, Y5, Y7
-	VPCMPGTW  Y4, Y1, Y8
-	VPCMPGTW  Y5, Y1, Y9
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VPXOR Y0, Y4, Y6
+	VPXOR Y0, Y5, Y7
+	VPCMPGTW Y4, Y1, Y8
+	VPCMPGTW Y5, Y1, Y9
 	VPBLENDVB Y8, Y6, Y4, Y6
 	VPBLENDVB Y9, Y7, Y5, Y7
-	VMOVUPS   (BX), Y8
-	VMOVUPS   32(BX), Y9
-	VPXOR     Y0, Y8, Y10
-	VPXOR     Y0, Y9, Y11
-	VPCMPGTW  Y8, Y1, Y12
-	VPCMPGTW  Y9, Y1, Y13
+	VMOVUPS (DX), Y8
+	VMOVUPS 32(DX), Y9
+	VPXOR Y0, Y8, Y10
+	VPXOR Y0, Y9, Y11
+	VPCMPGTW Y8, Y1, Y12
+	VPCMPGTW Y9, Y1, Y13
 	VPBLENDVB Y12, Y10, Y8, Y10
 	VPBLENDVB Y13, Y11, Y9, Y11
-	VPCMPGTW  Y10, Y6, Y6
-	VPCMPGTW  Y11, Y7, Y7
-	VPANDN    Y8, Y2, Y10
-	VPANDN    Y9, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPANDN    Y6, Y10, Y6
-	VPANDN    Y7, Y11, Y7
-	VPANDN    Y4, Y2, Y10
-	VPANDN    Y5, Y2, Y11
-	VPCMPGTW  Y3, Y10, Y10
-	VPCMPGTW  Y3, Y11, Y11
-	VPOR      Y10, Y6, Y6
-	VPOR      Y11, Y7, Y7
+	VPCMPGTW Y10, Y6, Y6
+	VPCMPGTW Y11, Y7, Y7
+	VPANDN Y8, Y2, Y10
+	VPANDN Y9, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPANDN Y6, Y10, Y6
+	VPANDN Y7, Y11, Y7
+	VPANDN Y4, Y2, Y10
+	VPANDN Y5, Y2, Y11
+	VPCMPGTW Y3, Y10, Y10
+	VPCMPGTW Y3, Y11, Y11
+	VPOR Y10, Y6, Y6
+	VPOR Y11, Y7, Y7
 	VPBLENDVB Y6, Y4, Y8, Y4
 	VPBLENDVB Y7, Y5, Y9, Y5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Y4, (CX)
-	VMOVUPS   Y5, 32(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y4, (CX)
-	VMOVNTPS Y5, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y4
-	VPXOR     Y0, Y4, Y5
-	VPCMPGTW  Y4, Y1, Y6
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTW Y4, Y1, Y6
 	VPBLENDVB Y6, Y5, Y4, Y5
-	VMOVUPS   (BX), Y6
-	VPXOR     Y0, Y6, Y7
-	VPCMPGTW  Y6, Y1, Y8
+	VMOVUPS (DX), Y6
+	VPXOR Y0, Y6, Y7
+	VPCMPGTW Y6, Y1, Y8
 	VPBLENDVB Y8, Y7, Y6, Y7
-	VPCMPGTW  Y7, Y5, Y5
-	VPANDN    Y6, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPANDN    Y5, Y7, Y5
-	VPANDN    Y4, Y2, Y7
-	VPCMPGTW  Y3, Y7, Y7
-	VPOR      Y7, Y5, Y5
+	VPCMPGTW Y7, Y5, Y5
+	VPANDN Y6, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPANDN Y5, Y7, Y5
+	VPANDN Y4, Y2, Y7
+	VPCMPGTW Y3, Y7, Y7
+	VPOR Y7, Y5, Y5
 	VPBLENDVB Y5, Y4, Y6, Y4
-	VMOVUPS   Y4, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVUPS   (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
+	VMOVUPS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTW X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVUPS   X4, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	SUBQ      $+8, AX
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
 
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
+fewer7:
+	CMPQ BX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSD    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
+	VMOVSD (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTW X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSD    X4, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	SUBQ      $+4, AX
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X4
-	VPXOR     X0, X4, X5
-	VPCMPGTW  X4, X1, X6
+fewer8:
+	CMPQ BX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
 	VPBLENDVB X6, X5, X4, X5
-	VMOVSS    (BX), X6
-	VPXOR     X0, X6, X7
-	VPCMPGTW  X6, X1, X8
+	VMOVSS (DX), X6
+	VPXOR X0, X6, X7
+	VPCMPGTW X6, X1, X8
 	VPBLENDVB X8, X7, X6, X7
-	VPCMPGTW  X7, X5, X5
-	VPANDN    X6, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPANDN    X5, X7, X5
-	VPANDN    X4, X2, X7
-	VPCMPGTW  X3, X7, X7
-	VPOR      X7, X5, X5
+	VPCMPGTW X7, X5, X5
+	VPANDN X6, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPANDN X5, X7, X5
+	VPANDN X4, X2, X7
+	VPCMPGTW X3, X7, X7
+	VPOR X7, X5, X5
 	VPBLENDVB X5, X4, X6, X4
-	VMOVSS    X4, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	SUBQ      $+2, AX
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X4
-	VPXOR        X0, X4, X5
-	VPCMPGTW     X4, X1, X6
-	VPBLENDVB    X6, X5, X4, X5
-	VPBROADCASTW (BX), X6
-	VPXOR        X0, X6, X0
-	VPCMPGTW     X6, X1, X1
-	VPBLENDVB    X1, X0, X6, X0
-	VPCMPGTW     X0, X5, X0
-	VPANDN       X6, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPANDN       X0, X1, X0
-	VPANDN       X4, X2, X1
-	VPCMPGTW     X3, X1, X1
-	VPOR         X1, X0, X0
-	VPBLENDVB    X0, X4, X6, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ BX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR X0, X4, X5
+	VPCMPGTW X4, X1, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPBROADCASTW (DX), X6
+	VPXOR X0, X6, X0
+	VPCMPGTW X6, X1, X1
+	VPBLENDVB X1, X0, X6, X0
+	VPCMPGTW X0, X5, X0
+	VPANDN X6, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPANDN X0, X1, X0
+	VPANDN X4, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X6, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS (BX), Y2
-	VMOVUPS 32(BX), Y3
-	VMAXPS  Y2, Y0, Y4
-	VMAXPS  Y3, Y1, Y5
-	VMAXPS  Y0, Y2, Y6
-	VMAXPS  Y1, Y3, Y7
-	VPAND   Y6, Y4, Y4
-	VPAND   Y7, Y5, Y5
-	VCMPPS  $0x03, Y2, Y0, Y0
-	VCMPPS  $0x03, Y3, Y1, Y1
-	VPOR    Y0, Y4, Y0
-	VPOR    Y1, Y5, Y1
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMAXPS Y2, Y0, Y4
+	VMAXPS Y3, Y1, Y5
+	VMAXPS Y0, Y2, Y6
+	VMAXPS Y1, Y3, Y7
+	VPAND Y6, Y4, Y4
+	VPAND Y7, Y5, Y5
+	VCMPPS $3, Y2, Y0, Y0
+	VCMPPS $3, Y3, Y1, Y1
+	VPOR Y0, Y4, Y0
+	VPOR Y1, Y5, Y1
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (BX), Y1
-	VMAXPS  Y1, Y0, Y2
-	VMAXPS  Y0, Y1, Y3
-	VPAND   Y3, Y2, Y2
-	VCMPPS  $0x03, Y1, Y0, Y0
-	VPOR    Y0, Y2, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (DX), Y1
+	VMAXPS Y1, Y0, Y2
+	VMAXPS Y0, Y1, Y3
+	VPAND Y3, Y2, Y2
+	VCMPPS $3, Y1, Y0, Y0
+	VPOR Y0, Y2, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VMOVUPS (BX), X1
-	VMAXPS  X1, X0, X2
-	VMAXPS  X0, X1, X3
-	VPAND   X3, X2, X2
-	VCMPPS  $0x03, X1, X0, X0
-	VPOR    X0, X2, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+4, AX
-
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (DX), X1
 	VMAXPS X1, X0, X2
 	VMAXPS X0, X1, X3
-	VPAND  X3, X2, X2
-	VCMPPS $0x03, X1, X0, X0
-	VPOR   X0, X2, X0
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	ADDQ   $+8, BX
-	SUBQ   $+2, AX
+	VPAND X3, X2, X2
+	VCMPPS $3, X1, X0, X0
+	VPOR X0, X2, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (BX), X1
+fewer7:
+	CMPQ BX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
 	VMAXPS X1, X0, X2
 	VMAXPS X0, X1, X3
-	VPAND  X3, X2, X2
-	VCMPPS $0x03, X1, X0, X0
-	VPOR   X0, X2, X0
-	VMOVSS X0, (CX)
+	VPAND X3, X2, X2
+	VCMPPS $3, X1, X0, X0
+	VPOR X0, X2, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+	CMPQ BX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (DX), X1
+	VMAXPS X1, X0, X2
+	VMAXPS X0, X1, X3
+	VPAND X3, X2, X2
+	VCMPPS $3, X1, X0, X0
+	VPOR X0, X2, X0
+	VMOVSS X0, (AX)
+
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $8
+	JLT after_main3
 	MOVBQZX stream+56(FP), SI
-	CMPQ    AX, $+8
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS (BX), Y2
-	VMOVUPS 32(BX), Y3
-	VMAXPD  Y2, Y0, Y4
-	VMAXPD  Y3, Y1, Y5
-	VMAXPD  Y0, Y2, Y6
-	VMAXPD  Y1, Y3, Y7
-	VPAND   Y6, Y4, Y4
-	VPAND   Y7, Y5, Y5
-	VCMPPD  $0x03, Y2, Y0, Y0
-	VCMPPD  $0x03, Y3, Y1, Y1
-	VPOR    Y0, Y4, Y0
-	VPOR    Y1, Y5, Y1
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VMAXPD Y2, Y0, Y4
+	VMAXPD Y3, Y1, Y5
+	VMAXPD Y0, Y2, Y6
+	VMAXPD Y1, Y3, Y7
+	VPAND Y6, Y4, Y4
+	VPAND Y7, Y5, Y5
+	VCMPPD $3, Y2, Y0, Y0
+	VCMPPD $3, Y3, Y1, Y1
+	VPOR Y0, Y4, Y0
+	VPOR Y1, Y5, Y1
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	ADDQ     $+64, BX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ BX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (BX), Y1
-	VMAXPD  Y1, Y0, Y2
-	VMAXPD  Y0, Y1, Y3
-	VPAND   Y3, Y2, Y2
-	VCMPPD  $0x03, Y1, Y0, Y0
-	VPOR    Y0, Y2, Y0
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	ADDQ    $+32, BX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (DX), Y1
+	VMAXPD Y1, Y0, Y2
+	VMAXPD Y0, Y1, Y3
+	VPAND Y3, Y2, Y2
+	VCMPPD $3, Y1, Y0, Y0
+	VPOR Y0, Y2, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VMOVUPS (BX), X1
-	VMAXPD  X1, X0, X2
-	VMAXPD  X0, X1, X3
-	VPAND   X3, X2, X2
-	VCMPPD  $0x03, X1, X0, X0
-	VPOR    X0, X2, X0
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	ADDQ    $+16, BX
-	SUBQ    $+2, AX
-
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (BX), X1
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	CMPQ BX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (DX), X1
 	VMAXPD X1, X0, X2
 	VMAXPD X0, X1, X3
-	VPAND  X3, X2, X2
-	VCMPPD $0x03, X1, X0, X0
-	VPOR   X0, X2, X0
-	VMOVSD X0, (CX)
+	VPAND X3, X2, X2
+	VCMPPD $3, X1, X0, X0
+	VPOR X0, X2, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer7:
+	CMPQ BX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VMAXPD X1, X0, X2
+	VMAXPD X0, X1, X3
+	VPAND X3, X2, X2
+	VCMPPD $3, X1, X0, X0
+	VPOR X0, X2, X0
+	VMOVSD X0, (AX)
+
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMAXSB Y0, Y1, Y1
 	VPMAXSB Y0, Y2, Y2
 	VPMAXSB Y0, Y3, Y3
 	VPMAXSB Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMAXSB Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMAXSB X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMAXSB X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMAXSB X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMAXSB      X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMAXSB X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMAXSB      X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMAXSB X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMAXSW Y0, Y1, Y1
 	VPMAXSW Y0, Y2, Y2
 	VPMAXSW Y0, Y3, Y3
 	VPMAXSW Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMAXSW Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMAXSW X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMAXSW X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMAXSW X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMAXSW      X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMAXSW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMAXSD Y0, Y1, Y1
 	VPMAXSD Y0, Y2, Y2
 	VPMAXSD Y0, Y3, Y3
 	VPMAXSD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMAXSD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMAXSD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMAXSD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMAXSD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Y1
-	VMOVUPS   32(DX), Y2
-	VMOVUPS   64(DX), Y3
-	VMOVUPS   96(DX), Y4
-	VPCMPGTQ  Y0, Y1, Y5
-	VPCMPGTQ  Y0, Y2, Y6
-	VPCMPGTQ  Y0, Y3, Y7
-	VPCMPGTQ  Y0, Y4, Y8
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPCMPGTQ Y0, Y1, Y5
+	VPCMPGTQ Y0, Y2, Y6
+	VPCMPGTQ Y0, Y3, Y7
+	VPCMPGTQ Y0, Y4, Y8
 	VPBLENDVB Y5, Y1, Y0, Y1
 	VPBLENDVB Y6, Y2, Y0, Y2
 	VPBLENDVB Y7, Y3, Y0, Y3
 	VPBLENDVB Y8, Y4, Y0, Y4
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y1
-	VPCMPGTQ  Y0, Y1, Y2
+single4:
+	VMOVUPS (CX), Y1
+	VPCMPGTQ Y0, Y1, Y2
 	VPBLENDVB Y2, Y1, Y0, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X1
-	VPCMPGTQ  X0, X1, X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPCMPGTQ X0, X1, X2
 	VPBLENDVB X2, X1, X0, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+2, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X1
-	VPCMPGTQ  X0, X1, X2
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPCMPGTQ X0, X1, X2
 	VPBLENDVB X2, X1, X0, X0
-	VMOVSD    X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMAXUB Y0, Y1, Y1
 	VPMAXUB Y0, Y2, Y2
 	VPMAXUB Y0, Y3, Y3
 	VPMAXUB Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMAXUB Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMAXUB X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMAXUB X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMAXUB X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPMAXUB      X0, X1, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMAXUB X0, X1, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPMAXUB      X0, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPMAXUB X0, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMAXUW Y0, Y1, Y1
 	VPMAXUW Y0, Y2, Y2
 	VPMAXUW Y0, Y3, Y3
 	VPMAXUW Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMAXUW Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMAXUW X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMAXUW X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMAXUW X0, X1, X1
-	VMOVSS  X1, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X1
-	VPMAXUW      X0, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPMAXUW X0, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y1
-	VMOVUPS 32(DX), Y2
-	VMOVUPS 64(DX), Y3
-	VMOVUPS 96(DX), Y4
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
 	VPMAXUD Y0, Y1, Y1
 	VPMAXUD Y0, Y2, Y2
 	VPMAXUD Y0, Y3, Y3
 	VPMAXUD Y0, Y4, Y4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y1, (CX)
-	VMOVUPS Y2, 32(CX)
-	VMOVUPS Y3, 64(CX)
-	VMOVUPS Y4, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y1
+single4:
+	VMOVUPS (CX), Y1
 	VPMAXUD Y0, Y1, Y1
-	VMOVUPS Y1, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X1
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X1
 	VPMAXUD X0, X1, X1
-	VMOVUPS X1, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X1
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X1
 	VPMAXUD X0, X1, X1
-	VMOVSD  X1, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X1
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X1
 	VPMAXUD X0, X1, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR Y0, Y1, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Y3
-	VMOVUPS   32(DX), Y4
-	VMOVUPS   64(DX), Y5
-	VMOVUPS   96(DX), Y6
-	VPXOR     Y2, Y3, Y7
-	VPXOR     Y2, Y4, Y8
-	VPXOR     Y2, Y5, Y9
-	VPXOR     Y2, Y6, Y10
-	VPCMPGTQ  Y1, Y7, Y7
-	VPCMPGTQ  Y1, Y8, Y8
-	VPCMPGTQ  Y1, Y9, Y9
-	VPCMPGTQ  Y1, Y10, Y10
-	VPBLENDVB Y7, Y3, Y0, Y3
-	VPBLENDVB Y8, Y4, Y0, Y4
-	VPBLENDVB Y9, Y5, Y0, Y5
-	VPBLENDVB Y10, Y6, Y0, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y3, (CX)
-	VMOVUPS   Y4, 32(CX)
-	VMOVUPS   Y5, 64(CX)
-	VMOVUPS   Y6, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Y3
+	VMOVUPS 32(CX), Y4
+	VMOVUPS 64(CX), Y5
+	VMOVUPS 96(CX), Y6
+	VPXOR Y0, Y3, Y7
+	VPXOR Y0, Y4, Y8
+	VPXOR Y0, Y5, Y9
+	VPXOR Y0, Y6, Y10
+	VPCMPGTQ Y2, Y7, Y7
+	VPCMPGTQ Y2, Y8, Y8
+	VPCMPGTQ Y2, Y9, Y9
+	VPCMPGTQ Y2, Y10, Y10
+	VPBLENDVB Y7, Y3, Y1, Y3
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y3
-	VPXOR     Y2, Y3, Y4
-	VPCMPGTQ  Y1, Y4, Y4
-	VPBLENDVB Y4, Y3, Y0, Y3
-	VMOVUPS   Y3, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+single4:
+	VMOVUPS (CX), Y3
+	VPXOR Y0, Y3, Y4
+	VPCMPGTQ Y2, Y4, Y4
+	VPBLENDVB Y4, Y3, Y1, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X3
-	VPXOR     X2, X3, X4
-	VPCMPGTQ  X1, X4, X4
-	VPBLENDVB X4, X3, X0, X3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X3
+	VPXOR X0, X3, X4
+	VPCMPGTQ X2, X4, X4
+	VPBLENDVB X4, X3, X1, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X3
-	VPXOR     X2, X3, X2
-	VPCMPGTQ  X1, X2, X1
-	VPBLENDVB X1, X3, X0, X0
-	VMOVSD    X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X3
+	VPXOR X0, X3, X0
+	VPCMPGTQ X2, X0, X0
+	VPBLENDVB X0, X3, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTB     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y3
-	VPCMPGTB     Y3, Y2, Y2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y1, Y2
+	VPCMPGTB Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTB     Y3, Y11, Y12
-	VPCMPGTB     Y4, Y11, Y13
-	VPCMPGTB     Y5, Y11, Y14
-	VPCMPGTB     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTB     Y1, Y8, Y8
-	VPCMPGTB     Y1, Y9, Y9
-	VPCMPGTB     Y1, Y10, Y10
-	VPCMPGTB     Y1, Y7, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y15
-	VPCMPGTB     Y15, Y12, Y12
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPCMPGTB     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+128, AX
-	CMPQ         AX, $+128
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y8
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y5, Y9
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y6, Y10
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y7, Y11
+	VPCMPGTB Y4, Y0, Y12
+	VPCMPGTB Y5, Y0, Y13
+	VPCMPGTB Y6, Y0, Y14
+	VPCMPGTB Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTB Y2, Y8, Y8
+	VPCMPGTB Y2, Y9, Y9
+	VPCMPGTB Y2, Y10, Y10
+	VPCMPGTB Y2, Y11, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y12, Y12
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y13, Y13
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y14, Y14
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTB     Y1, Y4, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y5
+	VPCMPGTB Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTB Y2, Y5, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+16
-	JLT          under16
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VPEXTRW      $0x00, X3, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y4
-	VPCMPGTB     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTB X2, X0, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTB ·bits7e7e7e7e7e7e7e7ex4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTB     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y3
-	VPCMPGTB     Y3, Y2, Y2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTB X1, Y1
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y1, Y2
+	VPCMPGTB Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTB     Y3, Y11, Y12
-	VPCMPGTB     Y4, Y11, Y13
-	VPCMPGTB     Y5, Y11, Y14
-	VPCMPGTB     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTB     Y1, Y8, Y8
-	VPCMPGTB     Y1, Y9, Y9
-	VPCMPGTB     Y1, Y10, Y10
-	VPCMPGTB     Y1, Y7, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y15
-	VPCMPGTB     Y15, Y12, Y12
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPCMPGTB     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+128, AX
-	CMPQ         AX, $+128
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y8
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y5, Y9
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y6, Y10
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y7, Y11
+	VPCMPGTB Y4, Y0, Y12
+	VPCMPGTB Y5, Y0, Y13
+	VPCMPGTB Y6, Y0, Y14
+	VPCMPGTB Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTB Y2, Y8, Y8
+	VPCMPGTB Y2, Y9, Y9
+	VPCMPGTB Y2, Y10, Y10
+	VPCMPGTB Y2, Y11, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y12, Y12
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y13, Y13
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y14, Y14
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTB     Y1, Y4, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y4, Y5
+	VPCMPGTB Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTB Y2, Y5, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+16
-	JLT          under16
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VPEXTRW      $0x00, X3, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTB X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VPEXTRW $0, X4, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTB     X1, X4, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y4
-	VPCMPGTB     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X4
+	VPXOR ·bits7f7f7f7f7f7f7f7fx4+0(SB), X4, X5
+	VPCMPGTB X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTB X2, X0, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTB ·bits7c7c7c7c7c7c7c7cx4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTW     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y3
-	VPCMPGTW     Y3, Y2, Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTW X1, Y1
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y1, Y2
+	VPCMPGTW Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTW     Y3, Y11, Y12
-	VPCMPGTW     Y4, Y11, Y13
-	VPCMPGTW     Y5, Y11, Y14
-	VPCMPGTW     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTW     Y1, Y8, Y8
-	VPCMPGTW     Y1, Y9, Y9
-	VPCMPGTW     Y1, Y10, Y10
-	VPCMPGTW     Y1, Y7, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y15
-	VPCMPGTW     Y15, Y12, Y12
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPCMPGTW     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+64, AX
-	CMPQ         AX, $+64
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y8
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y5, Y9
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y6, Y10
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y7, Y11
+	VPCMPGTW Y4, Y0, Y12
+	VPCMPGTW Y5, Y0, Y13
+	VPCMPGTW Y6, Y0, Y14
+	VPCMPGTW Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTW Y2, Y8, Y8
+	VPCMPGTW Y2, Y9, Y9
+	VPCMPGTW Y2, Y10, Y10
+	VPCMPGTW Y2, Y11, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y12, Y12
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y13, Y13
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y14, Y14
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTW     Y1, Y4, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y5
+	VPCMPGTW Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTW Y2, Y5, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y4
-	VPCMPGTW     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTW X2, X0, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTW ·bits7c007c007c007c00x4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarBFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTW     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y3
-	VPCMPGTW     Y3, Y2, Y2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTW X1, Y1
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y1, Y2
+	VPCMPGTW Y1, Y0, Y3
+	VPBLENDVB Y3, Y2, Y1, Y2
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y3
+	VPANDN Y1, Y3, Y3
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y3, Y3
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y3
-	VMOVUPS      32(DX), Y4
-	VMOVUPS      64(DX), Y5
-	VMOVUPS      96(DX), Y6
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y7
-	VPXOR        Y7, Y3, Y8
-	VPXOR        Y7, Y4, Y9
-	VPXOR        Y7, Y5, Y10
-	VPXOR        Y7, Y6, Y7
-	VPXOR        X11, X11, X11
-	VPCMPGTW     Y3, Y11, Y12
-	VPCMPGTW     Y4, Y11, Y13
-	VPCMPGTW     Y5, Y11, Y14
-	VPCMPGTW     Y6, Y11, Y11
-	VPBLENDVB    Y12, Y8, Y3, Y8
-	VPBLENDVB    Y13, Y9, Y4, Y9
-	VPBLENDVB    Y14, Y10, Y5, Y10
-	VPBLENDVB    Y11, Y7, Y6, Y7
-	VPCMPGTW     Y1, Y8, Y8
-	VPCMPGTW     Y1, Y9, Y9
-	VPCMPGTW     Y1, Y10, Y10
-	VPCMPGTW     Y1, Y7, Y7
-	VPANDN       Y8, Y2, Y8
-	VPANDN       Y9, Y2, Y9
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y7, Y2, Y7
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y11
-	VPANDN       Y3, Y11, Y12
-	VPANDN       Y4, Y11, Y13
-	VPANDN       Y5, Y11, Y14
-	VPANDN       Y6, Y11, Y11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y15
-	VPCMPGTW     Y15, Y12, Y12
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPCMPGTW     Y15, Y11, Y11
-	VPOR         Y12, Y8, Y8
-	VPOR         Y13, Y9, Y9
-	VPOR         Y14, Y10, Y10
-	VPOR         Y11, Y7, Y7
-	VPBLENDVB    Y8, Y3, Y0, Y3
-	VPBLENDVB    Y9, Y4, Y0, Y4
-	VPBLENDVB    Y10, Y5, Y0, Y5
-	VPBLENDVB    Y7, Y6, Y0, Y6
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y3, (CX)
-	VMOVUPS      Y4, 32(CX)
-	VMOVUPS      Y5, 64(CX)
-	VMOVUPS      Y6, 96(CX)
-	ADDQ         $+128, CX
-	ADDQ         $+128, DX
-	SUBQ         $+64, AX
-	CMPQ         AX, $+64
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 96(CX), Y7
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y8
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y5, Y9
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y6, Y10
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y7, Y11
+	VPCMPGTW Y4, Y0, Y12
+	VPCMPGTW Y5, Y0, Y13
+	VPCMPGTW Y6, Y0, Y14
+	VPCMPGTW Y7, Y0, Y15
+	VPBLENDVB Y12, Y8, Y4, Y8
+	VPBLENDVB Y13, Y9, Y5, Y9
+	VPBLENDVB Y14, Y10, Y6, Y10
+	VPBLENDVB Y15, Y11, Y7, Y11
+	VPCMPGTW Y2, Y8, Y8
+	VPCMPGTW Y2, Y9, Y9
+	VPCMPGTW Y2, Y10, Y10
+	VPCMPGTW Y2, Y11, Y11
+	VPANDN Y8, Y3, Y8
+	VPANDN Y9, Y3, Y9
+	VPANDN Y10, Y3, Y10
+	VPANDN Y11, Y3, Y11
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y12
+	VPANDN Y4, Y12, Y12
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y13
+	VPANDN Y5, Y13, Y13
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y14
+	VPANDN Y6, Y14, Y14
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y15
+	VPANDN Y7, Y15, Y15
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y12, Y12
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y13, Y13
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y14, Y14
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y15, Y15
+	VPOR Y12, Y8, Y8
+	VPOR Y13, Y9, Y9
+	VPOR Y14, Y10, Y10
+	VPOR Y15, Y11, Y11
+	VPBLENDVB Y8, Y4, Y1, Y4
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y5, 32(AX)
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y5, 32(AX)
+	VMOVNTPS Y6, 64(AX)
+	VMOVNTPS Y7, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPCMPGTW     Y1, Y4, Y4
-	VPANDN       Y4, Y2, Y4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     Y6, Y5, Y5
-	VPOR         Y5, Y4, Y4
-	VPBLENDVB    Y4, Y3, Y0, Y3
-	VMOVUPS      Y3, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          single
+single4:
+	VMOVUPS (CX), Y4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), Y4, Y5
+	VPCMPGTW Y4, Y0, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPCMPGTW Y2, Y5, Y5
+	VPANDN Y5, Y3, Y5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN Y4, Y6, Y6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), Y6, Y6
+	VPOR Y6, Y5, Y5
+	VPBLENDVB Y5, Y4, Y1, Y4
+	VMOVUPS Y4, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVUPS      (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVUPS      X3, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSD       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSD       X3, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X4
-	VPANDN       X4, X2, X4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       X3, X5, X5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     X6, X5, X5
-	VPOR         X5, X4, X4
-	VPBLENDVB    X4, X3, X0, X3
-	VMOVSS       X3, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X6
+	VPBLENDVB X6, X5, X4, X5
+	VPCMPGTW X2, X5, X5
+	VPANDN X5, X3, X5
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y6
+	VPANDN X4, X6, X6
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X4, X1, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        X4, X3, X4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     X3, X5, X5
-	VPBLENDVB    X5, X4, X3, X4
-	VPCMPGTW     X1, X4, X1
-	VPANDN       X1, X2, X1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       X3, X2, X2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y4
-	VPCMPGTW     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X3, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X4
+	VPXOR ·bits7fff7fff7fff7fffx4+0(SB), X4, X5
+	VPCMPGTW X4, X0, X0
+	VPBLENDVB X0, X5, X4, X0
+	VPCMPGTW X2, X0, X0
+	VPANDN X0, X3, X0
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VPANDN X4, X2, X2
+	VPCMPGTW ·bits7f807f807f807f80x4+0(SB), X2, X2
+	VPOR X2, X0, X0
+	VPBLENDVB X0, X4, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y1
-	VPANDN       Y1, Y0, Y1
-	VCMPPS       $0x04, Y0, Y0, Y2
-	VPAND        Y0, Y2, Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPANDN ·bits8000000080000000x4+0(SB), Y0, Y1
+	VCMPPS $4, Y0, Y0, Y2
+	VPAND Y0, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMAXPS  (DX), Y0, Y3
-	VMAXPS  32(DX), Y0, Y4
-	VMAXPS  64(DX), Y0, Y5
-	VMAXPS  96(DX), Y0, Y6
-	VPANDN  Y3, Y1, Y3
-	VPANDN  Y4, Y1, Y4
-	VPANDN  Y5, Y1, Y5
-	VPANDN  Y6, Y1, Y6
-	VPOR    Y2, Y3, Y3
-	VPOR    Y2, Y4, Y4
-	VPOR    Y2, Y5, Y5
-	VPOR    Y2, Y6, Y6
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y3, (CX)
-	VMOVUPS Y4, 32(CX)
-	VMOVUPS Y5, 64(CX)
-	VMOVUPS Y6, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMAXPS (CX), Y0, Y3
+	VMAXPS 32(CX), Y0, Y4
+	VMAXPS 64(CX), Y0, Y5
+	VMAXPS 96(CX), Y0, Y6
+	VPANDN Y3, Y1, Y3
+	VPANDN Y4, Y1, Y4
+	VPANDN Y5, Y1, Y5
+	VPANDN Y6, Y1, Y6
+	VPOR Y2, Y3, Y3
+	VPOR Y2, Y4, Y4
+	VPOR Y2, Y5, Y5
+	VPOR Y2, Y6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMAXPS  (DX), Y0, Y3
-	VPANDN  Y3, Y1, Y3
-	VPOR    Y2, Y3, Y3
-	VMOVUPS Y3, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMAXPS (CX), Y0, Y3
+	VPANDN Y3, Y1, Y3
+	VPOR Y2, Y3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMAXPS  (DX), X0, X3
-	VPANDN  X3, X1, X3
-	VPOR    X2, X3, X3
-	VMOVUPS X3, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMAXPS (CX), X0, X3
+	VPANDN X3, X1, X3
+	VPOR X2, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X3
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X3
 	VMAXPS X3, X0, X3
 	VPANDN X3, X1, X3
-	VPOR   X2, X3, X3
-	VMOVSD X3, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VPOR X2, X3, X3
+	VMOVSD X3, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X3
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X3
 	VMAXPS X3, X0, X0
 	VPANDN X0, X1, X0
-	VPOR   X2, X0, X0
-	VMOVSS X0, (CX)
+	VPOR X2, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPANDN       Y1, Y0, Y1
-	VCMPPD       $0x04, Y0, Y0, Y2
-	VPAND        Y0, Y2, Y2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VPANDN ·bits8000000000000000x4+0(SB), Y0, Y1
+	VCMPPD $4, Y0, Y0, Y2
+	VPAND Y0, Y2, Y2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMAXPD  (DX), Y0, Y3
-	VMAXPD  32(DX), Y0, Y4
-	VMAXPD  64(DX), Y0, Y5
-	VMAXPD  96(DX), Y0, Y6
-	VPANDN  Y3, Y1, Y3
-	VPANDN  Y4, Y1, Y4
-	VPANDN  Y5, Y1, Y5
-	VPANDN  Y6, Y1, Y6
-	VPOR    Y2, Y3, Y3
-	VPOR    Y2, Y4, Y4
-	VPOR    Y2, Y5, Y5
-	VPOR    Y2, Y6, Y6
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y3, (CX)
-	VMOVUPS Y4, 32(CX)
-	VMOVUPS Y5, 64(CX)
-	VMOVUPS Y6, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMAXPD (CX), Y0, Y3
+	VMAXPD 32(CX), Y0, Y4
+	VMAXPD 64(CX), Y0, Y5
+	VMAXPD 96(CX), Y0, Y6
+	VPANDN Y3, Y1, Y3
+	VPANDN Y4, Y1, Y4
+	VPANDN Y5, Y1, Y5
+	VPANDN Y6, Y1, Y6
+	VPOR Y2, Y3, Y3
+	VPOR Y2, Y4, Y4
+	VPOR Y2, Y5, Y5
+	VPOR Y2, Y6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMAXPD  (DX), Y0, Y3
-	VPANDN  Y3, Y1, Y3
-	VPOR    Y2, Y3, Y3
-	VMOVUPS Y3, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMAXPD (CX), Y0, Y3
+	VPANDN Y3, Y1, Y3
+	VPOR Y2, Y3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMAXPD  (DX), X0, X3
-	VPANDN  X3, X1, X3
-	VPOR    X2, X3, X3
-	VMOVUPS X3, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMAXPD (CX), X0, X3
+	VPANDN X3, X1, X3
+	VPOR X2, X3, X3
+	VMOVUPS X3, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X3
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X3
 	VMAXPD X3, X0, X0
 	VPANDN X0, X1, X0
-	VPOR   X2, X0, X0
-	VMOVSD X0, (CX)
+	VPOR X2, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTB X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTB X1, Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPMAXSB Y0, Y2, Y2
 	VPMAXSB Y0, Y3, Y3
 	VPMAXSB Y0, Y4, Y4
@@ -7713,125 +7670,127 @@ main:
 	VPMINSB Y1, Y3, Y3
 	VPMINSB Y1, Y4, Y4
 	VPMINSB Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPMAXSB Y0, Y2, Y2
 	VPMINSB Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPMAXSB X0, X2, X2
 	VPMINSB X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X2
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPMAXSB X0, X2, X2
 	VPMINSB X1, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X2
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
 	VPMAXSB X0, X2, X2
 	VPMINSB X1, X2, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMAXSB      X0, X2, X2
-	VPMINSB      X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMAXSB X0, X2, X2
+	VPMINSB X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMAXSB      X0, X2, X0
-	VPMINSB      X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMAXSB X0, X2, X0
+	VPMINSB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTW X1, Y1
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPMAXSW Y0, Y2, Y2
 	VPMAXSW Y0, Y3, Y3
 	VPMAXSW Y0, Y4, Y4
@@ -7840,114 +7799,116 @@ main:
 	VPMINSW Y1, Y3, Y3
 	VPMINSW Y1, Y4, Y4
 	VPMINSW Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPMAXSW Y0, Y2, Y2
 	VPMINSW Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPMAXSW X0, X2, X2
 	VPMINSW X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X2
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPMAXSW X0, X2, X2
 	VPMINSW X1, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X2
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X2
 	VPMAXSW X0, X2, X2
 	VPMINSW X1, X2, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X2
-	VPMAXSW      X0, X2, X0
-	VPMINSW      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMAXSW X0, X2, X0
+	VPMINSW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTD X1, Y1
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPMAXSD Y0, Y2, Y2
 	VPMAXSD Y0, Y3, Y3
 	VPMAXSD Y0, Y4, Y4
@@ -7956,211 +7917,215 @@ main:
 	VPMINSD Y1, Y3, Y3
 	VPMINSD Y1, Y4, Y4
 	VPMINSD Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPMAXSD Y0, Y2, Y2
 	VPMINSD Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPMAXSD X0, X2, X2
 	VPMINSD X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X2
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPMAXSD X0, X2, X2
 	VPMINSD X1, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X2
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X2
 	VPMAXSD X0, X2, X0
 	VPMINSD X1, X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTQ X1, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Y2
-	VMOVUPS   32(DX), Y3
-	VMOVUPS   64(DX), Y4
-	VMOVUPS   96(DX), Y5
-	VPCMPGTQ  Y0, Y2, Y6
-	VPCMPGTQ  Y0, Y3, Y7
-	VPCMPGTQ  Y0, Y4, Y8
-	VPCMPGTQ  Y0, Y5, Y9
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
+	VPCMPGTQ Y0, Y2, Y6
+	VPCMPGTQ Y0, Y3, Y7
+	VPCMPGTQ Y0, Y4, Y8
+	VPCMPGTQ Y0, Y5, Y9
 	VPBLENDVB Y6, Y2, Y0, Y2
 	VPBLENDVB Y7, Y3, Y0, Y3
 	VPBLENDVB Y8, Y4, Y0, Y4
 	VPBLENDVB Y9, Y5, Y0, Y5
-	VPCMPGTQ  Y2, Y1, Y6
-	VPCMPGTQ  Y3, Y1, Y7
-	VPCMPGTQ  Y4, Y1, Y8
-	VPCMPGTQ  Y5, Y1, Y9
+	VPCMPGTQ Y2, Y1, Y6
+	VPCMPGTQ Y3, Y1, Y7
+	VPCMPGTQ Y4, Y1, Y8
+	VPCMPGTQ Y5, Y1, Y9
 	VPBLENDVB Y6, Y2, Y1, Y2
 	VPBLENDVB Y7, Y3, Y1, Y3
 	VPBLENDVB Y8, Y4, Y1, Y4
 	VPBLENDVB Y9, Y5, Y1, Y5
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y2, (CX)
-	VMOVUPS   Y3, 32(CX)
-	VMOVUPS   Y4, 64(CX)
-	VMOVUPS   Y5, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y2
-	VPCMPGTQ  Y0, Y2, Y3
+single4:
+	VMOVUPS (CX), Y2
+	VPCMPGTQ Y0, Y2, Y3
 	VPBLENDVB Y3, Y2, Y0, Y2
-	VPCMPGTQ  Y2, Y1, Y3
+	VPCMPGTQ Y2, Y1, Y3
 	VPBLENDVB Y3, Y2, Y1, Y2
-	VMOVUPS   Y2, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X2
-	VPCMPGTQ  X0, X2, X3
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X2
+	VPCMPGTQ X0, X2, X3
 	VPBLENDVB X3, X2, X0, X2
-	VPCMPGTQ  X2, X1, X3
+	VPCMPGTQ X2, X1, X3
 	VPBLENDVB X3, X2, X1, X2
-	VMOVUPS   X2, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+2, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X2
-	VPCMPGTQ  X0, X2, X3
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X2
+	VPCMPGTQ X0, X2, X3
 	VPBLENDVB X3, X2, X0, X0
-	VPCMPGTQ  X0, X1, X2
+	VPCMPGTQ X0, X1, X2
 	VPBLENDVB X2, X0, X1, X0
-	VMOVSD    X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint8AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint8AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTB X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTB X1, Y1
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPMAXUB Y0, Y2, Y2
 	VPMAXUB Y0, Y3, Y3
 	VPMAXUB Y0, Y4, Y4
@@ -8169,125 +8134,127 @@ main:
 	VPMINUB Y1, Y3, Y3
 	VPMINUB Y1, Y4, Y4
 	VPMINUB Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPMAXUB Y0, Y2, Y2
 	VPMINUB Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPMAXUB X0, X2, X2
 	VPMINUB X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (DX), X2
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPMAXUB X0, X2, X2
 	VPMINUB X1, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+8, AX
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (DX), X2
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X2
 	VPMAXUB X0, X2, X2
 	VPMINUB X1, X2, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+4, AX
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X2
-	VPMAXUB      X0, X2, X2
-	VPMINUB      X1, X2, X2
-	VPEXTRW      $0x00, X2, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMAXUB X0, X2, X2
+	VPMINUB X1, X2, X2
+	VPEXTRW $0, X2, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X2
-	VPMAXUB      X0, X2, X0
-	VPMINUB      X1, X0, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X2
+	VPMAXUB X0, X2, X0
+	VPMINUB X1, X0, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTW X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTW X1, Y1
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPMAXUW Y0, Y2, Y2
 	VPMAXUW Y0, Y3, Y3
 	VPMAXUW Y0, Y4, Y4
@@ -8296,114 +8263,116 @@ main:
 	VPMINUW Y1, Y3, Y3
 	VPMINUW Y1, Y4, Y4
 	VPMINUW Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPMAXUW Y0, Y2, Y2
 	VPMINUW Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPMAXUW X0, X2, X2
 	VPMINUW X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (DX), X2
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPMAXUW X0, X2, X2
 	VPMINUW X1, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (DX), X2
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X2
 	VPMAXUW X0, X2, X2
 	VPMINUW X1, X2, X2
-	VMOVSS  X2, (CX)
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+	VMOVSS X2, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X2
-	VPMAXUW      X0, X2, X0
-	VPMINUW      X1, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X2
+	VPMAXUW X0, X2, X0
+	VPMINUW X1, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X1
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X1
 	VPBROADCASTD X1, Y1
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS (DX), Y2
-	VMOVUPS 32(DX), Y3
-	VMOVUPS 64(DX), Y4
-	VMOVUPS 96(DX), Y5
+main1:
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	VMOVUPS 64(CX), Y4
+	VMOVUPS 96(CX), Y5
 	VPMAXUD Y0, Y2, Y2
 	VPMAXUD Y0, Y3, Y3
 	VPMAXUD Y0, Y4, Y4
@@ -8412,4612 +8381,4539 @@ main:
 	VPMINUD Y1, Y3, Y3
 	VPMINUD Y1, Y4, Y4
 	VPMINUD Y1, Y5, Y5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y2, (CX)
-	VMOVUPS Y3, 32(CX)
-	VMOVUPS Y4, 64(CX)
-	VMOVUPS Y5, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y2, (CX)
-	VMOVNTPS Y3, 32(CX)
-	VMOVNTPS Y4, 64(CX)
-	VMOVNTPS Y5, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y5, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y2
+single4:
+	VMOVUPS (CX), Y2
 	VPMAXUD Y0, Y2, Y2
 	VPMINUD Y1, Y2, Y2
-	VMOVUPS Y2, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X2
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X2
 	VPMAXUD X0, X2, X2
 	VPMINUD X1, X2, X2
-	VMOVUPS X2, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (DX), X2
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X2
 	VPMAXUD X0, X2, X2
 	VPMINUD X1, X2, X2
-	VMOVSD  X2, (CX)
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VMOVSS  (DX), X2
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X2
 	VPMAXUD X0, X2, X0
 	VPMINUD X1, X0, X0
-	VMOVSS  X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y3
-	VPXOR        Y3, Y2, Y3
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y4
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000000000000x4+0(SB), Y0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR Y0, Y1, Y2
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X3
+	VPBROADCASTQ X3, Y3
+	VPXOR Y0, Y3, Y4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Y5
-	VMOVUPS   32(DX), Y6
-	VMOVUPS   64(DX), Y7
-	VMOVUPS   96(DX), Y8
-	VPXOR     Y4, Y5, Y9
-	VPXOR     Y4, Y6, Y10
-	VPXOR     Y4, Y7, Y11
-	VPXOR     Y4, Y8, Y12
-	VPCMPGTQ  Y1, Y9, Y9
-	VPCMPGTQ  Y1, Y10, Y10
-	VPCMPGTQ  Y1, Y11, Y11
-	VPCMPGTQ  Y1, Y12, Y12
-	VPBLENDVB Y9, Y5, Y0, Y5
-	VPBLENDVB Y10, Y6, Y0, Y6
-	VPBLENDVB Y11, Y7, Y0, Y7
-	VPBLENDVB Y12, Y8, Y0, Y8
-	VPXOR     Y4, Y5, Y9
-	VPXOR     Y4, Y6, Y10
-	VPXOR     Y4, Y7, Y11
-	VPXOR     Y4, Y8, Y12
-	VPCMPGTQ  Y9, Y3, Y9
-	VPCMPGTQ  Y10, Y3, Y10
-	VPCMPGTQ  Y11, Y3, Y11
-	VPCMPGTQ  Y12, Y3, Y12
-	VPBLENDVB Y9, Y5, Y2, Y5
-	VPBLENDVB Y10, Y6, Y2, Y6
-	VPBLENDVB Y11, Y7, Y2, Y7
-	VPBLENDVB Y12, Y8, Y2, Y8
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Y5, (CX)
-	VMOVUPS   Y6, 32(CX)
-	VMOVUPS   Y7, 64(CX)
-	VMOVUPS   Y8, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+main1:
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
+	VMOVUPS 64(CX), Y7
+	VMOVUPS 96(CX), Y8
+	VPXOR Y0, Y5, Y9
+	VPXOR Y0, Y6, Y10
+	VPXOR Y0, Y7, Y11
+	VPXOR Y0, Y8, Y12
+	VPCMPGTQ Y2, Y9, Y9
+	VPCMPGTQ Y2, Y10, Y10
+	VPCMPGTQ Y2, Y11, Y11
+	VPCMPGTQ Y2, Y12, Y12
+	VPBLENDVB Y9, Y5, Y1, Y5
+	VPBLENDVB Y10, Y6, Y1, Y6
+	VPBLENDVB Y11, Y7, Y1, Y7
+	VPBLENDVB Y12, Y8, Y1, Y8
+	VPXOR Y0, Y5, Y9
+	VPXOR Y0, Y6, Y10
+	VPXOR Y0, Y7, Y11
+	VPXOR Y0, Y8, Y12
+	VPCMPGTQ Y9, Y4, Y9
+	VPCMPGTQ Y10, Y4, Y10
+	VPCMPGTQ Y11, Y4, Y11
+	VPCMPGTQ Y12, Y4, Y12
+	VPBLENDVB Y9, Y5, Y3, Y5
+	VPBLENDVB Y10, Y6, Y3, Y6
+	VPBLENDVB Y11, Y7, Y3, Y7
+	VPBLENDVB Y12, Y8, Y3, Y8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y6, 32(AX)
+	VMOVUPS Y7, 64(AX)
+	VMOVUPS Y8, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y5, (CX)
-	VMOVNTPS Y6, 32(CX)
-	VMOVNTPS Y7, 64(CX)
-	VMOVNTPS Y8, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y5, (AX)
+	VMOVNTPS Y6, 32(AX)
+	VMOVNTPS Y7, 64(AX)
+	VMOVNTPS Y8, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y5
-	VPXOR     Y4, Y5, Y6
-	VPCMPGTQ  Y1, Y6, Y6
-	VPBLENDVB Y6, Y5, Y0, Y5
-	VPXOR     Y4, Y5, Y6
-	VPCMPGTQ  Y6, Y3, Y6
-	VPBLENDVB Y6, Y5, Y2, Y5
-	VMOVUPS   Y5, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+single4:
+	VMOVUPS (CX), Y5
+	VPXOR Y0, Y5, Y6
+	VPCMPGTQ Y2, Y6, Y6
+	VPBLENDVB Y6, Y5, Y1, Y5
+	VPXOR Y0, Y5, Y6
+	VPCMPGTQ Y6, Y4, Y6
+	VPBLENDVB Y6, Y5, Y3, Y5
+	VMOVUPS Y5, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVUPS   (DX), X5
-	VPXOR     X4, X5, X6
-	VPCMPGTQ  X1, X6, X6
-	VPBLENDVB X6, X5, X0, X5
-	VPXOR     X4, X5, X6
-	VPCMPGTQ  X6, X3, X6
-	VPBLENDVB X6, X5, X2, X5
-	VMOVUPS   X5, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X5
+	VPXOR X0, X5, X6
+	VPCMPGTQ X2, X6, X6
+	VPBLENDVB X6, X5, X1, X5
+	VPXOR X0, X5, X6
+	VPCMPGTQ X6, X4, X6
+	VPBLENDVB X6, X5, X3, X5
+	VMOVUPS X5, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ      AX, $+1
-	JLT       done
-	VMOVSD    (DX), X5
-	VPXOR     X4, X5, X6
-	VPCMPGTQ  X1, X6, X1
-	VPBLENDVB X1, X5, X0, X0
-	VPXOR     X4, X0, X1
-	VPCMPGTQ  X1, X3, X1
-	VPBLENDVB X1, X0, X2, X0
-	VMOVSD    X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X5
+	VPXOR X0, X5, X6
+	VPCMPGTQ X2, X6, X2
+	VPBLENDVB X2, X5, X1, X1
+	VPXOR X0, X1, X0
+	VPCMPGTQ X0, X4, X0
+	VPBLENDVB X0, X1, X3, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTB     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y3
-	VPCMPGTB     Y3, Y2, Y2
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X3
-	VPBROADCASTB X3, Y3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y6
-	VPCMPGTB     Y6, Y5, Y5
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y6
-	VPXOR        X7, X7, X7
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y8
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VMOVUPS ·bits7e7e7e7e7e7e7e7ex4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X4
+	VPBROADCASTB X4, Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTB Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPANDN Y4, Y2, Y6
+	VPCMPGTB Y3, Y6, Y6
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPXOR Y0, Y7, Y8
+	VPCMPGTB Y7, Y1, Y9
+	VPBLENDVB Y9, Y8, Y7, Y8
+	VPANDN Y7, Y2, Y9
+	VPCMPGTB Y3, Y9, Y9
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y9
-	VMOVUPS      32(DX), Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTB     Y9, Y7, Y13
-	VPCMPGTB     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTB     Y1, Y11, Y11
-	VPCMPGTB     Y1, Y12, Y12
-	VPANDN       Y11, Y2, Y11
-	VPANDN       Y12, Y2, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y15
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y0, Y9
-	VPBLENDVB    Y12, Y10, Y0, Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTB     Y9, Y7, Y13
-	VPCMPGTB     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTB     Y11, Y4, Y11
-	VPCMPGTB     Y12, Y4, Y12
-	VPANDN       Y11, Y5, Y11
-	VPANDN       Y12, Y5, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y15
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y3, Y9
-	VPBLENDVB    Y12, Y10, Y3, Y10
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y9, (CX)
-	VMOVUPS      Y10, 32(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+64, AX
-	CMPQ         AX, $+64
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTB Y10, Y1, Y14
+	VPCMPGTB Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTB Y5, Y12, Y12
+	VPCMPGTB Y5, Y13, Y13
+	VPANDN Y12, Y6, Y12
+	VPANDN Y13, Y6, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTB Y3, Y14, Y14
+	VPCMPGTB Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y4, Y10
+	VPBLENDVB Y13, Y11, Y4, Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTB Y10, Y1, Y14
+	VPCMPGTB Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTB Y12, Y8, Y12
+	VPCMPGTB Y13, Y8, Y13
+	VPANDN Y12, Y9, Y12
+	VPANDN Y13, Y9, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTB Y3, Y14, Y14
+	VPCMPGTB Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y7, Y10
+	VPBLENDVB Y13, Y11, Y7, Y11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y9, (CX)
-	VMOVNTPS Y10, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTB     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTB     Y1, Y10, Y10
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y0, Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTB     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTB     Y10, Y4, Y10
-	VPANDN       Y10, Y5, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y3, Y9
-	VMOVUPS      Y9, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          single
+single4:
+	VMOVUPS (CX), Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTB Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTB Y5, Y11, Y11
+	VPANDN Y11, Y6, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTB Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y4, Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTB Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTB Y11, Y8, Y11
+	VPANDN Y11, Y9, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTB Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y7, Y10
+	VMOVUPS Y10, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+16
-	JLT          under16
-	VMOVUPS      (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVUPS      X9, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVUPS X10, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVSD       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSD       X9, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSD X10, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSS       X9, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSS X10, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VPEXTRW      $0x00, X9, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VPEXTRW $0, X10, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X1
-	VPANDN       X1, X2, X1
-	VPANDN       X9, X8, X2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y10
-	VPCMPGTB     X10, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X9, X0, X0
-	VPXOR        X6, X0, X1
-	VPCMPGTB     X0, X7, X2
-	VPBLENDVB    X2, X1, X0, X1
-	VPCMPGTB     X1, X4, X1
-	VPANDN       X1, X5, X1
-	VPANDN       X0, X8, X2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Y4
-	VPCMPGTB     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X0, X3, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X5
+	VPANDN X5, X6, X5
+	VPANDN X10, X2, X6
+	VPCMPGTB X3, X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X10, X4, X4
+	VPXOR X0, X4, X0
+	VPCMPGTB X4, X1, X1
+	VPBLENDVB X1, X0, X4, X0
+	VPCMPGTB X0, X8, X0
+	VPANDN X0, X9, X0
+	VPANDN X4, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X7, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTB X0, Y0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTB     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y3
-	VPCMPGTB     Y3, Y2, Y2
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X3
-	VPBROADCASTB X3, Y3
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTB     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y6
-	VPCMPGTB     Y6, Y5, Y5
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Y6
-	VPXOR        X7, X7, X7
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Y8
-	CMPQ         AX, $+64
-	JLT          main_done
+	VMOVUPS ·bits7f7f7f7f7f7f7f7fx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8080808080808080x4+0(SB), Y2
+	VMOVUPS ·bits7c7c7c7c7c7c7c7cx4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X4
+	VPBROADCASTB X4, Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTB Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPANDN Y4, Y2, Y6
+	VPCMPGTB Y3, Y6, Y6
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTB X7, Y7
+	VPXOR Y0, Y7, Y8
+	VPCMPGTB Y7, Y1, Y9
+	VPBLENDVB Y9, Y8, Y7, Y8
+	VPANDN Y7, Y2, Y9
+	VPCMPGTB Y3, Y9, Y9
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y9
-	VMOVUPS      32(DX), Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTB     Y9, Y7, Y13
-	VPCMPGTB     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTB     Y1, Y11, Y11
-	VPCMPGTB     Y1, Y12, Y12
-	VPANDN       Y11, Y2, Y11
-	VPANDN       Y12, Y2, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y15
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y0, Y9
-	VPBLENDVB    Y12, Y10, Y0, Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTB     Y9, Y7, Y13
-	VPCMPGTB     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTB     Y11, Y4, Y11
-	VPCMPGTB     Y12, Y4, Y12
-	VPANDN       Y11, Y5, Y11
-	VPANDN       Y12, Y5, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y15
-	VPCMPGTB     Y15, Y13, Y13
-	VPCMPGTB     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y3, Y9
-	VPBLENDVB    Y12, Y10, Y3, Y10
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y9, (CX)
-	VMOVUPS      Y10, 32(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+64, AX
-	CMPQ         AX, $+64
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTB Y10, Y1, Y14
+	VPCMPGTB Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTB Y5, Y12, Y12
+	VPCMPGTB Y5, Y13, Y13
+	VPANDN Y12, Y6, Y12
+	VPANDN Y13, Y6, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTB Y3, Y14, Y14
+	VPCMPGTB Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y4, Y10
+	VPBLENDVB Y13, Y11, Y4, Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTB Y10, Y1, Y14
+	VPCMPGTB Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTB Y12, Y8, Y12
+	VPCMPGTB Y13, Y8, Y13
+	VPANDN Y12, Y9, Y12
+	VPANDN Y13, Y9, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTB Y3, Y14, Y14
+	VPCMPGTB Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y7, Y10
+	VPBLENDVB Y13, Y11, Y7, Y11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y9, (CX)
-	VMOVNTPS Y10, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTB     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTB     Y1, Y10, Y10
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y0, Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTB     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTB     Y10, Y4, Y10
-	VPANDN       Y10, Y5, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y3, Y9
-	VMOVUPS      Y9, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          single
+single4:
+	VMOVUPS (CX), Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTB Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTB Y5, Y11, Y11
+	VPANDN Y11, Y6, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTB Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y4, Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTB Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTB Y11, Y8, Y11
+	VPANDN Y11, Y9, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTB Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y7, Y10
+	VMOVUPS Y10, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+16
-	JLT          under16
-	VMOVUPS      (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVUPS      X9, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVUPS X10, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVSD       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSD       X9, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSD X10, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSS       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSS       X9, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSS X10, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y12
-	VPCMPGTB     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VPEXTRW      $0x00, X9, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTB X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VPEXTRW $0, X10, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTB     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTB     X1, X10, X1
-	VPANDN       X1, X2, X1
-	VPANDN       X9, X8, X2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y10
-	VPCMPGTB     X10, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X9, X0, X0
-	VPXOR        X6, X0, X1
-	VPCMPGTB     X0, X7, X2
-	VPBLENDVB    X2, X1, X0, X1
-	VPCMPGTB     X1, X4, X1
-	VPANDN       X1, X5, X1
-	VPANDN       X0, X8, X2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Y4
-	VPCMPGTB     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X0, X3, X0
-	VPEXTRB      $0x00, X0, (CX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTB X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTB X5, X11, X5
+	VPANDN X5, X6, X5
+	VPANDN X10, X2, X6
+	VPCMPGTB X3, X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X10, X4, X4
+	VPXOR X0, X4, X0
+	VPCMPGTB X4, X1, X1
+	VPBLENDVB X1, X0, X4, X0
+	VPCMPGTB X0, X8, X0
+	VPANDN X0, X9, X0
+	VPANDN X4, X2, X1
+	VPCMPGTB X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X7, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTW     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y3
-	VPCMPGTW     Y3, Y2, Y2
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X3
-	VPBROADCASTW X3, Y3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y6
-	VPCMPGTW     Y6, Y5, Y5
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y6
-	VPXOR        X7, X7, X7
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y8
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits7fff7fff7fff7fffx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VMOVUPS ·bits7c007c007c007c00x4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X4
+	VPBROADCASTW X4, Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTW Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPANDN Y4, Y2, Y6
+	VPCMPGTW Y3, Y6, Y6
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTW X7, Y7
+	VPXOR Y0, Y7, Y8
+	VPCMPGTW Y7, Y1, Y9
+	VPBLENDVB Y9, Y8, Y7, Y8
+	VPANDN Y7, Y2, Y9
+	VPCMPGTW Y3, Y9, Y9
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y9
-	VMOVUPS      32(DX), Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTW     Y9, Y7, Y13
-	VPCMPGTW     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTW     Y1, Y11, Y11
-	VPCMPGTW     Y1, Y12, Y12
-	VPANDN       Y11, Y2, Y11
-	VPANDN       Y12, Y2, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y15
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y0, Y9
-	VPBLENDVB    Y12, Y10, Y0, Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTW     Y9, Y7, Y13
-	VPCMPGTW     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTW     Y11, Y4, Y11
-	VPCMPGTW     Y12, Y4, Y12
-	VPANDN       Y11, Y5, Y11
-	VPANDN       Y12, Y5, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y15
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y3, Y9
-	VPBLENDVB    Y12, Y10, Y3, Y10
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y9, (CX)
-	VMOVUPS      Y10, 32(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTW Y10, Y1, Y14
+	VPCMPGTW Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTW Y5, Y12, Y12
+	VPCMPGTW Y5, Y13, Y13
+	VPANDN Y12, Y6, Y12
+	VPANDN Y13, Y6, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTW Y3, Y14, Y14
+	VPCMPGTW Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y4, Y10
+	VPBLENDVB Y13, Y11, Y4, Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTW Y10, Y1, Y14
+	VPCMPGTW Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTW Y12, Y8, Y12
+	VPCMPGTW Y13, Y8, Y13
+	VPANDN Y12, Y9, Y12
+	VPANDN Y13, Y9, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTW Y3, Y14, Y14
+	VPCMPGTW Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y7, Y10
+	VPBLENDVB Y13, Y11, Y7, Y11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y9, (CX)
-	VMOVNTPS Y10, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTW     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTW     Y1, Y10, Y10
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y0, Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTW     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTW     Y10, Y4, Y10
-	VPANDN       Y10, Y5, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y3, Y9
-	VMOVUPS      Y9, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          single
+single4:
+	VMOVUPS (CX), Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTW Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTW Y5, Y11, Y11
+	VPANDN Y11, Y6, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTW Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y4, Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTW Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTW Y11, Y8, Y11
+	VPANDN Y11, Y9, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTW Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y7, Y10
+	VMOVUPS Y10, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVUPS      (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVUPS      X9, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVUPS X10, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSD       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSD       X9, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSD X10, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSS       X9, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSS X10, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X1
-	VPANDN       X1, X2, X1
-	VPANDN       X9, X8, X2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y10
-	VPCMPGTW     X10, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X9, X0, X0
-	VPXOR        X6, X0, X1
-	VPCMPGTW     X0, X7, X2
-	VPBLENDVB    X2, X1, X0, X1
-	VPCMPGTW     X1, X4, X1
-	VPANDN       X1, X5, X1
-	VPANDN       X0, X8, X2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Y4
-	VPCMPGTW     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X0, X3, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X5
+	VPANDN X5, X6, X5
+	VPANDN X10, X2, X6
+	VPCMPGTW X3, X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X10, X4, X4
+	VPXOR X0, X4, X0
+	VPCMPGTW X4, X1, X1
+	VPBLENDVB X1, X0, X4, X0
+	VPCMPGTW X0, X8, X0
+	VPANDN X0, X9, X0
+	VPANDN X4, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X7, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampBFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
-	VPBROADCASTW X0, Y0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y1
-	VPXOR        Y1, Y0, Y1
-	VPXOR        X2, X2, X2
-	VPCMPGTW     Y0, Y2, Y2
-	VPBLENDVB    Y2, Y1, Y0, Y1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y2
-	VPANDN       Y0, Y2, Y2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y3
-	VPCMPGTW     Y3, Y2, Y2
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X3
-	VPBROADCASTW X3, Y3
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y4
-	VPXOR        Y4, Y3, Y4
-	VPXOR        X5, X5, X5
-	VPCMPGTW     Y3, Y5, Y5
-	VPBLENDVB    Y5, Y4, Y3, Y4
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y5
-	VPANDN       Y3, Y5, Y5
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y6
-	VPCMPGTW     Y6, Y5, Y5
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Y6
-	VPXOR        X7, X7, X7
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Y8
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits7fff7fff7fff7fffx4+0(SB), Y0
+	VPXOR X1, X1, X1
+	VMOVUPS ·bits8000800080008000x4+0(SB), Y2
+	VMOVUPS ·bits7f807f807f807f80x4+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X4
+	VPBROADCASTW X4, Y4
+	VPXOR Y0, Y4, Y5
+	VPCMPGTW Y4, Y1, Y6
+	VPBLENDVB Y6, Y5, Y4, Y5
+	VPANDN Y4, Y2, Y6
+	VPCMPGTW Y3, Y6, Y6
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X7
+	VPBROADCASTW X7, Y7
+	VPXOR Y0, Y7, Y8
+	VPCMPGTW Y7, Y1, Y9
+	VPBLENDVB Y9, Y8, Y7, Y8
+	VPANDN Y7, Y2, Y9
+	VPCMPGTW Y3, Y9, Y9
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS      (DX), Y9
-	VMOVUPS      32(DX), Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTW     Y9, Y7, Y13
-	VPCMPGTW     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTW     Y1, Y11, Y11
-	VPCMPGTW     Y1, Y12, Y12
-	VPANDN       Y11, Y2, Y11
-	VPANDN       Y12, Y2, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y15
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y0, Y9
-	VPBLENDVB    Y12, Y10, Y0, Y10
-	VPXOR        Y6, Y9, Y11
-	VPXOR        Y6, Y10, Y12
-	VPCMPGTW     Y9, Y7, Y13
-	VPCMPGTW     Y10, Y7, Y14
-	VPBLENDVB    Y13, Y11, Y9, Y11
-	VPBLENDVB    Y14, Y12, Y10, Y12
-	VPCMPGTW     Y11, Y4, Y11
-	VPCMPGTW     Y12, Y4, Y12
-	VPANDN       Y11, Y5, Y11
-	VPANDN       Y12, Y5, Y12
-	VPANDN       Y9, Y8, Y13
-	VPANDN       Y10, Y8, Y14
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y15
-	VPCMPGTW     Y15, Y13, Y13
-	VPCMPGTW     Y15, Y14, Y14
-	VPOR         Y13, Y11, Y11
-	VPOR         Y14, Y12, Y12
-	VPBLENDVB    Y11, Y9, Y3, Y9
-	VPBLENDVB    Y12, Y10, Y3, Y10
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVUPS      Y9, (CX)
-	VMOVUPS      Y10, 32(CX)
-	ADDQ         $+64, CX
-	ADDQ         $+64, DX
-	SUBQ         $+32, AX
-	CMPQ         AX, $+32
-	JGE          main
-	JMP          main_done
+main1:
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTW Y10, Y1, Y14
+	VPCMPGTW Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTW Y5, Y12, Y12
+	VPCMPGTW Y5, Y13, Y13
+	VPANDN Y12, Y6, Y12
+	VPANDN Y13, Y6, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTW Y3, Y14, Y14
+	VPCMPGTW Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y4, Y10
+	VPBLENDVB Y13, Y11, Y4, Y11
+	VPXOR Y0, Y10, Y12
+	VPXOR Y0, Y11, Y13
+	VPCMPGTW Y10, Y1, Y14
+	VPCMPGTW Y11, Y1, Y15
+	VPBLENDVB Y14, Y12, Y10, Y12
+	VPBLENDVB Y15, Y13, Y11, Y13
+	VPCMPGTW Y12, Y8, Y12
+	VPCMPGTW Y13, Y8, Y13
+	VPANDN Y12, Y9, Y12
+	VPANDN Y13, Y9, Y13
+	VPANDN Y10, Y2, Y14
+	VPANDN Y11, Y2, Y15
+	VPCMPGTW Y3, Y14, Y14
+	VPCMPGTW Y3, Y15, Y15
+	VPOR Y14, Y12, Y12
+	VPOR Y15, Y13, Y13
+	VPBLENDVB Y12, Y10, Y7, Y10
+	VPBLENDVB Y13, Y11, Y7, Y11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y10, (AX)
+	VMOVUPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y9, (CX)
-	VMOVNTPS Y10, 32(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y10, (AX)
+	VMOVNTPS Y11, 32(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS      (DX), Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTW     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTW     Y1, Y10, Y10
-	VPANDN       Y10, Y2, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y0, Y9
-	VPXOR        Y6, Y9, Y10
-	VPCMPGTW     Y9, Y7, Y11
-	VPBLENDVB    Y11, Y10, Y9, Y10
-	VPCMPGTW     Y10, Y4, Y10
-	VPANDN       Y10, Y5, Y10
-	VPANDN       Y9, Y8, Y11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     Y12, Y11, Y11
-	VPOR         Y11, Y10, Y10
-	VPBLENDVB    Y10, Y9, Y3, Y9
-	VMOVUPS      Y9, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+32, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          single
+single4:
+	VMOVUPS (CX), Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTW Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTW Y5, Y11, Y11
+	VPANDN Y11, Y6, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTW Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y4, Y10
+	VPXOR Y0, Y10, Y11
+	VPCMPGTW Y10, Y1, Y12
+	VPBLENDVB Y12, Y11, Y10, Y11
+	VPCMPGTW Y11, Y8, Y11
+	VPANDN Y11, Y9, Y11
+	VPANDN Y10, Y2, Y12
+	VPCMPGTW Y3, Y12, Y12
+	VPOR Y12, Y11, Y11
+	VPBLENDVB Y11, Y10, Y7, Y10
+	VMOVUPS Y10, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVUPS      (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVUPS      X9, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVUPS X10, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ         AX, $+4
-	JLT          under4
-	VMOVSD       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSD       X9, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSD X10, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VMOVSS       (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X10
-	VPANDN       X10, X2, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X0, X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X10, X4, X10
-	VPANDN       X10, X5, X10
-	VPANDN       X9, X8, X11
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y12
-	VPCMPGTW     X12, X11, X11
-	VPOR         X11, X10, X10
-	VPBLENDVB    X10, X9, X3, X9
-	VMOVSS       X9, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+4, DX
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X11
+	VPANDN X11, X6, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X4, X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X11, X8, X11
+	VPANDN X11, X9, X11
+	VPANDN X10, X2, X12
+	VPCMPGTW X3, X12, X12
+	VPOR X12, X11, X11
+	VPBLENDVB X11, X10, X7, X10
+	VMOVSS X10, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X9
-	VPXOR        X6, X9, X10
-	VPCMPGTW     X9, X7, X11
-	VPBLENDVB    X11, X10, X9, X10
-	VPCMPGTW     X1, X10, X1
-	VPANDN       X1, X2, X1
-	VPANDN       X9, X8, X2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y10
-	VPCMPGTW     X10, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X9, X0, X0
-	VPXOR        X6, X0, X1
-	VPCMPGTW     X0, X7, X2
-	VPBLENDVB    X2, X1, X0, X1
-	VPCMPGTW     X1, X4, X1
-	VPANDN       X1, X5, X1
-	VPANDN       X0, X8, X2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Y4
-	VPCMPGTW     X4, X2, X2
-	VPOR         X2, X1, X1
-	VPBLENDVB    X1, X0, X3, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X10
+	VPXOR X0, X10, X11
+	VPCMPGTW X10, X1, X12
+	VPBLENDVB X12, X11, X10, X11
+	VPCMPGTW X5, X11, X5
+	VPANDN X5, X6, X5
+	VPANDN X10, X2, X6
+	VPCMPGTW X3, X6, X6
+	VPOR X6, X5, X5
+	VPBLENDVB X5, X10, X4, X4
+	VPXOR X0, X4, X0
+	VPCMPGTW X4, X1, X1
+	VPBLENDVB X1, X0, X4, X0
+	VPCMPGTW X0, X8, X0
+	VPANDN X0, X9, X0
+	VPANDN X4, X2, X1
+	VPCMPGTW X3, X1, X1
+	VPOR X1, X0, X0
+	VPBLENDVB X0, X4, X7, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTD X0, Y0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y1
-	VPANDN       Y1, Y0, Y1
-	VCMPPS       $0x04, Y0, Y0, Y2
-	VPAND        Y0, Y2, Y2
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X3
+	VPANDN ·bits8000000080000000x4+0(SB), Y0, Y1
+	VCMPPS $4, Y0, Y0, Y2
+	VPAND Y0, Y2, Y2
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X3
 	VPBROADCASTD X3, Y3
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y4
-	VPAND        Y4, Y3, Y4
-	VCMPPS       $0x04, Y3, Y3, Y5
-	VPBLENDVB    Y5, Y3, Y4, Y4
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPAND ·bits8000000080000000x4+0(SB), Y3, Y4
+	VCMPPS $4, Y3, Y3, Y5
+	VPBLENDVB Y5, Y3, Y4, Y4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMAXPS  (DX), Y0, Y5
-	VMAXPS  32(DX), Y0, Y6
-	VMAXPS  64(DX), Y0, Y7
-	VMAXPS  96(DX), Y0, Y8
-	VPANDN  Y5, Y1, Y5
-	VPANDN  Y6, Y1, Y6
-	VPANDN  Y7, Y1, Y7
-	VPANDN  Y8, Y1, Y8
-	VPOR    Y2, Y5, Y5
-	VPOR    Y2, Y6, Y6
-	VPOR    Y2, Y7, Y7
-	VPOR    Y2, Y8, Y8
-	VMINPS  Y5, Y3, Y5
-	VMINPS  Y6, Y3, Y6
-	VMINPS  Y7, Y3, Y7
-	VMINPS  Y8, Y3, Y8
-	VPOR    Y4, Y5, Y5
-	VPOR    Y4, Y6, Y6
-	VPOR    Y4, Y7, Y7
-	VPOR    Y4, Y8, Y8
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y5, (CX)
-	VMOVUPS Y6, 32(CX)
-	VMOVUPS Y7, 64(CX)
-	VMOVUPS Y8, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMAXPS (CX), Y0, Y5
+	VMAXPS 32(CX), Y0, Y6
+	VMAXPS 64(CX), Y0, Y7
+	VMAXPS 96(CX), Y0, Y8
+	VPANDN Y5, Y1, Y5
+	VPANDN Y6, Y1, Y6
+	VPANDN Y7, Y1, Y7
+	VPANDN Y8, Y1, Y8
+	VPOR Y2, Y5, Y5
+	VPOR Y2, Y6, Y6
+	VPOR Y2, Y7, Y7
+	VPOR Y2, Y8, Y8
+	VMINPS Y5, Y3, Y5
+	VMINPS Y6, Y3, Y6
+	VMINPS Y7, Y3, Y7
+	VMINPS Y8, Y3, Y8
+	VPOR Y4, Y5, Y5
+	VPOR Y4, Y6, Y6
+	VPOR Y4, Y7, Y7
+	VPOR Y4, Y8, Y8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y6, 32(AX)
+	VMOVUPS Y7, 64(AX)
+	VMOVUPS Y8, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y5, (CX)
-	VMOVNTPS Y6, 32(CX)
-	VMOVNTPS Y7, 64(CX)
-	VMOVNTPS Y8, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y5, (AX)
+	VMOVNTPS Y6, 32(AX)
+	VMOVNTPS Y7, 64(AX)
+	VMOVNTPS Y8, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMAXPS  (DX), Y0, Y5
-	VPANDN  Y5, Y1, Y5
-	VPOR    Y2, Y5, Y5
-	VMINPS  Y5, Y3, Y5
-	VPOR    Y4, Y5, Y5
-	VMOVUPS Y5, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMAXPS (CX), Y0, Y5
+	VPANDN Y5, Y1, Y5
+	VPOR Y2, Y5, Y5
+	VMINPS Y5, Y3, Y5
+	VPOR Y4, Y5, Y5
+	VMOVUPS Y5, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMAXPS  (DX), X0, X5
-	VPANDN  X5, X1, X5
-	VPOR    X2, X5, X5
-	VMINPS  X5, X3, X5
-	VPOR    X4, X5, X5
-	VMOVUPS X5, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMAXPS (CX), X0, X5
+	VPANDN X5, X1, X5
+	VPOR X2, X5, X5
+	VMINPS X5, X3, X5
+	VPOR X4, X5, X5
+	VMOVUPS X5, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X5
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X5
 	VMAXPS X5, X0, X5
 	VPANDN X5, X1, X5
-	VPOR   X2, X5, X5
+	VPOR X2, X5, X5
 	VMINPS X5, X3, X5
-	VPOR   X4, X5, X5
-	VMOVSD X5, (CX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+	VPOR X4, X5, X5
+	VMOVSD X5, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X5
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X5
 	VMAXPS X5, X0, X0
 	VPANDN X0, X1, X0
-	VPOR   X2, X0, X0
+	VPOR X2, X0, X0
 	VMINPS X0, X3, X0
-	VPOR   X4, X0, X0
-	VMOVSS X0, (CX)
+	VPOR X4, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VMOVQ        SI, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VMOVQ DX, X0
 	VPBROADCASTQ X0, Y0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y1
-	VPANDN       Y1, Y0, Y1
-	VCMPPD       $0x04, Y0, Y0, Y2
-	VPAND        Y0, Y2, Y2
-	MOVQ         scalars_Hi+48(FP), SI
-	VMOVQ        SI, X3
+	VPANDN ·bits8000000000000000x4+0(SB), Y0, Y1
+	VCMPPD $4, Y0, Y0, Y2
+	VPAND Y0, Y2, Y2
+	MOVQ scalars_Hi+48(FP), DX
+	VMOVQ DX, X3
 	VPBROADCASTQ X3, Y3
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Y4
-	VPAND        Y4, Y3, Y4
-	VCMPPD       $0x04, Y3, Y3, Y5
-	VPBLENDVB    Y5, Y3, Y4, Y4
-	CMPQ         AX, $+16
-	JLT          main_done
+	VPAND ·bits8000000000000000x4+0(SB), Y3, Y4
+	VCMPPD $4, Y3, Y3, Y5
+	VPBLENDVB Y5, Y3, Y4, Y4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMAXPD  (DX), Y0, Y5
-	VMAXPD  32(DX), Y0, Y6
-	VMAXPD  64(DX), Y0, Y7
-	VMAXPD  96(DX), Y0, Y8
-	VPANDN  Y5, Y1, Y5
-	VPANDN  Y6, Y1, Y6
-	VPANDN  Y7, Y1, Y7
-	VPANDN  Y8, Y1, Y8
-	VPOR    Y2, Y5, Y5
-	VPOR    Y2, Y6, Y6
-	VPOR    Y2, Y7, Y7
-	VPOR    Y2, Y8, Y8
-	VMINPD  Y5, Y3, Y5
-	VMINPD  Y6, Y3, Y6
-	VMINPD  Y7, Y3, Y7
-	VMINPD  Y8, Y3, Y8
-	VPOR    Y4, Y5, Y5
-	VPOR    Y4, Y6, Y6
-	VPOR    Y4, Y7, Y7
-	VPOR    Y4, Y8, Y8
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y5, (CX)
-	VMOVUPS Y6, 32(CX)
-	VMOVUPS Y7, 64(CX)
-	VMOVUPS Y8, 96(CX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMAXPD (CX), Y0, Y5
+	VMAXPD 32(CX), Y0, Y6
+	VMAXPD 64(CX), Y0, Y7
+	VMAXPD 96(CX), Y0, Y8
+	VPANDN Y5, Y1, Y5
+	VPANDN Y6, Y1, Y6
+	VPANDN Y7, Y1, Y7
+	VPANDN Y8, Y1, Y8
+	VPOR Y2, Y5, Y5
+	VPOR Y2, Y6, Y6
+	VPOR Y2, Y7, Y7
+	VPOR Y2, Y8, Y8
+	VMINPD Y5, Y3, Y5
+	VMINPD Y6, Y3, Y6
+	VMINPD Y7, Y3, Y7
+	VMINPD Y8, Y3, Y8
+	VPOR Y4, Y5, Y5
+	VPOR Y4, Y6, Y6
+	VPOR Y4, Y7, Y7
+	VPOR Y4, Y8, Y8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y5, (AX)
+	VMOVUPS Y6, 32(AX)
+	VMOVUPS Y7, 64(AX)
+	VMOVUPS Y8, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y5, (CX)
-	VMOVNTPS Y6, 32(CX)
-	VMOVNTPS Y7, 64(CX)
-	VMOVNTPS Y8, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y5, (AX)
+	VMOVNTPS Y6, 32(AX)
+	VMOVNTPS Y7, 64(AX)
+	VMOVNTPS Y8, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMAXPD  (DX), Y0, Y5
-	VPANDN  Y5, Y1, Y5
-	VPOR    Y2, Y5, Y5
-	VMINPD  Y5, Y3, Y5
-	VPOR    Y4, Y5, Y5
-	VMOVUPS Y5, (CX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMAXPD (CX), Y0, Y5
+	VPANDN Y5, Y1, Y5
+	VPOR Y2, Y5, Y5
+	VMINPD Y5, Y3, Y5
+	VPOR Y4, Y5, Y5
+	VMOVUPS Y5, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMAXPD  (DX), X0, X5
-	VPANDN  X5, X1, X5
-	VPOR    X2, X5, X5
-	VMINPD  X5, X3, X5
-	VPOR    X4, X5, X5
-	VMOVUPS X5, (CX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMAXPD (CX), X0, X5
+	VPANDN X5, X1, X5
+	VPOR X2, X5, X5
+	VMINPD X5, X3, X5
+	VPOR X4, X5, X5
+	VMOVUPS X5, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X5
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X5
 	VMAXPD X5, X0, X0
 	VPANDN X0, X1, X0
-	VPOR   X2, X0, X0
+	VPOR X2, X0, X0
 	VMINPD X0, X3, X0
-	VPOR   X4, X0, X0
-	VMOVSD X0, (CX)
+	VPOR X4, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VROUNDPS     $0x09, Y7, Y7
-	VROUNDPS     $0x09, Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VROUNDPS $9, Y8, Y8
+	VROUNDPS $9, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VROUNDPS     $0x09, Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VROUNDPS $9, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VROUNDPS     $0x09, X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS ·bits4380000043800000x4+0(SB), X7, X7
+	VROUNDPS $9, X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VROUNDPS     $0x09, Y7, Y7
-	VROUNDPS     $0x09, Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VROUNDPS $9, Y8, Y8
+	VROUNDPS $9, Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VROUNDPS     $0x09, Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VROUNDPS $9, Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VROUNDPS     $0x09, X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VROUNDPS $9, X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VROUNDPS  $0x09, Y0, Y0
-	VROUNDPS  $0x09, Y1, Y1
-	VROUNDPS  $0x09, Y2, Y2
-	VROUNDPS  $0x09, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VROUNDPS $9, Y0, Y0
+	VROUNDPS $9, Y1, Y1
+	VROUNDPS $9, Y2, Y2
+	VROUNDPS $9, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y0
-	VROUNDPS  $0x09, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y0
+	VROUNDPS $9, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VROUNDPS  $0x09, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VROUNDPS $9, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
 	VCVTPH2PS X0, X0
-	VROUNDPS  $0x09, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+	VROUNDPS $9, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VROUNDPS     $0x09, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VROUNDPS $9, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VROUNDPS  $0x09, Y3, Y3
-	VROUNDPS  $0x09, Y4, Y4
-	VROUNDPS  $0x09, Y5, Y5
-	VROUNDPS  $0x09, Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VROUNDPS $9, Y4, Y4
+	VROUNDPS $9, Y5, Y5
+	VROUNDPS $9, Y6, Y6
+	VROUNDPS $9, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VROUNDPS  $0x09, Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VROUNDPS $9, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x09, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $9, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x09, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $9, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VROUNDPS     $0x09, X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $9, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VROUNDPS $0x09, (DX), Y0
-	VROUNDPS $0x09, 32(DX), Y1
-	VROUNDPS $0x09, 64(DX), Y2
-	VROUNDPS $0x09, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPS $9, (CX), Y0
+	VROUNDPS $9, 32(CX), Y1
+	VROUNDPS $9, 64(CX), Y2
+	VROUNDPS $9, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VROUNDPS $0x09, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      single
+single4:
+	VROUNDPS $9, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VROUNDPS $0x09, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VROUNDPS $9, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X0
-	VROUNDPS $0x09, X0, X0
-	VMOVSD   X0, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPS $9, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X0
-	VROUNDPS $0x09, X0, X0
-	VMOVSS   X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VROUNDPS $9, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VROUNDPD $0x09, (DX), Y0
-	VROUNDPD $0x09, 32(DX), Y1
-	VROUNDPD $0x09, 64(DX), Y2
-	VROUNDPD $0x09, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPD $9, (CX), Y0
+	VROUNDPD $9, 32(CX), Y1
+	VROUNDPD $9, 64(CX), Y2
+	VROUNDPD $9, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VROUNDPD $0x09, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+4, AX
-	CMPQ     AX, $+4
-	JGE      single
+single4:
+	VROUNDPD $9, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VROUNDPD $0x09, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VROUNDPD $9, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X0
-	VROUNDPD $0x09, X0, X0
-	VMOVSD   X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPD $9, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VROUNDPS     $0x0a, Y7, Y7
-	VROUNDPS     $0x0a, Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VROUNDPS $10, Y8, Y8
+	VROUNDPS $10, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VROUNDPS     $0x0a, Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VROUNDPS $10, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VROUNDPS     $0x0a, X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS ·bits4380000043800000x4+0(SB), X7, X7
+	VROUNDPS $10, X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VROUNDPS     $0x0a, Y7, Y7
-	VROUNDPS     $0x0a, Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VROUNDPS $10, Y8, Y8
+	VROUNDPS $10, Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VROUNDPS     $0x0a, Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VROUNDPS $10, Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VROUNDPS     $0x0a, X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VROUNDPS $10, X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VROUNDPS  $0x0a, Y0, Y0
-	VROUNDPS  $0x0a, Y1, Y1
-	VROUNDPS  $0x0a, Y2, Y2
-	VROUNDPS  $0x0a, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VROUNDPS $10, Y0, Y0
+	VROUNDPS $10, Y1, Y1
+	VROUNDPS $10, Y2, Y2
+	VROUNDPS $10, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y0
-	VROUNDPS  $0x0a, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y0
+	VROUNDPS $10, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VROUNDPS  $0x0a, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VROUNDPS $10, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
 	VCVTPH2PS X0, X0
-	VROUNDPS  $0x0a, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+	VROUNDPS $10, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VROUNDPS     $0x0a, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VROUNDPS $10, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VROUNDPS  $0x0a, Y3, Y3
-	VROUNDPS  $0x0a, Y4, Y4
-	VROUNDPS  $0x0a, Y5, Y5
-	VROUNDPS  $0x0a, Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VROUNDPS $10, Y4, Y4
+	VROUNDPS $10, Y5, Y5
+	VROUNDPS $10, Y6, Y6
+	VROUNDPS $10, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VROUNDPS  $0x0a, Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VROUNDPS $10, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x0a, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $10, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x0a, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $10, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VROUNDPS     $0x0a, X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $10, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VROUNDPS $0x0a, (DX), Y0
-	VROUNDPS $0x0a, 32(DX), Y1
-	VROUNDPS $0x0a, 64(DX), Y2
-	VROUNDPS $0x0a, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPS $10, (CX), Y0
+	VROUNDPS $10, 32(CX), Y1
+	VROUNDPS $10, 64(CX), Y2
+	VROUNDPS $10, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VROUNDPS $0x0a, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      single
+single4:
+	VROUNDPS $10, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VROUNDPS $0x0a, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VROUNDPS $10, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X0
-	VROUNDPS $0x0a, X0, X0
-	VMOVSD   X0, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPS $10, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X0
-	VROUNDPS $0x0a, X0, X0
-	VMOVSS   X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VROUNDPS $10, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VROUNDPD $0x0a, (DX), Y0
-	VROUNDPD $0x0a, 32(DX), Y1
-	VROUNDPD $0x0a, 64(DX), Y2
-	VROUNDPD $0x0a, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPD $10, (CX), Y0
+	VROUNDPD $10, 32(CX), Y1
+	VROUNDPD $10, 64(CX), Y2
+	VROUNDPD $10, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VROUNDPD $0x0a, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+4, AX
-	CMPQ     AX, $+4
-	JGE      single
+single4:
+	VROUNDPD $10, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VROUNDPD $0x0a, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VROUNDPD $10, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X0
-	VROUNDPD $0x0a, X0, X0
-	VMOVSD   X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPD $10, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VROUNDPS     $0x0b, Y7, Y7
-	VROUNDPS     $0x0b, Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VROUNDPS $11, Y8, Y8
+	VROUNDPS $11, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VROUNDPS     $0x0b, Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VROUNDPS $11, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VROUNDPS     $0x0b, X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS ·bits4380000043800000x4+0(SB), X7, X7
+	VROUNDPS $11, X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VROUNDPS     $0x0b, Y7, Y7
-	VROUNDPS     $0x0b, Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VROUNDPS $11, Y8, Y8
+	VROUNDPS $11, Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VROUNDPS     $0x0b, Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VROUNDPS $11, Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VROUNDPS     $0x0b, X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VROUNDPS $11, X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VROUNDPS  $0x0b, Y0, Y0
-	VROUNDPS  $0x0b, Y1, Y1
-	VROUNDPS  $0x0b, Y2, Y2
-	VROUNDPS  $0x0b, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VROUNDPS $11, Y0, Y0
+	VROUNDPS $11, Y1, Y1
+	VROUNDPS $11, Y2, Y2
+	VROUNDPS $11, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y0
-	VROUNDPS  $0x0b, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y0
+	VROUNDPS $11, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VROUNDPS  $0x0b, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VROUNDPS $11, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
 	VCVTPH2PS X0, X0
-	VROUNDPS  $0x0b, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+	VROUNDPS $11, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VROUNDPS     $0x0b, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VROUNDPS $11, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VROUNDPS  $0x0b, Y3, Y3
-	VROUNDPS  $0x0b, Y4, Y4
-	VROUNDPS  $0x0b, Y5, Y5
-	VROUNDPS  $0x0b, Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VROUNDPS $11, Y4, Y4
+	VROUNDPS $11, Y5, Y5
+	VROUNDPS $11, Y6, Y6
+	VROUNDPS $11, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VROUNDPS  $0x0b, Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VROUNDPS $11, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x0b, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $11, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x0b, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $11, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VROUNDPS     $0x0b, X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $11, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VROUNDPS $0x0b, (DX), Y0
-	VROUNDPS $0x0b, 32(DX), Y1
-	VROUNDPS $0x0b, 64(DX), Y2
-	VROUNDPS $0x0b, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPS $11, (CX), Y0
+	VROUNDPS $11, 32(CX), Y1
+	VROUNDPS $11, 64(CX), Y2
+	VROUNDPS $11, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VROUNDPS $0x0b, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      single
+single4:
+	VROUNDPS $11, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VROUNDPS $0x0b, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VROUNDPS $11, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X0
-	VROUNDPS $0x0b, X0, X0
-	VMOVSD   X0, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPS $11, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X0
-	VROUNDPS $0x0b, X0, X0
-	VMOVSS   X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VROUNDPS $11, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VROUNDPD $0x0b, (DX), Y0
-	VROUNDPD $0x0b, 32(DX), Y1
-	VROUNDPD $0x0b, 64(DX), Y2
-	VROUNDPD $0x0b, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPD $11, (CX), Y0
+	VROUNDPD $11, 32(CX), Y1
+	VROUNDPD $11, 64(CX), Y2
+	VROUNDPD $11, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VROUNDPD $0x0b, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+4, AX
-	CMPQ     AX, $+4
-	JGE      single
+single4:
+	VROUNDPD $11, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VROUNDPD $0x0b, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VROUNDPD $11, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X0
-	VROUNDPD $0x0b, X0, X0
-	VMOVSD   X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPD $11, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenFloat8E4M3AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenFloat8E4M3AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Y0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Y1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Y2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Y4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits3f803f803f803f80x4+0(SB), Y0
+	VMOVUPS ·bits4000400040004000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3c8000003c800000x4+0(SB), Y3
+	VMOVUPS ·bits0a0000000a000000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW    (DX), X7
-	VPMOVSXBW    8(DX), X8
-	VPSLLW       $0x07, X7, X7
-	VPSLLW       $0x07, X8, X8
-	VPAND        X0, X7, X10
-	VPAND        X0, X8, X11
-	VPCMPEQW     X0, X10, X10
-	VPCMPEQW     X0, X11, X11
-	VPANDN       X7, X1, X12
-	VPANDN       X8, X1, X13
-	VPOR         X1, X7, X7
-	VPOR         X1, X8, X8
-	VPBLENDVB    X10, X7, X12, X7
-	VPBLENDVB    X11, X8, X13, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VMULPS       Y2, Y7, Y7
-	VMULPS       Y2, Y8, Y8
-	VROUNDPS     $0x08, Y7, Y7
-	VROUNDPS     $0x08, Y8, Y8
-	VPANDN       Y7, Y3, Y10
-	VPANDN       Y8, Y3, Y11
-	VPMINSD      Y4, Y10, Y10
-	VPMINSD      Y4, Y11, Y11
-	VPAND        Y5, Y10, Y12
-	VPAND        Y5, Y11, Y13
-	VPMAXSD      Y6, Y12, Y12
-	VPMAXSD      Y6, Y13, Y13
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y14
-	VPADDD       Y14, Y12, Y15
-	VPADDD       Y14, Y13, Y14
-	VADDPS       Y15, Y10, Y10
-	VADDPS       Y14, Y11, Y11
-	VPSUBD       Y6, Y12, Y12
-	VPSUBD       Y6, Y13, Y13
-	VPSRAD       $0x14, Y12, Y12
-	VPSRAD       $0x14, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y13, Y14, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y12
-	VPAND        Y12, Y7, Y7
-	VPAND        Y12, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPAND X0, X8, X10
+	VPAND X0, X9, X11
+	VPCMPEQW X0, X10, X10
+	VPCMPEQW X0, X11, X11
+	VPANDN X8, X1, X12
+	VPANDN X9, X1, X13
+	VPOR X1, X8, X8
+	VPOR X1, X9, X9
+	VPBLENDVB X10, X8, X12, X8
+	VPBLENDVB X11, X9, X13, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y9, Y9
+	VROUNDPS $8, Y8, Y8
+	VROUNDPS $8, Y9, Y9
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y10
+	VPANDN Y8, Y10, Y10
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y11
+	VPANDN Y9, Y11, Y11
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y10, Y10
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $20, Y12, Y12
+	VPSRAD $20, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVSXBW    (DX), X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X10
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X10, X7
-	VCVTPH2PS    X7, Y7
-	VMULPS       Y2, Y7, Y7
-	VROUNDPS     $0x08, Y7, Y7
-	VPANDN       Y7, Y3, Y8
-	VPMINSD      Y4, Y8, Y8
-	VPAND        Y5, Y8, Y10
-	VPMAXSD      Y6, Y10, Y10
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y11
-	VPADDD       Y11, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y6, Y10, Y10
-	VPSRAD       $0x14, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y11
-	VPBLENDVB    Y10, Y11, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y10
-	VPAND        Y10, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPAND X0, X8, X9
+	VPCMPEQW X0, X9, X9
+	VPANDN X8, X1, X10
+	VPOR X1, X8, X8
+	VPBLENDVB X9, X8, X10, X8
+	VCVTPH2PS X8, Y8
+	VMULPS ·bits4380000043800000x4+0(SB), Y8, Y8
+	VROUNDPS $8, Y8, Y8
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y9
+	VPANDN Y8, Y9, Y9
+	VPMINSD ·bits43e0000043e00000x4+0(SB), Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $20, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVSXBW    X7, X7
-	VPSLLW       $0x07, X7, X7
-	VPAND        X0, X7, X8
-	VPCMPEQW     X0, X8, X8
-	VPANDN       X7, X1, X9
-	VPOR         X1, X7, X7
-	VPBLENDVB    X8, X7, X9, X7
-	VCVTPH2PS    X7, X7
-	VMULPS       X2, X7, X7
-	VROUNDPS     $0x08, X7, X7
-	VPANDN       X7, X3, X8
-	VPMINSD      X4, X8, X8
-	VPAND        X5, X8, X9
-	VPMAXSD      X6, X9, X9
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Y10
-	VPADDD       X10, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X6, X9, X9
-	VPSRAD       $0x14, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y10
-	VPBLENDVB    X9, X10, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y9
-	VPAND        X9, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPAND X0, X7, X8
+	VPCMPEQW X0, X8, X8
+	VPANDN X7, X1, X9
+	VPOR X1, X7, X7
+	VPBLENDVB X8, X7, X9, X7
+	VCVTPH2PS X7, X7
+	VMULPS ·bits4380000043800000x4+0(SB), X7, X7
+	VROUNDPS $8, X7, X7
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y8
+	VPANDN X7, X8, X8
+	VPMINSD ·bits43e0000043e00000x4+0(SB), X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $20, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenFloat8E5M2AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenFloat8E5M2AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablecab05da27cd83f45+0(SB), Y9
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Y0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Y1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Y2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Y3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Y4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Y5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Y6
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·bits8000000080000000x4+0(SB), Y0
+	VMOVUPS ·bits4780000047800000x4+0(SB), Y1
+	VMOVUPS ·bits7f8000007f800000x4+0(SB), Y2
+	VMOVUPS ·bits3880000038800000x4+0(SB), Y3
+	VMOVUPS ·bits0a8000000a800000x4+0(SB), Y4
+	VMOVUPS ·bits0000007f0000007fx4+0(SB), Y5
+	VMOVUPS ·bits0000008000000080x4+0(SB), Y6
+	VMOVUPS ·tablecab05da27cd83f45+0(SB), Y7
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW    (DX), X7
-	VPMOVZXBW    8(DX), X8
-	VPSLLW       $0x08, X7, X7
-	VPSLLW       $0x08, X8, X8
-	VCVTPH2PS    X7, Y7
-	VCVTPH2PS    X8, Y8
-	VROUNDPS     $0x08, Y7, Y7
-	VROUNDPS     $0x08, Y8, Y8
-	VPANDN       Y7, Y0, Y10
-	VPANDN       Y8, Y0, Y11
-	VPMINSD      Y1, Y10, Y10
-	VPMINSD      Y1, Y11, Y11
-	VPAND        Y2, Y10, Y12
-	VPAND        Y2, Y11, Y13
-	VPMAXSD      Y3, Y12, Y12
-	VPMAXSD      Y3, Y13, Y13
-	VPADDD       Y4, Y12, Y14
-	VPADDD       Y4, Y13, Y15
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y11, Y11
-	VPSUBD       Y3, Y12, Y12
-	VPSUBD       Y3, Y13, Y13
-	VPSRAD       $0x15, Y12, Y12
-	VPSRAD       $0x15, Y13, Y13
-	VPADDD       Y12, Y10, Y10
-	VPADDD       Y13, Y11, Y11
-	VCMPPS       $0x04, Y7, Y7, Y12
-	VCMPPS       $0x04, Y8, Y8, Y13
-	VPBLENDVB    Y12, Y5, Y10, Y10
-	VPBLENDVB    Y13, Y5, Y11, Y11
-	VPSRLD       $0x18, Y7, Y7
-	VPSRLD       $0x18, Y8, Y8
-	VPAND        Y6, Y7, Y7
-	VPAND        Y6, Y8, Y8
-	VPOR         Y7, Y10, Y7
-	VPOR         Y8, Y11, Y8
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X10
-	VPOR         X10, X7, X7
-	VPSHUFB      Y9, Y8, Y8
-	VEXTRACTI128 $0x01, Y8, X10
-	VPOR         X10, X8, X8
-	TESTQ        BX, BX
-	JNE          stream
-	VMOVSD       X7, (CX)
-	VMOVSD       X8, 8(CX)
-	ADDQ         $+16, CX
-	ADDQ         $+16, DX
-	SUBQ         $+16, AX
-	CMPQ         AX, $+16
-	JGE          main
-	JMP          main_done
+main1:
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VROUNDPS $8, Y8, Y8
+	VROUNDPS $8, Y9, Y9
+	VPANDN Y8, Y0, Y10
+	VPANDN Y9, Y0, Y11
+	VPMINSD Y1, Y10, Y10
+	VPMINSD Y1, Y11, Y11
+	VPAND Y2, Y10, Y12
+	VPAND Y2, Y11, Y13
+	VPMAXSD Y3, Y12, Y12
+	VPMAXSD Y3, Y13, Y13
+	VPADDD Y4, Y12, Y14
+	VPADDD Y4, Y13, Y15
+	VADDPS Y14, Y10, Y10
+	VADDPS Y15, Y11, Y11
+	VPSUBD Y3, Y12, Y12
+	VPSUBD Y3, Y13, Y13
+	VPSRAD $21, Y12, Y12
+	VPSRAD $21, Y13, Y13
+	VPADDD Y12, Y10, Y10
+	VPADDD Y13, Y11, Y11
+	VCMPPS $4, Y8, Y8, Y12
+	VCMPPS $4, Y9, Y9, Y13
+	VPBLENDVB Y12, Y5, Y10, Y10
+	VPBLENDVB Y13, Y5, Y11, Y11
+	VPSRLD $24, Y8, Y8
+	VPSRLD $24, Y9, Y9
+	VPAND Y6, Y8, Y8
+	VPAND Y6, Y9, Y9
+	VPOR Y8, Y10, Y8
+	VPOR Y9, Y11, Y9
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X10
+	VPOR X10, X8, X8
+	VPSHUFB Y7, Y9, Y9
+	VEXTRACTI128 $1, Y9, X10
+	VPOR X10, X9, X9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVSD X7, (CX)
-	VMOVSD X8, 8(CX)
-	ADDQ   $+16, CX
-	ADDQ   $+16, DX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
+stream2:
+	VMOVSD X8, (AX)
+	VMOVSD X9, 8(AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXBW    (DX), X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, Y7
-	VROUNDPS     $0x08, Y7, Y7
-	VPANDN       Y7, Y0, Y8
-	VPMINSD      Y1, Y8, Y8
-	VPAND        Y2, Y8, Y10
-	VPMAXSD      Y3, Y10, Y10
-	VPADDD       Y4, Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VPSUBD       Y3, Y10, Y10
-	VPSRAD       $0x15, Y10, Y10
-	VPADDD       Y10, Y8, Y8
-	VCMPPS       $0x04, Y7, Y7, Y10
-	VPBLENDVB    Y10, Y5, Y8, Y8
-	VPSRLD       $0x18, Y7, Y7
-	VPAND        Y6, Y7, Y7
-	VPOR         Y7, Y8, Y7
-	VPSHUFB      Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y7, X8
-	VPOR         X8, X7, X7
-	VMOVSD       X7, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+8, DX
-	SUBQ         $+8, AX
-	CMPQ         AX, $+8
-	JGE          single
+single4:
+	VPMOVZXBW (CX), X8
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X8, Y8
+	VROUNDPS $8, Y8, Y8
+	VPANDN Y8, Y0, Y9
+	VPMINSD Y1, Y9, Y9
+	VPAND Y2, Y9, Y10
+	VPMAXSD Y3, Y10, Y10
+	VPADDD Y4, Y10, Y11
+	VADDPS Y11, Y9, Y9
+	VPSUBD Y3, Y10, Y10
+	VPSRAD $21, Y10, Y10
+	VPADDD Y10, Y9, Y9
+	VCMPPS $4, Y8, Y8, Y10
+	VPBLENDVB Y10, Y5, Y9, Y9
+	VPSRLD $24, Y8, Y8
+	VPAND Y6, Y8, Y8
+	VPOR Y8, Y9, Y8
+	VPSHUFB Y7, Y8, Y8
+	VEXTRACTI128 $1, Y8, X9
+	VPOR X9, X8, X8
+	VMOVSD X8, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
-	CMPQ AX, $+1
-	JLT  done
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
 
-tail:
-	VPBROADCASTB (DX), X7
-	VPMOVZXBW    X7, X7
-	VPSLLW       $0x08, X7, X7
-	VCVTPH2PS    X7, X7
-	VROUNDPS     $0x08, X7, X7
-	VPANDN       X7, X0, X8
-	VPMINSD      X1, X8, X8
-	VPAND        X2, X8, X9
-	VPMAXSD      X3, X9, X9
-	VPADDD       X4, X9, X10
-	VADDPS       X10, X8, X8
-	VPSUBD       X3, X9, X9
-	VPSRAD       $0x15, X9, X9
-	VPADDD       X9, X8, X8
-	VCMPPS       $0x04, X7, X7, X9
-	VPBLENDVB    X9, X5, X8, X8
-	VPSRLD       $0x18, X7, X7
-	VPAND        X6, X7, X7
-	VPOR         X7, X8, X7
-	VPSHUFB      ·table233f62cce6ecdd35+0(SB), X7, X7
-	VPEXTRB      $0x00, X7, (CX)
-	ADDQ         $+1, CX
-	ADDQ         $+1, DX
-	SUBQ         $+1, AX
-	CMPQ         AX, $+1
-	JGE          tail
+tail7:
+	VPBROADCASTB (CX), X7
+	VPMOVZXBW X7, X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, X7
+	VROUNDPS $8, X7, X7
+	VPANDN X7, X0, X8
+	VPMINSD X1, X8, X8
+	VPAND X2, X8, X9
+	VPMAXSD X3, X9, X9
+	VPADDD X4, X9, X10
+	VADDPS X10, X8, X8
+	VPSUBD X3, X9, X9
+	VPSRAD $21, X9, X9
+	VPADDD X9, X8, X8
+	VCMPPS $4, X7, X7, X9
+	VPBLENDVB X9, X5, X8, X8
+	VPSRLD $24, X7, X7
+	VPAND X6, X7, X7
+	VPOR X7, X8, X7
+	VPSHUFB ·table661bed60c5cc7e45+0(SB), X7, X7
+	VPEXTRB $0, X7, (AX)
+	ADDQ $1, AX
+	ADDQ $1, CX
+	SUBQ $1, DX
+	CMPQ DX, $1
+	JGE tail7
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenFloat16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VCVTPH2PS (DX), Y0
-	VCVTPH2PS 16(DX), Y1
-	VCVTPH2PS 32(DX), Y2
-	VCVTPH2PS 48(DX), Y3
-	VROUNDPS  $0x08, Y0, Y0
-	VROUNDPS  $0x08, Y1, Y1
-	VROUNDPS  $0x08, Y2, Y2
-	VROUNDPS  $0x08, Y3, Y3
-	VCVTPS2PH $0x00, Y0, X0
-	VCVTPS2PH $0x00, Y1, X1
-	VCVTPS2PH $0x00, Y2, X2
-	VCVTPS2PH $0x00, Y3, X3
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X0, (CX)
-	VMOVUPS   X1, 16(CX)
-	VMOVUPS   X2, 32(CX)
-	VMOVUPS   X3, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VCVTPH2PS (CX), Y0
+	VCVTPH2PS 16(CX), Y1
+	VCVTPH2PS 32(CX), Y2
+	VCVTPH2PS 48(CX), Y3
+	VROUNDPS $8, Y0, Y0
+	VROUNDPS $8, Y1, Y1
+	VROUNDPS $8, Y2, Y2
+	VROUNDPS $8, Y3, Y3
+	VCVTPS2PH $0, Y0, X0
+	VCVTPS2PH $0, Y1, X1
+	VCVTPS2PH $0, Y2, X2
+	VCVTPS2PH $0, Y3, X3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, 16(AX)
+	VMOVUPS X2, 32(AX)
+	VMOVUPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X0, (CX)
-	VMOVNTPS X1, 16(CX)
-	VMOVNTPS X2, 32(CX)
-	VMOVNTPS X3, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X0, (AX)
+	VMOVNTPS X1, 16(AX)
+	VMOVNTPS X2, 32(AX)
+	VMOVNTPS X3, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VCVTPH2PS (DX), Y0
-	VROUNDPS  $0x08, Y0, Y0
-	VCVTPS2PH $0x00, Y0, X0
-	VMOVUPS   X0, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VCVTPH2PS (CX), Y0
+	VROUNDPS $8, Y0, Y0
+	VCVTPS2PH $0, Y0, X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VCVTPH2PS (DX), X0
-	VROUNDPS  $0x08, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSD    X0, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VCVTPH2PS (CX), X0
+	VROUNDPS $8, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X0
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X0
 	VCVTPH2PS X0, X0
-	VROUNDPS  $0x08, X0, X0
-	VCVTPS2PH $0x00, X0, X0
-	VMOVSS    X0, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+	VROUNDPS $8, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VCVTPH2PS    X0, X0
-	VROUNDPS     $0x08, X0, X0
-	VCVTPS2PH    $0x00, X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X0
+	VCVTPH2PS X0, X0
+	VROUNDPS $8, X0, X0
+	VCVTPS2PH $0, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenBFloat16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenBFloat16AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebe8f00ed85ea9a25+0(SB), Y7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Y0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Y1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Y2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VMOVUPS ·bits0000000100000001x4+0(SB), Y0
+	VMOVUPS ·bits00007fff00007fffx4+0(SB), Y1
+	VMOVUPS ·bits7fc000007fc00000x4+0(SB), Y2
+	VMOVUPS ·tablebe8f00ed85ea9a25+0(SB), Y3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD (DX), Y3
-	VPMOVZXWD 16(DX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMOVZXWD 48(DX), Y6
-	VPSLLD    $0x10, Y3, Y3
-	VPSLLD    $0x10, Y4, Y4
-	VPSLLD    $0x10, Y5, Y5
-	VPSLLD    $0x10, Y6, Y6
-	VROUNDPS  $0x08, Y3, Y3
-	VROUNDPS  $0x08, Y4, Y4
-	VROUNDPS  $0x08, Y5, Y5
-	VROUNDPS  $0x08, Y6, Y6
-	VPSRLD    $0x10, Y3, Y8
-	VPSRLD    $0x10, Y4, Y9
-	VPSRLD    $0x10, Y5, Y10
-	VPSRLD    $0x10, Y6, Y11
-	VPAND     Y0, Y8, Y8
-	VPAND     Y0, Y9, Y9
-	VPAND     Y0, Y10, Y10
-	VPAND     Y0, Y11, Y11
-	VPADDD    Y1, Y3, Y12
-	VPADDD    Y1, Y4, Y13
-	VPADDD    Y1, Y5, Y14
-	VPADDD    Y1, Y6, Y15
-	VPADDD    Y8, Y12, Y8
-	VPADDD    Y9, Y13, Y9
-	VPADDD    Y10, Y14, Y10
-	VPADDD    Y11, Y15, Y11
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VCMPPS    $0x04, Y4, Y4, Y4
-	VCMPPS    $0x04, Y5, Y5, Y5
-	VCMPPS    $0x04, Y6, Y6, Y6
-	VPBLENDVB Y3, Y2, Y8, Y3
-	VPBLENDVB Y4, Y2, Y9, Y4
-	VPBLENDVB Y5, Y2, Y10, Y5
-	VPBLENDVB Y6, Y2, Y11, Y6
-	VPSRLD    $0x10, Y3, Y3
-	VPSRLD    $0x10, Y4, Y4
-	VPSRLD    $0x10, Y5, Y5
-	VPSRLD    $0x10, Y6, Y6
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VPSHUFB   Y7, Y4, Y4
-	VPERMQ    $0x88, Y4, Y4
-	VPSHUFB   Y7, Y5, Y5
-	VPERMQ    $0x88, Y5, Y5
-	VPSHUFB   Y7, Y6, Y6
-	VPERMQ    $0x88, Y6, Y6
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   X3, (CX)
-	VMOVUPS   X4, 16(CX)
-	VMOVUPS   X5, 32(CX)
-	VMOVUPS   X6, 48(CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+main1:
+	VPMOVZXWD (CX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMOVZXWD 32(CX), Y6
+	VPMOVZXWD 48(CX), Y7
+	VPSLLD $16, Y4, Y4
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VPSLLD $16, Y7, Y7
+	VROUNDPS $8, Y4, Y4
+	VROUNDPS $8, Y5, Y5
+	VROUNDPS $8, Y6, Y6
+	VROUNDPS $8, Y7, Y7
+	VPSRLD $16, Y4, Y8
+	VPSRLD $16, Y5, Y9
+	VPSRLD $16, Y6, Y10
+	VPSRLD $16, Y7, Y11
+	VPAND Y0, Y8, Y8
+	VPAND Y0, Y9, Y9
+	VPAND Y0, Y10, Y10
+	VPAND Y0, Y11, Y11
+	VPADDD Y1, Y4, Y12
+	VPADDD Y1, Y5, Y13
+	VPADDD Y1, Y6, Y14
+	VPADDD Y1, Y7, Y15
+	VPADDD Y8, Y12, Y8
+	VPADDD Y9, Y13, Y9
+	VPADDD Y10, Y14, Y10
+	VPADDD Y11, Y15, Y11
+	VCMPPS $4, Y4, Y4, Y4
+	VCMPPS $4, Y5, Y5, Y5
+	VCMPPS $4, Y6, Y6, Y6
+	VCMPPS $4, Y7, Y7, Y7
+	VPBLENDVB Y4, Y2, Y8, Y4
+	VPBLENDVB Y5, Y2, Y9, Y5
+	VPBLENDVB Y6, Y2, Y10, Y6
+	VPBLENDVB Y7, Y2, Y11, Y7
+	VPSRLD $16, Y4, Y4
+	VPSRLD $16, Y5, Y5
+	VPSRLD $16, Y6, Y6
+	VPSRLD $16, Y7, Y7
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VPSHUFB Y3, Y5, Y5
+	VPERMQ $136, Y5, Y5
+	VPSHUFB Y3, Y6, Y6
+	VPERMQ $136, Y6, Y6
+	VPSHUFB Y3, Y7, Y7
+	VPERMQ $136, Y7, Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X4, (AX)
+	VMOVUPS X5, 16(AX)
+	VMOVUPS X6, 32(AX)
+	VMOVUPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X3, (CX)
-	VMOVNTPS X4, 16(CX)
-	VMOVNTPS X5, 32(CX)
-	VMOVNTPS X6, 48(CX)
-	ADDQ     $+64, CX
-	ADDQ     $+64, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X4, (AX)
+	VMOVNTPS X5, 16(AX)
+	VMOVNTPS X6, 32(AX)
+	VMOVNTPS X7, 48(AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VROUNDPS  $0x08, Y3, Y3
-	VPSRLD    $0x10, Y3, Y4
-	VPAND     Y0, Y4, Y4
-	VPADDD    Y1, Y3, Y5
-	VPADDD    Y4, Y5, Y4
-	VCMPPS    $0x04, Y3, Y3, Y3
-	VPBLENDVB Y3, Y2, Y4, Y3
-	VPSRLD    $0x10, Y3, Y3
-	VPSHUFB   Y7, Y3, Y3
-	VPERMQ    $0x88, Y3, Y3
-	VMOVUPS   X3, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+single4:
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VROUNDPS $8, Y4, Y4
+	VPSRLD $16, Y4, Y5
+	VPAND Y0, Y5, Y5
+	VPADDD Y1, Y4, Y6
+	VPADDD Y5, Y6, Y5
+	VCMPPS $4, Y4, Y4, Y4
+	VPBLENDVB Y4, Y2, Y5, Y4
+	VPSRLD $16, Y4, Y4
+	VPSHUFB Y3, Y4, Y4
+	VPERMQ $136, Y4, Y4
+	VMOVUPS X4, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VPMOVZXWD (DX), X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x08, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSD    X3, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VPMOVZXWD (CX), X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $8, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSD X4, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (DX), X3
-	VPMOVZXWD X3, X3
-	VPSLLD    $0x10, X3, X3
-	VROUNDPS  $0x08, X3, X3
-	VPSRLD    $0x10, X3, X4
-	VPAND     X0, X4, X4
-	VPADDD    X1, X3, X5
-	VPADDD    X4, X5, X4
-	VCMPPS    $0x04, X3, X3, X3
-	VPBLENDVB X3, X2, X4, X3
-	VPSRLD    $0x10, X3, X3
-	VPSHUFB   ·tabled331b702c2cc6ba5+0(SB), X3, X3
-	VMOVSS    X3, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	SUBQ      $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $8, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X5
+	VPADDD X1, X4, X6
+	VPADDD X5, X6, X5
+	VCMPPS $4, X4, X4, X4
+	VPBLENDVB X4, X2, X5, X4
+	VPSRLD $16, X4, X4
+	VPSHUFB X3, X4, X4
+	VMOVSS X4, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VROUNDPS     $0x08, X3, X3
-	VPSRLD       $0x10, X3, X4
-	VPAND        X0, X4, X0
-	VPADDD       X1, X3, X1
-	VPADDD       X0, X1, X0
-	VCMPPS       $0x04, X3, X3, X1
-	VPBLENDVB    X1, X2, X0, X0
-	VPSRLD       $0x10, X0, X0
-	VPSHUFB      ·tabled331b702c2cc6ba5+0(SB), X0, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VROUNDPS $8, X4, X4
+	VPSRLD $16, X4, X5
+	VPAND X0, X5, X0
+	VPADDD X1, X4, X1
+	VPADDD X0, X1, X0
+	VCMPPS $4, X4, X4, X1
+	VPBLENDVB X1, X2, X0, X0
+	VPSRLD $16, X0, X0
+	VPSHUFB X3, X0, X0
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenFloat32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenFloat32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VROUNDPS $0x08, (DX), Y0
-	VROUNDPS $0x08, 32(DX), Y1
-	VROUNDPS $0x08, 64(DX), Y2
-	VROUNDPS $0x08, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPS $8, (CX), Y0
+	VROUNDPS $8, 32(CX), Y1
+	VROUNDPS $8, 64(CX), Y2
+	VROUNDPS $8, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VROUNDPS $0x08, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+8, AX
-	CMPQ     AX, $+8
-	JGE      single
+single4:
+	VROUNDPS $8, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+4
-	JLT      under4
-	VROUNDPS $0x08, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VROUNDPS $8, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ     AX, $+2
-	JLT      under2
-	VMOVSD   (DX), X0
-	VROUNDPS $0x08, X0, X0
-	VMOVSD   X0, (CX)
-	ADDQ     $+8, CX
-	ADDQ     $+8, DX
-	SUBQ     $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPS $8, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSS   (DX), X0
-	VROUNDPS $0x08, X0, X0
-	VMOVSS   X0, (CX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VROUNDPS $8, X0, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenFloat64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenFloat64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VROUNDPD $0x08, (DX), Y0
-	VROUNDPD $0x08, 32(DX), Y1
-	VROUNDPD $0x08, 64(DX), Y2
-	VROUNDPD $0x08, 96(DX), Y3
-	TESTQ    BX, BX
-	JNE      stream
-	VMOVUPS  Y0, (CX)
-	VMOVUPS  Y1, 32(CX)
-	VMOVUPS  Y2, 64(CX)
-	VMOVUPS  Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-	JMP      main_done
+main1:
+	VROUNDPD $8, (CX), Y0
+	VROUNDPD $8, 32(CX), Y1
+	VROUNDPD $8, 64(CX), Y2
+	VROUNDPD $8, 96(CX), Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VROUNDPD $0x08, (DX), Y0
-	VMOVUPS  Y0, (CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+4, AX
-	CMPQ     AX, $+4
-	JGE      single
+single4:
+	VROUNDPD $8, (CX), Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	CMPQ     AX, $+2
-	JLT      under2
-	VROUNDPD $0x08, (DX), X0
-	VMOVUPS  X0, (CX)
-	ADDQ     $+16, CX
-	ADDQ     $+16, DX
-	SUBQ     $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VROUNDPD $8, (CX), X0
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ     AX, $+1
-	JLT      done
-	VMOVSD   (DX), X0
-	VROUNDPD $0x08, X0, X0
-	VMOVSD   X0, (CX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VROUNDPD $8, X0, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

@@ -4,6197 +4,6204 @@
 
 #include "textflag.h"
 
-// func MinInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMINSB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINSB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINSB (BX), Z0, Z0
-	VPMINSB 64(BX), Z1, Z1
-	VPMINSB 128(BX), Z2, Z2
-	VPMINSB 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINSB (DX), Z0, Z0
+	VPMINSB 64(DX), Z1, Z1
+	VPMINSB 128(DX), Z2, Z2
+	VPMINSB 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINSB (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINSB (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMINSB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINSB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMINSW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMINSW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINSW (BX), Z0, Z0
-	VPMINSW 64(BX), Z1, Z1
-	VPMINSW 128(BX), Z2, Z2
-	VPMINSW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINSW (DX), Z0, Z0
+	VPMINSW 64(DX), Z1, Z1
+	VPMINSW 128(DX), Z2, Z2
+	VPMINSW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINSW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINSW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMINSW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMINSW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMINSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMINSD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINSD (BX), Z0, Z0
-	VPMINSD 64(BX), Z1, Z1
-	VPMINSD 128(BX), Z2, Z2
-	VPMINSD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINSD (DX), Z0, Z0
+	VPMINSD 64(DX), Z1, Z1
+	VPMINSD 128(DX), Z2, Z2
+	VPMINSD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINSD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINSD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMINSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMINSD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMINSQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMINSQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINSQ (BX), Z0, Z0
-	VPMINSQ 64(BX), Z1, Z1
-	VPMINSQ 128(BX), Z2, Z2
-	VPMINSQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINSQ (DX), Z0, Z0
+	VPMINSQ 64(DX), Z1, Z1
+	VPMINSQ 128(DX), Z2, Z2
+	VPMINSQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINSQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINSQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMINSQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMINSQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMINUB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINUB (BX), Z0, Z0
-	VPMINUB 64(BX), Z1, Z1
-	VPMINUB 128(BX), Z2, Z2
-	VPMINUB 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINUB (DX), Z0, Z0
+	VPMINUB 64(DX), Z1, Z1
+	VPMINUB 128(DX), Z2, Z2
+	VPMINUB 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINUB (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINUB (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMINUB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMINUB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMINUW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMINUW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINUW (BX), Z0, Z0
-	VPMINUW 64(BX), Z1, Z1
-	VPMINUW 128(BX), Z2, Z2
-	VPMINUW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINUW (DX), Z0, Z0
+	VPMINUW 64(DX), Z1, Z1
+	VPMINUW 128(DX), Z2, Z2
+	VPMINUW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINUW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINUW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMINUW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMINUW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMINUD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMINUD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINUD (BX), Z0, Z0
-	VPMINUD 64(BX), Z1, Z1
-	VPMINUD 128(BX), Z2, Z2
-	VPMINUD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINUD (DX), Z0, Z0
+	VPMINUD 64(DX), Z1, Z1
+	VPMINUD 128(DX), Z2, Z2
+	VPMINUD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINUD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINUD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMINUD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMINUD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMINUQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMINUQ (BX), Z0, Z0
-	VPMINUQ 64(BX), Z1, Z1
-	VPMINUQ 128(BX), Z2, Z2
-	VPMINUQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMINUQ (DX), Z0, Z0
+	VPMINUQ 64(DX), Z1, Z1
+	VPMINUQ 128(DX), Z2, Z2
+	VPMINUQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMINUQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMINUQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMINUQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMINUQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z3
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z4
-	VPCMPB       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMB    Z5, Z4, K2, Z5
-	VMOVDQU8.Z   (BX), K1, Z6
-	VPCMPB       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMB    Z7, Z6, K2, Z7
-	VPCMPB       $0x01, Z7, Z5, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMB    Z4, Z6, K2, Z4
-	VMOVDQU8     Z4, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (DX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K2, Z7
+	VPCMPB $1, Z7, Z5, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z4, Z6, K2, Z4
+	VMOVDQU8 Z4, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPCMPB    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VPCMPB $1, Z0, Z4, K1
+	VPCMPB $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
 	VPBLENDMB Z6, Z4, K1, Z6
 	VPBLENDMB Z7, Z5, K2, Z7
-	VMOVUPS   (BX), Z8
-	VMOVUPS   64(BX), Z9
-	VPCMPB    $0x01, Z0, Z8, K1
-	VPCMPB    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
+	VMOVUPS (DX), Z8
+	VMOVUPS 64(DX), Z9
+	VPCMPB $1, Z0, Z8, K1
+	VPCMPB $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMB Z10, Z8, K1, Z10
 	VPBLENDMB Z11, Z9, K2, Z11
-	VPCMPB    $0x01, Z10, Z6, K1
-	VPCMPB    $0x01, Z11, Z7, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
+	VPCMPB $1, Z10, Z6, K1
+	VPCMPB $1, Z11, Z7, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
 	VPBLENDMB Z4, Z8, K1, Z4
 	VPBLENDMB Z5, Z9, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
+single4:
+	VMOVUPS (CX), Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
 	VPBLENDMB Z5, Z4, K1, Z5
-	VMOVUPS   (BX), Z6
-	VPCMPB    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
+	VMOVUPS (DX), Z6
+	VPCMPB $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMB Z7, Z6, K1, Z7
-	VPCMPB    $0x01, Z7, Z5, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
+	VPCMPB $1, Z7, Z5, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KORQ K2, K1, K1
 	VPBLENDMB Z4, Z6, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z4
-	VPCMPB     $0x01, Z0, Z4, K2
-	VPXORQ     Z1, Z4, Z5
-	VPBLENDMB  Z5, Z4, K2, Z5
-	VMOVDQU8.Z (BX), K1, Z6
-	VPCMPB     $0x01, Z0, Z6, K2
-	VPXORQ     Z1, Z6, Z0
-	VPBLENDMB  Z0, Z6, K2, Z0
-	VPCMPB     $0x01, Z0, Z5, K2
-	VPANDNQ    Z6, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KANDNQ     K2, K3, K2
-	VPANDNQ    Z4, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KORQ       K3, K2, K2
-	VPBLENDMB  Z4, Z6, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (DX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K2, Z0
+	VPCMPB $1, Z0, Z5, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z4, Z6, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z3
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (DX), K1, Z4
-	VPCMPB       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMB    Z5, Z4, K2, Z5
-	VMOVDQU8.Z   (BX), K1, Z6
-	VPCMPB       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMB    Z7, Z6, K2, Z7
-	VPCMPB       $0x01, Z7, Z5, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMB    Z4, Z6, K2, Z4
-	VMOVDQU8     Z4, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (DX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K2, Z7
+	VPCMPB $1, Z7, Z5, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z4, Z6, K2, Z4
+	VMOVDQU8 Z4, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPCMPB    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VPCMPB $1, Z0, Z4, K1
+	VPCMPB $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
 	VPBLENDMB Z6, Z4, K1, Z6
 	VPBLENDMB Z7, Z5, K2, Z7
-	VMOVUPS   (BX), Z8
-	VMOVUPS   64(BX), Z9
-	VPCMPB    $0x01, Z0, Z8, K1
-	VPCMPB    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
+	VMOVUPS (DX), Z8
+	VMOVUPS 64(DX), Z9
+	VPCMPB $1, Z0, Z8, K1
+	VPCMPB $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMB Z10, Z8, K1, Z10
 	VPBLENDMB Z11, Z9, K2, Z11
-	VPCMPB    $0x01, Z10, Z6, K1
-	VPCMPB    $0x01, Z11, Z7, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
+	VPCMPB $1, Z10, Z6, K1
+	VPCMPB $1, Z11, Z7, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
 	VPBLENDMB Z4, Z8, K1, Z4
 	VPBLENDMB Z5, Z9, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
+single4:
+	VMOVUPS (CX), Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
 	VPBLENDMB Z5, Z4, K1, Z5
-	VMOVUPS   (BX), Z6
-	VPCMPB    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
+	VMOVUPS (DX), Z6
+	VPCMPB $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMB Z7, Z6, K1, Z7
-	VPCMPB    $0x01, Z7, Z5, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
+	VPCMPB $1, Z7, Z5, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KORQ K2, K1, K1
 	VPBLENDMB Z4, Z6, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z4
-	VPCMPB     $0x01, Z0, Z4, K2
-	VPXORQ     Z1, Z4, Z5
-	VPBLENDMB  Z5, Z4, K2, Z5
-	VMOVDQU8.Z (BX), K1, Z6
-	VPCMPB     $0x01, Z0, Z6, K2
-	VPXORQ     Z1, Z6, Z0
-	VPBLENDMB  Z0, Z6, K2, Z0
-	VPCMPB     $0x01, Z0, Z5, K2
-	VPANDNQ    Z6, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KANDNQ     K2, K3, K2
-	VPANDNQ    Z4, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KORQ       K3, K2, K2
-	VPBLENDMB  Z4, Z6, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (DX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K2, Z0
+	VPCMPB $1, Z0, Z5, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z4, Z6, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z3
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+62, DI
-	JEQ          main
-	SHRQ         $0x01, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16.Z  (DX), K1, Z4
-	VPCMPW       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMW    Z5, Z4, K2, Z5
-	VMOVDQU16.Z  (BX), K1, Z6
-	VPCMPW       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMW    Z7, Z6, K2, Z7
-	VPCMPW       $0x01, Z7, Z5, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMW    Z4, Z6, K2, Z4
-	VMOVDQU16    Z4, K1, (CX)
-	LEAQ         (CX)(DI*2), CX
-	LEAQ         (DX)(DI*2), DX
-	LEAQ         (BX)(DI*2), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (DX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K2, Z7
+	VPCMPW $1, Z7, Z5, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z4, Z6, K2, Z4
+	VMOVDQU16 Z4, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPCMPW    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VPCMPW $1, Z0, Z4, K1
+	VPCMPW $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
 	VPBLENDMW Z6, Z4, K1, Z6
 	VPBLENDMW Z7, Z5, K2, Z7
-	VMOVUPS   (BX), Z8
-	VMOVUPS   64(BX), Z9
-	VPCMPW    $0x01, Z0, Z8, K1
-	VPCMPW    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
+	VMOVUPS (DX), Z8
+	VMOVUPS 64(DX), Z9
+	VPCMPW $1, Z0, Z8, K1
+	VPCMPW $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMW Z10, Z8, K1, Z10
 	VPBLENDMW Z11, Z9, K2, Z11
-	VPCMPW    $0x01, Z10, Z6, K1
-	VPCMPW    $0x01, Z11, Z7, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
+	VPCMPW $1, Z10, Z6, K1
+	VPCMPW $1, Z11, Z7, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
 	VPBLENDMW Z4, Z8, K1, Z4
 	VPBLENDMW Z5, Z9, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
+single4:
+	VMOVUPS (CX), Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
 	VPBLENDMW Z5, Z4, K1, Z5
-	VMOVUPS   (BX), Z6
-	VPCMPW    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
+	VMOVUPS (DX), Z6
+	VPCMPW $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMW Z7, Z6, K1, Z7
-	VPCMPW    $0x01, Z7, Z5, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
+	VPCMPW $1, Z7, Z5, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KORQ K2, K1, K1
 	VPBLENDMW Z4, Z6, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z4
-	VPCMPW      $0x01, Z0, Z4, K2
-	VPXORQ      Z1, Z4, Z5
-	VPBLENDMW   Z5, Z4, K2, Z5
-	VMOVDQU16.Z (BX), K1, Z6
-	VPCMPW      $0x01, Z0, Z6, K2
-	VPXORQ      Z1, Z6, Z0
-	VPBLENDMW   Z0, Z6, K2, Z0
-	VPCMPW      $0x01, Z0, Z5, K2
-	VPANDNQ     Z6, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KANDNQ      K2, K3, K2
-	VPANDNQ     Z4, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KORQ        K3, K2, K2
-	VPBLENDMW   Z4, Z6, K2, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (DX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K2, Z0
+	VPCMPW $1, Z0, Z5, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z4, Z6, K2, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z3
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+62, DI
-	JEQ          main
-	SHRQ         $0x01, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16.Z  (DX), K1, Z4
-	VPCMPW       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMW    Z5, Z4, K2, Z5
-	VMOVDQU16.Z  (BX), K1, Z6
-	VPCMPW       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMW    Z7, Z6, K2, Z7
-	VPCMPW       $0x01, Z7, Z5, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMW    Z4, Z6, K2, Z4
-	VMOVDQU16    Z4, K1, (CX)
-	LEAQ         (CX)(DI*2), CX
-	LEAQ         (DX)(DI*2), DX
-	LEAQ         (BX)(DI*2), BX
-	SUBQ         DI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (DX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K2, Z7
+	VPCMPW $1, Z7, Z5, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z4, Z6, K2, Z4
+	VMOVDQU16 Z4, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS   (DX), Z4
-	VMOVUPS   64(DX), Z5
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPCMPW    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
+main1:
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VPCMPW $1, Z0, Z4, K1
+	VPCMPW $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
 	VPBLENDMW Z6, Z4, K1, Z6
 	VPBLENDMW Z7, Z5, K2, Z7
-	VMOVUPS   (BX), Z8
-	VMOVUPS   64(BX), Z9
-	VPCMPW    $0x01, Z0, Z8, K1
-	VPCMPW    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
+	VMOVUPS (DX), Z8
+	VMOVUPS 64(DX), Z9
+	VPCMPW $1, Z0, Z8, K1
+	VPCMPW $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMW Z10, Z8, K1, Z10
 	VPBLENDMW Z11, Z9, K2, Z11
-	VPCMPW    $0x01, Z10, Z6, K1
-	VPCMPW    $0x01, Z11, Z7, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
+	VPCMPW $1, Z10, Z6, K1
+	VPCMPW $1, Z11, Z7, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
 	VPBLENDMW Z4, Z8, K1, Z4
 	VPBLENDMW Z5, Z9, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z4
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
+single4:
+	VMOVUPS (CX), Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
 	VPBLENDMW Z5, Z4, K1, Z5
-	VMOVUPS   (BX), Z6
-	VPCMPW    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
+	VMOVUPS (DX), Z6
+	VPCMPW $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMW Z7, Z6, K1, Z7
-	VPCMPW    $0x01, Z7, Z5, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
+	VPCMPW $1, Z7, Z5, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KORQ K2, K1, K1
 	VPBLENDMW Z4, Z6, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z4
-	VPCMPW      $0x01, Z0, Z4, K2
-	VPXORQ      Z1, Z4, Z5
-	VPBLENDMW   Z5, Z4, K2, Z5
-	VMOVDQU16.Z (BX), K1, Z6
-	VPCMPW      $0x01, Z0, Z6, K2
-	VPXORQ      Z1, Z6, Z0
-	VPBLENDMW   Z0, Z6, K2, Z0
-	VPCMPW      $0x01, Z0, Z5, K2
-	VPANDNQ     Z6, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KANDNQ      K2, K3, K2
-	VPANDNQ     Z4, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KORQ        K3, K2, K2
-	VPBLENDMW   Z4, Z6, K2, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (DX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K2, Z0
+	VPCMPW $1, Z0, Z5, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z4, Z6, K2, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VMINPS      Z1, Z0, Z2
-	VMINPS      Z0, Z1, Z0
-	VPORQ       Z0, Z2, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VMINPS Z1, Z0, Z2
+	VMINPS Z0, Z1, Z0
+	VPORQ Z0, Z2, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (BX), Z4
-	VMOVUPS 64(BX), Z5
-	VMOVUPS 128(BX), Z6
-	VMOVUPS 192(BX), Z7
-	VMINPS  Z4, Z0, Z8
-	VMINPS  Z5, Z1, Z9
-	VMINPS  Z6, Z2, Z10
-	VMINPS  Z7, Z3, Z11
-	VMINPS  Z0, Z4, Z0
-	VMINPS  Z1, Z5, Z1
-	VMINPS  Z2, Z6, Z2
-	VMINPS  Z3, Z7, Z3
-	VPORQ   Z0, Z8, Z0
-	VPORQ   Z1, Z9, Z1
-	VPORQ   Z2, Z10, Z2
-	VPORQ   Z3, Z11, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS 128(DX), Z6
+	VMOVUPS 192(DX), Z7
+	VMINPS Z4, Z0, Z8
+	VMINPS Z5, Z1, Z9
+	VMINPS Z6, Z2, Z10
+	VMINPS Z7, Z3, Z11
+	VMINPS Z0, Z4, Z0
+	VMINPS Z1, Z5, Z1
+	VMINPS Z2, Z6, Z2
+	VMINPS Z3, Z7, Z3
+	VPORQ Z0, Z8, Z0
+	VPORQ Z1, Z9, Z1
+	VPORQ Z2, Z10, Z2
+	VPORQ Z3, Z11, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (BX), Z1
-	VMINPS  Z1, Z0, Z2
-	VMINPS  Z0, Z1, Z0
-	VPORQ   Z0, Z2, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VMINPS      Z1, Z0, Z2
-	VMINPS      Z0, Z1, Z0
-	VPORQ       Z0, Z2, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VMINPD      Z1, Z0, Z2
-	VMINPD      Z0, Z1, Z0
-	VPORQ       Z0, Z2, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (BX), Z4
-	VMOVUPS 64(BX), Z5
-	VMOVUPS 128(BX), Z6
-	VMOVUPS 192(BX), Z7
-	VMINPD  Z4, Z0, Z8
-	VMINPD  Z5, Z1, Z9
-	VMINPD  Z6, Z2, Z10
-	VMINPD  Z7, Z3, Z11
-	VMINPD  Z0, Z4, Z0
-	VMINPD  Z1, Z5, Z1
-	VMINPD  Z2, Z6, Z2
-	VMINPD  Z3, Z7, Z3
-	VPORQ   Z0, Z8, Z0
-	VPORQ   Z1, Z9, Z1
-	VPORQ   Z2, Z10, Z2
-	VPORQ   Z3, Z11, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (BX), Z1
-	VMINPD  Z1, Z0, Z2
-	VMINPD  Z0, Z1, Z0
-	VPORQ   Z0, Z2, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VMINPD      Z1, Z0, Z2
-	VMINPD      Z0, Z1, Z0
-	VPORQ       Z0, Z2, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MinScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MinScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMINSB      Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
-
-main:
+single4:
+	VMOVUPS (CX), Z0
 	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+	VMINPS Z1, Z0, Z2
+	VMINPS Z0, Z1, Z0
+	VPORQ Z0, Z2, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VMINPS Z1, Z0, Z2
+	VMINPS Z0, Z1, Z0
+	VPORQ Z0, Z2, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinFloat64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VMINPD Z1, Z0, Z2
+	VMINPD Z0, Z1, Z0
+	VPORQ Z0, Z2, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VMOVUPS 128(DX), Z6
+	VMOVUPS 192(DX), Z7
+	VMINPD Z4, Z0, Z8
+	VMINPD Z5, Z1, Z9
+	VMINPD Z6, Z2, Z10
+	VMINPD Z7, Z3, Z11
+	VMINPD Z0, Z4, Z0
+	VMINPD Z1, Z5, Z1
+	VMINPD Z2, Z6, Z2
+	VMINPD Z3, Z7, Z3
+	VPORQ Z0, Z8, Z0
+	VPORQ Z1, Z9, Z1
+	VPORQ Z2, Z10, Z2
+	VPORQ Z3, Z11, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (DX), Z1
+	VMINPD Z1, Z0, Z2
+	VMINPD Z0, Z1, Z0
+	VPORQ Z0, Z2, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VMINPD Z1, Z0, Z2
+	VMINPD Z0, Z1, Z0
+	VPORQ Z0, Z2, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MinScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINSB Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINSB Z0, Z1, Z1
 	VPMINSB Z0, Z2, Z2
 	VPMINSB Z0, Z3, Z3
 	VPMINSB Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINSB Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPMINSB    Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINSB Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPMINSW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMINSW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINSW Z0, Z1, Z1
 	VPMINSW Z0, Z2, Z2
 	VPMINSW Z0, Z3, Z3
 	VPMINSW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINSW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPMINSW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMINSW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPMINSD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMINSD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINSD Z0, Z1, Z1
 	VPMINSD Z0, Z2, Z2
 	VPMINSD Z0, Z3, Z3
 	VPMINSD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINSD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPMINSD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMINSD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPMINSQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMINSQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINSQ Z0, Z1, Z1
 	VPMINSQ Z0, Z2, Z2
 	VPMINSQ Z0, Z3, Z3
 	VPMINSQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINSQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPMINSQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMINSQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMINUB      Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINUB Z0, Z1, Z1
 	VPMINUB Z0, Z2, Z2
 	VPMINUB Z0, Z3, Z3
 	VPMINUB Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINUB Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPMINUB    Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMINUB Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPMINUW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMINUW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINUW Z0, Z1, Z1
 	VPMINUW Z0, Z2, Z2
 	VPMINUW Z0, Z3, Z3
 	VPMINUW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINUW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPMINUW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMINUW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPMINUD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMINUD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINUD Z0, Z1, Z1
 	VPMINUD Z0, Z2, Z2
 	VPMINUD Z0, Z3, Z3
 	VPMINUD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINUD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPMINUD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMINUD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPMINUQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMINUQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMINUQ Z0, Z1, Z1
 	VPMINUQ Z0, Z2, Z2
 	VPMINUQ Z0, Z3, Z3
 	VPMINUQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMINUQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPMINUQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMINUQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPB       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMB    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z5
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU8.Z   (DX), K2, Z6
-	VPCMPB       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMB    Z7, Z6, K3, Z7
-	VPCMPB       $0x01, Z1, Z7, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPB       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMB    Z6, Z0, K3, Z6
-	VMOVDQU8     Z6, K2, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPB $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K3, Z7
+	VPCMPB $1, Z5, Z7, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMB Z6, Z4, K3, Z6
+	VMOVDQU8 Z6, K2, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPCMPB    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPB $1, Z0, Z6, K2
+	VPCMPB $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMB Z8, Z6, K2, Z8
 	VPBLENDMB Z9, Z7, K3, Z9
-	VPCMPB    $0x01, Z1, Z8, K2
-	VPCMPB    $0x01, Z1, Z9, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPB    $0x01, Z8, Z5, K4
-	VPCMPB    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMB Z6, Z0, K2, Z6
-	VPBLENDMB Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	VPCMPB $1, Z5, Z8, K2
+	VPCMPB $1, Z5, Z9, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPB $1, Z8, Z3, K4
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMB Z6, Z4, K2, Z6
+	VPBLENDMB Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z7
-	VPCMPB    $0x01, Z1, Z7, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPB    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMB Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VPCMPB $1, Z5, Z7, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K2
-	VMOVDQU8.Z (DX), K2, Z6
-	VPCMPB     $0x01, Z2, Z6, K3
-	VPXORQ     Z3, Z6, Z2
-	VPBLENDMB  Z2, Z6, K3, Z2
-	VPCMPB     $0x01, Z1, Z2, K3
-	KANDNQ     K3, K1, K1
-	VPANDNQ    Z6, Z4, Z1
-	VPCMPB     $0x01, Z1, Z5, K3
-	KORQ       K3, K1, K1
-	VPBLENDMB  Z6, Z0, K1, Z0
-	VMOVDQU8   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K3, Z0
+	VPCMPB $1, Z5, Z0, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMB Z6, Z4, K1, Z0
+	VMOVDQU8 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPB       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMB    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z5
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU8.Z   (DX), K2, Z6
-	VPCMPB       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMB    Z7, Z6, K3, Z7
-	VPCMPB       $0x01, Z1, Z7, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPB       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMB    Z6, Z0, K3, Z6
-	VMOVDQU8     Z6, K2, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPB $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K3, Z7
+	VPCMPB $1, Z5, Z7, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMB Z6, Z4, K3, Z6
+	VMOVDQU8 Z6, K2, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPCMPB    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPB $1, Z0, Z6, K2
+	VPCMPB $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMB Z8, Z6, K2, Z8
 	VPBLENDMB Z9, Z7, K3, Z9
-	VPCMPB    $0x01, Z1, Z8, K2
-	VPCMPB    $0x01, Z1, Z9, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPB    $0x01, Z8, Z5, K4
-	VPCMPB    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMB Z6, Z0, K2, Z6
-	VPBLENDMB Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	VPCMPB $1, Z5, Z8, K2
+	VPCMPB $1, Z5, Z9, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPB $1, Z8, Z3, K4
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMB Z6, Z4, K2, Z6
+	VPBLENDMB Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z7
-	VPCMPB    $0x01, Z1, Z7, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPB    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMB Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VPCMPB $1, Z5, Z7, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K2
-	VMOVDQU8.Z (DX), K2, Z6
-	VPCMPB     $0x01, Z2, Z6, K3
-	VPXORQ     Z3, Z6, Z2
-	VPBLENDMB  Z2, Z6, K3, Z2
-	VPCMPB     $0x01, Z1, Z2, K3
-	KANDNQ     K3, K1, K1
-	VPANDNQ    Z6, Z4, Z1
-	VPCMPB     $0x01, Z1, Z5, K3
-	KORQ       K3, K1, K1
-	VPBLENDMB  Z6, Z0, K1, Z0
-	VMOVDQU8   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K3, Z0
+	VPCMPB $1, Z5, Z0, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMB Z6, Z4, K1, Z0
+	VMOVDQU8 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPW       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMW    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z3
-	VPCMPW       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z4
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU16.Z  (DX), K2, Z6
-	VPCMPW       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMW    Z7, Z6, K3, Z7
-	VPCMPW       $0x01, Z1, Z7, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPW       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMW    Z6, Z0, K3, Z6
-	VMOVDQU16    Z6, K2, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPW $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K3, Z7
+	VPCMPW $1, Z5, Z7, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMW Z6, Z4, K3, Z6
+	VMOVDQU16 Z6, K2, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPCMPW    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPW $1, Z0, Z6, K2
+	VPCMPW $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMW Z8, Z6, K2, Z8
 	VPBLENDMW Z9, Z7, K3, Z9
-	VPCMPW    $0x01, Z1, Z8, K2
-	VPCMPW    $0x01, Z1, Z9, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPW    $0x01, Z8, Z5, K4
-	VPCMPW    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMW Z6, Z0, K2, Z6
-	VPBLENDMW Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPCMPW $1, Z5, Z8, K2
+	VPCMPW $1, Z5, Z9, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPW $1, Z8, Z3, K4
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMW Z6, Z4, K2, Z6
+	VPBLENDMW Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z7
-	VPCMPW    $0x01, Z1, Z7, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPW    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMW Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VPCMPW $1, Z5, Z7, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (DX), K2, Z6
-	VPCMPW      $0x01, Z2, Z6, K3
-	VPXORQ      Z3, Z6, Z2
-	VPBLENDMW   Z2, Z6, K3, Z2
-	VPCMPW      $0x01, Z1, Z2, K3
-	KANDNQ      K3, K1, K1
-	VPANDNQ     Z6, Z4, Z1
-	VPCMPW      $0x01, Z1, Z5, K3
-	KORQ        K3, K1, K1
-	VPBLENDMW   Z6, Z0, K1, Z0
-	VMOVDQU16   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K3, Z0
+	VPCMPW $1, Z5, Z0, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMW Z6, Z4, K1, Z0
+	VMOVDQU16 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPW       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMW    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z3
-	VPCMPW       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z4
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU16.Z  (DX), K2, Z6
-	VPCMPW       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMW    Z7, Z6, K3, Z7
-	VPCMPW       $0x01, Z1, Z7, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPW       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMW    Z6, Z0, K3, Z6
-	VMOVDQU16    Z6, K2, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPW $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K3, Z7
+	VPCMPW $1, Z5, Z7, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMW Z6, Z4, K3, Z6
+	VMOVDQU16 Z6, K2, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPCMPW    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPW $1, Z0, Z6, K2
+	VPCMPW $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMW Z8, Z6, K2, Z8
 	VPBLENDMW Z9, Z7, K3, Z9
-	VPCMPW    $0x01, Z1, Z8, K2
-	VPCMPW    $0x01, Z1, Z9, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPW    $0x01, Z8, Z5, K4
-	VPCMPW    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMW Z6, Z0, K2, Z6
-	VPBLENDMW Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPCMPW $1, Z5, Z8, K2
+	VPCMPW $1, Z5, Z9, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPW $1, Z8, Z3, K4
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMW Z6, Z4, K2, Z6
+	VPBLENDMW Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z7
-	VPCMPW    $0x01, Z1, Z7, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPW    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMW Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VPCMPW $1, Z5, Z7, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (DX), K2, Z6
-	VPCMPW      $0x01, Z2, Z6, K3
-	VPXORQ      Z3, Z6, Z2
-	VPBLENDMW   Z2, Z6, K3, Z2
-	VPCMPW      $0x01, Z1, Z2, K3
-	KANDNQ      K3, K1, K1
-	VPANDNQ     Z6, Z4, Z1
-	VPCMPW      $0x01, Z1, Z5, K3
-	KORQ        K3, K1, K1
-	VPBLENDMW   Z6, Z0, K1, Z0
-	VMOVDQU16   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K3, Z0
+	VPCMPW $1, Z5, Z0, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMW Z6, Z4, K1, Z0
+	VMOVDQU16 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VCMPPS       $0x04, Z0, Z0, K1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPANDQ       Z1, Z0, Z1
-	VPBLENDMD    Z0, Z1, K1, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z2
-	VMINPS       Z2, Z0, Z2
-	VPORQ        Z1, Z2, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	VCMPPS $4, Z0, Z0, K1
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z1
+	VPANDQ Z1, Z0, Z1
+	VPBLENDMD Z0, Z1, K1, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMINPS Z2, Z0, Z2
+	VPORQ Z1, Z2, Z2
+	VMOVDQU32 Z2, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMINPS  (DX), Z0, Z2
-	VMINPS  64(DX), Z0, Z3
-	VMINPS  128(DX), Z0, Z4
-	VMINPS  192(DX), Z0, Z5
-	VPORQ   Z1, Z2, Z2
-	VPORQ   Z1, Z3, Z3
-	VPORQ   Z1, Z4, Z4
-	VPORQ   Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMINPS (CX), Z0, Z2
+	VMINPS 64(CX), Z0, Z3
+	VMINPS 128(CX), Z0, Z4
+	VMINPS 192(CX), Z0, Z5
+	VPORQ Z1, Z2, Z2
+	VPORQ Z1, Z3, Z3
+	VPORQ Z1, Z4, Z4
+	VPORQ Z1, Z5, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMINPS  (DX), Z0, Z2
-	VPORQ   Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMINPS (CX), Z0, Z2
+	VPORQ Z1, Z2, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VMINPS      Z2, Z0, Z0
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VMINPS Z2, Z0, Z0
+	VPORQ Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VCMPPD       $0x04, Z0, Z0, K1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPANDQ       Z1, Z0, Z1
-	VPBLENDMQ    Z0, Z1, K1, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z2
-	VMINPD       Z2, Z0, Z2
-	VPORQ        Z1, Z2, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	VCMPPD $4, Z0, Z0, K1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z1
+	VPANDQ Z1, Z0, Z1
+	VPBLENDMQ Z0, Z1, K1, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMINPD Z2, Z0, Z2
+	VPORQ Z1, Z2, Z2
+	VMOVDQU64 Z2, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMINPD  (DX), Z0, Z2
-	VMINPD  64(DX), Z0, Z3
-	VMINPD  128(DX), Z0, Z4
-	VMINPD  192(DX), Z0, Z5
-	VPORQ   Z1, Z2, Z2
-	VPORQ   Z1, Z3, Z3
-	VPORQ   Z1, Z4, Z4
-	VPORQ   Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMINPD (CX), Z0, Z2
+	VMINPD 64(CX), Z0, Z3
+	VMINPD 128(CX), Z0, Z4
+	VMINPD 192(CX), Z0, Z5
+	VPORQ Z1, Z2, Z2
+	VPORQ Z1, Z3, Z3
+	VPORQ Z1, Z4, Z4
+	VPORQ Z1, Z5, Z5
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMINPD  (DX), Z0, Z2
-	VPORQ   Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMINPD (CX), Z0, Z2
+	VPORQ Z1, Z2, Z2
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VMINPD      Z2, Z0, Z0
-	VPORQ       Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VMINPD Z2, Z0, Z0
+	VPORQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMAXSB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMAXSB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXSB (BX), Z0, Z0
-	VPMAXSB 64(BX), Z1, Z1
-	VPMAXSB 128(BX), Z2, Z2
-	VPMAXSB 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXSB (DX), Z0, Z0
+	VPMAXSB 64(DX), Z1, Z1
+	VPMAXSB 128(DX), Z2, Z2
+	VPMAXSB 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMAXSB (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXSB (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMAXSB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMAXSB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMAXSW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMAXSW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXSW (BX), Z0, Z0
-	VPMAXSW 64(BX), Z1, Z1
-	VPMAXSW 128(BX), Z2, Z2
-	VPMAXSW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXSW (DX), Z0, Z0
+	VPMAXSW 64(DX), Z1, Z1
+	VPMAXSW 128(DX), Z2, Z2
+	VPMAXSW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VPMAXSW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXSW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMAXSW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMAXSW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMAXSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXSD (BX), Z0, Z0
-	VPMAXSD 64(BX), Z1, Z1
-	VPMAXSD 128(BX), Z2, Z2
-	VPMAXSD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMAXSD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMAXSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMAXSQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXSQ (BX), Z0, Z0
-	VPMAXSQ 64(BX), Z1, Z1
-	VPMAXSQ 128(BX), Z2, Z2
-	VPMAXSQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMAXSQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMAXSQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVBQZX    stream+56(FP), SI
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, DI
-	NEGQ       DI
-	ANDQ       $+63, DI
-	JEQ        main
-	SHRQ       $0x00, DI
-	MOVQ       $-1, R8
-	BZHIQ      DI, R8, R8
-	KMOVQ      R8, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMAXUB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-	LEAQ       (CX)(DI*1), CX
-	LEAQ       (DX)(DI*1), DX
-	LEAQ       (BX)(DI*1), BX
-	SUBQ       DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXUB (BX), Z0, Z0
-	VPMAXUB 64(BX), Z1, Z1
-	VPMAXUB 128(BX), Z2, Z2
-	VPMAXUB 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMAXUB (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (BX), K1, Z1
-	VPMAXUB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+62, DI
-	JEQ         main
-	SHRQ        $0x01, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMAXUW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-	LEAQ        (CX)(DI*2), CX
-	LEAQ        (DX)(DI*2), DX
-	LEAQ        (BX)(DI*2), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXUW (BX), Z0, Z0
-	VPMAXUW 64(BX), Z1, Z1
-	VPMAXUW 128(BX), Z2, Z2
-	VPMAXUW 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMAXUW (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (BX), K1, Z1
-	VPMAXUW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+60, DI
-	JEQ         main
-	SHRQ        $0x02, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMAXUD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(DI*4), CX
-	LEAQ        (DX)(DI*4), DX
-	LEAQ        (BX)(DI*4), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXUD (BX), Z0, Z0
-	VPMAXUD 64(BX), Z1, Z1
-	VPMAXUD 128(BX), Z2, Z2
-	VPMAXUD 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMAXUD (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (BX), K1, Z1
-	VPMAXUD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVBQZX     stream+56(FP), SI
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, DI
-	NEGQ        DI
-	ANDQ        $+56, DI
-	JEQ         main
-	SHRQ        $0x03, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMAXUQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(DI*8), CX
-	LEAQ        (DX)(DI*8), DX
-	LEAQ        (BX)(DI*8), BX
-	SUBQ        DI, AX
-
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VPMAXUQ (BX), Z0, Z0
-	VPMAXUQ 64(BX), Z1, Z1
-	VPMAXUQ 128(BX), Z2, Z2
-	VPMAXUQ 192(BX), Z3, Z3
-	TESTQ   SI, SI
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	ADDQ    $+256, BX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS (DX), Z0
-	VPMAXUQ (BX), Z0, Z0
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	ADDQ    $+64, BX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (BX), K1, Z1
-	VPMAXUQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z3
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z4
-	VPCMPB       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMB    Z5, Z4, K2, Z5
-	VMOVDQU8.Z   (DX), K1, Z6
-	VPCMPB       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMB    Z7, Z6, K2, Z7
-	VPCMPB       $0x01, Z7, Z5, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMB    Z6, Z4, K2, Z4
-	VMOVDQU8     Z4, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS   (BX), Z4
-	VMOVUPS   64(BX), Z5
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPCMPB    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
-	VPBLENDMB Z6, Z4, K1, Z6
-	VPBLENDMB Z7, Z5, K2, Z7
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPB    $0x01, Z0, Z8, K1
-	VPCMPB    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
-	VPBLENDMB Z10, Z8, K1, Z10
-	VPBLENDMB Z11, Z9, K2, Z11
-	VPCMPB    $0x01, Z10, Z6, K1
-	VPCMPB    $0x01, Z11, Z7, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB Z8, Z4, K1, Z4
-	VPBLENDMB Z9, Z5, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Z4
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
-	VPBLENDMB Z5, Z4, K1, Z5
-	VMOVUPS   (DX), Z6
-	VPCMPB    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
-	VPBLENDMB Z7, Z6, K1, Z7
-	VPCMPB    $0x01, Z7, Z5, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB Z6, Z4, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z4
-	VPCMPB     $0x01, Z0, Z4, K2
-	VPXORQ     Z1, Z4, Z5
-	VPBLENDMB  Z5, Z4, K2, Z5
-	VMOVDQU8.Z (DX), K1, Z6
-	VPCMPB     $0x01, Z0, Z6, K2
-	VPXORQ     Z1, Z6, Z0
-	VPBLENDMB  Z0, Z6, K2, Z0
-	VPCMPB     $0x01, Z0, Z5, K2
-	VPANDNQ    Z4, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KANDNQ     K2, K3, K2
-	VPANDNQ    Z6, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KORQ       K3, K2, K2
-	VPBLENDMB  Z6, Z4, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z3
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	JEQ          main
-	SHRQ         $0x00, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU8.Z   (BX), K1, Z4
-	VPCMPB       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMB    Z5, Z4, K2, Z5
-	VMOVDQU8.Z   (DX), K1, Z6
-	VPCMPB       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMB    Z7, Z6, K2, Z7
-	VPCMPB       $0x01, Z7, Z5, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPB       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMB    Z6, Z4, K2, Z4
-	VMOVDQU8     Z4, K1, (CX)
-	LEAQ         (CX)(DI*1), CX
-	LEAQ         (DX)(DI*1), DX
-	LEAQ         (BX)(DI*1), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS   (BX), Z4
-	VMOVUPS   64(BX), Z5
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPCMPB    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
-	VPBLENDMB Z6, Z4, K1, Z6
-	VPBLENDMB Z7, Z5, K2, Z7
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPB    $0x01, Z0, Z8, K1
-	VPCMPB    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
-	VPBLENDMB Z10, Z8, K1, Z10
-	VPBLENDMB Z11, Z9, K2, Z11
-	VPCMPB    $0x01, Z10, Z6, K1
-	VPCMPB    $0x01, Z11, Z7, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPB    $0x01, Z6, Z3, K3
-	VPCMPB    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMB Z8, Z4, K1, Z4
-	VPBLENDMB Z9, Z5, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Z4
-	VPCMPB    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
-	VPBLENDMB Z5, Z4, K1, Z5
-	VMOVUPS   (DX), Z6
-	VPCMPB    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
-	VPBLENDMB Z7, Z6, K1, Z7
-	VPCMPB    $0x01, Z7, Z5, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPB    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
-	VPBLENDMB Z6, Z4, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (BX), K1, Z4
-	VPCMPB     $0x01, Z0, Z4, K2
-	VPXORQ     Z1, Z4, Z5
-	VPBLENDMB  Z5, Z4, K2, Z5
-	VMOVDQU8.Z (DX), K1, Z6
-	VPCMPB     $0x01, Z0, Z6, K2
-	VPXORQ     Z1, Z6, Z0
-	VPBLENDMB  Z0, Z6, K2, Z0
-	VPCMPB     $0x01, Z0, Z5, K2
-	VPANDNQ    Z4, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KANDNQ     K2, K3, K2
-	VPANDNQ    Z6, Z2, Z0
-	VPCMPB     $0x01, Z0, Z3, K3
-	KORQ       K3, K2, K2
-	VPBLENDMB  Z6, Z4, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z3
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+62, DI
-	JEQ          main
-	SHRQ         $0x01, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16.Z  (BX), K1, Z4
-	VPCMPW       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMW    Z5, Z4, K2, Z5
-	VMOVDQU16.Z  (DX), K1, Z6
-	VPCMPW       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMW    Z7, Z6, K2, Z7
-	VPCMPW       $0x01, Z7, Z5, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMW    Z6, Z4, K2, Z4
-	VMOVDQU16    Z4, K1, (CX)
-	LEAQ         (CX)(DI*2), CX
-	LEAQ         (DX)(DI*2), DX
-	LEAQ         (BX)(DI*2), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS   (BX), Z4
-	VMOVUPS   64(BX), Z5
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPCMPW    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
-	VPBLENDMW Z6, Z4, K1, Z6
-	VPBLENDMW Z7, Z5, K2, Z7
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPW    $0x01, Z0, Z8, K1
-	VPCMPW    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
-	VPBLENDMW Z10, Z8, K1, Z10
-	VPBLENDMW Z11, Z9, K2, Z11
-	VPCMPW    $0x01, Z10, Z6, K1
-	VPCMPW    $0x01, Z11, Z7, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMW Z8, Z4, K1, Z4
-	VPBLENDMW Z9, Z5, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Z4
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
-	VPBLENDMW Z5, Z4, K1, Z5
-	VMOVUPS   (DX), Z6
-	VPCMPW    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
-	VPBLENDMW Z7, Z6, K1, Z7
-	VPCMPW    $0x01, Z7, Z5, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
-	VPBLENDMW Z6, Z4, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Z4
-	VPCMPW      $0x01, Z0, Z4, K2
-	VPXORQ      Z1, Z4, Z5
-	VPBLENDMW   Z5, Z4, K2, Z5
-	VMOVDQU16.Z (DX), K1, Z6
-	VPCMPW      $0x01, Z0, Z6, K2
-	VPXORQ      Z1, Z6, Z0
-	VPBLENDMW   Z0, Z6, K2, Z0
-	VPCMPW      $0x01, Z0, Z5, K2
-	VPANDNQ     Z4, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KANDNQ      K2, K3, K2
-	VPANDNQ     Z6, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KORQ        K3, K2, K2
-	VPBLENDMW   Z6, Z4, K2, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z3
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+62, DI
-	JEQ          main
-	SHRQ         $0x01, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU16.Z  (BX), K1, Z4
-	VPCMPW       $0x01, Z0, Z4, K2
-	VPXORQ       Z1, Z4, Z5
-	VPBLENDMW    Z5, Z4, K2, Z5
-	VMOVDQU16.Z  (DX), K1, Z6
-	VPCMPW       $0x01, Z0, Z6, K2
-	VPXORQ       Z1, Z6, Z7
-	VPBLENDMW    Z7, Z6, K2, Z7
-	VPCMPW       $0x01, Z7, Z5, K2
-	VPANDNQ      Z4, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KANDNQ       K2, K3, K2
-	VPANDNQ      Z6, Z2, Z5
-	VPCMPW       $0x01, Z5, Z3, K3
-	KORQ         K3, K2, K2
-	VPBLENDMW    Z6, Z4, K2, Z4
-	VMOVDQU16    Z4, K1, (CX)
-	LEAQ         (CX)(DI*2), CX
-	LEAQ         (DX)(DI*2), DX
-	LEAQ         (BX)(DI*2), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS   (BX), Z4
-	VMOVUPS   64(BX), Z5
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPCMPW    $0x01, Z0, Z5, K2
-	VPXORQ    Z1, Z4, Z6
-	VPXORQ    Z1, Z5, Z7
-	VPBLENDMW Z6, Z4, K1, Z6
-	VPBLENDMW Z7, Z5, K2, Z7
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPW    $0x01, Z0, Z8, K1
-	VPCMPW    $0x01, Z0, Z9, K2
-	VPXORQ    Z1, Z8, Z10
-	VPXORQ    Z1, Z9, Z11
-	VPBLENDMW Z10, Z8, K1, Z10
-	VPBLENDMW Z11, Z9, K2, Z11
-	VPCMPW    $0x01, Z10, Z6, K1
-	VPCMPW    $0x01, Z11, Z7, K2
-	VPANDNQ   Z4, Z2, Z6
-	VPANDNQ   Z5, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KANDNQ    K1, K3, K1
-	KANDNQ    K2, K4, K2
-	VPANDNQ   Z8, Z2, Z6
-	VPANDNQ   Z9, Z2, Z7
-	VPCMPW    $0x01, Z6, Z3, K3
-	VPCMPW    $0x01, Z7, Z3, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	VPBLENDMW Z8, Z4, K1, Z4
-	VPBLENDMW Z9, Z5, K2, Z5
-	TESTQ     SI, SI
-	JNE       stream
-	VMOVUPS   Z4, (CX)
-	VMOVUPS   Z5, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z4, (CX)
-	VMOVNTPS Z5, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS   (BX), Z4
-	VPCMPW    $0x01, Z0, Z4, K1
-	VPXORQ    Z1, Z4, Z5
-	VPBLENDMW Z5, Z4, K1, Z5
-	VMOVUPS   (DX), Z6
-	VPCMPW    $0x01, Z0, Z6, K1
-	VPXORQ    Z1, Z6, Z7
-	VPBLENDMW Z7, Z6, K1, Z7
-	VPCMPW    $0x01, Z7, Z5, K1
-	VPANDNQ   Z4, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KANDNQ    K1, K2, K1
-	VPANDNQ   Z6, Z2, Z5
-	VPCMPW    $0x01, Z5, Z3, K2
-	KORQ      K2, K1, K1
-	VPBLENDMW Z6, Z4, K1, Z4
-	VMOVUPS   Z4, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (BX), K1, Z4
-	VPCMPW      $0x01, Z0, Z4, K2
-	VPXORQ      Z1, Z4, Z5
-	VPBLENDMW   Z5, Z4, K2, Z5
-	VMOVDQU16.Z (DX), K1, Z6
-	VPCMPW      $0x01, Z0, Z6, K2
-	VPXORQ      Z1, Z6, Z0
-	VPBLENDMW   Z0, Z6, K2, Z0
-	VPCMPW      $0x01, Z0, Z5, K2
-	VPANDNQ     Z4, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KANDNQ      K2, K3, K2
-	VPANDNQ     Z6, Z2, Z0
-	VPCMPW      $0x01, Z0, Z3, K3
-	KORQ        K3, K2, K2
-	VPBLENDMW   Z6, Z4, K2, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MaxFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+60, DI
-	JEQ          main
-	SHRQ         $0x02, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VMOVDQU32.Z  (BX), K1, Z2
-	VMAXPS       Z2, Z1, Z3
-	VMAXPS       Z1, Z2, Z1
-	VPTERNLOGQ   $0xd4, Z0, Z1, Z3
-	VMOVDQU32    Z3, K1, (CX)
-	LEAQ         (CX)(DI*4), CX
-	LEAQ         (DX)(DI*4), DX
-	LEAQ         (BX)(DI*4), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS    (DX), Z1
-	VMOVUPS    64(DX), Z2
-	VMOVUPS    128(DX), Z3
-	VMOVUPS    192(DX), Z4
-	VMOVUPS    (BX), Z5
-	VMOVUPS    64(BX), Z6
-	VMOVUPS    128(BX), Z7
-	VMOVUPS    192(BX), Z8
-	VMAXPS     Z5, Z1, Z9
-	VMAXPS     Z6, Z2, Z10
-	VMAXPS     Z7, Z3, Z11
-	VMAXPS     Z8, Z4, Z12
-	VMAXPS     Z1, Z5, Z1
-	VMAXPS     Z2, Z6, Z2
-	VMAXPS     Z3, Z7, Z3
-	VMAXPS     Z4, Z8, Z4
-	VPTERNLOGQ $0xd4, Z0, Z1, Z9
-	VPTERNLOGQ $0xd4, Z0, Z2, Z10
-	VPTERNLOGQ $0xd4, Z0, Z3, Z11
-	VPTERNLOGQ $0xd4, Z0, Z4, Z12
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    Z9, (CX)
-	VMOVUPS    Z10, 64(CX)
-	VMOVUPS    Z11, 128(CX)
-	VMOVUPS    Z12, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	ADDQ       $+256, BX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS Z9, (CX)
-	VMOVNTPS Z10, 64(CX)
-	VMOVNTPS Z11, 128(CX)
-	VMOVNTPS Z12, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Z1
-	VMOVUPS    (BX), Z2
-	VMAXPS     Z2, Z1, Z3
-	VMAXPS     Z1, Z2, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z3
-	VMOVUPS    Z3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	ADDQ       $+64, BX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
 	VMOVDQU32.Z (DX), K1, Z1
-	VMOVDQU32.Z (BX), K1, Z2
-	VMAXPS      Z2, Z1, Z3
-	VMAXPS      Z1, Z2, Z1
-	VPTERNLOGQ  $0xd4, Z0, Z1, Z3
-	VMOVDQU32   Z3, K1, (CX)
+	VPMAXSD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXSD (DX), Z0, Z0
+	VPMAXSD 64(DX), Z1, Z1
+	VPMAXSD 128(DX), Z2, Z2
+	VPMAXSD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXSD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMAXSD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         p2+24(FP), BX
-	MOVBQZX      stream+56(FP), SI
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+56, DI
-	JEQ          main
-	SHRQ         $0x03, DI
-	MOVQ         $-1, R8
-	BZHIQ        DI, R8, R8
-	KMOVQ        R8, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VMOVDQU64.Z  (BX), K1, Z2
-	VMAXPD       Z2, Z1, Z3
-	VMAXPD       Z1, Z2, Z1
-	VPTERNLOGQ   $0xd4, Z0, Z1, Z3
-	VMOVDQU64    Z3, K1, (CX)
-	LEAQ         (CX)(DI*8), CX
-	LEAQ         (DX)(DI*8), DX
-	LEAQ         (BX)(DI*8), BX
-	SUBQ         DI, AX
-
-main:
-	VMOVUPS    (DX), Z1
-	VMOVUPS    64(DX), Z2
-	VMOVUPS    128(DX), Z3
-	VMOVUPS    192(DX), Z4
-	VMOVUPS    (BX), Z5
-	VMOVUPS    64(BX), Z6
-	VMOVUPS    128(BX), Z7
-	VMOVUPS    192(BX), Z8
-	VMAXPD     Z5, Z1, Z9
-	VMAXPD     Z6, Z2, Z10
-	VMAXPD     Z7, Z3, Z11
-	VMAXPD     Z8, Z4, Z12
-	VMAXPD     Z1, Z5, Z1
-	VMAXPD     Z2, Z6, Z2
-	VMAXPD     Z3, Z7, Z3
-	VMAXPD     Z4, Z8, Z4
-	VPTERNLOGQ $0xd4, Z0, Z1, Z9
-	VPTERNLOGQ $0xd4, Z0, Z2, Z10
-	VPTERNLOGQ $0xd4, Z0, Z3, Z11
-	VPTERNLOGQ $0xd4, Z0, Z4, Z12
-	TESTQ      SI, SI
-	JNE        stream
-	VMOVUPS    Z9, (CX)
-	VMOVUPS    Z10, 64(CX)
-	VMOVUPS    Z11, 128(CX)
-	VMOVUPS    Z12, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	ADDQ       $+256, BX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
-
-stream:
-	VMOVNTPS Z9, (CX)
-	VMOVNTPS Z10, 64(CX)
-	VMOVNTPS Z11, 128(CX)
-	VMOVNTPS Z12, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVUPS    (DX), Z1
-	VMOVUPS    (BX), Z2
-	VMAXPD     Z2, Z1, Z3
-	VMAXPD     Z1, Z2, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z3
-	VMOVUPS    Z3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	ADDQ       $+64, BX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
+TEXT ·MaxInt64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
 	VMOVDQU64.Z (DX), K1, Z1
-	VMOVDQU64.Z (BX), K1, Z2
-	VMAXPD      Z2, Z1, Z3
-	VMAXPD      Z1, Z2, Z1
-	VPTERNLOGQ  $0xd4, Z0, Z1, Z3
-	VMOVDQU64   Z3, K1, (CX)
+	VPMAXSQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXSQ (DX), Z0, Z0
+	VPMAXSQ 64(DX), Z1, Z1
+	VPMAXSQ 128(DX), Z2, Z2
+	VPMAXSQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXSQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMAXSQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MaxScalarInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMAXSB      Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+TEXT ·MaxUint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $768
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMAXUB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXUB (DX), Z0, Z0
+	VPMAXUB 64(DX), Z1, Z1
+	VPMAXUB 128(DX), Z2, Z2
+	VPMAXUB 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $256, BX
+	CMPQ BX, $256
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXUB (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (DX), K1, Z1
+	VPMAXUB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxUint16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMAXUW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXUW (DX), Z0, Z0
+	VPMAXUW 64(DX), Z1, Z1
+	VPMAXUW 128(DX), Z2, Z2
+	VPMAXUW 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXUW (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (DX), K1, Z1
+	VPMAXUW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxUint32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMAXUD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXUD (DX), Z0, Z0
+	VPMAXUD 64(DX), Z1, Z1
+	VPMAXUD 128(DX), Z2, Z2
+	VPMAXUD 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXUD (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (DX), K1, Z1
+	VPMAXUD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxUint64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMAXUQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VPMAXUQ (DX), Z0, Z0
+	VPMAXUQ 64(DX), Z1, Z1
+	VPMAXUQ 128(DX), Z2, Z2
+	VPMAXUQ 192(DX), Z3, Z3
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z0
+	VPMAXUQ (DX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (DX), K1, Z1
+	VPMAXUQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (CX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K2, Z7
+	VPCMPB $1, Z7, Z5, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z4
+	VMOVDQU8 Z4, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VPCMPB $1, Z0, Z4, K1
+	VPCMPB $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
+	VPBLENDMB Z6, Z4, K1, Z6
+	VPBLENDMB Z7, Z5, K2, Z7
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPB $1, Z0, Z8, K1
+	VPCMPB $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
+	VPBLENDMB Z10, Z8, K1, Z10
+	VPBLENDMB Z11, Z9, K2, Z11
+	VPCMPB $1, Z10, Z6, K1
+	VPCMPB $1, Z11, Z7, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB Z8, Z4, K1, Z4
+	VPBLENDMB Z9, Z5, K2, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VMOVUPS (CX), Z6
+	VPCMPB $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K1, Z7
+	VPCMPB $1, Z7, Z5, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KORQ K2, K1, K1
+	VPBLENDMB Z6, Z4, K1, Z4
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (CX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K2, Z0
+	VPCMPB $1, Z0, Z5, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $384
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $63, DI
+	TESTQ DI, DI
+	JEQ main1
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU8.Z (DX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (CX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K2, Z7
+	VPCMPB $1, Z7, Z5, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z4
+	VMOVDQU8 Z4, K1, (AX)
+	LEAQ (AX)(DI*1), AX
+	LEAQ (CX)(DI*1), CX
+	LEAQ (DX)(DI*1), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VPCMPB $1, Z0, Z4, K1
+	VPCMPB $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
+	VPBLENDMB Z6, Z4, K1, Z6
+	VPBLENDMB Z7, Z5, K2, Z7
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPB $1, Z0, Z8, K1
+	VPCMPB $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
+	VPBLENDMB Z10, Z8, K1, Z10
+	VPBLENDMB Z11, Z9, K2, Z11
+	VPCMPB $1, Z10, Z6, K1
+	VPCMPB $1, Z11, Z7, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPB $1, Z6, Z3, K3
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMB Z8, Z4, K1, Z4
+	VPBLENDMB Z9, Z5, K2, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $128, BX
+	CMPQ BX, $128
+	JGE main1
+
+after_main3:
+	CMPQ BX, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VMOVUPS (CX), Z6
+	VPCMPB $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K1, Z7
+	VPCMPB $1, Z7, Z5, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPB $1, Z5, Z3, K2
+	KORQ K2, K1, K1
+	VPBLENDMB Z6, Z4, K1, Z4
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (DX), K1, Z4
+	VPCMPB $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K2, Z5
+	VMOVDQU8.Z (CX), K1, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K2, Z0
+	VPCMPB $1, Z0, Z5, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (DX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (CX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K2, Z7
+	VPCMPW $1, Z7, Z5, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z4
+	VMOVDQU16 Z4, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VPCMPW $1, Z0, Z4, K1
+	VPCMPW $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
+	VPBLENDMW Z6, Z4, K1, Z6
+	VPBLENDMW Z7, Z5, K2, Z7
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPW $1, Z0, Z8, K1
+	VPCMPW $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
+	VPBLENDMW Z10, Z8, K1, Z10
+	VPBLENDMW Z11, Z9, K2, Z11
+	VPCMPW $1, Z10, Z6, K1
+	VPCMPW $1, Z11, Z7, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMW Z8, Z4, K1, Z4
+	VPBLENDMW Z9, Z5, K2, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VMOVUPS (CX), Z6
+	VPCMPW $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K1, Z7
+	VPCMPW $1, Z7, Z5, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KORQ K2, K1, K1
+	VPBLENDMW Z6, Z4, K1, Z4
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (CX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K2, Z0
+	VPCMPW $1, Z0, Z5, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxBFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $62, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $1, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU16.Z (DX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (CX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K2, Z7
+	VPCMPW $1, Z7, Z5, K2
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z4
+	VMOVDQU16 Z4, K1, (AX)
+	LEAQ (AX)(DI*2), AX
+	LEAQ (CX)(DI*2), CX
+	LEAQ (DX)(DI*2), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (DX), Z4
+	VMOVUPS 64(DX), Z5
+	VPCMPW $1, Z0, Z4, K1
+	VPCMPW $1, Z0, Z5, K2
+	VPXORQ Z1, Z4, Z6
+	VPXORQ Z1, Z5, Z7
+	VPBLENDMW Z6, Z4, K1, Z6
+	VPBLENDMW Z7, Z5, K2, Z7
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPW $1, Z0, Z8, K1
+	VPCMPW $1, Z0, Z9, K2
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
+	VPBLENDMW Z10, Z8, K1, Z10
+	VPBLENDMW Z11, Z9, K2, Z11
+	VPCMPW $1, Z10, Z6, K1
+	VPCMPW $1, Z11, Z7, K2
+	VPANDNQ Z4, Z2, Z6
+	VPANDNQ Z5, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KANDNQ K1, K3, K1
+	KANDNQ K2, K4, K2
+	VPANDNQ Z8, Z2, Z6
+	VPANDNQ Z9, Z2, Z7
+	VPCMPW $1, Z6, Z3, K3
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	VPBLENDMW Z8, Z4, K1, Z4
+	VPBLENDMW Z9, Z5, K2, Z5
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (DX), Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VMOVUPS (CX), Z6
+	VPCMPW $1, Z0, Z6, K1
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K1, Z7
+	VPCMPW $1, Z7, Z5, K1
+	VPANDNQ Z4, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KANDNQ K1, K2, K1
+	VPANDNQ Z6, Z2, Z5
+	VPCMPW $1, Z5, Z3, K2
+	KORQ K2, K1, K1
+	VPBLENDMW Z6, Z4, K1, Z4
+	VMOVUPS Z4, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (DX), K1, Z4
+	VPCMPW $1, Z0, Z4, K2
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K2, Z5
+	VMOVDQU16.Z (CX), K1, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K2, Z0
+	VPCMPW $1, Z0, Z5, K2
+	VPANDNQ Z4, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KANDNQ K2, K3, K2
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z0
+	VMOVDQU16 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxFloat32AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $192
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $60, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $2, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMAXPS Z2, Z1, Z3
+	VMAXPS Z1, Z2, Z1
+	VPTERNLOGQ $212, Z0, Z1, Z3
+	VMOVDQU32 Z3, K1, (AX)
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	LEAQ (DX)(DI*4), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS 128(DX), Z7
+	VMOVUPS 192(DX), Z8
+	VMAXPS Z5, Z1, Z9
+	VMAXPS Z6, Z2, Z10
+	VMAXPS Z7, Z3, Z11
+	VMAXPS Z8, Z4, Z12
+	VMAXPS Z1, Z5, Z1
+	VMAXPS Z2, Z6, Z2
+	VMAXPS Z3, Z7, Z3
+	VMAXPS Z4, Z8, Z4
+	VPTERNLOGQ $212, Z0, Z1, Z9
+	VPTERNLOGQ $212, Z0, Z2, Z10
+	VPTERNLOGQ $212, Z0, Z3, Z11
+	VPTERNLOGQ $212, Z0, Z4, Z12
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z10, 64(AX)
+	VMOVUPS Z11, 128(AX)
+	VMOVUPS Z12, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z9, (AX)
+	VMOVNTPS Z10, 64(AX)
+	VMOVNTPS Z11, 128(AX)
+	VMOVNTPS Z12, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $64, BX
+	CMPQ BX, $64
+	JGE main1
+
+after_main3:
+	CMPQ BX, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VMOVUPS (DX), Z2
+	VMAXPS Z2, Z1, Z3
+	VMAXPS Z1, Z2, Z1
+	VPTERNLOGQ $212, Z0, Z1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VMOVDQU32.Z (DX), K1, Z2
+	VMAXPS Z2, Z1, Z3
+	VMAXPS Z1, Z2, Z1
+	VPTERNLOGQ $212, Z0, Z1, Z3
+	VMOVDQU32 Z3, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxFloat64AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	CMPQ BX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), SI
+	CMPQ BX, $96
+	JLT main1
+	MOVQ $0, DI
+	SUBQ AX, DI
+	ANDQ $56, DI
+	TESTQ DI, DI
+	JEQ main1
+	SHRQ $3, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, R8
+	KMOVQ R8, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMAXPD Z2, Z1, Z3
+	VMAXPD Z1, Z2, Z1
+	VPTERNLOGQ $212, Z0, Z1, Z3
+	VMOVDQU64 Z3, K1, (AX)
+	LEAQ (AX)(DI*8), AX
+	LEAQ (CX)(DI*8), CX
+	LEAQ (DX)(DI*8), DX
+	SUBQ DI, BX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS 128(DX), Z7
+	VMOVUPS 192(DX), Z8
+	VMAXPD Z5, Z1, Z9
+	VMAXPD Z6, Z2, Z10
+	VMAXPD Z7, Z3, Z11
+	VMAXPD Z8, Z4, Z12
+	VMAXPD Z1, Z5, Z1
+	VMAXPD Z2, Z6, Z2
+	VMAXPD Z3, Z7, Z3
+	VMAXPD Z4, Z8, Z4
+	VPTERNLOGQ $212, Z0, Z1, Z9
+	VPTERNLOGQ $212, Z0, Z2, Z10
+	VPTERNLOGQ $212, Z0, Z3, Z11
+	VPTERNLOGQ $212, Z0, Z4, Z12
+	TESTQ SI, SI
+	JNE stream2
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z10, 64(AX)
+	VMOVUPS Z11, 128(AX)
+	VMOVUPS Z12, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z9, (AX)
+	VMOVNTPS Z10, 64(AX)
+	VMOVNTPS Z11, 128(AX)
+	VMOVNTPS Z12, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	SUBQ $32, BX
+	CMPQ BX, $32
+	JGE main1
+
+after_main3:
+	CMPQ BX, $8
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VMOVUPS (DX), Z2
+	VMAXPD Z2, Z1, Z3
+	VMAXPD Z1, Z2, Z1
+	VPTERNLOGQ $212, Z0, Z1, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE single4
+
+after_single5:
+	TESTQ BX, BX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VMOVDQU64.Z (DX), K1, Z2
+	VMAXPD Z2, Z1, Z3
+	VMAXPD Z1, Z2, Z1
+	VPTERNLOGQ $212, Z0, Z1, Z3
+	VMOVDQU64 Z3, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MaxScalarInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMAXSB Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXSB Z0, Z1, Z1
 	VPMAXSB Z0, Z2, Z2
 	VPMAXSB Z0, Z3, Z3
 	VPMAXSB Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXSB Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPMAXSB    Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMAXSB Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPMAXSW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMAXSW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXSW Z0, Z1, Z1
 	VPMAXSW Z0, Z2, Z2
 	VPMAXSW Z0, Z3, Z3
 	VPMAXSW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXSW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPMAXSW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMAXSW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPMAXSD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMAXSD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXSD Z0, Z1, Z1
 	VPMAXSD Z0, Z2, Z2
 	VPMAXSD Z0, Z3, Z3
 	VPMAXSD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXSD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPMAXSD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMAXSD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPMAXSQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMAXSQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXSQ Z0, Z1, Z1
 	VPMAXSQ Z0, Z2, Z2
 	VPMAXSQ Z0, Z3, Z3
 	VPMAXSQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXSQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPMAXSQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMAXSQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z1
-	VPMAXUB      Z0, Z1, Z1
-	VMOVDQU8     Z1, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMAXUB Z0, Z1, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXUB Z0, Z1, Z1
 	VPMAXUB Z0, Z2, Z2
 	VPMAXUB Z0, Z3, Z3
 	VPMAXUB Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXUB Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPMAXUB    Z0, Z1, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPMAXUB Z0, Z1, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z1
-	VPMAXUW      Z0, Z1, Z1
-	VMOVDQU16    Z1, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMAXUW Z0, Z1, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXUW Z0, Z1, Z1
 	VPMAXUW Z0, Z2, Z2
 	VPMAXUW Z0, Z3, Z3
 	VPMAXUW Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXUW Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z1
-	VPMAXUW     Z0, Z1, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z1
+	VPMAXUW Z0, Z1, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z1
-	VPMAXUD      Z0, Z1, Z1
-	VMOVDQU32    Z1, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMAXUD Z0, Z1, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXUD Z0, Z1, Z1
 	VPMAXUD Z0, Z2, Z2
 	VPMAXUD Z0, Z3, Z3
 	VPMAXUD Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXUD Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z1
-	VPMAXUD     Z0, Z1, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z1
+	VPMAXUD Z0, Z1, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z1
-	VPMAXUQ      Z0, Z1, Z1
-	VMOVDQU64    Z1, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMAXUQ Z0, Z1, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z1
-	VMOVUPS 64(DX), Z2
-	VMOVUPS 128(DX), Z3
-	VMOVUPS 192(DX), Z4
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
 	VPMAXUQ Z0, Z1, Z1
 	VPMAXUQ Z0, Z2, Z2
 	VPMAXUQ Z0, Z3, Z3
 	VPMAXUQ Z0, Z4, Z4
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z1, (CX)
-	VMOVUPS Z2, 64(CX)
-	VMOVUPS Z3, 128(CX)
-	VMOVUPS Z4, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z1
+single4:
+	VMOVUPS (CX), Z1
 	VPMAXUQ Z0, Z1, Z1
-	VMOVUPS Z1, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z1
-	VPMAXUQ     Z0, Z1, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z1
+	VPMAXUQ Z0, Z1, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPB       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMB    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z5
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU8.Z   (DX), K2, Z6
-	VPCMPB       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMB    Z7, Z6, K3, Z7
-	VPCMPB       $0x01, Z7, Z1, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPB       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMB    Z6, Z0, K3, Z6
-	VMOVDQU8     Z6, K2, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPB $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K3, Z7
+	VPCMPB $1, Z7, Z5, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMB Z6, Z4, K3, Z6
+	VMOVDQU8 Z6, K2, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPCMPB    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPB $1, Z0, Z6, K2
+	VPCMPB $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMB Z8, Z6, K2, Z8
 	VPBLENDMB Z9, Z7, K3, Z9
-	VPCMPB    $0x01, Z8, Z1, K2
-	VPCMPB    $0x01, Z9, Z1, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPB    $0x01, Z8, Z5, K4
-	VPCMPB    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMB Z6, Z0, K2, Z6
-	VPBLENDMB Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	VPCMPB $1, Z8, Z5, K2
+	VPCMPB $1, Z9, Z5, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPB $1, Z8, Z3, K4
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMB Z6, Z4, K2, Z6
+	VPBLENDMB Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z7
-	VPCMPB    $0x01, Z7, Z1, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPB    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMB Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VPCMPB $1, Z7, Z5, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K2
-	VMOVDQU8.Z (DX), K2, Z6
-	VPCMPB     $0x01, Z2, Z6, K3
-	VPXORQ     Z3, Z6, Z2
-	VPBLENDMB  Z2, Z6, K3, Z2
-	VPCMPB     $0x01, Z2, Z1, K3
-	KANDNQ     K3, K1, K1
-	VPANDNQ    Z6, Z4, Z1
-	VPCMPB     $0x01, Z1, Z5, K3
-	KORQ       K3, K1, K1
-	VPBLENDMB  Z6, Z0, K1, Z0
-	VMOVDQU8   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K3, Z0
+	VPCMPB $1, Z0, Z5, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMB Z6, Z4, K1, Z0
+	VMOVDQU8 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPB       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMB    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z5
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU8.Z   (DX), K2, Z6
-	VPCMPB       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMB    Z7, Z6, K3, Z7
-	VPCMPB       $0x01, Z7, Z1, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPB       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMB    Z6, Z0, K3, Z6
-	VMOVDQU8     Z6, K2, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPB $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K3, Z7
+	VPCMPB $1, Z7, Z5, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMB Z6, Z4, K3, Z6
+	VMOVDQU8 Z6, K2, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPCMPB    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPB $1, Z0, Z6, K2
+	VPCMPB $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMB Z8, Z6, K2, Z8
 	VPBLENDMB Z9, Z7, K3, Z9
-	VPCMPB    $0x01, Z8, Z1, K2
-	VPCMPB    $0x01, Z9, Z1, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPB    $0x01, Z8, Z5, K4
-	VPCMPB    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMB Z6, Z0, K2, Z6
-	VPBLENDMB Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	VPCMPB $1, Z8, Z5, K2
+	VPCMPB $1, Z9, Z5, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPB $1, Z8, Z3, K4
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMB Z6, Z4, K2, Z6
+	VPBLENDMB Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z7
-	VPCMPB    $0x01, Z7, Z1, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPB    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMB Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
+	VPCMPB $1, Z7, Z5, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPB $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMB Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K2
-	VMOVDQU8.Z (DX), K2, Z6
-	VPCMPB     $0x01, Z2, Z6, K3
-	VPXORQ     Z3, Z6, Z2
-	VPBLENDMB  Z2, Z6, K3, Z2
-	VPCMPB     $0x01, Z2, Z1, K3
-	KANDNQ     K3, K1, K1
-	VPANDNQ    Z6, Z4, Z1
-	VPCMPB     $0x01, Z1, Z5, K3
-	KORQ       K3, K1, K1
-	VPBLENDMB  Z6, Z0, K1, Z0
-	VMOVDQU8   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU8.Z (CX), K2, Z6
+	VPCMPB $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMB Z0, Z6, K3, Z0
+	VPCMPB $1, Z0, Z5, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPB $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMB Z6, Z4, K1, Z0
+	VMOVDQU8 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPW       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMW    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z3
-	VPCMPW       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z4
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU16.Z  (DX), K2, Z6
-	VPCMPW       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMW    Z7, Z6, K3, Z7
-	VPCMPW       $0x01, Z7, Z1, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPW       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMW    Z6, Z0, K3, Z6
-	VMOVDQU16    Z6, K2, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPW $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K3, Z7
+	VPCMPW $1, Z7, Z5, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMW Z6, Z4, K3, Z6
+	VMOVDQU16 Z6, K2, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPCMPW    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPW $1, Z0, Z6, K2
+	VPCMPW $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMW Z8, Z6, K2, Z8
 	VPBLENDMW Z9, Z7, K3, Z9
-	VPCMPW    $0x01, Z8, Z1, K2
-	VPCMPW    $0x01, Z9, Z1, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPW    $0x01, Z8, Z5, K4
-	VPCMPW    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMW Z6, Z0, K2, Z6
-	VPBLENDMW Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPCMPW $1, Z8, Z5, K2
+	VPCMPW $1, Z9, Z5, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPW $1, Z8, Z3, K4
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMW Z6, Z4, K2, Z6
+	VPBLENDMW Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z7
-	VPCMPW    $0x01, Z7, Z1, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPW    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMW Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VPCMPW $1, Z7, Z5, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (DX), K2, Z6
-	VPCMPW      $0x01, Z2, Z6, K3
-	VPXORQ      Z3, Z6, Z2
-	VPBLENDMW   Z2, Z6, K3, Z2
-	VPCMPW      $0x01, Z2, Z1, K3
-	KANDNQ      K3, K1, K1
-	VPANDNQ     Z6, Z4, Z1
-	VPCMPW      $0x01, Z1, Z5, K3
-	KORQ        K3, K1, K1
-	VPBLENDMW   Z6, Z0, K1, Z0
-	VMOVDQU16   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K3, Z0
+	VPCMPW $1, Z0, Z5, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMW Z6, Z4, K1, Z0
+	VMOVDQU16 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPW       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMW    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z3
-	VPCMPW       $0x01, Z2, Z3, K1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z4
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z5
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K2
-	VMOVDQU16.Z  (DX), K2, Z6
-	VPCMPW       $0x01, Z2, Z6, K3
-	VPXORQ       Z3, Z6, Z7
-	VPBLENDMW    Z7, Z6, K3, Z7
-	VPCMPW       $0x01, Z7, Z1, K3
-	KANDNQ       K3, K1, K3
-	VPANDNQ      Z6, Z4, Z7
-	VPCMPW       $0x01, Z7, Z5, K4
-	KORQ         K4, K3, K3
-	VPBLENDMW    Z6, Z0, K3, Z6
-	VMOVDQU16    Z6, K2, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPW $1, Z6, Z3, K1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K3, Z7
+	VPCMPW $1, Z7, Z5, K3
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K4
+	KORQ K4, K3, K3
+	VPBLENDMW Z6, Z4, K3, Z6
+	VMOVDQU16 Z6, K2, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS   (DX), Z6
-	VMOVUPS   64(DX), Z7
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPCMPW    $0x01, Z2, Z7, K3
-	VPXORQ    Z3, Z6, Z8
-	VPXORQ    Z3, Z7, Z9
+main1:
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPCMPW $1, Z0, Z6, K2
+	VPCMPW $1, Z0, Z7, K3
+	VPXORQ Z1, Z6, Z8
+	VPXORQ Z1, Z7, Z9
 	VPBLENDMW Z8, Z6, K2, Z8
 	VPBLENDMW Z9, Z7, K3, Z9
-	VPCMPW    $0x01, Z8, Z1, K2
-	VPCMPW    $0x01, Z9, Z1, K3
-	KANDNQ    K2, K1, K2
-	KANDNQ    K3, K1, K3
-	VPANDNQ   Z6, Z4, Z8
-	VPANDNQ   Z7, Z4, Z9
-	VPCMPW    $0x01, Z8, Z5, K4
-	VPCMPW    $0x01, Z9, Z5, K5
-	KORQ      K4, K2, K2
-	KORQ      K5, K3, K3
-	VPBLENDMW Z6, Z0, K2, Z6
-	VPBLENDMW Z7, Z0, K3, Z7
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z6, (CX)
-	VMOVUPS   Z7, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPCMPW $1, Z8, Z5, K2
+	VPCMPW $1, Z9, Z5, K3
+	KANDNQ K2, K1, K2
+	KANDNQ K3, K1, K3
+	VPANDNQ Z6, Z2, Z8
+	VPANDNQ Z7, Z2, Z9
+	VPCMPW $1, Z8, Z3, K4
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K4, K2, K2
+	KORQ K5, K3, K3
+	VPBLENDMW Z6, Z4, K2, Z6
+	VPBLENDMW Z7, Z4, K3, Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z6, (CX)
-	VMOVNTPS Z7, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z6, (AX)
+	VMOVNTPS Z7, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Z6
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+single4:
+	VMOVUPS (CX), Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z7
-	VPCMPW    $0x01, Z7, Z1, K2
-	KANDNQ    K2, K1, K2
-	VPANDNQ   Z6, Z4, Z7
-	VPCMPW    $0x01, Z7, Z5, K3
-	KORQ      K3, K2, K2
-	VPBLENDMW Z6, Z0, K2, Z6
-	VMOVUPS   Z6, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VPCMPW $1, Z7, Z5, K2
+	KANDNQ K2, K1, K2
+	VPANDNQ Z6, Z2, Z7
+	VPCMPW $1, Z7, Z3, K3
+	KORQ K3, K2, K2
+	VPBLENDMW Z6, Z4, K2, Z6
+	VMOVUPS Z6, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (DX), K2, Z6
-	VPCMPW      $0x01, Z2, Z6, K3
-	VPXORQ      Z3, Z6, Z2
-	VPBLENDMW   Z2, Z6, K3, Z2
-	VPCMPW      $0x01, Z2, Z1, K3
-	KANDNQ      K3, K1, K1
-	VPANDNQ     Z6, Z4, Z1
-	VPCMPW      $0x01, Z1, Z5, K3
-	KORQ        K3, K1, K1
-	VPBLENDMW   Z6, Z0, K1, Z0
-	VMOVDQU16   Z0, K2, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K2
+	VMOVDQU16.Z (CX), K2, Z6
+	VPCMPW $1, Z0, Z6, K3
+	VPXORQ Z1, Z6, Z0
+	VPBLENDMW Z0, Z6, K3, Z0
+	VPCMPW $1, Z0, Z5, K3
+	KANDNQ K3, K1, K1
+	VPANDNQ Z6, Z2, Z0
+	VPCMPW $1, Z0, Z3, K3
+	KORQ K3, K1, K1
+	VPBLENDMW Z6, Z4, K1, Z0
+	VMOVDQU16 Z0, K2, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VCMPPS       $0x04, Z0, Z0, K1
-	VPXORQ       X1, X1, X1
-	VPBLENDMD    Z0, Z1, K1, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z2
-	VPANDNQ      Z2, Z0, Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z3
-	VMAXPS       Z3, Z0, Z3
-	VPTERNLOGQ   $0xba, Z1, Z2, Z3
-	VMOVDQU32    Z3, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	VCMPPS $4, Z0, Z0, K1
+	VPXORQ X1, X1, X1
+	VPBLENDMD Z0, Z1, K1, Z1
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z2
+	VPANDNQ Z2, Z0, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VMAXPS Z3, Z0, Z3
+	VPTERNLOGQ $186, Z1, Z2, Z3
+	VMOVDQU32 Z3, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMAXPS     (DX), Z0, Z3
-	VMAXPS     64(DX), Z0, Z4
-	VMAXPS     128(DX), Z0, Z5
-	VMAXPS     192(DX), Z0, Z6
-	VPTERNLOGQ $0xba, Z1, Z2, Z3
-	VPTERNLOGQ $0xba, Z1, Z2, Z4
-	VPTERNLOGQ $0xba, Z1, Z2, Z5
-	VPTERNLOGQ $0xba, Z1, Z2, Z6
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    Z3, (CX)
-	VMOVUPS    Z4, 64(CX)
-	VMOVUPS    Z5, 128(CX)
-	VMOVUPS    Z6, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-	JMP        main_done
+main1:
+	VMAXPS (CX), Z0, Z3
+	VMAXPS 64(CX), Z0, Z4
+	VMAXPS 128(CX), Z0, Z5
+	VMAXPS 192(CX), Z0, Z6
+	VPTERNLOGQ $186, Z1, Z2, Z3
+	VPTERNLOGQ $186, Z1, Z2, Z4
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMAXPS     (DX), Z0, Z3
-	VPTERNLOGQ $0xba, Z1, Z2, Z3
-	VMOVUPS    Z3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        single
+single4:
+	VMAXPS (CX), Z0, Z3
+	VPTERNLOGQ $186, Z1, Z2, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z3
-	VMAXPS      Z3, Z0, Z0
-	VPTERNLOGQ  $0xba, Z1, Z2, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z3
+	VMAXPS Z3, Z0, Z0
+	VPTERNLOGQ $186, Z1, Z2, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxScalarFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxScalarFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VCMPPD       $0x04, Z0, Z0, K1
-	VPXORQ       X1, X1, X1
-	VPBLENDMQ    Z0, Z1, K1, Z1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z2
-	VPANDNQ      Z2, Z0, Z2
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z3
-	VMAXPD       Z3, Z0, Z3
-	VPTERNLOGQ   $0xba, Z1, Z2, Z3
-	VMOVDQU64    Z3, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	VCMPPD $4, Z0, Z0, K1
+	VPXORQ X1, X1, X1
+	VPBLENDMQ Z0, Z1, K1, Z1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z2
+	VPANDNQ Z2, Z0, Z2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VMAXPD Z3, Z0, Z3
+	VPTERNLOGQ $186, Z1, Z2, Z3
+	VMOVDQU64 Z3, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMAXPD     (DX), Z0, Z3
-	VMAXPD     64(DX), Z0, Z4
-	VMAXPD     128(DX), Z0, Z5
-	VMAXPD     192(DX), Z0, Z6
-	VPTERNLOGQ $0xba, Z1, Z2, Z3
-	VPTERNLOGQ $0xba, Z1, Z2, Z4
-	VPTERNLOGQ $0xba, Z1, Z2, Z5
-	VPTERNLOGQ $0xba, Z1, Z2, Z6
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    Z3, (CX)
-	VMOVUPS    Z4, 64(CX)
-	VMOVUPS    Z5, 128(CX)
-	VMOVUPS    Z6, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VMAXPD (CX), Z0, Z3
+	VMAXPD 64(CX), Z0, Z4
+	VMAXPD 128(CX), Z0, Z5
+	VMAXPD 192(CX), Z0, Z6
+	VPTERNLOGQ $186, Z1, Z2, Z3
+	VPTERNLOGQ $186, Z1, Z2, Z4
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, 128(AX)
+	VMOVUPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z4, 64(CX)
-	VMOVNTPS Z5, 128(CX)
-	VMOVNTPS Z6, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z3, (AX)
+	VMOVNTPS Z4, 64(AX)
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z6, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMAXPD     (DX), Z0, Z3
-	VPTERNLOGQ $0xba, Z1, Z2, Z3
-	VMOVUPS    Z3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        single
+single4:
+	VMAXPD (CX), Z0, Z3
+	VPTERNLOGQ $186, Z1, Z2, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z3
-	VMAXPD      Z3, Z0, Z0
-	VPTERNLOGQ  $0xba, Z1, Z2, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z3
+	VMAXPD Z3, Z0, Z0
+	VPTERNLOGQ $186, Z1, Z2, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTB SI, Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMAXSB      Z0, Z2, Z2
-	VPMINSB      Z1, Z2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTB DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMAXSB Z0, Z2, Z2
+	VPMINSB Z1, Z2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXSB Z0, Z2, Z2
 	VPMAXSB Z0, Z3, Z3
 	VPMAXSB Z0, Z4, Z4
@@ -6203,97 +6210,98 @@ main:
 	VPMINSB Z1, Z3, Z3
 	VPMINSB Z1, Z4, Z4
 	VPMINSB Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXSB Z0, Z2, Z2
 	VPMINSB Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMAXSB    Z0, Z2, Z0
-	VPMINSB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMAXSB Z0, Z2, Z0
+	VPMINSB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTW SI, Z1
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z2
-	VPMAXSW      Z0, Z2, Z2
-	VPMINSW      Z1, Z2, Z2
-	VMOVDQU16    Z2, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTW DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VPMAXSW Z0, Z2, Z2
+	VPMINSW Z1, Z2, Z2
+	VMOVDQU16 Z2, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXSW Z0, Z2, Z2
 	VPMAXSW Z0, Z3, Z3
 	VPMAXSW Z0, Z4, Z4
@@ -6302,97 +6310,98 @@ main:
 	VPMINSW Z1, Z3, Z3
 	VPMINSW Z1, Z4, Z4
 	VPMINSW Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXSW Z0, Z2, Z2
 	VPMINSW Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VPMAXSW     Z0, Z2, Z0
-	VPMINSW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VPMAXSW Z0, Z2, Z0
+	VPMINSW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTD SI, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z2
-	VPMAXSD      Z0, Z2, Z2
-	VPMINSD      Z1, Z2, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTD DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VPMAXSD Z0, Z2, Z2
+	VPMINSD Z1, Z2, Z2
+	VMOVDQU32 Z2, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXSD Z0, Z2, Z2
 	VPMAXSD Z0, Z3, Z3
 	VPMAXSD Z0, Z4, Z4
@@ -6401,97 +6410,98 @@ main:
 	VPMINSD Z1, Z3, Z3
 	VPMINSD Z1, Z4, Z4
 	VPMINSD Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXSD Z0, Z2, Z2
 	VPMINSD Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VPMAXSD     Z0, Z2, Z0
-	VPMINSD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VPMAXSD Z0, Z2, Z0
+	VPMINSD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z2
-	VPMAXSQ      Z0, Z2, Z2
-	VPMINSQ      Z1, Z2, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VPMAXSQ Z0, Z2, Z2
+	VPMINSQ Z1, Z2, Z2
+	VMOVDQU64 Z2, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXSQ Z0, Z2, Z2
 	VPMAXSQ Z0, Z3, Z3
 	VPMAXSQ Z0, Z4, Z4
@@ -6500,97 +6510,97 @@ main:
 	VPMINSQ Z1, Z3, Z3
 	VPMINSQ Z1, Z4, Z4
 	VPMINSQ Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXSQ Z0, Z2, Z2
 	VPMINSQ Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VPMAXSQ     Z0, Z2, Z0
-	VPMINSQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VPMAXSQ Z0, Z2, Z0
+	VPMINSQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTB SI, Z1
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+63, SI
-	JEQ          main
-	SHRQ         $0x00, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU8.Z   (DX), K1, Z2
-	VPMAXUB      Z0, Z2, Z2
-	VPMINUB      Z1, Z2, Z2
-	VMOVDQU8     Z2, K1, (CX)
-	LEAQ         (CX)(SI*1), CX
-	LEAQ         (DX)(SI*1), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTB DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMAXUB Z0, Z2, Z2
+	VPMINUB Z1, Z2, Z2
+	VMOVDQU8 Z2, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXUB Z0, Z2, Z2
 	VPMAXUB Z0, Z3, Z3
 	VPMAXUB Z0, Z4, Z4
@@ -6599,97 +6609,98 @@ main:
 	VPMINUB Z1, Z3, Z3
 	VPMINUB Z1, Z4, Z4
 	VPMINUB Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXUB Z0, Z2, Z2
 	VPMINUB Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMAXUB    Z0, Z2, Z0
-	VPMINUB    Z1, Z0, Z0
-	VMOVDQU8   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMAXUB Z0, Z2, Z0
+	VPMINUB Z1, Z0, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTW SI, Z1
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+62, SI
-	JEQ          main
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU16.Z  (DX), K1, Z2
-	VPMAXUW      Z0, Z2, Z2
-	VPMINUW      Z1, Z2, Z2
-	VMOVDQU16    Z2, K1, (CX)
-	LEAQ         (CX)(SI*2), CX
-	LEAQ         (DX)(SI*2), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTW DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VPMAXUW Z0, Z2, Z2
+	VPMINUW Z1, Z2, Z2
+	VMOVDQU16 Z2, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXUW Z0, Z2, Z2
 	VPMAXUW Z0, Z3, Z3
 	VPMAXUW Z0, Z4, Z4
@@ -6698,97 +6709,98 @@ main:
 	VPMINUW Z1, Z3, Z3
 	VPMINUW Z1, Z4, Z4
 	VPMINUW Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXUW Z0, Z2, Z2
 	VPMINUW Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z2
-	VPMAXUW     Z0, Z2, Z0
-	VPMINUW     Z1, Z0, Z0
-	VMOVDQU16   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z2
+	VPMAXUW Z0, Z2, Z0
+	VPMINUW Z1, Z0, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTD SI, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z2
-	VPMAXUD      Z0, Z2, Z2
-	VPMINUD      Z1, Z2, Z2
-	VMOVDQU32    Z2, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTD DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VPMAXUD Z0, Z2, Z2
+	VPMINUD Z1, Z2, Z2
+	VMOVDQU32 Z2, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXUD Z0, Z2, Z2
 	VPMAXUD Z0, Z3, Z3
 	VPMAXUD Z0, Z4, Z4
@@ -6797,97 +6809,98 @@ main:
 	VPMINUD Z1, Z3, Z3
 	VPMINUD Z1, Z4, Z4
 	VPMINUD Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXUD Z0, Z2, Z2
 	VPMINUD Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z2
-	VPMAXUD     Z0, Z2, Z0
-	VPMINUD     Z1, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z2
+	VPMAXUD Z0, Z2, Z0
+	VPMINUD Z1, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z2
-	VPMAXUQ      Z0, Z2, Z2
-	VPMINUQ      Z1, Z2, Z2
-	VMOVDQU64    Z2, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z1
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VPMAXUQ Z0, Z2, Z2
+	VPMINUQ Z1, Z2, Z2
+	VMOVDQU64 Z2, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z2
-	VMOVUPS 64(DX), Z3
-	VMOVUPS 128(DX), Z4
-	VMOVUPS 192(DX), Z5
+main1:
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS 128(CX), Z4
+	VMOVUPS 192(CX), Z5
 	VPMAXUQ Z0, Z2, Z2
 	VPMAXUQ Z0, Z3, Z3
 	VPMAXUQ Z0, Z4, Z4
@@ -6896,3316 +6909,3295 @@ main:
 	VPMINUQ Z1, Z3, Z3
 	VPMINUQ Z1, Z4, Z4
 	VPMINUQ Z1, Z5, Z5
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z2, (CX)
-	VMOVUPS Z3, 64(CX)
-	VMOVUPS Z4, 128(CX)
-	VMOVUPS Z5, 192(CX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z2, (CX)
-	VMOVNTPS Z3, 64(CX)
-	VMOVNTPS Z4, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z2
+single4:
+	VMOVUPS (CX), Z2
 	VPMAXUQ Z0, Z2, Z2
 	VPMINUQ Z1, Z2, Z2
-	VMOVUPS Z2, (CX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+	VMOVUPS Z2, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z2
-	VPMAXUQ     Z0, Z2, Z0
-	VPMINUQ     Z1, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z2
+	VPMAXUQ Z0, Z2, Z0
+	VPMINUQ Z1, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPB       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMB    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTB SI, Z2
-	VPXORQ       X3, X3, X3
-	VPCMPB       $0x01, Z3, Z2, K2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VPXORQ       Z3, Z2, Z3
-	VPBLENDMB    Z3, Z2, K2, Z3
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPANDNQ      Z2, Z4, Z4
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z5
-	VPCMPB       $0x01, Z4, Z5, K2
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z5
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z6
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z7
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPB $1, Z6, Z3, K1
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTB DX, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K2, Z7
+	VPANDNQ Z6, Z2, Z8
+	VPCMPB $1, Z8, Z3, K2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPB    $0x01, Z4, Z8, K3
-	VPCMPB    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+main1:
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPB $1, Z0, Z8, K3
+	VPCMPB $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMB Z10, Z8, K3, Z10
 	VPBLENDMB Z11, Z9, K4, Z11
-	VPCMPB    $0x01, Z10, Z1, K3
-	VPCMPB    $0x01, Z11, Z1, K4
-	KANDNQ    K3, K1, K3
-	KANDNQ    K4, K1, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPB    $0x01, Z10, Z7, K5
-	VPCMPB    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMB Z8, Z0, K3, Z8
-	VPBLENDMB Z9, Z0, K4, Z9
-	VPCMPB    $0x01, Z4, Z8, K3
-	VPCMPB    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+	VPCMPB $1, Z10, Z5, K3
+	VPCMPB $1, Z11, Z5, K4
+	KANDNQ K3, K1, K3
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPB $1, Z10, Z3, K5
+	VPCMPB $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMB Z8, Z4, K3, Z8
+	VPBLENDMB Z9, Z4, K4, Z9
+	VPCMPB $1, Z0, Z8, K3
+	VPCMPB $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMB Z10, Z8, K3, Z10
 	VPBLENDMB Z11, Z9, K4, Z11
-	VPCMPB    $0x01, Z3, Z10, K3
-	VPCMPB    $0x01, Z3, Z11, K4
-	KANDNQ    K3, K2, K3
-	KANDNQ    K4, K2, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPB    $0x01, Z10, Z7, K5
-	VPCMPB    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMB Z8, Z2, K3, Z8
-	VPBLENDMB Z9, Z2, K4, Z9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z8, (CX)
-	VMOVUPS   Z9, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	VPCMPB $1, Z7, Z10, K3
+	VPCMPB $1, Z7, Z11, K4
+	KANDNQ K3, K2, K3
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPB $1, Z10, Z3, K5
+	VPCMPB $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMB Z8, Z6, K3, Z8
+	VPBLENDMB Z9, Z6, K4, Z9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z8, (CX)
-	VMOVNTPS Z9, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z8, (AX)
+	VMOVNTPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K3
-	VMOVDQU8.Z (DX), K3, Z8
-	VPCMPB     $0x01, Z4, Z8, K4
-	VPXORQ     Z5, Z8, Z9
-	VPBLENDMB  Z9, Z8, K4, Z9
-	VPCMPB     $0x01, Z9, Z1, K4
-	KANDNQ     K4, K1, K4
-	VPANDNQ    Z8, Z6, Z9
-	VPCMPB     $0x01, Z9, Z7, K5
-	KORQ       K5, K4, K4
-	VPBLENDMB  Z8, Z0, K4, Z8
-	VPCMPB     $0x01, Z4, Z8, K4
-	VPXORQ     Z5, Z8, Z9
-	VPBLENDMB  Z9, Z8, K4, Z9
-	VPCMPB     $0x01, Z3, Z9, K4
-	KANDNQ     K4, K2, K4
-	VPANDNQ    Z8, Z6, Z9
-	VPCMPB     $0x01, Z9, Z7, K5
-	KORQ       K5, K4, K4
-	VPBLENDMB  Z8, Z2, K4, Z8
-	VMOVDQU8   Z8, K3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K3
+	VMOVDQU8.Z (CX), K3, Z8
+	VPCMPB $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMB Z9, Z8, K4, Z9
+	VPCMPB $1, Z9, Z5, K4
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMB Z8, Z4, K4, Z8
+	VPCMPB $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMB Z9, Z8, K4, Z9
+	VPCMPB $1, Z7, Z9, K4
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMB Z8, Z6, K4, Z8
+	VMOVDQU8 Z8, K3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTB SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPB       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMB    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTB SI, Z2
-	VPXORQ       X3, X3, X3
-	VPCMPB       $0x01, Z3, Z2, K2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VPXORQ       Z3, Z2, Z3
-	VPBLENDMB    Z3, Z2, K2, Z3
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z4
-	VPANDNQ      Z2, Z4, Z4
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z5
-	VPCMPB       $0x01, Z4, Z5, K2
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z5
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z6
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z7
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTB DX, Z4
+	VPCMPB $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMB Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPB $1, Z6, Z3, K1
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTB DX, Z6
+	VPCMPB $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMB Z7, Z6, K2, Z7
+	VPANDNQ Z6, Z2, Z8
+	VPCMPB $1, Z8, Z3, K2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPB    $0x01, Z4, Z8, K3
-	VPCMPB    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+main1:
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPB $1, Z0, Z8, K3
+	VPCMPB $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMB Z10, Z8, K3, Z10
 	VPBLENDMB Z11, Z9, K4, Z11
-	VPCMPB    $0x01, Z10, Z1, K3
-	VPCMPB    $0x01, Z11, Z1, K4
-	KANDNQ    K3, K1, K3
-	KANDNQ    K4, K1, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPB    $0x01, Z10, Z7, K5
-	VPCMPB    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMB Z8, Z0, K3, Z8
-	VPBLENDMB Z9, Z0, K4, Z9
-	VPCMPB    $0x01, Z4, Z8, K3
-	VPCMPB    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+	VPCMPB $1, Z10, Z5, K3
+	VPCMPB $1, Z11, Z5, K4
+	KANDNQ K3, K1, K3
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPB $1, Z10, Z3, K5
+	VPCMPB $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMB Z8, Z4, K3, Z8
+	VPBLENDMB Z9, Z4, K4, Z9
+	VPCMPB $1, Z0, Z8, K3
+	VPCMPB $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMB Z10, Z8, K3, Z10
 	VPBLENDMB Z11, Z9, K4, Z11
-	VPCMPB    $0x01, Z3, Z10, K3
-	VPCMPB    $0x01, Z3, Z11, K4
-	KANDNQ    K3, K2, K3
-	KANDNQ    K4, K2, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPB    $0x01, Z10, Z7, K5
-	VPCMPB    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMB Z8, Z2, K3, Z8
-	VPBLENDMB Z9, Z2, K4, Z9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z8, (CX)
-	VMOVUPS   Z9, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	VPCMPB $1, Z7, Z10, K3
+	VPCMPB $1, Z7, Z11, K4
+	KANDNQ K3, K2, K3
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPB $1, Z10, Z3, K5
+	VPCMPB $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMB Z8, Z6, K3, Z8
+	VPBLENDMB Z9, Z6, K4, Z9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z8, (CX)
-	VMOVNTPS Z9, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z8, (AX)
+	VMOVNTPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K3
-	VMOVDQU8.Z (DX), K3, Z8
-	VPCMPB     $0x01, Z4, Z8, K4
-	VPXORQ     Z5, Z8, Z9
-	VPBLENDMB  Z9, Z8, K4, Z9
-	VPCMPB     $0x01, Z9, Z1, K4
-	KANDNQ     K4, K1, K4
-	VPANDNQ    Z8, Z6, Z9
-	VPCMPB     $0x01, Z9, Z7, K5
-	KORQ       K5, K4, K4
-	VPBLENDMB  Z8, Z0, K4, Z8
-	VPCMPB     $0x01, Z4, Z8, K4
-	VPXORQ     Z5, Z8, Z9
-	VPBLENDMB  Z9, Z8, K4, Z9
-	VPCMPB     $0x01, Z3, Z9, K4
-	KANDNQ     K4, K2, K4
-	VPANDNQ    Z8, Z6, Z9
-	VPCMPB     $0x01, Z9, Z7, K5
-	KORQ       K5, K4, K4
-	VPBLENDMB  Z8, Z2, K4, Z8
-	VMOVDQU8   Z8, K3, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+1
-	JGE        tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K3
+	VMOVDQU8.Z (CX), K3, Z8
+	VPCMPB $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMB Z9, Z8, K4, Z9
+	VPCMPB $1, Z9, Z5, K4
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMB Z8, Z4, K4, Z8
+	VPCMPB $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMB Z9, Z8, K4, Z9
+	VPCMPB $1, Z7, Z9, K4
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPB $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMB Z8, Z6, K4, Z8
+	VMOVDQU8 Z8, K3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPW       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMW    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z3
-	VPCMPW       $0x01, Z2, Z3, K1
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTW SI, Z2
-	VPXORQ       X3, X3, X3
-	VPCMPW       $0x01, Z3, Z2, K2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VPXORQ       Z3, Z2, Z3
-	VPBLENDMW    Z3, Z2, K2, Z3
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z4
-	VPANDNQ      Z2, Z4, Z4
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z5
-	VPCMPW       $0x01, Z4, Z5, K2
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z5
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z6
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z7
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPW $1, Z6, Z3, K1
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTW DX, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K2, Z7
+	VPANDNQ Z6, Z2, Z8
+	VPCMPW $1, Z8, Z3, K2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPW    $0x01, Z4, Z8, K3
-	VPCMPW    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+main1:
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPW $1, Z0, Z8, K3
+	VPCMPW $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMW Z10, Z8, K3, Z10
 	VPBLENDMW Z11, Z9, K4, Z11
-	VPCMPW    $0x01, Z10, Z1, K3
-	VPCMPW    $0x01, Z11, Z1, K4
-	KANDNQ    K3, K1, K3
-	KANDNQ    K4, K1, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPW    $0x01, Z10, Z7, K5
-	VPCMPW    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMW Z8, Z0, K3, Z8
-	VPBLENDMW Z9, Z0, K4, Z9
-	VPCMPW    $0x01, Z4, Z8, K3
-	VPCMPW    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+	VPCMPW $1, Z10, Z5, K3
+	VPCMPW $1, Z11, Z5, K4
+	KANDNQ K3, K1, K3
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPW $1, Z10, Z3, K5
+	VPCMPW $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMW Z8, Z4, K3, Z8
+	VPBLENDMW Z9, Z4, K4, Z9
+	VPCMPW $1, Z0, Z8, K3
+	VPCMPW $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMW Z10, Z8, K3, Z10
 	VPBLENDMW Z11, Z9, K4, Z11
-	VPCMPW    $0x01, Z3, Z10, K3
-	VPCMPW    $0x01, Z3, Z11, K4
-	KANDNQ    K3, K2, K3
-	KANDNQ    K4, K2, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPW    $0x01, Z10, Z7, K5
-	VPCMPW    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMW Z8, Z2, K3, Z8
-	VPBLENDMW Z9, Z2, K4, Z9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z8, (CX)
-	VMOVUPS   Z9, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPCMPW $1, Z7, Z10, K3
+	VPCMPW $1, Z7, Z11, K4
+	KANDNQ K3, K2, K3
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPW $1, Z10, Z3, K5
+	VPCMPW $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMW Z8, Z6, K3, Z8
+	VPBLENDMW Z9, Z6, K4, Z9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z8, (CX)
-	VMOVNTPS Z9, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z8, (AX)
+	VMOVNTPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K3
-	VMOVDQU16.Z (DX), K3, Z8
-	VPCMPW      $0x01, Z4, Z8, K4
-	VPXORQ      Z5, Z8, Z9
-	VPBLENDMW   Z9, Z8, K4, Z9
-	VPCMPW      $0x01, Z9, Z1, K4
-	KANDNQ      K4, K1, K4
-	VPANDNQ     Z8, Z6, Z9
-	VPCMPW      $0x01, Z9, Z7, K5
-	KORQ        K5, K4, K4
-	VPBLENDMW   Z8, Z0, K4, Z8
-	VPCMPW      $0x01, Z4, Z8, K4
-	VPXORQ      Z5, Z8, Z9
-	VPBLENDMW   Z9, Z8, K4, Z9
-	VPCMPW      $0x01, Z3, Z9, K4
-	KANDNQ      K4, K2, K4
-	VPANDNQ     Z8, Z6, Z9
-	VPCMPW      $0x01, Z9, Z7, K5
-	KORQ        K5, K4, K4
-	VPBLENDMW   Z8, Z2, K4, Z8
-	VMOVDQU16   Z8, K3, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K3
+	VMOVDQU16.Z (CX), K3, Z8
+	VPCMPW $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMW Z9, Z8, K4, Z9
+	VPCMPW $1, Z9, Z5, K4
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMW Z8, Z4, K4, Z8
+	VPCMPW $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMW Z9, Z8, K4, Z9
+	VPCMPW $1, Z7, Z9, K4
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMW Z8, Z6, K4, Z8
+	VMOVDQU16 Z8, K3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTW SI, Z0
-	VPXORQ       X1, X1, X1
-	VPCMPW       $0x01, Z1, Z0, K1
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z1
-	VPXORQ       Z1, Z0, Z1
-	VPBLENDMW    Z1, Z0, K1, Z1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z2
-	VPANDNQ      Z0, Z2, Z2
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z3
-	VPCMPW       $0x01, Z2, Z3, K1
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTW SI, Z2
-	VPXORQ       X3, X3, X3
-	VPCMPW       $0x01, Z3, Z2, K2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VPXORQ       Z3, Z2, Z3
-	VPBLENDMW    Z3, Z2, K2, Z3
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z4
-	VPANDNQ      Z2, Z4, Z4
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z5
-	VPCMPW       $0x01, Z4, Z5, K2
-	VPXORQ       X4, X4, X4
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z5
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z6
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z7
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTW DX, Z4
+	VPCMPW $1, Z0, Z4, K1
+	VPXORQ Z1, Z4, Z5
+	VPBLENDMW Z5, Z4, K1, Z5
+	VPANDNQ Z4, Z2, Z6
+	VPCMPW $1, Z6, Z3, K1
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTW DX, Z6
+	VPCMPW $1, Z0, Z6, K2
+	VPXORQ Z1, Z6, Z7
+	VPBLENDMW Z7, Z6, K2, Z7
+	VPANDNQ Z6, Z2, Z8
+	VPCMPW $1, Z8, Z3, K2
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VMOVUPS   (DX), Z8
-	VMOVUPS   64(DX), Z9
-	VPCMPW    $0x01, Z4, Z8, K3
-	VPCMPW    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+main1:
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	VPCMPW $1, Z0, Z8, K3
+	VPCMPW $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMW Z10, Z8, K3, Z10
 	VPBLENDMW Z11, Z9, K4, Z11
-	VPCMPW    $0x01, Z10, Z1, K3
-	VPCMPW    $0x01, Z11, Z1, K4
-	KANDNQ    K3, K1, K3
-	KANDNQ    K4, K1, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPW    $0x01, Z10, Z7, K5
-	VPCMPW    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMW Z8, Z0, K3, Z8
-	VPBLENDMW Z9, Z0, K4, Z9
-	VPCMPW    $0x01, Z4, Z8, K3
-	VPCMPW    $0x01, Z4, Z9, K4
-	VPXORQ    Z5, Z8, Z10
-	VPXORQ    Z5, Z9, Z11
+	VPCMPW $1, Z10, Z5, K3
+	VPCMPW $1, Z11, Z5, K4
+	KANDNQ K3, K1, K3
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPW $1, Z10, Z3, K5
+	VPCMPW $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMW Z8, Z4, K3, Z8
+	VPBLENDMW Z9, Z4, K4, Z9
+	VPCMPW $1, Z0, Z8, K3
+	VPCMPW $1, Z0, Z9, K4
+	VPXORQ Z1, Z8, Z10
+	VPXORQ Z1, Z9, Z11
 	VPBLENDMW Z10, Z8, K3, Z10
 	VPBLENDMW Z11, Z9, K4, Z11
-	VPCMPW    $0x01, Z3, Z10, K3
-	VPCMPW    $0x01, Z3, Z11, K4
-	KANDNQ    K3, K2, K3
-	KANDNQ    K4, K2, K4
-	VPANDNQ   Z8, Z6, Z10
-	VPANDNQ   Z9, Z6, Z11
-	VPCMPW    $0x01, Z10, Z7, K5
-	VPCMPW    $0x01, Z11, Z7, K6
-	KORQ      K5, K3, K3
-	KORQ      K6, K4, K4
-	VPBLENDMW Z8, Z2, K3, Z8
-	VPBLENDMW Z9, Z2, K4, Z9
-	TESTQ     BX, BX
-	JNE       stream
-	VMOVUPS   Z8, (CX)
-	VMOVUPS   Z9, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	VPCMPW $1, Z7, Z10, K3
+	VPCMPW $1, Z7, Z11, K4
+	KANDNQ K3, K2, K3
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z10
+	VPANDNQ Z9, Z2, Z11
+	VPCMPW $1, Z10, Z3, K5
+	VPCMPW $1, Z11, Z3, K6
+	KORQ K5, K3, K3
+	KORQ K6, K4, K4
+	VPBLENDMW Z8, Z6, K3, Z8
+	VPBLENDMW Z9, Z6, K4, Z9
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z8, (CX)
-	VMOVNTPS Z9, 64(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z8, (AX)
+	VMOVNTPS Z9, 64(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K3
-	VMOVDQU16.Z (DX), K3, Z8
-	VPCMPW      $0x01, Z4, Z8, K4
-	VPXORQ      Z5, Z8, Z9
-	VPBLENDMW   Z9, Z8, K4, Z9
-	VPCMPW      $0x01, Z9, Z1, K4
-	KANDNQ      K4, K1, K4
-	VPANDNQ     Z8, Z6, Z9
-	VPCMPW      $0x01, Z9, Z7, K5
-	KORQ        K5, K4, K4
-	VPBLENDMW   Z8, Z0, K4, Z8
-	VPCMPW      $0x01, Z4, Z8, K4
-	VPXORQ      Z5, Z8, Z9
-	VPBLENDMW   Z9, Z8, K4, Z9
-	VPCMPW      $0x01, Z3, Z9, K4
-	KANDNQ      K4, K2, K4
-	VPANDNQ     Z8, Z6, Z9
-	VPCMPW      $0x01, Z9, Z7, K5
-	KORQ        K5, K4, K4
-	VPBLENDMW   Z8, Z2, K4, Z8
-	VMOVDQU16   Z8, K3, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K3
+	VMOVDQU16.Z (CX), K3, Z8
+	VPCMPW $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMW Z9, Z8, K4, Z9
+	VPCMPW $1, Z9, Z5, K4
+	KANDNQ K4, K1, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMW Z8, Z4, K4, Z8
+	VPCMPW $1, Z0, Z8, K4
+	VPXORQ Z1, Z8, Z9
+	VPBLENDMW Z9, Z8, K4, Z9
+	VPCMPW $1, Z7, Z9, K4
+	KANDNQ K4, K2, K4
+	VPANDNQ Z8, Z2, Z9
+	VPCMPW $1, Z9, Z3, K5
+	KORQ K5, K4, K4
+	VPBLENDMW Z8, Z6, K4, Z8
+	VMOVDQU16 Z8, K3, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTD SI, Z0
-	VCMPPS       $0x04, Z0, Z0, K1
-	VPXORQ       X1, X1, X1
-	VPBLENDMD    Z0, Z1, K1, Z1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z2
-	VPANDNQ      Z2, Z0, Z2
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTD SI, Z3
-	VCMPPS       $0x04, Z3, Z3, K1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z4
-	VPANDQ       Z4, Z3, Z4
-	VPBLENDMD    Z3, Z4, K1, Z4
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+60, SI
-	JEQ          main
-	SHRQ         $0x02, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU32.Z  (DX), K1, Z5
-	VMAXPS       Z5, Z0, Z5
-	VPTERNLOGQ   $0xba, Z1, Z2, Z5
-	VMINPS       Z5, Z3, Z5
-	VPORQ        Z4, Z5, Z5
-	VMOVDQU32    Z5, K1, (CX)
-	LEAQ         (CX)(SI*4), CX
-	LEAQ         (DX)(SI*4), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTD DX, Z0
+	VCMPPS $4, Z0, Z0, K1
+	VPXORQ X1, X1, X1
+	VPBLENDMD Z0, Z1, K1, Z1
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z2
+	VPANDNQ Z2, Z0, Z2
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTD DX, Z3
+	VCMPPS $4, Z3, Z3, K1
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z4
+	VPANDQ Z4, Z3, Z4
+	VPBLENDMD Z3, Z4, K1, Z4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z5
+	VMAXPS Z5, Z0, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VMINPS Z5, Z3, Z5
+	VPORQ Z4, Z5, Z5
+	VMOVDQU32 Z5, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMAXPS     (DX), Z0, Z5
-	VMAXPS     64(DX), Z0, Z6
-	VMAXPS     128(DX), Z0, Z7
-	VMAXPS     192(DX), Z0, Z8
-	VPTERNLOGQ $0xba, Z1, Z2, Z5
-	VPTERNLOGQ $0xba, Z1, Z2, Z6
-	VPTERNLOGQ $0xba, Z1, Z2, Z7
-	VPTERNLOGQ $0xba, Z1, Z2, Z8
-	VMINPS     Z5, Z3, Z5
-	VMINPS     Z6, Z3, Z6
-	VMINPS     Z7, Z3, Z7
-	VMINPS     Z8, Z3, Z8
-	VPORQ      Z4, Z5, Z5
-	VPORQ      Z4, Z6, Z6
-	VPORQ      Z4, Z7, Z7
-	VPORQ      Z4, Z8, Z8
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    Z5, (CX)
-	VMOVUPS    Z6, 64(CX)
-	VMOVUPS    Z7, 128(CX)
-	VMOVUPS    Z8, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-	JMP        main_done
+main1:
+	VMAXPS (CX), Z0, Z5
+	VMAXPS 64(CX), Z0, Z6
+	VMAXPS 128(CX), Z0, Z7
+	VMAXPS 192(CX), Z0, Z8
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z6
+	VPTERNLOGQ $186, Z1, Z2, Z7
+	VPTERNLOGQ $186, Z1, Z2, Z8
+	VMINPS Z5, Z3, Z5
+	VMINPS Z6, Z3, Z6
+	VMINPS Z7, Z3, Z7
+	VMINPS Z8, Z3, Z8
+	VPORQ Z4, Z5, Z5
+	VPORQ Z4, Z6, Z6
+	VPORQ Z4, Z7, Z7
+	VPORQ Z4, Z8, Z8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z5, (AX)
+	VMOVUPS Z6, 64(AX)
+	VMOVUPS Z7, 128(AX)
+	VMOVUPS Z8, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z5, (CX)
-	VMOVNTPS Z6, 64(CX)
-	VMOVNTPS Z7, 128(CX)
-	VMOVNTPS Z8, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z6, 64(AX)
+	VMOVNTPS Z7, 128(AX)
+	VMOVNTPS Z8, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMAXPS     (DX), Z0, Z5
-	VPTERNLOGQ $0xba, Z1, Z2, Z5
-	VMINPS     Z5, Z3, Z5
-	VPORQ      Z4, Z5, Z5
-	VMOVUPS    Z5, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        single
+single4:
+	VMAXPS (CX), Z0, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VMINPS Z5, Z3, Z5
+	VPORQ Z4, Z5, Z5
+	VMOVUPS Z5, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z5
-	VMAXPS      Z5, Z0, Z0
-	VPTERNLOGQ  $0xba, Z1, Z2, Z0
-	VMINPS      Z0, Z3, Z0
-	VPORQ       Z4, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z5
+	VMAXPS Z5, Z0, Z0
+	VPTERNLOGQ $186, Z1, Z2, Z0
+	VMINPS Z0, Z3, Z0
+	VPORQ Z4, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func ClampFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·ClampFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	MOVQ         scalars_Lo+40(FP), SI
-	VPBROADCASTQ SI, Z0
-	VCMPPD       $0x04, Z0, Z0, K1
-	VPXORQ       X1, X1, X1
-	VPBLENDMQ    Z0, Z1, K1, Z1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z2
-	VPANDNQ      Z2, Z0, Z2
-	MOVQ         scalars_Hi+48(FP), SI
-	VPBROADCASTQ SI, Z3
-	VCMPPD       $0x04, Z3, Z3, K1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z4
-	VPANDQ       Z4, Z3, Z4
-	VPBLENDMQ    Z3, Z4, K1, Z4
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, SI
-	NEGQ         SI
-	ANDQ         $+56, SI
-	JEQ          main
-	SHRQ         $0x03, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	VMOVDQU64.Z  (DX), K1, Z5
-	VMAXPD       Z5, Z0, Z5
-	VPTERNLOGQ   $0xba, Z1, Z2, Z5
-	VMINPD       Z5, Z3, Z5
-	VPORQ        Z4, Z5, Z5
-	VMOVDQU64    Z5, K1, (CX)
-	LEAQ         (CX)(SI*8), CX
-	LEAQ         (DX)(SI*8), DX
-	SUBQ         SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ scalars_Lo+40(FP), DX
+	VPBROADCASTQ DX, Z0
+	VCMPPD $4, Z0, Z0, K1
+	VPXORQ X1, X1, X1
+	VPBLENDMQ Z0, Z1, K1, Z1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z2
+	VPANDNQ Z2, Z0, Z2
+	MOVQ scalars_Hi+48(FP), DX
+	VPBROADCASTQ DX, Z3
+	VCMPPD $4, Z3, Z3, K1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z4
+	VPANDQ Z4, Z3, Z4
+	VPBLENDMQ Z3, Z4, K1, Z4
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z5
+	VMAXPD Z5, Z0, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VMINPD Z5, Z3, Z5
+	VPORQ Z4, Z5, Z5
+	VMOVDQU64 Z5, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMAXPD     (DX), Z0, Z5
-	VMAXPD     64(DX), Z0, Z6
-	VMAXPD     128(DX), Z0, Z7
-	VMAXPD     192(DX), Z0, Z8
-	VPTERNLOGQ $0xba, Z1, Z2, Z5
-	VPTERNLOGQ $0xba, Z1, Z2, Z6
-	VPTERNLOGQ $0xba, Z1, Z2, Z7
-	VPTERNLOGQ $0xba, Z1, Z2, Z8
-	VMINPD     Z5, Z3, Z5
-	VMINPD     Z6, Z3, Z6
-	VMINPD     Z7, Z3, Z7
-	VMINPD     Z8, Z3, Z8
-	VPORQ      Z4, Z5, Z5
-	VPORQ      Z4, Z6, Z6
-	VPORQ      Z4, Z7, Z7
-	VPORQ      Z4, Z8, Z8
-	TESTQ      BX, BX
-	JNE        stream
-	VMOVUPS    Z5, (CX)
-	VMOVUPS    Z6, 64(CX)
-	VMOVUPS    Z7, 128(CX)
-	VMOVUPS    Z8, 192(CX)
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+main1:
+	VMAXPD (CX), Z0, Z5
+	VMAXPD 64(CX), Z0, Z6
+	VMAXPD 128(CX), Z0, Z7
+	VMAXPD 192(CX), Z0, Z8
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z6
+	VPTERNLOGQ $186, Z1, Z2, Z7
+	VPTERNLOGQ $186, Z1, Z2, Z8
+	VMINPD Z5, Z3, Z5
+	VMINPD Z6, Z3, Z6
+	VMINPD Z7, Z3, Z7
+	VMINPD Z8, Z3, Z8
+	VPORQ Z4, Z5, Z5
+	VPORQ Z4, Z6, Z6
+	VPORQ Z4, Z7, Z7
+	VPORQ Z4, Z8, Z8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z5, (AX)
+	VMOVUPS Z6, 64(AX)
+	VMOVUPS Z7, 128(AX)
+	VMOVUPS Z8, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z5, (CX)
-	VMOVNTPS Z6, 64(CX)
-	VMOVNTPS Z7, 128(CX)
-	VMOVNTPS Z8, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z5, (AX)
+	VMOVNTPS Z6, 64(AX)
+	VMOVNTPS Z7, 128(AX)
+	VMOVNTPS Z8, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMAXPD     (DX), Z0, Z5
-	VPTERNLOGQ $0xba, Z1, Z2, Z5
-	VMINPD     Z5, Z3, Z5
-	VPORQ      Z4, Z5, Z5
-	VMOVUPS    Z5, (CX)
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        single
+single4:
+	VMAXPD (CX), Z0, Z5
+	VPTERNLOGQ $186, Z1, Z2, Z5
+	VMINPD Z5, Z3, Z5
+	VPORQ Z4, Z5, Z5
+	VMOVUPS Z5, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z5
-	VMAXPD      Z5, Z0, Z0
-	VPTERNLOGQ  $0xba, Z1, Z2, Z0
-	VMINPD      Z0, Z3, Z0
-	VPORQ       Z4, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z5
+	VMAXPD Z5, Z0, Z0
+	VPTERNLOGQ $186, Z1, Z2, Z0
+	VMINPD Z0, Z3, Z0
+	VPORQ Z4, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW   (DX), Y10
-	VPMOVSXBW   16(DX), Y11
-	VPSLLW      $0x07, Y10, Y10
-	VPSLLW      $0x07, Y11, Y11
-	VPANDQ      Y0, Y10, Y12
-	VPANDQ      Y0, Y11, Y13
-	VPCMPUW     $0x00, Y0, Y12, K1
-	VPCMPUW     $0x00, Y0, Y13, K2
-	VPANDNQ     Y10, Y1, Y12
-	VPANDNQ     Y11, Y1, Y13
-	VPORQ       Y1, Y10, Y10
-	VPORQ       Y1, Y11, Y11
-	VPBLENDMW   Y10, Y12, K1, Y10
-	VPBLENDMW   Y11, Y13, K2, Y11
-	VCVTPH2PS   Y10, Z10
-	VCVTPH2PS   Y11, Z11
-	VMULPS      Z2, Z10, Z10
-	VMULPS      Z2, Z11, Z11
-	VRNDSCALEPS $0x09, Z10, Z10
-	VRNDSCALEPS $0x09, Z11, Z11
-	VPANDNQ     Z10, Z3, Z12
-	VPANDNQ     Z11, Z3, Z13
-	VPMINSD     Z4, Z12, Z12
-	VPMINSD     Z4, Z13, Z13
-	VPANDQ      Z5, Z12, Z14
-	VPANDQ      Z5, Z13, Z15
-	VPMAXSD     Z6, Z14, Z14
-	VPMAXSD     Z6, Z15, Z15
-	VPADDD      Z7, Z14, Z16
-	VPADDD      Z7, Z15, Z17
-	VADDPS      Z16, Z12, Z12
-	VADDPS      Z17, Z13, Z13
-	VPSUBD      Z6, Z14, Z14
-	VPSUBD      Z6, Z15, Z15
-	VPSRAD      $0x14, Z14, Z14
-	VPSRAD      $0x14, Z15, Z15
-	VPADDD      Z14, Z12, Z12
-	VPADDD      Z15, Z13, Z13
-	VCMPPS      $0x04, Z10, Z10, K1
-	VCMPPS      $0x04, Z11, Z11, K2
-	VPBLENDMD   Z8, Z12, K1, Z12
-	VPBLENDMD   Z8, Z13, K2, Z13
-	VPSRLD      $0x18, Z10, Z10
-	VPSRLD      $0x18, Z11, Z11
-	VPTERNLOGQ  $0xea, Z12, Z9, Z10
-	VPTERNLOGQ  $0xea, Z13, Z9, Z11
-	VPMOVDB     Z10, X10
-	VPMOVDB     Z11, X11
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X10, (CX)
-	VMOVUPS     X11, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VRNDSCALEPS $9, Z10, Z10
+	VRNDSCALEPS $9, Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X10
-	VPMOVSXBW   X10, Y10
-	VPSLLW      $0x07, Y10, Y10
-	VPANDQ      Y0, Y10, Y11
-	VPCMPUW     $0x00, Y0, Y11, K2
-	VPANDNQ     Y10, Y1, Y11
-	VPORQ       Y1, Y10, Y10
-	VPBLENDMW   Y10, Y11, K2, Y10
-	VCVTPH2PS   Y10, Z10
-	VMULPS      Z2, Z10, Z10
-	VRNDSCALEPS $0x09, Z10, Z10
-	VPANDNQ     Z10, Z3, Z11
-	VPMINSD     Z4, Z11, Z11
-	VPANDQ      Z5, Z11, Z12
-	VPMAXSD     Z6, Z12, Z12
-	VPADDD      Z7, Z12, Z13
-	VADDPS      Z13, Z11, Z11
-	VPSUBD      Z6, Z12, Z12
-	VPSRAD      $0x14, Z12, Z12
-	VPADDD      Z12, Z11, Z11
-	VCMPPS      $0x04, Z10, Z10, K2
-	VPBLENDMD   Z8, Z11, K2, Z11
-	VPSRLD      $0x18, Z10, Z10
-	VPTERNLOGQ  $0xea, Z11, Z9, Z10
-	VPMOVDB     Z10, X10
-	VMOVDQU8    X10, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VRNDSCALEPS $9, Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW   (DX), Y7
-	VPMOVZXBW   16(DX), Y8
-	VPSLLW      $0x08, Y7, Y7
-	VPSLLW      $0x08, Y8, Y8
-	VCVTPH2PS   Y7, Z7
-	VCVTPH2PS   Y8, Z8
-	VRNDSCALEPS $0x09, Z7, Z7
-	VRNDSCALEPS $0x09, Z8, Z8
-	VPANDNQ     Z7, Z0, Z9
-	VPANDNQ     Z8, Z0, Z10
-	VPMINSD     Z1, Z9, Z9
-	VPMINSD     Z1, Z10, Z10
-	VPANDQ      Z2, Z9, Z11
-	VPANDQ      Z2, Z10, Z12
-	VPMAXSD     Z3, Z11, Z11
-	VPMAXSD     Z3, Z12, Z12
-	VPADDD      Z4, Z11, Z13
-	VPADDD      Z4, Z12, Z14
-	VADDPS      Z13, Z9, Z9
-	VADDPS      Z14, Z10, Z10
-	VPSUBD      Z3, Z11, Z11
-	VPSUBD      Z3, Z12, Z12
-	VPSRAD      $0x15, Z11, Z11
-	VPSRAD      $0x15, Z12, Z12
-	VPADDD      Z11, Z9, Z9
-	VPADDD      Z12, Z10, Z10
-	VCMPPS      $0x04, Z7, Z7, K1
-	VCMPPS      $0x04, Z8, Z8, K2
-	VPBLENDMD   Z5, Z9, K1, Z9
-	VPBLENDMD   Z5, Z10, K2, Z10
-	VPSRLD      $0x18, Z7, Z7
-	VPSRLD      $0x18, Z8, Z8
-	VPTERNLOGQ  $0xea, Z9, Z6, Z7
-	VPTERNLOGQ  $0xea, Z10, Z6, Z8
-	VPMOVDB     Z7, X7
-	VPMOVDB     Z8, X8
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X7, (CX)
-	VMOVUPS     X8, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VRNDSCALEPS $9, Z7, Z7
+	VRNDSCALEPS $9, Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X7
-	VPMOVZXBW   X7, Y7
-	VPSLLW      $0x08, Y7, Y7
-	VCVTPH2PS   Y7, Z7
-	VRNDSCALEPS $0x09, Z7, Z7
-	VPANDNQ     Z7, Z0, Z8
-	VPMINSD     Z1, Z8, Z8
-	VPANDQ      Z2, Z8, Z9
-	VPMAXSD     Z3, Z9, Z9
-	VPADDD      Z4, Z9, Z10
-	VADDPS      Z10, Z8, Z8
-	VPSUBD      Z3, Z9, Z9
-	VPSRAD      $0x15, Z9, Z9
-	VPADDD      Z9, Z8, Z8
-	VCMPPS      $0x04, Z7, Z7, K2
-	VPBLENDMD   Z5, Z8, K2, Z8
-	VPSRLD      $0x18, Z7, Z7
-	VPTERNLOGQ  $0xea, Z8, Z6, Z7
-	VPMOVDB     Z7, X7
-	VMOVDQU8    X7, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VRNDSCALEPS $9, Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VCVTPH2PS   (DX), Z0
-	VCVTPH2PS   32(DX), Z1
-	VCVTPH2PS   64(DX), Z2
-	VCVTPH2PS   96(DX), Z3
-	VRNDSCALEPS $0x09, Z0, Z0
-	VRNDSCALEPS $0x09, Z1, Z1
-	VRNDSCALEPS $0x09, Z2, Z2
-	VRNDSCALEPS $0x09, Z3, Z3
-	VCVTPS2PH   $0x00, Z0, Y0
-	VCVTPS2PH   $0x00, Z1, Y1
-	VCVTPS2PH   $0x00, Z2, Y2
-	VCVTPS2PH   $0x00, Z3, Y3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y0, (CX)
-	VMOVUPS     Y1, 32(CX)
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y3, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VRNDSCALEPS $9, Z0, Z0
+	VRNDSCALEPS $9, Z1, Z1
+	VRNDSCALEPS $9, Z2, Z2
+	VRNDSCALEPS $9, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS   (DX), Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVUPS     Y0, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VCVTPH2PS (CX), Z0
+	VRNDSCALEPS $9, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VRNDSCALEPS $9, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD   (DX), Z3
-	VPMOVZXWD   32(DX), Z4
-	VPMOVZXWD   64(DX), Z5
-	VPMOVZXWD   96(DX), Z6
-	VPSLLD      $0x10, Z3, Z3
-	VPSLLD      $0x10, Z4, Z4
-	VPSLLD      $0x10, Z5, Z5
-	VPSLLD      $0x10, Z6, Z6
-	VRNDSCALEPS $0x09, Z3, Z3
-	VRNDSCALEPS $0x09, Z4, Z4
-	VRNDSCALEPS $0x09, Z5, Z5
-	VRNDSCALEPS $0x09, Z6, Z6
-	VPSRLD      $0x10, Z3, Z7
-	VPSRLD      $0x10, Z4, Z8
-	VPSRLD      $0x10, Z5, Z9
-	VPSRLD      $0x10, Z6, Z10
-	VPANDQ      Z0, Z7, Z7
-	VPANDQ      Z0, Z8, Z8
-	VPANDQ      Z0, Z9, Z9
-	VPANDQ      Z0, Z10, Z10
-	VPADDD      Z1, Z3, Z11
-	VPADDD      Z1, Z4, Z12
-	VPADDD      Z1, Z5, Z13
-	VPADDD      Z1, Z6, Z14
-	VPADDD      Z7, Z11, Z7
-	VPADDD      Z8, Z12, Z8
-	VPADDD      Z9, Z13, Z9
-	VPADDD      Z10, Z14, Z10
-	VCMPPS      $0x04, Z3, Z3, K1
-	VCMPPS      $0x04, Z4, Z4, K2
-	VCMPPS      $0x04, Z5, Z5, K3
-	VCMPPS      $0x04, Z6, Z6, K4
-	VPBLENDMD   Z2, Z7, K1, Z3
-	VPBLENDMD   Z2, Z8, K2, Z4
-	VPBLENDMD   Z2, Z9, K3, Z5
-	VPBLENDMD   Z2, Z10, K4, Z6
-	VPSRLD      $0x10, Z3, Z3
-	VPSRLD      $0x10, Z4, Z4
-	VPSRLD      $0x10, Z5, Z5
-	VPSRLD      $0x10, Z6, Z6
-	VPMOVDW     Z3, Y3
-	VPMOVDW     Z4, Y4
-	VPMOVDW     Z5, Y5
-	VPMOVDW     Z6, Y6
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y4, 32(CX)
-	VMOVUPS     Y5, 64(CX)
-	VMOVUPS     Y6, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VRNDSCALEPS $9, Z3, Z3
+	VRNDSCALEPS $9, Z4, Z4
+	VRNDSCALEPS $9, Z5, Z5
+	VRNDSCALEPS $9, Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
+	VPBLENDMD Z2, Z7, K1, Z3
+	VPBLENDMD Z2, Z8, K2, Z4
+	VPBLENDMD Z2, Z9, K3, Z5
+	VPBLENDMD Z2, Z10, K4, Z6
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD   (DX), Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x09, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z4
-	VPADDD      Z1, Z3, Z5
-	VPADDD      Z4, Z5, Z4
-	VCMPPS      $0x04, Z3, Z3, K1
-	VPBLENDMD   Z2, Z4, K1, Z3
-	VPSRLD      $0x10, Z3, Z3
-	VPMOVDW     Z3, Y3
-	VMOVUPS     Y3, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $9, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
+	VPBLENDMD Z2, Z4, K1, Z3
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x09, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $9, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $9, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VRNDSCALEPS $0x09, (DX), Z0
-	VRNDSCALEPS $0x09, 64(DX), Z1
-	VRNDSCALEPS $0x09, 128(DX), Z2
-	VRNDSCALEPS $0x09, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VRNDSCALEPS $9, (CX), Z0
+	VRNDSCALEPS $9, 64(CX), Z1
+	VRNDSCALEPS $9, 128(CX), Z2
+	VRNDSCALEPS $9, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VRNDSCALEPS $0x09, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VRNDSCALEPS $9, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x09, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $9, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FloorFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FloorFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x09, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $9, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VRNDSCALEPD $0x09, (DX), Z0
-	VRNDSCALEPD $0x09, 64(DX), Z1
-	VRNDSCALEPD $0x09, 128(DX), Z2
-	VRNDSCALEPD $0x09, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VRNDSCALEPD $9, (CX), Z0
+	VRNDSCALEPD $9, 64(CX), Z1
+	VRNDSCALEPD $9, 128(CX), Z2
+	VRNDSCALEPD $9, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VRNDSCALEPD $0x09, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+single4:
+	VRNDSCALEPD $9, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x09, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $9, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW   (DX), Y10
-	VPMOVSXBW   16(DX), Y11
-	VPSLLW      $0x07, Y10, Y10
-	VPSLLW      $0x07, Y11, Y11
-	VPANDQ      Y0, Y10, Y12
-	VPANDQ      Y0, Y11, Y13
-	VPCMPUW     $0x00, Y0, Y12, K1
-	VPCMPUW     $0x00, Y0, Y13, K2
-	VPANDNQ     Y10, Y1, Y12
-	VPANDNQ     Y11, Y1, Y13
-	VPORQ       Y1, Y10, Y10
-	VPORQ       Y1, Y11, Y11
-	VPBLENDMW   Y10, Y12, K1, Y10
-	VPBLENDMW   Y11, Y13, K2, Y11
-	VCVTPH2PS   Y10, Z10
-	VCVTPH2PS   Y11, Z11
-	VMULPS      Z2, Z10, Z10
-	VMULPS      Z2, Z11, Z11
-	VRNDSCALEPS $0x0a, Z10, Z10
-	VRNDSCALEPS $0x0a, Z11, Z11
-	VPANDNQ     Z10, Z3, Z12
-	VPANDNQ     Z11, Z3, Z13
-	VPMINSD     Z4, Z12, Z12
-	VPMINSD     Z4, Z13, Z13
-	VPANDQ      Z5, Z12, Z14
-	VPANDQ      Z5, Z13, Z15
-	VPMAXSD     Z6, Z14, Z14
-	VPMAXSD     Z6, Z15, Z15
-	VPADDD      Z7, Z14, Z16
-	VPADDD      Z7, Z15, Z17
-	VADDPS      Z16, Z12, Z12
-	VADDPS      Z17, Z13, Z13
-	VPSUBD      Z6, Z14, Z14
-	VPSUBD      Z6, Z15, Z15
-	VPSRAD      $0x14, Z14, Z14
-	VPSRAD      $0x14, Z15, Z15
-	VPADDD      Z14, Z12, Z12
-	VPADDD      Z15, Z13, Z13
-	VCMPPS      $0x04, Z10, Z10, K1
-	VCMPPS      $0x04, Z11, Z11, K2
-	VPBLENDMD   Z8, Z12, K1, Z12
-	VPBLENDMD   Z8, Z13, K2, Z13
-	VPSRLD      $0x18, Z10, Z10
-	VPSRLD      $0x18, Z11, Z11
-	VPTERNLOGQ  $0xea, Z12, Z9, Z10
-	VPTERNLOGQ  $0xea, Z13, Z9, Z11
-	VPMOVDB     Z10, X10
-	VPMOVDB     Z11, X11
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X10, (CX)
-	VMOVUPS     X11, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VRNDSCALEPS $10, Z10, Z10
+	VRNDSCALEPS $10, Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X10
-	VPMOVSXBW   X10, Y10
-	VPSLLW      $0x07, Y10, Y10
-	VPANDQ      Y0, Y10, Y11
-	VPCMPUW     $0x00, Y0, Y11, K2
-	VPANDNQ     Y10, Y1, Y11
-	VPORQ       Y1, Y10, Y10
-	VPBLENDMW   Y10, Y11, K2, Y10
-	VCVTPH2PS   Y10, Z10
-	VMULPS      Z2, Z10, Z10
-	VRNDSCALEPS $0x0a, Z10, Z10
-	VPANDNQ     Z10, Z3, Z11
-	VPMINSD     Z4, Z11, Z11
-	VPANDQ      Z5, Z11, Z12
-	VPMAXSD     Z6, Z12, Z12
-	VPADDD      Z7, Z12, Z13
-	VADDPS      Z13, Z11, Z11
-	VPSUBD      Z6, Z12, Z12
-	VPSRAD      $0x14, Z12, Z12
-	VPADDD      Z12, Z11, Z11
-	VCMPPS      $0x04, Z10, Z10, K2
-	VPBLENDMD   Z8, Z11, K2, Z11
-	VPSRLD      $0x18, Z10, Z10
-	VPTERNLOGQ  $0xea, Z11, Z9, Z10
-	VPMOVDB     Z10, X10
-	VMOVDQU8    X10, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VRNDSCALEPS $10, Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW   (DX), Y7
-	VPMOVZXBW   16(DX), Y8
-	VPSLLW      $0x08, Y7, Y7
-	VPSLLW      $0x08, Y8, Y8
-	VCVTPH2PS   Y7, Z7
-	VCVTPH2PS   Y8, Z8
-	VRNDSCALEPS $0x0a, Z7, Z7
-	VRNDSCALEPS $0x0a, Z8, Z8
-	VPANDNQ     Z7, Z0, Z9
-	VPANDNQ     Z8, Z0, Z10
-	VPMINSD     Z1, Z9, Z9
-	VPMINSD     Z1, Z10, Z10
-	VPANDQ      Z2, Z9, Z11
-	VPANDQ      Z2, Z10, Z12
-	VPMAXSD     Z3, Z11, Z11
-	VPMAXSD     Z3, Z12, Z12
-	VPADDD      Z4, Z11, Z13
-	VPADDD      Z4, Z12, Z14
-	VADDPS      Z13, Z9, Z9
-	VADDPS      Z14, Z10, Z10
-	VPSUBD      Z3, Z11, Z11
-	VPSUBD      Z3, Z12, Z12
-	VPSRAD      $0x15, Z11, Z11
-	VPSRAD      $0x15, Z12, Z12
-	VPADDD      Z11, Z9, Z9
-	VPADDD      Z12, Z10, Z10
-	VCMPPS      $0x04, Z7, Z7, K1
-	VCMPPS      $0x04, Z8, Z8, K2
-	VPBLENDMD   Z5, Z9, K1, Z9
-	VPBLENDMD   Z5, Z10, K2, Z10
-	VPSRLD      $0x18, Z7, Z7
-	VPSRLD      $0x18, Z8, Z8
-	VPTERNLOGQ  $0xea, Z9, Z6, Z7
-	VPTERNLOGQ  $0xea, Z10, Z6, Z8
-	VPMOVDB     Z7, X7
-	VPMOVDB     Z8, X8
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X7, (CX)
-	VMOVUPS     X8, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VRNDSCALEPS $10, Z7, Z7
+	VRNDSCALEPS $10, Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X7
-	VPMOVZXBW   X7, Y7
-	VPSLLW      $0x08, Y7, Y7
-	VCVTPH2PS   Y7, Z7
-	VRNDSCALEPS $0x0a, Z7, Z7
-	VPANDNQ     Z7, Z0, Z8
-	VPMINSD     Z1, Z8, Z8
-	VPANDQ      Z2, Z8, Z9
-	VPMAXSD     Z3, Z9, Z9
-	VPADDD      Z4, Z9, Z10
-	VADDPS      Z10, Z8, Z8
-	VPSUBD      Z3, Z9, Z9
-	VPSRAD      $0x15, Z9, Z9
-	VPADDD      Z9, Z8, Z8
-	VCMPPS      $0x04, Z7, Z7, K2
-	VPBLENDMD   Z5, Z8, K2, Z8
-	VPSRLD      $0x18, Z7, Z7
-	VPTERNLOGQ  $0xea, Z8, Z6, Z7
-	VPMOVDB     Z7, X7
-	VMOVDQU8    X7, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VRNDSCALEPS $10, Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VCVTPH2PS   (DX), Z0
-	VCVTPH2PS   32(DX), Z1
-	VCVTPH2PS   64(DX), Z2
-	VCVTPH2PS   96(DX), Z3
-	VRNDSCALEPS $0x0a, Z0, Z0
-	VRNDSCALEPS $0x0a, Z1, Z1
-	VRNDSCALEPS $0x0a, Z2, Z2
-	VRNDSCALEPS $0x0a, Z3, Z3
-	VCVTPS2PH   $0x00, Z0, Y0
-	VCVTPS2PH   $0x00, Z1, Y1
-	VCVTPS2PH   $0x00, Z2, Y2
-	VCVTPS2PH   $0x00, Z3, Y3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y0, (CX)
-	VMOVUPS     Y1, 32(CX)
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y3, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VRNDSCALEPS $10, Z0, Z0
+	VRNDSCALEPS $10, Z1, Z1
+	VRNDSCALEPS $10, Z2, Z2
+	VRNDSCALEPS $10, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS   (DX), Z0
-	VRNDSCALEPS $0x0a, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVUPS     Y0, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VCVTPH2PS (CX), Z0
+	VRNDSCALEPS $10, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VRNDSCALEPS $0x0a, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VRNDSCALEPS $10, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD   (DX), Z3
-	VPMOVZXWD   32(DX), Z4
-	VPMOVZXWD   64(DX), Z5
-	VPMOVZXWD   96(DX), Z6
-	VPSLLD      $0x10, Z3, Z3
-	VPSLLD      $0x10, Z4, Z4
-	VPSLLD      $0x10, Z5, Z5
-	VPSLLD      $0x10, Z6, Z6
-	VRNDSCALEPS $0x0a, Z3, Z3
-	VRNDSCALEPS $0x0a, Z4, Z4
-	VRNDSCALEPS $0x0a, Z5, Z5
-	VRNDSCALEPS $0x0a, Z6, Z6
-	VPSRLD      $0x10, Z3, Z7
-	VPSRLD      $0x10, Z4, Z8
-	VPSRLD      $0x10, Z5, Z9
-	VPSRLD      $0x10, Z6, Z10
-	VPANDQ      Z0, Z7, Z7
-	VPANDQ      Z0, Z8, Z8
-	VPANDQ      Z0, Z9, Z9
-	VPANDQ      Z0, Z10, Z10
-	VPADDD      Z1, Z3, Z11
-	VPADDD      Z1, Z4, Z12
-	VPADDD      Z1, Z5, Z13
-	VPADDD      Z1, Z6, Z14
-	VPADDD      Z7, Z11, Z7
-	VPADDD      Z8, Z12, Z8
-	VPADDD      Z9, Z13, Z9
-	VPADDD      Z10, Z14, Z10
-	VCMPPS      $0x04, Z3, Z3, K1
-	VCMPPS      $0x04, Z4, Z4, K2
-	VCMPPS      $0x04, Z5, Z5, K3
-	VCMPPS      $0x04, Z6, Z6, K4
-	VPBLENDMD   Z2, Z7, K1, Z3
-	VPBLENDMD   Z2, Z8, K2, Z4
-	VPBLENDMD   Z2, Z9, K3, Z5
-	VPBLENDMD   Z2, Z10, K4, Z6
-	VPSRLD      $0x10, Z3, Z3
-	VPSRLD      $0x10, Z4, Z4
-	VPSRLD      $0x10, Z5, Z5
-	VPSRLD      $0x10, Z6, Z6
-	VPMOVDW     Z3, Y3
-	VPMOVDW     Z4, Y4
-	VPMOVDW     Z5, Y5
-	VPMOVDW     Z6, Y6
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y4, 32(CX)
-	VMOVUPS     Y5, 64(CX)
-	VMOVUPS     Y6, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VRNDSCALEPS $10, Z3, Z3
+	VRNDSCALEPS $10, Z4, Z4
+	VRNDSCALEPS $10, Z5, Z5
+	VRNDSCALEPS $10, Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
+	VPBLENDMD Z2, Z7, K1, Z3
+	VPBLENDMD Z2, Z8, K2, Z4
+	VPBLENDMD Z2, Z9, K3, Z5
+	VPBLENDMD Z2, Z10, K4, Z6
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD   (DX), Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x0a, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z4
-	VPADDD      Z1, Z3, Z5
-	VPADDD      Z4, Z5, Z4
-	VCMPPS      $0x04, Z3, Z3, K1
-	VPBLENDMD   Z2, Z4, K1, Z3
-	VPSRLD      $0x10, Z3, Z3
-	VPMOVDW     Z3, Y3
-	VMOVUPS     Y3, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $10, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
+	VPBLENDMD Z2, Z4, K1, Z3
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x0a, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $10, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x0a, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $10, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VRNDSCALEPS $0x0a, (DX), Z0
-	VRNDSCALEPS $0x0a, 64(DX), Z1
-	VRNDSCALEPS $0x0a, 128(DX), Z2
-	VRNDSCALEPS $0x0a, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VRNDSCALEPS $10, (CX), Z0
+	VRNDSCALEPS $10, 64(CX), Z1
+	VRNDSCALEPS $10, 128(CX), Z2
+	VRNDSCALEPS $10, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VRNDSCALEPS $0x0a, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VRNDSCALEPS $10, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x0a, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $10, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func CeilFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·CeilFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x0a, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $10, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VRNDSCALEPD $0x0a, (DX), Z0
-	VRNDSCALEPD $0x0a, 64(DX), Z1
-	VRNDSCALEPD $0x0a, 128(DX), Z2
-	VRNDSCALEPD $0x0a, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VRNDSCALEPD $10, (CX), Z0
+	VRNDSCALEPD $10, 64(CX), Z1
+	VRNDSCALEPD $10, 128(CX), Z2
+	VRNDSCALEPD $10, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VRNDSCALEPD $0x0a, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+single4:
+	VRNDSCALEPD $10, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x0a, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $10, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVSXBW   (DX), Y10
-	VPMOVSXBW   16(DX), Y11
-	VPSLLW      $0x07, Y10, Y10
-	VPSLLW      $0x07, Y11, Y11
-	VPANDQ      Y0, Y10, Y12
-	VPANDQ      Y0, Y11, Y13
-	VPCMPUW     $0x00, Y0, Y12, K1
-	VPCMPUW     $0x00, Y0, Y13, K2
-	VPANDNQ     Y10, Y1, Y12
-	VPANDNQ     Y11, Y1, Y13
-	VPORQ       Y1, Y10, Y10
-	VPORQ       Y1, Y11, Y11
-	VPBLENDMW   Y10, Y12, K1, Y10
-	VPBLENDMW   Y11, Y13, K2, Y11
-	VCVTPH2PS   Y10, Z10
-	VCVTPH2PS   Y11, Z11
-	VMULPS      Z2, Z10, Z10
-	VMULPS      Z2, Z11, Z11
-	VRNDSCALEPS $0x0b, Z10, Z10
-	VRNDSCALEPS $0x0b, Z11, Z11
-	VPANDNQ     Z10, Z3, Z12
-	VPANDNQ     Z11, Z3, Z13
-	VPMINSD     Z4, Z12, Z12
-	VPMINSD     Z4, Z13, Z13
-	VPANDQ      Z5, Z12, Z14
-	VPANDQ      Z5, Z13, Z15
-	VPMAXSD     Z6, Z14, Z14
-	VPMAXSD     Z6, Z15, Z15
-	VPADDD      Z7, Z14, Z16
-	VPADDD      Z7, Z15, Z17
-	VADDPS      Z16, Z12, Z12
-	VADDPS      Z17, Z13, Z13
-	VPSUBD      Z6, Z14, Z14
-	VPSUBD      Z6, Z15, Z15
-	VPSRAD      $0x14, Z14, Z14
-	VPSRAD      $0x14, Z15, Z15
-	VPADDD      Z14, Z12, Z12
-	VPADDD      Z15, Z13, Z13
-	VCMPPS      $0x04, Z10, Z10, K1
-	VCMPPS      $0x04, Z11, Z11, K2
-	VPBLENDMD   Z8, Z12, K1, Z12
-	VPBLENDMD   Z8, Z13, K2, Z13
-	VPSRLD      $0x18, Z10, Z10
-	VPSRLD      $0x18, Z11, Z11
-	VPTERNLOGQ  $0xea, Z12, Z9, Z10
-	VPTERNLOGQ  $0xea, Z13, Z9, Z11
-	VPMOVDB     Z10, X10
-	VPMOVDB     Z11, X11
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X10, (CX)
-	VMOVUPS     X11, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VRNDSCALEPS $11, Z10, Z10
+	VRNDSCALEPS $11, Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X10
-	VPMOVSXBW   X10, Y10
-	VPSLLW      $0x07, Y10, Y10
-	VPANDQ      Y0, Y10, Y11
-	VPCMPUW     $0x00, Y0, Y11, K2
-	VPANDNQ     Y10, Y1, Y11
-	VPORQ       Y1, Y10, Y10
-	VPBLENDMW   Y10, Y11, K2, Y10
-	VCVTPH2PS   Y10, Z10
-	VMULPS      Z2, Z10, Z10
-	VRNDSCALEPS $0x0b, Z10, Z10
-	VPANDNQ     Z10, Z3, Z11
-	VPMINSD     Z4, Z11, Z11
-	VPANDQ      Z5, Z11, Z12
-	VPMAXSD     Z6, Z12, Z12
-	VPADDD      Z7, Z12, Z13
-	VADDPS      Z13, Z11, Z11
-	VPSUBD      Z6, Z12, Z12
-	VPSRAD      $0x14, Z12, Z12
-	VPADDD      Z12, Z11, Z11
-	VCMPPS      $0x04, Z10, Z10, K2
-	VPBLENDMD   Z8, Z11, K2, Z11
-	VPSRLD      $0x18, Z10, Z10
-	VPTERNLOGQ  $0xea, Z11, Z9, Z10
-	VPMOVDB     Z10, X10
-	VMOVDQU8    X10, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VRNDSCALEPS $11, Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXBW   (DX), Y7
-	VPMOVZXBW   16(DX), Y8
-	VPSLLW      $0x08, Y7, Y7
-	VPSLLW      $0x08, Y8, Y8
-	VCVTPH2PS   Y7, Z7
-	VCVTPH2PS   Y8, Z8
-	VRNDSCALEPS $0x0b, Z7, Z7
-	VRNDSCALEPS $0x0b, Z8, Z8
-	VPANDNQ     Z7, Z0, Z9
-	VPANDNQ     Z8, Z0, Z10
-	VPMINSD     Z1, Z9, Z9
-	VPMINSD     Z1, Z10, Z10
-	VPANDQ      Z2, Z9, Z11
-	VPANDQ      Z2, Z10, Z12
-	VPMAXSD     Z3, Z11, Z11
-	VPMAXSD     Z3, Z12, Z12
-	VPADDD      Z4, Z11, Z13
-	VPADDD      Z4, Z12, Z14
-	VADDPS      Z13, Z9, Z9
-	VADDPS      Z14, Z10, Z10
-	VPSUBD      Z3, Z11, Z11
-	VPSUBD      Z3, Z12, Z12
-	VPSRAD      $0x15, Z11, Z11
-	VPSRAD      $0x15, Z12, Z12
-	VPADDD      Z11, Z9, Z9
-	VPADDD      Z12, Z10, Z10
-	VCMPPS      $0x04, Z7, Z7, K1
-	VCMPPS      $0x04, Z8, Z8, K2
-	VPBLENDMD   Z5, Z9, K1, Z9
-	VPBLENDMD   Z5, Z10, K2, Z10
-	VPSRLD      $0x18, Z7, Z7
-	VPSRLD      $0x18, Z8, Z8
-	VPTERNLOGQ  $0xea, Z9, Z6, Z7
-	VPTERNLOGQ  $0xea, Z10, Z6, Z8
-	VPMOVDB     Z7, X7
-	VPMOVDB     Z8, X8
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X7, (CX)
-	VMOVUPS     X8, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VRNDSCALEPS $11, Z7, Z7
+	VRNDSCALEPS $11, Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+1
-	JLT  done
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
 
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X7
-	VPMOVZXBW   X7, Y7
-	VPSLLW      $0x08, Y7, Y7
-	VCVTPH2PS   Y7, Z7
-	VRNDSCALEPS $0x0b, Z7, Z7
-	VPANDNQ     Z7, Z0, Z8
-	VPMINSD     Z1, Z8, Z8
-	VPANDQ      Z2, Z8, Z9
-	VPMAXSD     Z3, Z9, Z9
-	VPADDD      Z4, Z9, Z10
-	VADDPS      Z10, Z8, Z8
-	VPSUBD      Z3, Z9, Z9
-	VPSRAD      $0x15, Z9, Z9
-	VPADDD      Z9, Z8, Z8
-	VCMPPS      $0x04, Z7, Z7, K2
-	VPBLENDMD   Z5, Z8, K2, Z8
-	VPSRLD      $0x18, Z7, Z7
-	VPTERNLOGQ  $0xea, Z8, Z6, Z7
-	VPMOVDB     Z7, X7
-	VMOVDQU8    X7, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VRNDSCALEPS $11, Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VCVTPH2PS   (DX), Z0
-	VCVTPH2PS   32(DX), Z1
-	VCVTPH2PS   64(DX), Z2
-	VCVTPH2PS   96(DX), Z3
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VRNDSCALEPS $0x0b, Z1, Z1
-	VRNDSCALEPS $0x0b, Z2, Z2
-	VRNDSCALEPS $0x0b, Z3, Z3
-	VCVTPS2PH   $0x00, Z0, Y0
-	VCVTPS2PH   $0x00, Z1, Y1
-	VCVTPS2PH   $0x00, Z2, Y2
-	VCVTPS2PH   $0x00, Z3, Y3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y0, (CX)
-	VMOVUPS     Y1, 32(CX)
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y3, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VRNDSCALEPS $11, Z0, Z0
+	VRNDSCALEPS $11, Z1, Z1
+	VRNDSCALEPS $11, Z2, Z2
+	VRNDSCALEPS $11, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS   (DX), Z0
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVUPS     Y0, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VCVTPH2PS (CX), Z0
+	VRNDSCALEPS $11, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VRNDSCALEPS $11, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func TruncBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·TruncBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VPMOVZXWD   (DX), Z3
-	VPMOVZXWD   32(DX), Z4
-	VPMOVZXWD   64(DX), Z5
-	VPMOVZXWD   96(DX), Z6
-	VPSLLD      $0x10, Z3, Z3
-	VPSLLD      $0x10, Z4, Z4
-	VPSLLD      $0x10, Z5, Z5
-	VPSLLD      $0x10, Z6, Z6
-	VRNDSCALEPS $0x0b, Z3, Z3
-	VRNDSCALEPS $0x0b, Z4, Z4
-	VRNDSCALEPS $0x0b, Z5, Z5
-	VRNDSCALEPS $0x0b, Z6, Z6
-	VPSRLD      $0x10, Z3, Z7
-	VPSRLD      $0x10, Z4, Z8
-	VPSRLD      $0x10, Z5, Z9
-	VPSRLD      $0x10, Z6, Z10
-	VPANDQ      Z0, Z7, Z7
-	VPANDQ      Z0, Z8, Z8
-	VPANDQ      Z0, Z9, Z9
-	VPANDQ      Z0, Z10, Z10
-	VPADDD      Z1, Z3, Z11
-	VPADDD      Z1, Z4, Z12
-	VPADDD      Z1, Z5, Z13
-	VPADDD      Z1, Z6, Z14
-	VPADDD      Z7, Z11, Z7
-	VPADDD      Z8, Z12, Z8
-	VPADDD      Z9, Z13, Z9
-	VPADDD      Z10, Z14, Z10
-	VCMPPS      $0x04, Z3, Z3, K1
-	VCMPPS      $0x04, Z4, Z4, K2
-	VCMPPS      $0x04, Z5, Z5, K3
-	VCMPPS      $0x04, Z6, Z6, K4
-	VPBLENDMD   Z2, Z7, K1, Z3
-	VPBLENDMD   Z2, Z8, K2, Z4
-	VPBLENDMD   Z2, Z9, K3, Z5
-	VPBLENDMD   Z2, Z10, K4, Z6
-	VPSRLD      $0x10, Z3, Z3
-	VPSRLD      $0x10, Z4, Z4
-	VPSRLD      $0x10, Z5, Z5
-	VPSRLD      $0x10, Z6, Z6
-	VPMOVDW     Z3, Y3
-	VPMOVDW     Z4, Y4
-	VPMOVDW     Z5, Y5
-	VPMOVDW     Z6, Y6
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y4, 32(CX)
-	VMOVUPS     Y5, 64(CX)
-	VMOVUPS     Y6, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
-
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXWD   (DX), Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x0b, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z4
-	VPADDD      Z1, Z3, Z5
-	VPADDD      Z4, Z5, Z4
-	VCMPPS      $0x04, Z3, Z3, K1
-	VPBLENDMD   Z2, Z4, K1, Z3
-	VPSRLD      $0x10, Z3, Z3
-	VPMOVDW     Z3, Y3
-	VMOVUPS     Y3, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x0b, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func TruncFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·TruncFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
-
-main:
-	VRNDSCALEPS $0x0b, (DX), Z0
-	VRNDSCALEPS $0x0b, 64(DX), Z1
-	VRNDSCALEPS $0x0b, 128(DX), Z2
-	VRNDSCALEPS $0x0b, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VRNDSCALEPS $0x0b, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x0b, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func TruncFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·TruncFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x0b, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
-
-main:
-	VRNDSCALEPD $0x0b, (DX), Z0
-	VRNDSCALEPD $0x0b, 64(DX), Z1
-	VRNDSCALEPD $0x0b, 128(DX), Z2
-	VRNDSCALEPD $0x0b, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
-
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VRNDSCALEPD $0x0b, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x0b, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func RoundToEvenFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·RoundToEvenFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z3
-	VPBROADCASTQ ·bits43e0000043e00000+0(SB), Z4
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z5
-	VPBROADCASTQ ·bits3c8000003c800000+0(SB), Z6
-	VPBROADCASTQ ·bits0a0000000a000000+0(SB), Z7
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z8
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z9
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW   (DX), Y10
-	VPMOVSXBW   16(DX), Y11
-	VPSLLW      $0x07, Y10, Y10
-	VPSLLW      $0x07, Y11, Y11
-	VPANDQ      Y0, Y10, Y12
-	VPANDQ      Y0, Y11, Y13
-	VPCMPUW     $0x00, Y0, Y12, K1
-	VPCMPUW     $0x00, Y0, Y13, K2
-	VPANDNQ     Y10, Y1, Y12
-	VPANDNQ     Y11, Y1, Y13
-	VPORQ       Y1, Y10, Y10
-	VPORQ       Y1, Y11, Y11
-	VPBLENDMW   Y10, Y12, K1, Y10
-	VPBLENDMW   Y11, Y13, K2, Y11
-	VCVTPH2PS   Y10, Z10
-	VCVTPH2PS   Y11, Z11
-	VMULPS      Z2, Z10, Z10
-	VMULPS      Z2, Z11, Z11
-	VRNDSCALEPS $0x08, Z10, Z10
-	VRNDSCALEPS $0x08, Z11, Z11
-	VPANDNQ     Z10, Z3, Z12
-	VPANDNQ     Z11, Z3, Z13
-	VPMINSD     Z4, Z12, Z12
-	VPMINSD     Z4, Z13, Z13
-	VPANDQ      Z5, Z12, Z14
-	VPANDQ      Z5, Z13, Z15
-	VPMAXSD     Z6, Z14, Z14
-	VPMAXSD     Z6, Z15, Z15
-	VPADDD      Z7, Z14, Z16
-	VPADDD      Z7, Z15, Z17
-	VADDPS      Z16, Z12, Z12
-	VADDPS      Z17, Z13, Z13
-	VPSUBD      Z6, Z14, Z14
-	VPSUBD      Z6, Z15, Z15
-	VPSRAD      $0x14, Z14, Z14
-	VPSRAD      $0x14, Z15, Z15
-	VPADDD      Z14, Z12, Z12
-	VPADDD      Z15, Z13, Z13
-	VCMPPS      $0x04, Z10, Z10, K1
-	VCMPPS      $0x04, Z11, Z11, K2
-	VPBLENDMD   Z8, Z12, K1, Z12
-	VPBLENDMD   Z8, Z13, K2, Z13
-	VPSRLD      $0x18, Z10, Z10
-	VPSRLD      $0x18, Z11, Z11
-	VPTERNLOGQ  $0xea, Z12, Z9, Z10
-	VPTERNLOGQ  $0xea, Z13, Z9, Z11
-	VPMOVDB     Z10, X10
-	VPMOVDB     Z11, X11
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X10, (CX)
-	VMOVUPS     X11, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
-
-stream:
-	VMOVNTPS X10, (CX)
-	VMOVNTPS X11, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X10
-	VPMOVSXBW   X10, Y10
-	VPSLLW      $0x07, Y10, Y10
-	VPANDQ      Y0, Y10, Y11
-	VPCMPUW     $0x00, Y0, Y11, K2
-	VPANDNQ     Y10, Y1, Y11
-	VPORQ       Y1, Y10, Y10
-	VPBLENDMW   Y10, Y11, K2, Y10
-	VCVTPH2PS   Y10, Z10
-	VMULPS      Z2, Z10, Z10
-	VRNDSCALEPS $0x08, Z10, Z10
-	VPANDNQ     Z10, Z3, Z11
-	VPMINSD     Z4, Z11, Z11
-	VPANDQ      Z5, Z11, Z12
-	VPMAXSD     Z6, Z12, Z12
-	VPADDD      Z7, Z12, Z13
-	VADDPS      Z13, Z11, Z11
-	VPSUBD      Z6, Z12, Z12
-	VPSRAD      $0x14, Z12, Z12
-	VPADDD      Z12, Z11, Z11
-	VCMPPS      $0x04, Z10, Z10, K2
-	VPBLENDMD   Z8, Z11, K2, Z11
-	VPSRLD      $0x18, Z10, Z10
-	VPTERNLOGQ  $0xea, Z11, Z9, Z10
-	VPMOVDB     Z10, X10
-	VMOVDQU8    X10, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func RoundToEvenFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·RoundToEvenFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bits4780000047800000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPBROADCASTQ ·bits3880000038800000+0(SB), Z3
-	VPBROADCASTQ ·bits0a8000000a800000+0(SB), Z4
-	VPBROADCASTQ ·bits0000007f0000007f+0(SB), Z5
-	VPBROADCASTQ ·bits0000008000000080+0(SB), Z6
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW   (DX), Y7
-	VPMOVZXBW   16(DX), Y8
-	VPSLLW      $0x08, Y7, Y7
-	VPSLLW      $0x08, Y8, Y8
-	VCVTPH2PS   Y7, Z7
-	VCVTPH2PS   Y8, Z8
-	VRNDSCALEPS $0x08, Z7, Z7
-	VRNDSCALEPS $0x08, Z8, Z8
-	VPANDNQ     Z7, Z0, Z9
-	VPANDNQ     Z8, Z0, Z10
-	VPMINSD     Z1, Z9, Z9
-	VPMINSD     Z1, Z10, Z10
-	VPANDQ      Z2, Z9, Z11
-	VPANDQ      Z2, Z10, Z12
-	VPMAXSD     Z3, Z11, Z11
-	VPMAXSD     Z3, Z12, Z12
-	VPADDD      Z4, Z11, Z13
-	VPADDD      Z4, Z12, Z14
-	VADDPS      Z13, Z9, Z9
-	VADDPS      Z14, Z10, Z10
-	VPSUBD      Z3, Z11, Z11
-	VPSUBD      Z3, Z12, Z12
-	VPSRAD      $0x15, Z11, Z11
-	VPSRAD      $0x15, Z12, Z12
-	VPADDD      Z11, Z9, Z9
-	VPADDD      Z12, Z10, Z10
-	VCMPPS      $0x04, Z7, Z7, K1
-	VCMPPS      $0x04, Z8, Z8, K2
-	VPBLENDMD   Z5, Z9, K1, Z9
-	VPBLENDMD   Z5, Z10, K2, Z10
-	VPSRLD      $0x18, Z7, Z7
-	VPSRLD      $0x18, Z8, Z8
-	VPTERNLOGQ  $0xea, Z9, Z6, Z7
-	VPTERNLOGQ  $0xea, Z10, Z6, Z8
-	VPMOVDB     Z7, X7
-	VPMOVDB     Z8, X8
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     X7, (CX)
-	VMOVUPS     X8, 16(CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
-
-stream:
-	VMOVNTPS X7, (CX)
-	VMOVNTPS X8, 16(CX)
-	ADDQ     $+32, CX
-	ADDQ     $+32, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+1
-	JLT  done
-
-tail:
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU8.Z  (DX), K1, X7
-	VPMOVZXBW   X7, Y7
-	VPSLLW      $0x08, Y7, Y7
-	VCVTPH2PS   Y7, Z7
-	VRNDSCALEPS $0x08, Z7, Z7
-	VPANDNQ     Z7, Z0, Z8
-	VPMINSD     Z1, Z8, Z8
-	VPANDQ      Z2, Z8, Z9
-	VPMAXSD     Z3, Z9, Z9
-	VPADDD      Z4, Z9, Z10
-	VADDPS      Z10, Z8, Z8
-	VPSUBD      Z3, Z9, Z9
-	VPSRAD      $0x15, Z9, Z9
-	VPADDD      Z9, Z8, Z8
-	VCMPPS      $0x04, Z7, Z7, K2
-	VPBLENDMD   Z5, Z8, K2, Z8
-	VPSRLD      $0x18, Z7, Z7
-	VPTERNLOGQ  $0xea, Z8, Z6, Z7
-	VPMOVDB     Z7, X7
-	VMOVDQU8    X7, K1, (CX)
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+1
-	JGE         tail
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func RoundToEvenFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·RoundToEvenFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VCVTPH2PS   (DX), Z0
-	VCVTPH2PS   32(DX), Z1
-	VCVTPH2PS   64(DX), Z2
-	VCVTPH2PS   96(DX), Z3
-	VRNDSCALEPS $0x08, Z0, Z0
-	VRNDSCALEPS $0x08, Z1, Z1
-	VRNDSCALEPS $0x08, Z2, Z2
-	VRNDSCALEPS $0x08, Z3, Z3
-	VCVTPS2PH   $0x00, Z0, Y0
-	VCVTPS2PH   $0x00, Z1, Y1
-	VCVTPS2PH   $0x00, Z2, Y2
-	VCVTPS2PH   $0x00, Z3, Y3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y0, (CX)
-	VMOVUPS     Y1, 32(CX)
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y3, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VRNDSCALEPS $11, Z3, Z3
+	VRNDSCALEPS $11, Z4, Z4
+	VRNDSCALEPS $11, Z5, Z5
+	VRNDSCALEPS $11, Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
+	VPBLENDMD Z2, Z7, K1, Z3
+	VPBLENDMD Z2, Z8, K2, Z4
+	VPBLENDMD Z2, Z9, K3, Z5
+	VPBLENDMD Z2, Z10, K4, Z6
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VCVTPH2PS   (DX), Z0
-	VRNDSCALEPS $0x08, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVUPS     Y0, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $11, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
+	VPBLENDMD Z2, Z4, K1, Z3
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VRNDSCALEPS $0x08, Z0, Z0
-	VCVTPS2PH   $0x00, Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $11, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·TruncFloat32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $11, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
+
+main1:
+	VRNDSCALEPS $11, (CX), Z0
+	VRNDSCALEPS $11, 64(CX), Z1
+	VRNDSCALEPS $11, 128(CX), Z2
+	VRNDSCALEPS $11, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VRNDSCALEPS $11, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $11, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·TruncFloat64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $11, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
+
+main1:
+	VRNDSCALEPD $11, (CX), Z0
+	VRNDSCALEPD $11, 64(CX), Z1
+	VRNDSCALEPD $11, 128(CX), Z2
+	VRNDSCALEPD $11, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
+
+single4:
+	VRNDSCALEPD $11, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $11, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·RoundToEvenFloat8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits43e0000043e00000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits3c8000003c800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits0a0000000a000000x1+0(SB), Z7
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z8
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z9
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVSXBW (CX), Y10
+	VPMOVSXBW 16(CX), Y11
+	VPSLLW $7, Y10, Y10
+	VPSLLW $7, Y11, Y11
+	VPANDQ Y0, Y10, Y12
+	VPANDQ Y0, Y11, Y13
+	VPCMPUW $0, Y0, Y12, K1
+	VPCMPUW $0, Y0, Y13, K2
+	VPANDNQ Y10, Y1, Y12
+	VPANDNQ Y11, Y1, Y13
+	VPORQ Y1, Y10, Y10
+	VPORQ Y1, Y11, Y11
+	VPBLENDMW Y10, Y12, K1, Y10
+	VPBLENDMW Y11, Y13, K2, Y11
+	VCVTPH2PS Y10, Z10
+	VCVTPH2PS Y11, Z11
+	VMULPS Z2, Z10, Z10
+	VMULPS Z2, Z11, Z11
+	VRNDSCALEPS $8, Z10, Z10
+	VRNDSCALEPS $8, Z11, Z11
+	VPANDNQ Z10, Z3, Z12
+	VPANDNQ Z11, Z3, Z13
+	VPMINSD Z4, Z12, Z12
+	VPMINSD Z4, Z13, Z13
+	VPANDQ Z5, Z12, Z14
+	VPANDQ Z5, Z13, Z15
+	VPMAXSD Z6, Z14, Z14
+	VPMAXSD Z6, Z15, Z15
+	VPADDD Z7, Z14, Z16
+	VPADDD Z7, Z15, Z17
+	VADDPS Z16, Z12, Z12
+	VADDPS Z17, Z13, Z13
+	VPSUBD Z6, Z14, Z14
+	VPSUBD Z6, Z15, Z15
+	VPSRAD $20, Z14, Z14
+	VPSRAD $20, Z15, Z15
+	VPADDD Z14, Z12, Z12
+	VPADDD Z15, Z13, Z13
+	VCMPPS $4, Z10, Z10, K1
+	VCMPPS $4, Z11, Z11, K2
+	VPBLENDMD Z8, Z12, K1, Z12
+	VPBLENDMD Z8, Z13, K2, Z13
+	VPSRLD $24, Z10, Z10
+	VPSRLD $24, Z11, Z11
+	VPTERNLOGQ $234, Z12, Z9, Z10
+	VPTERNLOGQ $234, Z13, Z9, Z11
+	VPMOVDB Z10, X10
+	VPMOVDB Z11, X11
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X10, (AX)
+	VMOVUPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X10, (AX)
+	VMOVNTPS X11, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X10
+	VPMOVSXBW X10, Y10
+	VPSLLW $7, Y10, Y10
+	VPANDQ Y0, Y10, Y11
+	VPCMPUW $0, Y0, Y11, K2
+	VPANDNQ Y10, Y1, Y11
+	VPORQ Y1, Y10, Y10
+	VPBLENDMW Y10, Y11, K2, Y10
+	VCVTPH2PS Y10, Z10
+	VMULPS Z2, Z10, Z10
+	VRNDSCALEPS $8, Z10, Z10
+	VPANDNQ Z10, Z3, Z11
+	VPMINSD Z4, Z11, Z11
+	VPANDQ Z5, Z11, Z12
+	VPMAXSD Z6, Z12, Z12
+	VPADDD Z7, Z12, Z13
+	VADDPS Z13, Z11, Z11
+	VPSUBD Z6, Z12, Z12
+	VPSRAD $20, Z12, Z12
+	VPADDD Z12, Z11, Z11
+	VCMPPS $4, Z10, Z10, K2
+	VPBLENDMD Z8, Z11, K2, Z11
+	VPSRLD $24, Z10, Z10
+	VPTERNLOGQ $234, Z11, Z9, Z10
+	VPMOVDB Z10, X10
+	VMOVDQU8 X10, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·RoundToEvenFloat8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits4780000047800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3880000038800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits0a8000000a800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits0000007f0000007fx1+0(SB), Z5
+	VPBROADCASTQ ·bits0000008000000080x1+0(SB), Z6
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VPMOVZXBW (CX), Y7
+	VPMOVZXBW 16(CX), Y8
+	VPSLLW $8, Y7, Y7
+	VPSLLW $8, Y8, Y8
+	VCVTPH2PS Y7, Z7
+	VCVTPH2PS Y8, Z8
+	VRNDSCALEPS $8, Z7, Z7
+	VRNDSCALEPS $8, Z8, Z8
+	VPANDNQ Z7, Z0, Z9
+	VPANDNQ Z8, Z0, Z10
+	VPMINSD Z1, Z9, Z9
+	VPMINSD Z1, Z10, Z10
+	VPANDQ Z2, Z9, Z11
+	VPANDQ Z2, Z10, Z12
+	VPMAXSD Z3, Z11, Z11
+	VPMAXSD Z3, Z12, Z12
+	VPADDD Z4, Z11, Z13
+	VPADDD Z4, Z12, Z14
+	VADDPS Z13, Z9, Z9
+	VADDPS Z14, Z10, Z10
+	VPSUBD Z3, Z11, Z11
+	VPSUBD Z3, Z12, Z12
+	VPSRAD $21, Z11, Z11
+	VPSRAD $21, Z12, Z12
+	VPADDD Z11, Z9, Z9
+	VPADDD Z12, Z10, Z10
+	VCMPPS $4, Z7, Z7, K1
+	VCMPPS $4, Z8, Z8, K2
+	VPBLENDMD Z5, Z9, K1, Z9
+	VPBLENDMD Z5, Z10, K2, Z10
+	VPSRLD $24, Z7, Z7
+	VPSRLD $24, Z8, Z8
+	VPTERNLOGQ $234, Z9, Z6, Z7
+	VPTERNLOGQ $234, Z10, Z6, Z8
+	VPMOVDB Z7, X7
+	VPMOVDB Z8, X8
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS X7, (AX)
+	VMOVUPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS X7, (AX)
+	VMOVNTPS X8, 16(AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main3:
+	TESTQ DX, DX
+	JEQ after_tail4
+
+tail5:
+	MOVQ $-1, BX
+	BZHIQ DX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X7
+	VPMOVZXBW X7, Y7
+	VPSLLW $8, Y7, Y7
+	VCVTPH2PS Y7, Z7
+	VRNDSCALEPS $8, Z7, Z7
+	VPANDNQ Z7, Z0, Z8
+	VPMINSD Z1, Z8, Z8
+	VPANDQ Z2, Z8, Z9
+	VPMAXSD Z3, Z9, Z9
+	VPADDD Z4, Z9, Z10
+	VADDPS Z10, Z8, Z8
+	VPSUBD Z3, Z9, Z9
+	VPSRAD $21, Z9, Z9
+	VPADDD Z9, Z8, Z8
+	VCMPPS $4, Z7, Z7, K2
+	VPBLENDMD Z5, Z8, K2, Z8
+	VPSRLD $24, Z7, Z7
+	VPTERNLOGQ $234, Z8, Z6, Z7
+	VPMOVDB Z7, X7
+	VMOVDQU8 X7, K1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	TESTQ DX, DX
+	JGT tail5
+
+after_tail4:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·RoundToEvenFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+
+main1:
+	VCVTPH2PS (CX), Z0
+	VCVTPH2PS 32(CX), Z1
+	VCVTPH2PS 64(CX), Z2
+	VCVTPH2PS 96(CX), Z3
+	VRNDSCALEPS $8, Z0, Z0
+	VRNDSCALEPS $8, Z1, Z1
+	VRNDSCALEPS $8, Z2, Z2
+	VRNDSCALEPS $8, Z3, Z3
+	VCVTPS2PH $0, Z0, Y0
+	VCVTPS2PH $0, Z1, Y1
+	VCVTPS2PH $0, Z2, Y2
+	VCVTPS2PH $0, Z3, Y3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
+
+single4:
+	VCVTPH2PS (CX), Z0
+	VRNDSCALEPS $8, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
+
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VRNDSCALEPS $8, Z0, Z0
+	VCVTPS2PH $0, Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·RoundToEvenBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVBQZX      stream+56(FP), BX
-	VPBROADCASTQ ·bits0000000100000001+0(SB), Z0
-	VPBROADCASTQ ·bits00007fff00007fff+0(SB), Z1
-	VPBROADCASTQ ·bits7fc000007fc00000+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits0000000100000001x1+0(SB), Z0
+	VPBROADCASTQ ·bits00007fff00007fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fc000007fc00000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
 
-main:
-	VPMOVZXWD   (DX), Z3
-	VPMOVZXWD   32(DX), Z4
-	VPMOVZXWD   64(DX), Z5
-	VPMOVZXWD   96(DX), Z6
-	VPSLLD      $0x10, Z3, Z3
-	VPSLLD      $0x10, Z4, Z4
-	VPSLLD      $0x10, Z5, Z5
-	VPSLLD      $0x10, Z6, Z6
-	VRNDSCALEPS $0x08, Z3, Z3
-	VRNDSCALEPS $0x08, Z4, Z4
-	VRNDSCALEPS $0x08, Z5, Z5
-	VRNDSCALEPS $0x08, Z6, Z6
-	VPSRLD      $0x10, Z3, Z7
-	VPSRLD      $0x10, Z4, Z8
-	VPSRLD      $0x10, Z5, Z9
-	VPSRLD      $0x10, Z6, Z10
-	VPANDQ      Z0, Z7, Z7
-	VPANDQ      Z0, Z8, Z8
-	VPANDQ      Z0, Z9, Z9
-	VPANDQ      Z0, Z10, Z10
-	VPADDD      Z1, Z3, Z11
-	VPADDD      Z1, Z4, Z12
-	VPADDD      Z1, Z5, Z13
-	VPADDD      Z1, Z6, Z14
-	VPADDD      Z7, Z11, Z7
-	VPADDD      Z8, Z12, Z8
-	VPADDD      Z9, Z13, Z9
-	VPADDD      Z10, Z14, Z10
-	VCMPPS      $0x04, Z3, Z3, K1
-	VCMPPS      $0x04, Z4, Z4, K2
-	VCMPPS      $0x04, Z5, Z5, K3
-	VCMPPS      $0x04, Z6, Z6, K4
-	VPBLENDMD   Z2, Z7, K1, Z3
-	VPBLENDMD   Z2, Z8, K2, Z4
-	VPBLENDMD   Z2, Z9, K3, Z5
-	VPBLENDMD   Z2, Z10, K4, Z6
-	VPSRLD      $0x10, Z3, Z3
-	VPSRLD      $0x10, Z4, Z4
-	VPSRLD      $0x10, Z5, Z5
-	VPSRLD      $0x10, Z6, Z6
-	VPMOVDW     Z3, Y3
-	VPMOVDW     Z4, Y4
-	VPMOVDW     Z5, Y5
-	VPMOVDW     Z6, Y6
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y4, 32(CX)
-	VMOVUPS     Y5, 64(CX)
-	VMOVUPS     Y6, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VPMOVZXWD (CX), Z3
+	VPMOVZXWD 32(CX), Z4
+	VPMOVZXWD 64(CX), Z5
+	VPMOVZXWD 96(CX), Z6
+	VPSLLD $16, Z3, Z3
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VRNDSCALEPS $8, Z3, Z3
+	VRNDSCALEPS $8, Z4, Z4
+	VRNDSCALEPS $8, Z5, Z5
+	VRNDSCALEPS $8, Z6, Z6
+	VPSRLD $16, Z3, Z7
+	VPSRLD $16, Z4, Z8
+	VPSRLD $16, Z5, Z9
+	VPSRLD $16, Z6, Z10
+	VPANDQ Z0, Z7, Z7
+	VPANDQ Z0, Z8, Z8
+	VPANDQ Z0, Z9, Z9
+	VPANDQ Z0, Z10, Z10
+	VPADDD Z1, Z3, Z11
+	VPADDD Z1, Z4, Z12
+	VPADDD Z1, Z5, Z13
+	VPADDD Z1, Z6, Z14
+	VPADDD Z7, Z11, Z7
+	VPADDD Z8, Z12, Z8
+	VPADDD Z9, Z13, Z9
+	VPADDD Z10, Z14, Z10
+	VCMPPS $4, Z3, Z3, K1
+	VCMPPS $4, Z4, Z4, K2
+	VCMPPS $4, Z5, Z5, K3
+	VCMPPS $4, Z6, Z6, K4
+	VPBLENDMD Z2, Z7, K1, Z3
+	VPBLENDMD Z2, Z8, K2, Z4
+	VPBLENDMD Z2, Z9, K3, Z5
+	VPBLENDMD Z2, Z10, K4, Z6
+	VPSRLD $16, Z3, Z3
+	VPSRLD $16, Z4, Z4
+	VPSRLD $16, Z5, Z5
+	VPSRLD $16, Z6, Z6
+	VPMOVDW Z3, Y3
+	VPMOVDW Z4, Y4
+	VPMOVDW Z5, Y5
+	VPMOVDW Z6, Y6
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y4, 32(AX)
+	VMOVUPS Y5, 64(AX)
+	VMOVUPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y3, (CX)
-	VMOVNTPS Y4, 32(CX)
-	VMOVNTPS Y5, 64(CX)
-	VMOVNTPS Y6, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y3, (AX)
+	VMOVNTPS Y4, 32(AX)
+	VMOVNTPS Y5, 64(AX)
+	VMOVNTPS Y6, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VPMOVZXWD   (DX), Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x08, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z4
-	VPADDD      Z1, Z3, Z5
-	VPADDD      Z4, Z5, Z4
-	VCMPPS      $0x04, Z3, Z3, K1
-	VPBLENDMD   Z2, Z4, K1, Z3
-	VPSRLD      $0x10, Z3, Z3
-	VPMOVDW     Z3, Y3
-	VMOVUPS     Y3, (CX)
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VPMOVZXWD (CX), Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $8, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z4
+	VPADDD Z1, Z3, Z5
+	VPADDD Z4, Z5, Z4
+	VCMPPS $4, Z3, Z3, K1
+	VPBLENDMD Z2, Z4, K1, Z3
+	VPSRLD $16, Z3, Z3
+	VPMOVDW Z3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Y3
-	VPMOVZXWD   Y3, Z3
-	VPSLLD      $0x10, Z3, Z3
-	VRNDSCALEPS $0x08, Z3, Z3
-	VPSRLD      $0x10, Z3, Z4
-	VPANDQ      Z0, Z4, Z0
-	VPADDD      Z1, Z3, Z1
-	VPADDD      Z0, Z1, Z0
-	VCMPPS      $0x04, Z3, Z3, K2
-	VPBLENDMD   Z2, Z0, K2, Z0
-	VPSRLD      $0x10, Z0, Z0
-	VPMOVDW     Z0, Y0
-	VMOVDQU16   Y0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Y3
+	VPMOVZXWD Y3, Z3
+	VPSLLD $16, Z3, Z3
+	VRNDSCALEPS $8, Z3, Z3
+	VPSRLD $16, Z3, Z4
+	VPANDQ Z0, Z4, Z0
+	VPADDD Z1, Z3, Z1
+	VPADDD Z0, Z1, Z0
+	VCMPPS $4, Z3, Z3, K2
+	VPBLENDMD Z2, Z0, K2, Z0
+	VPSRLD $16, Z0, Z0
+	VPMOVDW Z0, Y0
+	VMOVDQU16 Y0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x08, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $8, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VRNDSCALEPS $0x08, (DX), Z0
-	VRNDSCALEPS $0x08, 64(DX), Z1
-	VRNDSCALEPS $0x08, 128(DX), Z2
-	VRNDSCALEPS $0x08, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	VRNDSCALEPS $8, (CX), Z0
+	VRNDSCALEPS $8, 64(CX), Z1
+	VRNDSCALEPS $8, 128(CX), Z2
+	VRNDSCALEPS $8, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VRNDSCALEPS $0x08, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VRNDSCALEPS $8, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VRNDSCALEPS $0x08, Z0, Z0
-	VMOVDQU32   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VRNDSCALEPS $8, Z0, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func RoundToEvenFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·RoundToEvenFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x08, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $8, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VRNDSCALEPD $0x08, (DX), Z0
-	VRNDSCALEPD $0x08, 64(DX), Z1
-	VRNDSCALEPD $0x08, 128(DX), Z2
-	VRNDSCALEPD $0x08, 192(DX), Z3
-	TESTQ       BX, BX
-	JNE         stream
-	VMOVUPS     Z0, (CX)
-	VMOVUPS     Z1, 64(CX)
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+main1:
+	VRNDSCALEPD $8, (CX), Z0
+	VRNDSCALEPD $8, 64(CX), Z1
+	VRNDSCALEPD $8, 128(CX), Z2
+	VRNDSCALEPD $8, 192(CX), Z3
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VRNDSCALEPD $0x08, (DX), Z0
-	VMOVUPS     Z0, (CX)
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+single4:
+	VRNDSCALEPD $8, (CX), Z0
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VRNDSCALEPD $0x08, Z0, Z0
-	VMOVDQU64   Z0, K1, (CX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VRNDSCALEPD $8, Z0, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

@@ -5,301 +5,289 @@
 #include "textflag.h"
 
 TEXT ·MinInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x4e246c00 // smin v0.16b, v0.16b, v4.16b
-	WORD $0x4e256c21 // smin v1.16b, v1.16b, v5.16b
-	WORD $0x4e266c42 // smin v2.16b, v2.16b, v6.16b
-	WORD $0x4e276c63 // smin v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
-
-main_done:
-	CMP $16, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·MinInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x4e646c00 // smin v0.8h, v0.8h, v4.8h
-	WORD $0x4e656c21 // smin v1.8h, v1.8h, v5.8h
-	WORD $0x4e666c42 // smin v2.8h, v2.8h, v6.8h
-	WORD $0x4e676c63 // smin v3.8h, v3.8h, v7.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
-
-main_done:
-	CMP $8, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
-	WORD $0x7d000020 // str h0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·MinInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
-	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
-	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
-	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·MinInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x3dc00862 // ldr q2, [x3,#32]
-	WORD $0x3dc00c63 // ldr q3, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x3dc00044 // ldr q4, [x2]
 	WORD $0x3dc00445 // ldr q5, [x2,#16]
 	WORD $0x3dc00846 // ldr q6, [x2,#32]
 	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x4e246c00 // smin v0.16b, v0.16b, v4.16b
+	WORD $0x4e256c21 // smin v1.16b, v1.16b, v5.16b
+	WORD $0x4e266c42 // smin v2.16b, v2.16b, v6.16b
+	WORD $0x4e276c63 // smin v3.16b, v3.16b, v7.16b
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
+
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MinInt16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x4e646c00 // smin v0.8h, v0.8h, v4.8h
+	WORD $0x4e656c21 // smin v1.8h, v1.8h, v5.8h
+	WORD $0x4e666c42 // smin v2.8h, v2.8h, v6.8h
+	WORD $0x4e676c63 // smin v3.8h, v3.8h, v7.8h
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
+
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer8:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MinInt32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea76c63 // smin v3.4s, v3.4s, v7.4s
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MinInt64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0x3dc00842 // ldr q2, [x2,#32]
+	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
 	WORD $0x4ee53429 // cmgt v9.2d, v1.2d, v5.2d
 	WORD $0x4ee6344a // cmgt v10.2d, v2.2d, v6.2d
@@ -308,348 +296,336 @@ main:
 	WORD $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
 	WORD $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
 	WORD $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400040 // ldr d0, [x2]
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x6e246c00 // umin v0.16b, v0.16b, v4.16b
-	WORD $0x6e256c21 // umin v1.16b, v1.16b, v5.16b
-	WORD $0x6e266c42 // umin v2.16b, v2.16b, v6.16b
-	WORD $0x6e276c63 // umin v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
-
-main_done:
-	CMP $16, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
-
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
-	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·MinUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x6e646c00 // umin v0.8h, v0.8h, v4.8h
-	WORD $0x6e656c21 // umin v1.8h, v1.8h, v5.8h
-	WORD $0x6e666c42 // umin v2.8h, v2.8h, v6.8h
-	WORD $0x6e676c63 // umin v3.8h, v3.8h, v7.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
-
-main_done:
-	CMP $8, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
-
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
-	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
-	WORD $0x7d000020 // str h0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·MinUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
-	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
-	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
-	WORD $0x6ea66c42 // umin v2.4s, v2.4s, v6.4s
-	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
-
-main_done:
-	CMP $4, R0
-	BLT single_done
-
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
-
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
-
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
-	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
-
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
-	RET
-
-TEXT ·MinUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00461 // ldr q1, [x3,#16]
-	WORD $0x3dc00862 // ldr q2, [x3,#32]
-	WORD $0x3dc00c63 // ldr q3, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x3dc00044 // ldr q4, [x2]
 	WORD $0x3dc00445 // ldr q5, [x2,#16]
 	WORD $0x3dc00846 // ldr q6, [x2,#32]
 	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x6e246c00 // umin v0.16b, v0.16b, v4.16b
+	WORD $0x6e256c21 // umin v1.16b, v1.16b, v5.16b
+	WORD $0x6e266c42 // umin v2.16b, v2.16b, v6.16b
+	WORD $0x6e276c63 // umin v3.16b, v3.16b, v7.16b
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
+
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
+
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
+
+fewer9:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MinUint16NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x6e646c00 // umin v0.8h, v0.8h, v4.8h
+	WORD $0x6e656c21 // umin v1.8h, v1.8h, v5.8h
+	WORD $0x6e666c42 // umin v2.8h, v2.8h, v6.8h
+	WORD $0x6e676c63 // umin v3.8h, v3.8h, v7.8h
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
+
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
+	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
+	WORD $0x7d000000 // str h0, [x0]
+
+fewer8:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MinUint32NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
+	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
+	WORD $0x6ea66c42 // umin v2.4s, v2.4s, v6.4s
+	WORD $0x6ea76c63 // umin v3.4s, v3.4s, v7.4s
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
+
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
+
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
+
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
+
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
+
+fewer7:
+
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
+	RET
+
+TEXT ·MinUint64NEON(SB), NOSPLIT, $0-80
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
+
+main1:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00441 // ldr q1, [x2,#16]
+	WORD $0x3dc00842 // ldr q2, [x2,#32]
+	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
 	WORD $0x6ee53429 // cmhi v9.2d, v1.2d, v5.2d
 	WORD $0x6ee6344a // cmhi v10.2d, v2.2d, v6.2d
@@ -658,72 +634,69 @@ main:
 	WORD $0x6e611ca9 // bsl v9.16b, v5.16b, v1.16b
 	WORD $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
 	WORD $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00060 // ldr q0, [x3]
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00040 // ldr q0, [x2]
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400040 // ldr d0, [x2]
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
 	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V3
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
 	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
 	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
@@ -736,10 +709,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x3dc0082e // ldr q14, [x1,#32]
+	WORD $0x3dc00c2f // ldr q15, [x1,#48]
 	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
 	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
 	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
@@ -784,27 +757,27 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00064 // ldr q4, [x3]
+single3:
+	WORD $0x3dc00044 // ldr q4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00026 // ldr q6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -816,24 +789,23 @@ single:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400064 // ldr d4, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -845,20 +817,20 @@ single_done:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400064 // ldr s4, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -870,20 +842,20 @@ under8:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400064 // ldr h4, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400046 // ldr h6, [x2]
+	WORD $0x7d400026 // ldr h6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -895,60 +867,58 @@ under4:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400064 // ldr b4, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d400046 // ldr b6, [x2]
-	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e2734a5 // cmgt v5.16b, v5.16b, v7.16b
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x3d400026 // ldr b6, [x1]
+	WORD $0x4e263400 // cmgt v0.16b, v0.16b, v6.16b
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e2034a0 // cmgt v0.16b, v5.16b, v0.16b
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
 	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V3
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
 	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
 	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
@@ -961,10 +931,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x3dc0082e // ldr q14, [x1,#32]
+	WORD $0x3dc00c2f // ldr q15, [x1,#48]
 	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
 	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
 	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
@@ -1009,27 +979,27 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00064 // ldr q4, [x3]
+single3:
+	WORD $0x3dc00044 // ldr q4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00026 // ldr q6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1041,24 +1011,23 @@ single:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400064 // ldr d4, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1070,20 +1039,20 @@ single_done:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400064 // ldr s4, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1095,20 +1064,20 @@ under8:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400064 // ldr h4, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400046 // ldr h6, [x2]
+	WORD $0x7d400026 // ldr h6, [x1]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1120,60 +1089,58 @@ under4:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400064 // ldr b4, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400044 // ldr b4, [x2]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d400046 // ldr b6, [x2]
-	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e2734a5 // cmgt v5.16b, v5.16b, v7.16b
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x3d400026 // ldr b6, [x1]
+	WORD $0x4e263400 // cmgt v0.16b, v0.16b, v6.16b
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e2034a0 // cmgt v0.16b, v5.16b, v0.16b
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
 	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V3
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
 	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
 	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
@@ -1186,10 +1153,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x3dc0082e // ldr q14, [x1,#32]
+	WORD $0x3dc00c2f // ldr q15, [x1,#48]
 	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
 	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
 	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
@@ -1234,27 +1201,27 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00064 // ldr q4, [x3]
+single3:
+	WORD $0x3dc00044 // ldr q4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00026 // ldr q6, [x1]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1266,24 +1233,23 @@ single:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400064 // ldr d4, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1295,20 +1261,20 @@ single_done:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400064 // ldr s4, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1320,60 +1286,58 @@ under4:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400064 // ldr h4, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400046 // ldr h6, [x2]
-	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e6734a5 // cmgt v5.8h, v5.8h, v7.8h
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d000025 // str h5, [x1]
+	WORD $0x7d400026 // ldr h6, [x1]
+	WORD $0x4e663400 // cmgt v0.8h, v0.8h, v6.8h
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e6034a0 // cmgt v0.8h, v5.8h, v0.8h
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
 	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V3
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
 	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
 	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
@@ -1386,10 +1350,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0004c // ldr q12, [x2]
-	WORD $0x3dc0044d // ldr q13, [x2,#16]
-	WORD $0x3dc0084e // ldr q14, [x2,#32]
-	WORD $0x3dc00c4f // ldr q15, [x2,#48]
+	WORD $0x3dc0002c // ldr q12, [x1]
+	WORD $0x3dc0042d // ldr q13, [x1,#16]
+	WORD $0x3dc0082e // ldr q14, [x1,#32]
+	WORD $0x3dc00c2f // ldr q15, [x1,#48]
 	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
 	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
 	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
@@ -1434,27 +1398,27 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00064 // ldr q4, [x3]
+single3:
+	WORD $0x3dc00044 // ldr q4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00046 // ldr q6, [x2]
+	WORD $0x3dc00026 // ldr q6, [x1]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1466,24 +1430,23 @@ single:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400064 // ldr d4, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400044 // ldr d4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400046 // ldr d6, [x2]
+	WORD $0xfd400026 // ldr d6, [x1]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1495,20 +1458,20 @@ single_done:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400064 // ldr s4, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400044 // ldr s4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400046 // ldr s6, [x2]
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -1520,448 +1483,431 @@ under4:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400064 // ldr h4, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400044 // ldr h4, [x2]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400046 // ldr h6, [x2]
-	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e6734a5 // cmgt v5.8h, v5.8h, v7.8h
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d000025 // str h5, [x1]
+	WORD $0x7d400026 // ldr h6, [x1]
+	WORD $0x4e663400 // cmgt v0.8h, v0.8h, v6.8h
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e6034a0 // cmgt v0.8h, v5.8h, v0.8h
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea4f400 // fmin v0.4s, v0.4s, v4.4s
 	WORD $0x4ea5f421 // fmin v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6f442 // fmin v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7f463 // fmin v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ee4f400 // fmin v0.2d, v0.2d, v4.2d
 	WORD $0x4ee5f421 // fmin v1.2d, v1.2d, v5.2d
 	WORD $0x4ee6f442 // fmin v2.2d, v2.2d, v6.2d
 	WORD $0x4ee7f463 // fmin v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
 	WORD $0x4e206c42 // smin v2.16b, v2.16b, v0.16b
 	WORD $0x4e206c63 // smin v3.16b, v3.16b, v0.16b
 	WORD $0x4e206c84 // smin v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e206c21 // smin v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e206c20 // smin v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
 	WORD $0x4e606c42 // smin v2.8h, v2.8h, v0.8h
 	WORD $0x4e606c63 // smin v3.8h, v3.8h, v0.8h
 	WORD $0x4e606c84 // smin v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e606c21 // smin v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e606c20 // smin v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea06c21 // smin v1.4s, v1.4s, v0.4s
 	WORD $0x4ea06c42 // smin v2.4s, v2.4s, v0.4s
 	WORD $0x4ea06c63 // smin v3.4s, v3.4s, v0.4s
 	WORD $0x4ea06c84 // smin v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea06c21 // smin v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea06c21 // smin v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea06c21 // smin v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea06c20 // smin v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee13405 // cmgt v5.2d, v0.2d, v1.2d
 	WORD $0x4ee23406 // cmgt v6.2d, v0.2d, v2.2d
 	WORD $0x4ee33407 // cmgt v7.2d, v0.2d, v3.2d
@@ -1970,308 +1916,296 @@ main:
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x3d800426 // str q6, [x1,#16]
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
 	WORD $0x6e206c42 // umin v2.16b, v2.16b, v0.16b
 	WORD $0x6e206c63 // umin v3.16b, v3.16b, v0.16b
 	WORD $0x6e206c84 // umin v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
 	WORD $0x6e606c42 // umin v2.8h, v2.8h, v0.8h
 	WORD $0x6e606c63 // umin v3.8h, v3.8h, v0.8h
 	WORD $0x6e606c84 // umin v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e606c21 // umin v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e606c20 // umin v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
 	WORD $0x6ea06c42 // umin v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06c63 // umin v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6ea06c21 // umin v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ee13405 // cmhi v5.2d, v0.2d, v1.2d
 	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
 	WORD $0x6ee33407 // cmhi v7.2d, v0.2d, v3.2d
@@ -2280,1144 +2214,1098 @@ main:
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x3d800426 // str q6, [x1,#16]
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e203421 // cmgt v1.16b, v1.16b, v0.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V4
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V5
-	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V6
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e27346b // cmgt v11.16b, v3.16b, v7.16b
-	WORD $0x4e28346c // cmgt v12.16b, v3.16b, v8.16b
-	WORD $0x4e29346d // cmgt v13.16b, v3.16b, v9.16b
-	WORD $0x4e2a346e // cmgt v14.16b, v3.16b, v10.16b
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
-	WORD $0x4e2c342c // cmgt v12.16b, v1.16b, v12.16b
-	WORD $0x4e2d342d // cmgt v13.16b, v1.16b, v13.16b
-	WORD $0x4e2e342e // cmgt v14.16b, v1.16b, v14.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e2635ef // cmgt v15.16b, v15.16b, v6.16b
-	WORD $0x4e263610 // cmgt v16.16b, v16.16b, v6.16b
-	WORD $0x4e263631 // cmgt v17.16b, v17.16b, v6.16b
-	WORD $0x4e263652 // cmgt v18.16b, v18.16b, v6.16b
+	WORD $0x4e2b34ab // cmgt v11.16b, v5.16b, v11.16b
+	WORD $0x4e2c34ac // cmgt v12.16b, v5.16b, v12.16b
+	WORD $0x4e2d34ad // cmgt v13.16b, v5.16b, v13.16b
+	WORD $0x4e2e34ae // cmgt v14.16b, v5.16b, v14.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x7d000008 // str h8, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400047 // ldr b7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d000028 // str b8, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400027 // ldr b7, [x1]
+	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e2034a0 // cmgt v0.16b, v5.16b, v0.16b
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e203421 // cmgt v1.16b, v1.16b, v0.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V4
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V5
-	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V6
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e27346b // cmgt v11.16b, v3.16b, v7.16b
-	WORD $0x4e28346c // cmgt v12.16b, v3.16b, v8.16b
-	WORD $0x4e29346d // cmgt v13.16b, v3.16b, v9.16b
-	WORD $0x4e2a346e // cmgt v14.16b, v3.16b, v10.16b
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e2b342b // cmgt v11.16b, v1.16b, v11.16b
-	WORD $0x4e2c342c // cmgt v12.16b, v1.16b, v12.16b
-	WORD $0x4e2d342d // cmgt v13.16b, v1.16b, v13.16b
-	WORD $0x4e2e342e // cmgt v14.16b, v1.16b, v14.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e2635ef // cmgt v15.16b, v15.16b, v6.16b
-	WORD $0x4e263610 // cmgt v16.16b, v16.16b, v6.16b
-	WORD $0x4e263631 // cmgt v17.16b, v17.16b, v6.16b
-	WORD $0x4e263652 // cmgt v18.16b, v18.16b, v6.16b
+	WORD $0x4e2b34ab // cmgt v11.16b, v5.16b, v11.16b
+	WORD $0x4e2c34ac // cmgt v12.16b, v5.16b, v12.16b
+	WORD $0x4e2d34ad // cmgt v13.16b, v5.16b, v13.16b
+	WORD $0x4e2e34ae // cmgt v14.16b, v5.16b, v14.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e2834a8 // cmgt v8.16b, v5.16b, v8.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x7d000008 // str h8, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400047 // ldr b7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e283428 // cmgt v8.16b, v1.16b, v8.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d000028 // str b8, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400027 // ldr b7, [x1]
+	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e2034a0 // cmgt v0.16b, v5.16b, v0.16b
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e603421 // cmgt v1.8h, v1.8h, v0.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V3
-	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V4
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V5
-	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V6
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e67346b // cmgt v11.8h, v3.8h, v7.8h
-	WORD $0x4e68346c // cmgt v12.8h, v3.8h, v8.8h
-	WORD $0x4e69346d // cmgt v13.8h, v3.8h, v9.8h
-	WORD $0x4e6a346e // cmgt v14.8h, v3.8h, v10.8h
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e6b342b // cmgt v11.8h, v1.8h, v11.8h
-	WORD $0x4e6c342c // cmgt v12.8h, v1.8h, v12.8h
-	WORD $0x4e6d342d // cmgt v13.8h, v1.8h, v13.8h
-	WORD $0x4e6e342e // cmgt v14.8h, v1.8h, v14.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e6635ef // cmgt v15.8h, v15.8h, v6.8h
-	WORD $0x4e663610 // cmgt v16.8h, v16.8h, v6.8h
-	WORD $0x4e663631 // cmgt v17.8h, v17.8h, v6.8h
-	WORD $0x4e663652 // cmgt v18.8h, v18.8h, v6.8h
+	WORD $0x4e6b34ab // cmgt v11.8h, v5.8h, v11.8h
+	WORD $0x4e6c34ac // cmgt v12.8h, v5.8h, v12.8h
+	WORD $0x4e6d34ad // cmgt v13.8h, v5.8h, v13.8h
+	WORD $0x4e6e34ae // cmgt v14.8h, v5.8h, v14.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e6834a8 // cmgt v8.8h, v5.8h, v8.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e6834a8 // cmgt v8.8h, v5.8h, v8.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e6834a8 // cmgt v8.8h, v5.8h, v8.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e6034a0 // cmgt v0.8h, v5.8h, v0.8h
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e603421 // cmgt v1.8h, v1.8h, v0.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V3
-	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V4
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V5
-	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V6
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e67346b // cmgt v11.8h, v3.8h, v7.8h
-	WORD $0x4e68346c // cmgt v12.8h, v3.8h, v8.8h
-	WORD $0x4e69346d // cmgt v13.8h, v3.8h, v9.8h
-	WORD $0x4e6a346e // cmgt v14.8h, v3.8h, v10.8h
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e6b342b // cmgt v11.8h, v1.8h, v11.8h
-	WORD $0x4e6c342c // cmgt v12.8h, v1.8h, v12.8h
-	WORD $0x4e6d342d // cmgt v13.8h, v1.8h, v13.8h
-	WORD $0x4e6e342e // cmgt v14.8h, v1.8h, v14.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e6635ef // cmgt v15.8h, v15.8h, v6.8h
-	WORD $0x4e663610 // cmgt v16.8h, v16.8h, v6.8h
-	WORD $0x4e663631 // cmgt v17.8h, v17.8h, v6.8h
-	WORD $0x4e663652 // cmgt v18.8h, v18.8h, v6.8h
+	WORD $0x4e6b34ab // cmgt v11.8h, v5.8h, v11.8h
+	WORD $0x4e6c34ac // cmgt v12.8h, v5.8h, v12.8h
+	WORD $0x4e6d34ad // cmgt v13.8h, v5.8h, v13.8h
+	WORD $0x4e6e34ae // cmgt v14.8h, v5.8h, v14.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e6834a8 // cmgt v8.8h, v5.8h, v8.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e6834a8 // cmgt v8.8h, v5.8h, v8.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e6834a8 // cmgt v8.8h, v5.8h, v8.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e683428 // cmgt v8.8h, v1.8h, v8.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e6034a0 // cmgt v0.8h, v5.8h, v0.8h
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0f442 // fmin v2.4s, v2.4s, v0.4s
 	WORD $0x4ea0f463 // fmin v3.4s, v3.4s, v0.4s
 	WORD $0x4ea0f484 // fmin v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea0f421 // fmin v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MinScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
 	WORD $0x4ee0f442 // fmin v2.2d, v2.2d, v0.2d
 	WORD $0x4ee0f463 // fmin v3.2d, v3.2d, v0.2d
 	WORD $0x4ee0f484 // fmin v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4ee0f421 // fmin v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4ee0f420 // fmin v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e246400 // smax v0.16b, v0.16b, v4.16b
 	WORD $0x4e256421 // smax v1.16b, v1.16b, v5.16b
 	WORD $0x4e266442 // smax v2.16b, v2.16b, v6.16b
 	WORD $0x4e276463 // smax v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x4e216400 // smax v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e646400 // smax v0.8h, v0.8h, v4.8h
 	WORD $0x4e656421 // smax v1.8h, v1.8h, v5.8h
 	WORD $0x4e666442 // smax v2.8h, v2.8h, v6.8h
 	WORD $0x4e676463 // smax v3.8h, v3.8h, v7.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x4e616400 // smax v0.8h, v0.8h, v1.8h
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
 	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
 	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
 	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4ee43408 // cmgt v8.2d, v0.2d, v4.2d
 	WORD $0x4ee53429 // cmgt v9.2d, v1.2d, v5.2d
 	WORD $0x4ee6344a // cmgt v10.2d, v2.2d, v6.2d
@@ -3426,348 +3314,336 @@ main:
 	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
 	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e246400 // umax v0.16b, v0.16b, v4.16b
 	WORD $0x6e256421 // umax v1.16b, v1.16b, v5.16b
 	WORD $0x6e266442 // umax v2.16b, v2.16b, v6.16b
 	WORD $0x6e276463 // umax v3.16b, v3.16b, v7.16b
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400061 // ldr b1, [x3]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400041 // ldr b1, [x2]
 	WORD $0x6e216400 // umax v0.16b, v0.16b, v1.16b
-	WORD $0x3d000020 // str b0, [x1]
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6e646400 // umax v0.8h, v0.8h, v4.8h
 	WORD $0x6e656421 // umax v1.8h, v1.8h, v5.8h
 	WORD $0x6e666442 // umax v2.8h, v2.8h, v6.8h
 	WORD $0x6e676463 // umax v3.8h, v3.8h, v7.8h
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400061 // ldr h1, [x3]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400041 // ldr h1, [x2]
 	WORD $0x6e616400 // umax v0.8h, v0.8h, v1.8h
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6ea46400 // umax v0.4s, v0.4s, v4.4s
 	WORD $0x6ea56421 // umax v1.4s, v1.4s, v5.4s
 	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
 	WORD $0x6ea76463 // umax v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x6ee43408 // cmhi v8.2d, v0.2d, v4.2d
 	WORD $0x6ee53429 // cmhi v9.2d, v1.2d, v5.2d
 	WORD $0x6ee6344a // cmhi v10.2d, v2.2d, v6.2d
@@ -3776,72 +3652,69 @@ main:
 	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
 	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x6ee13402 // cmhi v2.2d, v0.2d, v1.2d
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
 	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V3
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
 	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
 	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
@@ -3854,10 +3727,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046d // ldr q13, [x3,#16]
-	WORD $0x3dc0086e // ldr q14, [x3,#32]
-	WORD $0x3dc00c6f // ldr q15, [x3,#48]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044d // ldr q13, [x2,#16]
+	WORD $0x3dc0084e // ldr q14, [x2,#32]
+	WORD $0x3dc00c4f // ldr q15, [x2,#48]
 	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
 	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
 	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
@@ -3902,27 +3775,27 @@ main:
 	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
 	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
 	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00044 // ldr q4, [x2]
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00046 // ldr q6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -3934,24 +3807,23 @@ single:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400044 // ldr d4, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400066 // ldr d6, [x3]
+	WORD $0xfd400046 // ldr d6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -3963,20 +3835,20 @@ single_done:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400044 // ldr s4, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400066 // ldr s6, [x3]
+	WORD $0xbd400046 // ldr s6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -3988,20 +3860,20 @@ under8:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400066 // ldr h6, [x3]
+	WORD $0x7d400046 // ldr h6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4013,60 +3885,58 @@ under4:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400044 // ldr b4, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d400066 // ldr b6, [x3]
-	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e2734a5 // cmgt v5.16b, v5.16b, v7.16b
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x3d400046 // ldr b6, [x2]
+	WORD $0x4e263400 // cmgt v0.16b, v0.16b, v6.16b
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e2034a0 // cmgt v0.16b, v5.16b, v0.16b
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
 	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V3
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf101007f // cmp x3, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e243408 // cmgt v8.16b, v0.16b, v4.16b
 	WORD $0x4e253409 // cmgt v9.16b, v0.16b, v5.16b
 	WORD $0x4e26340a // cmgt v10.16b, v0.16b, v6.16b
@@ -4079,10 +3949,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046d // ldr q13, [x3,#16]
-	WORD $0x3dc0086e // ldr q14, [x3,#32]
-	WORD $0x3dc00c6f // ldr q15, [x3,#48]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044d // ldr q13, [x2,#16]
+	WORD $0x3dc0084e // ldr q14, [x2,#32]
+	WORD $0x3dc00c4f // ldr q15, [x2,#48]
 	WORD $0x4e2c3410 // cmgt v16.16b, v0.16b, v12.16b
 	WORD $0x4e2d3411 // cmgt v17.16b, v0.16b, v13.16b
 	WORD $0x4e2e3412 // cmgt v18.16b, v0.16b, v14.16b
@@ -4127,27 +3997,27 @@ main:
 	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
 	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
 	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1010063 // sub x3, x3, #0x40
+	WORD $0xf101007f // cmp x3, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00044 // ldr q4, [x2]
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00046 // ldr q6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4159,24 +4029,23 @@ single:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400044 // ldr d4, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT fewer6
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400066 // ldr d6, [x3]
+	WORD $0xfd400046 // ldr d6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4188,20 +4057,20 @@ single_done:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $8, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1002063 // sub x3, x3, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400044 // ldr s4, [x2]
+fewer6:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer7
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400066 // ldr s6, [x3]
+	WORD $0xbd400046 // ldr s6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4213,20 +4082,20 @@ under8:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer7:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer8
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400066 // ldr h6, [x3]
+	WORD $0x7d400046 // ldr h6, [x2]
 	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4238,60 +4107,58 @@ under4:
 	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x7d000025 // str h5, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+	WORD $0x7d000005 // str h5, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400044 // ldr b4, [x2]
+fewer8:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer9
+	WORD $0x3d400024 // ldr b4, [x1]
 	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3d400066 // ldr b6, [x3]
-	WORD $0x4e263407 // cmgt v7.16b, v0.16b, v6.16b
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e2734a5 // cmgt v5.16b, v5.16b, v7.16b
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e2334e7 // cmgt v7.16b, v7.16b, v3.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d000025 // str b5, [x1]
+	WORD $0x3d400046 // ldr b6, [x2]
+	WORD $0x4e263400 // cmgt v0.16b, v0.16b, v6.16b
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e2034a0 // cmgt v0.16b, v5.16b, v0.16b
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
 	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V3
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
 	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
 	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
@@ -4304,10 +4171,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046d // ldr q13, [x3,#16]
-	WORD $0x3dc0086e // ldr q14, [x3,#32]
-	WORD $0x3dc00c6f // ldr q15, [x3,#48]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044d // ldr q13, [x2,#16]
+	WORD $0x3dc0084e // ldr q14, [x2,#32]
+	WORD $0x3dc00c4f // ldr q15, [x2,#48]
 	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
 	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
 	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
@@ -4352,27 +4219,27 @@ main:
 	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
 	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
 	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00044 // ldr q4, [x2]
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00046 // ldr q6, [x2]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4384,24 +4251,23 @@ single:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400044 // ldr d4, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400066 // ldr d6, [x3]
+	WORD $0xfd400046 // ldr d6, [x2]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4413,20 +4279,20 @@ single_done:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400044 // ldr s4, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400066 // ldr s6, [x3]
+	WORD $0xbd400046 // ldr s6, [x2]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4438,60 +4304,58 @@ under4:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400066 // ldr h6, [x3]
-	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e6734a5 // cmgt v5.8h, v5.8h, v7.8h
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x7d000025 // str h5, [x1]
+	WORD $0x7d400046 // ldr h6, [x2]
+	WORD $0x4e663400 // cmgt v0.8h, v0.8h, v6.8h
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e6034a0 // cmgt v0.8h, v5.8h, v0.8h
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
-
-start:
-	VMOVQ $0x0, $0x0, V0
+	WORD $0x6f00e400 // movi v0.2d, #0x0
 	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
 	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V3
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100807f // cmp x3, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00044 // ldr q4, [x2]
-	WORD $0x3dc00445 // ldr q5, [x2,#16]
-	WORD $0x3dc00846 // ldr q6, [x2,#32]
-	WORD $0x3dc00c47 // ldr q7, [x2,#48]
+main1:
+	WORD $0x3dc00024 // ldr q4, [x1]
+	WORD $0x3dc00425 // ldr q5, [x1,#16]
+	WORD $0x3dc00826 // ldr q6, [x1,#32]
+	WORD $0x3dc00c27 // ldr q7, [x1,#48]
 	WORD $0x4e643408 // cmgt v8.8h, v0.8h, v4.8h
 	WORD $0x4e653409 // cmgt v9.8h, v0.8h, v5.8h
 	WORD $0x4e66340a // cmgt v10.8h, v0.8h, v6.8h
@@ -4504,10 +4368,10 @@ main:
 	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
 	WORD $0x6e661dca // bsl v10.16b, v14.16b, v6.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046d // ldr q13, [x3,#16]
-	WORD $0x3dc0086e // ldr q14, [x3,#32]
-	WORD $0x3dc00c6f // ldr q15, [x3,#48]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044d // ldr q13, [x2,#16]
+	WORD $0x3dc0084e // ldr q14, [x2,#32]
+	WORD $0x3dc00c4f // ldr q15, [x2,#48]
 	WORD $0x4e6c3410 // cmgt v16.8h, v0.8h, v12.8h
 	WORD $0x4e6d3411 // cmgt v17.8h, v0.8h, v13.8h
 	WORD $0x4e6e3412 // cmgt v18.8h, v0.8h, v14.8h
@@ -4552,27 +4416,27 @@ main:
 	WORD $0x6e6d1ca9 // bsl v9.16b, v5.16b, v13.16b
 	WORD $0x6e6e1cca // bsl v10.16b, v6.16b, v14.16b
 	WORD $0x6e6f1ceb // bsl v11.16b, v7.16b, v15.16b
-	WORD $0x3d800028 // str q8, [x1]
-	WORD $0x3d800429 // str q9, [x1,#16]
-	WORD $0x3d80082a // str q10, [x1,#32]
-	WORD $0x3d800c2b // str q11, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x3d800409 // str q9, [x0,#16]
+	WORD $0x3d80080a // str q10, [x0,#32]
+	WORD $0x3d800c0b // str q11, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1008063 // sub x3, x3, #0x20
+	WORD $0xf100807f // cmp x3, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00044 // ldr q4, [x2]
+single3:
+	WORD $0x3dc00024 // ldr q4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x3dc00066 // ldr q6, [x3]
+	WORD $0x3dc00046 // ldr q6, [x2]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4584,24 +4448,23 @@ single:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x3d800025 // str q5, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400044 // ldr d4, [x2]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT fewer6
+	WORD $0xfd400024 // ldr d4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xfd400066 // ldr d6, [x3]
+	WORD $0xfd400046 // ldr d6, [x2]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4613,20 +4476,20 @@ single_done:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xfd000025 // str d5, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $4, R0
+	WORD $0xfd000005 // str d5, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400044 // ldr s4, [x2]
+fewer6:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer7
+	WORD $0xbd400024 // ldr s4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0xbd400066 // ldr s6, [x3]
+	WORD $0xbd400046 // ldr s6, [x2]
 	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
 	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
 	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
@@ -4638,448 +4501,431 @@ under4:
 	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
 	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
 	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0xbd000025 // str s5, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	SUB $2, R0
+	WORD $0xbd000005 // str s5, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400044 // ldr h4, [x2]
+fewer7:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x7d400024 // ldr h4, [x1]
 	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
 	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
 	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x7d400066 // ldr h6, [x3]
-	WORD $0x4e663407 // cmgt v7.8h, v0.8h, v6.8h
-	WORD $0x6e211cc8 // eor v8.16b, v6.16b, v1.16b
-	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
-	WORD $0x4e6734a5 // cmgt v5.8h, v5.8h, v7.8h
-	WORD $0x4e621cc7 // bic v7.16b, v6.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	WORD $0x4e621c87 // bic v7.16b, v4.16b, v2.16b
-	WORD $0x4e6334e7 // cmgt v7.8h, v7.8h, v3.8h
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	WORD $0x7d000025 // str h5, [x1]
+	WORD $0x7d400046 // ldr h6, [x2]
+	WORD $0x4e663400 // cmgt v0.8h, v0.8h, v6.8h
+	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4e6034a0 // cmgt v0.8h, v5.8h, v0.8h
+	WORD $0x4e621cc1 // bic v1.16b, v6.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e621c81 // bic v1.16b, v4.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100407f // cmp x3, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
 	WORD $0x4e25f421 // fmax v1.4s, v1.4s, v5.4s
 	WORD $0x4e26f442 // fmax v2.4s, v2.4s, v6.4s
 	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1004063 // sub x3, x3, #0x10
+	WORD $0xf100407f // cmp x3, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400061 // ldr s1, [x3]
+fewer6:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400041 // ldr s1, [x2]
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	WORD $0xf100207f // cmp x3, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
-	WORD $0x3dc00866 // ldr q6, [x3,#32]
-	WORD $0x3dc00c67 // ldr q7, [x3,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00044 // ldr q4, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
+	WORD $0x3dc00846 // ldr q6, [x2,#32]
+	WORD $0x3dc00c47 // ldr q7, [x2,#48]
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
 	WORD $0x4e65f421 // fmax v1.2d, v1.2d, v5.2d
 	WORD $0x4e66f442 // fmax v2.2d, v2.2d, v6.2d
 	WORD $0x4e67f463 // fmax v3.2d, v3.2d, v7.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0xd1002063 // sub x3, x3, #0x8
+	WORD $0xf100207f // cmp x3, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00061 // ldr q1, [x3]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00041 // ldr q1, [x2]
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400061 // ldr d1, [x3]
+after_single4:
+	CBZ R3, after_tail5
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400041 // ldr d1, [x2]
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
 	WORD $0x4e206484 // smax v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x4e206421 // smax v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x4e206420 // smax v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
 	WORD $0x4e606484 // smax v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x4e606421 // smax v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x4e606420 // smax v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
 	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4ee03425 // cmgt v5.2d, v1.2d, v0.2d
 	WORD $0x4ee03446 // cmgt v6.2d, v2.2d, v0.2d
 	WORD $0x4ee03467 // cmgt v7.2d, v3.2d, v0.2d
@@ -5088,308 +4934,296 @@ main:
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x3d800426 // str q6, [x1,#16]
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
 	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e206421 // umax v1.16b, v1.16b, v0.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206420 // umax v0.16b, v1.16b, v0.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
 	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x6e606421 // umax v1.8h, v1.8h, v0.8h
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e606420 // umax v0.8h, v1.8h, v0.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6ea06420 // umax v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6ee03425 // cmhi v5.2d, v1.2d, v0.2d
 	WORD $0x6ee03446 // cmhi v6.2d, v2.2d, v0.2d
 	WORD $0x6ee03467 // cmhi v7.2d, v3.2d, v0.2d
@@ -5398,867 +5232,830 @@ main:
 	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
 	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x3d800025 // str q5, [x1]
-	WORD $0x3d800426 // str q6, [x1,#16]
-	WORD $0x3d800827 // str q7, [x1,#32]
-	WORD $0x3d800c28 // str q8, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800406 // str q6, [x0,#16]
+	WORD $0x3d800807 // str q7, [x0,#32]
+	WORD $0x3d800c08 // str q8, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0xfd000002 // str d2, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e203421 // cmgt v1.16b, v1.16b, v0.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V4
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V5
-	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V6
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e27346b // cmgt v11.16b, v3.16b, v7.16b
-	WORD $0x4e28346c // cmgt v12.16b, v3.16b, v8.16b
-	WORD $0x4e29346d // cmgt v13.16b, v3.16b, v9.16b
-	WORD $0x4e2a346e // cmgt v14.16b, v3.16b, v10.16b
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e21358c // cmgt v12.16b, v12.16b, v1.16b
-	WORD $0x4e2135ad // cmgt v13.16b, v13.16b, v1.16b
-	WORD $0x4e2135ce // cmgt v14.16b, v14.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e2635ef // cmgt v15.16b, v15.16b, v6.16b
-	WORD $0x4e263610 // cmgt v16.16b, v16.16b, v6.16b
-	WORD $0x4e263631 // cmgt v17.16b, v17.16b, v6.16b
-	WORD $0x4e263652 // cmgt v18.16b, v18.16b, v6.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x7d000008 // str h8, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400047 // ldr b7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d000028 // str b8, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400027 // ldr b7, [x1]
+	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e253400 // cmgt v0.16b, v0.16b, v5.16b
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e203421 // cmgt v1.16b, v1.16b, v0.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V4
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V5
-	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V6
-	CMP $64, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e27346b // cmgt v11.16b, v3.16b, v7.16b
-	WORD $0x4e28346c // cmgt v12.16b, v3.16b, v8.16b
-	WORD $0x4e29346d // cmgt v13.16b, v3.16b, v9.16b
-	WORD $0x4e2a346e // cmgt v14.16b, v3.16b, v10.16b
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e27340b // cmgt v11.16b, v0.16b, v7.16b
+	WORD $0x4e28340c // cmgt v12.16b, v0.16b, v8.16b
+	WORD $0x4e29340d // cmgt v13.16b, v0.16b, v9.16b
+	WORD $0x4e2a340e // cmgt v14.16b, v0.16b, v10.16b
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e21358c // cmgt v12.16b, v12.16b, v1.16b
-	WORD $0x4e2135ad // cmgt v13.16b, v13.16b, v1.16b
-	WORD $0x4e2135ce // cmgt v14.16b, v14.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e2635ef // cmgt v15.16b, v15.16b, v6.16b
-	WORD $0x4e263610 // cmgt v16.16b, v16.16b, v6.16b
-	WORD $0x4e263631 // cmgt v17.16b, v17.16b, v6.16b
-	WORD $0x4e263652 // cmgt v18.16b, v18.16b, v6.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e2535ce // cmgt v14.16b, v14.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
+	WORD $0x4e233610 // cmgt v16.16b, v16.16b, v3.16b
+	WORD $0x4e233631 // cmgt v17.16b, v17.16b, v3.16b
+	WORD $0x4e233652 // cmgt v18.16b, v18.16b, v3.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
+	WORD $0x4e253508 // cmgt v8.16b, v8.16b, v5.16b
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x7d000008 // str h8, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400047 // ldr b7, [x2]
-	WORD $0x4e273468 // cmgt v8.16b, v3.16b, v7.16b
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e213508 // cmgt v8.16b, v8.16b, v1.16b
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e263529 // cmgt v9.16b, v9.16b, v6.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d000028 // str b8, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400027 // ldr b7, [x1]
+	WORD $0x4e273400 // cmgt v0.16b, v0.16b, v7.16b
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e253400 // cmgt v0.16b, v0.16b, v5.16b
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e603421 // cmgt v1.8h, v1.8h, v0.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V3
-	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V4
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V5
-	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V6
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e67346b // cmgt v11.8h, v3.8h, v7.8h
-	WORD $0x4e68346c // cmgt v12.8h, v3.8h, v8.8h
-	WORD $0x4e69346d // cmgt v13.8h, v3.8h, v9.8h
-	WORD $0x4e6a346e // cmgt v14.8h, v3.8h, v10.8h
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e61356b // cmgt v11.8h, v11.8h, v1.8h
-	WORD $0x4e61358c // cmgt v12.8h, v12.8h, v1.8h
-	WORD $0x4e6135ad // cmgt v13.8h, v13.8h, v1.8h
-	WORD $0x4e6135ce // cmgt v14.8h, v14.8h, v1.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e6635ef // cmgt v15.8h, v15.8h, v6.8h
-	WORD $0x4e663610 // cmgt v16.8h, v16.8h, v6.8h
-	WORD $0x4e663631 // cmgt v17.8h, v17.8h, v6.8h
-	WORD $0x4e663652 // cmgt v18.8h, v18.8h, v6.8h
+	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e653508 // cmgt v8.8h, v8.8h, v5.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e653508 // cmgt v8.8h, v8.8h, v5.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e653508 // cmgt v8.8h, v8.8h, v5.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e653400 // cmgt v0.8h, v0.8h, v5.8h
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e603421 // cmgt v1.8h, v1.8h, v0.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V3
-	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	VMOVQ $0x0, $0x0, V3
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V4
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V5
-	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V6
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x3dc00448 // ldr q8, [x2,#16]
-	WORD $0x3dc00849 // ldr q9, [x2,#32]
-	WORD $0x3dc00c4a // ldr q10, [x2,#48]
-	WORD $0x4e67346b // cmgt v11.8h, v3.8h, v7.8h
-	WORD $0x4e68346c // cmgt v12.8h, v3.8h, v8.8h
-	WORD $0x4e69346d // cmgt v13.8h, v3.8h, v9.8h
-	WORD $0x4e6a346e // cmgt v14.8h, v3.8h, v10.8h
-	WORD $0x6e241cef // eor v15.16b, v7.16b, v4.16b
-	WORD $0x6e241d10 // eor v16.16b, v8.16b, v4.16b
-	WORD $0x6e241d31 // eor v17.16b, v9.16b, v4.16b
-	WORD $0x6e241d52 // eor v18.16b, v10.16b, v4.16b
+main1:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x3dc00428 // ldr q8, [x1,#16]
+	WORD $0x3dc00829 // ldr q9, [x1,#32]
+	WORD $0x3dc00c2a // ldr q10, [x1,#48]
+	WORD $0x4e67340b // cmgt v11.8h, v0.8h, v7.8h
+	WORD $0x4e68340c // cmgt v12.8h, v0.8h, v8.8h
+	WORD $0x4e69340d // cmgt v13.8h, v0.8h, v9.8h
+	WORD $0x4e6a340e // cmgt v14.8h, v0.8h, v10.8h
+	WORD $0x6e211cef // eor v15.16b, v7.16b, v1.16b
+	WORD $0x6e211d10 // eor v16.16b, v8.16b, v1.16b
+	WORD $0x6e211d31 // eor v17.16b, v9.16b, v1.16b
+	WORD $0x6e211d52 // eor v18.16b, v10.16b, v1.16b
 	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
 	WORD $0x6e681e0c // bsl v12.16b, v16.16b, v8.16b
 	WORD $0x6e691e2d // bsl v13.16b, v17.16b, v9.16b
 	WORD $0x6e6a1e4e // bsl v14.16b, v18.16b, v10.16b
-	WORD $0x4e61356b // cmgt v11.8h, v11.8h, v1.8h
-	WORD $0x4e61358c // cmgt v12.8h, v12.8h, v1.8h
-	WORD $0x4e6135ad // cmgt v13.8h, v13.8h, v1.8h
-	WORD $0x4e6135ce // cmgt v14.8h, v14.8h, v1.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e621dce // bic v14.16b, v14.16b, v2.16b
-	WORD $0x4e651cef // bic v15.16b, v7.16b, v5.16b
-	WORD $0x4e651d10 // bic v16.16b, v8.16b, v5.16b
-	WORD $0x4e651d31 // bic v17.16b, v9.16b, v5.16b
-	WORD $0x4e651d52 // bic v18.16b, v10.16b, v5.16b
-	WORD $0x4e6635ef // cmgt v15.8h, v15.8h, v6.8h
-	WORD $0x4e663610 // cmgt v16.8h, v16.8h, v6.8h
-	WORD $0x4e663631 // cmgt v17.8h, v17.8h, v6.8h
-	WORD $0x4e663652 // cmgt v18.8h, v18.8h, v6.8h
+	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e6535ce // cmgt v14.8h, v14.8h, v5.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e661dce // bic v14.16b, v14.16b, v6.16b
+	WORD $0x4e621cef // bic v15.16b, v7.16b, v2.16b
+	WORD $0x4e621d10 // bic v16.16b, v8.16b, v2.16b
+	WORD $0x4e621d31 // bic v17.16b, v9.16b, v2.16b
+	WORD $0x4e621d52 // bic v18.16b, v10.16b, v2.16b
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
+	WORD $0x4e633610 // cmgt v16.8h, v16.8h, v3.8h
+	WORD $0x4e633631 // cmgt v17.8h, v17.8h, v3.8h
+	WORD $0x4e633652 // cmgt v18.8h, v18.8h, v3.8h
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
 	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
 	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
 	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d2d // bsl v13.16b, v9.16b, v0.16b
-	WORD $0x6e601d4e // bsl v14.16b, v10.16b, v0.16b
-	WORD $0x3d80002b // str q11, [x1]
-	WORD $0x3d80042c // str q12, [x1,#16]
-	WORD $0x3d80082d // str q13, [x1,#32]
-	WORD $0x3d800c2e // str q14, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x6e641ceb // bsl v11.16b, v7.16b, v4.16b
+	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
+	WORD $0x6e641d2d // bsl v13.16b, v9.16b, v4.16b
+	WORD $0x6e641d4e // bsl v14.16b, v10.16b, v4.16b
+	WORD $0x3d80000b // str q11, [x0]
+	WORD $0x3d80040c // str q12, [x0,#16]
+	WORD $0x3d80080d // str q13, [x0,#32]
+	WORD $0x3d800c0e // str q14, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00047 // ldr q7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+single3:
+	WORD $0x3dc00027 // ldr q7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e653508 // cmgt v8.8h, v8.8h, v5.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x3d800028 // str q8, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0x3d800008 // str q8, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400047 // ldr d7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400027 // ldr d7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e653508 // cmgt v8.8h, v8.8h, v5.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xfd000028 // str d8, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xfd000008 // str d8, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400047 // ldr s7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400027 // ldr s7, [x1]
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
 	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
+	WORD $0x4e653508 // cmgt v8.8h, v8.8h, v5.8h
+	WORD $0x4e661d08 // bic v8.16b, v8.16b, v6.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0xbd000028 // str s8, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
+	WORD $0xbd000008 // str s8, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400047 // ldr h7, [x2]
-	WORD $0x4e673468 // cmgt v8.8h, v3.8h, v7.8h
-	WORD $0x6e241ce9 // eor v9.16b, v7.16b, v4.16b
-	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
-	WORD $0x4e613508 // cmgt v8.8h, v8.8h, v1.8h
-	WORD $0x4e621d08 // bic v8.16b, v8.16b, v2.16b
-	WORD $0x4e651ce9 // bic v9.16b, v7.16b, v5.16b
-	WORD $0x4e663529 // cmgt v9.8h, v9.8h, v6.8h
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6e601ce8 // bsl v8.16b, v7.16b, v0.16b
-	WORD $0x7d000028 // str h8, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400027 // ldr h7, [x1]
+	WORD $0x4e673400 // cmgt v0.8h, v0.8h, v7.8h
+	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e653400 // cmgt v0.8h, v0.8h, v5.8h
+	WORD $0x4e661c00 // bic v0.16b, v0.16b, v6.16b
+	WORD $0x4e621ce1 // bic v1.16b, v7.16b, v2.16b
+	WORD $0x4e633421 // cmgt v1.8h, v1.8h, v3.8h
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
 	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0x4e20f421 // fmax v1.4s, v1.4s, v0.4s
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x4e20f420 // fmax v0.4s, v1.4s, v0.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·MaxScalarFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x4e60f421 // fmax v1.2d, v1.2d, v0.2d
 	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
 	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
 	WORD $0x4e60f484 // fmax v4.2d, v4.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x4e60f421 // fmax v1.2d, v1.2d, v0.2d
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0x4e60f421 // fmax v1.2d, v1.2d, v0.2d
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0x4e60f420 // fmax v0.2d, v1.2d, v0.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampInt8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
 	WORD $0x4e206484 // smax v4.16b, v4.16b, v0.16b
@@ -6267,100 +6064,97 @@ main:
 	WORD $0x4e216c63 // smin v3.16b, v3.16b, v1.16b
 	WORD $0x4e216c84 // smin v4.16b, v4.16b, v1.16b
 	WORD $0x4e216ca5 // smin v5.16b, v5.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
-	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x4e206440 // smax v0.16b, v2.16b, v0.16b
+	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
 	WORD $0x4e606484 // smax v4.8h, v4.8h, v0.8h
@@ -6369,89 +6163,86 @@ main:
 	WORD $0x4e616c63 // smin v3.8h, v3.8h, v1.8h
 	WORD $0x4e616c84 // smin v4.8h, v4.8h, v1.8h
 	WORD $0x4e616ca5 // smin v5.8h, v5.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
-	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
-	WORD $0x7d000022 // str h2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x4e606440 // smax v0.8h, v2.8h, v0.8h
+	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
 	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
@@ -6460,78 +6251,75 @@ main:
 	WORD $0x4ea16c63 // smin v3.4s, v3.4s, v1.4s
 	WORD $0x4ea16c84 // smin v4.4s, v4.4s, v1.4s
 	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
-	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	WORD $0xbd000022 // str s2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4ee03446 // cmgt v6.2d, v2.2d, v0.2d
 	WORD $0x4ee03467 // cmgt v7.2d, v3.2d, v0.2d
 	WORD $0x4ee03488 // cmgt v8.2d, v4.2d, v0.2d
@@ -6548,71 +6336,68 @@ main:
 	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
 	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
 	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x4ee33422 // cmgt v2.2d, v1.2d, v3.2d
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x4ee33422 // cmgt v2.2d, v1.2d, v3.2d
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0x4ee33420 // cmgt v0.2d, v1.2d, v3.2d
+	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampUint8NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c40 // dup v0.16b, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.B16
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
 	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
@@ -6621,100 +6406,97 @@ main:
 	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
 	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
 	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400042 // ldr h2, [x2]
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x7d000022 // str h2, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400042 // ldr b2, [x2]
-	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x3d000022 // str b2, [x1]
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400022 // ldr b2, [x1]
+	WORD $0x6e206440 // umax v0.16b, v2.16b, v0.16b
+	WORD $0x6e216c00 // umin v0.16b, v0.16b, v1.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampUint16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c40 // dup v0.8h, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e020c41 // dup v1.8h, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
 	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
@@ -6723,89 +6505,86 @@ main:
 	WORD $0x6e616c63 // umin v3.8h, v3.8h, v1.8h
 	WORD $0x6e616c84 // umin v4.8h, v4.8h, v1.8h
 	WORD $0x6e616ca5 // umin v5.8h, v5.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400042 // ldr s2, [x2]
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
-	WORD $0xbd000022 // str s2, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400042 // ldr h2, [x2]
-	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
-	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
-	WORD $0x7d000022 // str h2, [x1]
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400022 // ldr h2, [x1]
+	WORD $0x6e606440 // umax v0.8h, v2.8h, v0.8h
+	WORD $0x6e616c00 // umin v0.8h, v0.8h, v1.8h
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampUint32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
 	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
@@ -6814,78 +6593,75 @@ main:
 	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
 	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
 	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
-	WORD $0xbd000022 // str s2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x6ea06440 // umax v0.4s, v2.4s, v0.4s
+	WORD $0x6ea16c00 // umin v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampUint64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x6ee03446 // cmhi v6.2d, v2.2d, v0.2d
 	WORD $0x6ee03467 // cmhi v7.2d, v3.2d, v0.2d
 	WORD $0x6ee03488 // cmhi v8.2d, v4.2d, v0.2d
@@ -6902,835 +6678,780 @@ main:
 	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
 	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
 	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6ee33422 // cmhi v2.2d, v1.2d, v3.2d
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ee33422 // cmhi v2.2d, v1.2d, v3.2d
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0xfd000022 // str d2, [x1]
+	WORD $0x6ee33420 // cmhi v0.2d, v1.2d, v3.2d
+	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e203421 // cmgt v1.16b, v1.16b, v0.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V3.B16
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e233484 // cmgt v4.16b, v4.16b, v3.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V5
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V5
-	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V6
-	WORD $0x4e2634a5 // cmgt v5.16b, v5.16b, v6.16b
-	VMOVQ $0x0, $0x0, V6
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V7
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V8
-	VMOVQ $0x7e7e7e7e7e7e7e7e, $0x7e7e7e7e7e7e7e7e, V9
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e010c47 // dup v7.16b, w2
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x3dc0044b // ldr q11, [x2,#16]
-	WORD $0x4e2a34cc // cmgt v12.16b, v6.16b, v10.16b
-	WORD $0x4e2b34cd // cmgt v13.16b, v6.16b, v11.16b
-	WORD $0x6e271d4e // eor v14.16b, v10.16b, v7.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+main1:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e2a340c // cmgt v12.16b, v0.16b, v10.16b
+	WORD $0x4e2b340d // cmgt v13.16b, v0.16b, v11.16b
+	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e21358c // cmgt v12.16b, v12.16b, v1.16b
-	WORD $0x4e2135ad // cmgt v13.16b, v13.16b, v1.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e681d4e // bic v14.16b, v10.16b, v8.16b
-	WORD $0x4e681d6f // bic v15.16b, v11.16b, v8.16b
-	WORD $0x4e2935ce // cmgt v14.16b, v14.16b, v9.16b
-	WORD $0x4e2935ef // cmgt v15.16b, v15.16b, v9.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
-	WORD $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
-	WORD $0x4e2c34ca // cmgt v10.16b, v6.16b, v12.16b
-	WORD $0x4e2d34cb // cmgt v11.16b, v6.16b, v13.16b
-	WORD $0x6e271d8e // eor v14.16b, v12.16b, v7.16b
-	WORD $0x6e271daf // eor v15.16b, v13.16b, v7.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x4e2c340a // cmgt v10.16b, v0.16b, v12.16b
+	WORD $0x4e2d340b // cmgt v11.16b, v0.16b, v13.16b
+	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
 	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
 	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e2b348b // cmgt v11.16b, v4.16b, v11.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e651d6b // bic v11.16b, v11.16b, v5.16b
-	WORD $0x4e681d8e // bic v14.16b, v12.16b, v8.16b
-	WORD $0x4e681daf // bic v15.16b, v13.16b, v8.16b
-	WORD $0x4e2935ce // cmgt v14.16b, v14.16b, v9.16b
-	WORD $0x4e2935ef // cmgt v15.16b, v15.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	WORD $0x3d80042b // str q11, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+single3:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd40004a // ldr d10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd40002a // ldr d10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0xfd00002a // str d10, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0xfd00000a // str d10, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0xbd00002a // str s10, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d40004a // ldr h10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d40002a // ldr h10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x7d00002a // str h10, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x7d00000a // str h10, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d40004a // ldr b10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d40002a // ldr b10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
-	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x3d00002a // str b10, [x1]
+	WORD $0x4e253565 // cmgt v5.16b, v11.16b, v5.16b
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	WORD $0x4e621d46 // bic v6.16b, v10.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6e641d45 // bsl v5.16b, v10.16b, v4.16b
+	WORD $0x4e253400 // cmgt v0.16b, v0.16b, v5.16b
+	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
+	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x4e203500 // cmgt v0.16b, v8.16b, v0.16b
+	WORD $0x4e691c00 // bic v0.16b, v0.16b, v9.16b
+	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e203421 // cmgt v1.16b, v1.16b, v0.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V1
 	VMOVQ $0x8080808080808080, $0x8080808080808080, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V3.B16
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e233484 // cmgt v4.16b, v4.16b, v3.16b
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V5
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V5
-	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V6
-	WORD $0x4e2634a5 // cmgt v5.16b, v5.16b, v6.16b
-	VMOVQ $0x0, $0x0, V6
-	VMOVQ $0x7f7f7f7f7f7f7f7f, $0x7f7f7f7f7f7f7f7f, V7
-	VMOVQ $0x8080808080808080, $0x8080808080808080, V8
-	VMOVQ $0x7c7c7c7c7c7c7c7c, $0x7c7c7c7c7c7c7c7c, V9
-	CMP $32, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	WORD $0x4e243405 // cmgt v5.16b, v0.16b, v4.16b
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e010c47 // dup v7.16b, w2
+	WORD $0x4e273408 // cmgt v8.16b, v0.16b, v7.16b
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e233529 // cmgt v9.16b, v9.16b, v3.16b
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-main:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x3dc0044b // ldr q11, [x2,#16]
-	WORD $0x4e2a34cc // cmgt v12.16b, v6.16b, v10.16b
-	WORD $0x4e2b34cd // cmgt v13.16b, v6.16b, v11.16b
-	WORD $0x6e271d4e // eor v14.16b, v10.16b, v7.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+main1:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e2a340c // cmgt v12.16b, v0.16b, v10.16b
+	WORD $0x4e2b340d // cmgt v13.16b, v0.16b, v11.16b
+	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e21358c // cmgt v12.16b, v12.16b, v1.16b
-	WORD $0x4e2135ad // cmgt v13.16b, v13.16b, v1.16b
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e681d4e // bic v14.16b, v10.16b, v8.16b
-	WORD $0x4e681d6f // bic v15.16b, v11.16b, v8.16b
-	WORD $0x4e2935ce // cmgt v14.16b, v14.16b, v9.16b
-	WORD $0x4e2935ef // cmgt v15.16b, v15.16b, v9.16b
+	WORD $0x4e25358c // cmgt v12.16b, v12.16b, v5.16b
+	WORD $0x4e2535ad // cmgt v13.16b, v13.16b, v5.16b
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
-	WORD $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
-	WORD $0x4e2c34ca // cmgt v10.16b, v6.16b, v12.16b
-	WORD $0x4e2d34cb // cmgt v11.16b, v6.16b, v13.16b
-	WORD $0x6e271d8e // eor v14.16b, v12.16b, v7.16b
-	WORD $0x6e271daf // eor v15.16b, v13.16b, v7.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x4e2c340a // cmgt v10.16b, v0.16b, v12.16b
+	WORD $0x4e2d340b // cmgt v11.16b, v0.16b, v13.16b
+	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
 	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
 	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e2b348b // cmgt v11.16b, v4.16b, v11.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e651d6b // bic v11.16b, v11.16b, v5.16b
-	WORD $0x4e681d8e // bic v14.16b, v12.16b, v8.16b
-	WORD $0x4e681daf // bic v15.16b, v13.16b, v8.16b
-	WORD $0x4e2935ce // cmgt v14.16b, v14.16b, v9.16b
-	WORD $0x4e2935ef // cmgt v15.16b, v15.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e2b350b // cmgt v11.16b, v8.16b, v11.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e2335ce // cmgt v14.16b, v14.16b, v3.16b
+	WORD $0x4e2335ef // cmgt v15.16b, v15.16b, v3.16b
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	WORD $0x3d80042b // str q11, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+single3:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd40004a // ldr d10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd40002a // ldr d10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0xfd00002a // str d10, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0xfd00000a // str d10, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd40004a // ldr s10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd40002a // ldr s10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0xbd00002a // str s10, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0xbd00000a // str s10, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d40004a // ldr h10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d40002a // ldr h10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e25356b // cmgt v11.16b, v11.16b, v5.16b
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e2b340a // cmgt v10.16b, v0.16b, v11.16b
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
+	WORD $0x4e2a350a // cmgt v10.16b, v8.16b, v10.16b
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e23358c // cmgt v12.16b, v12.16b, v3.16b
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x7d00002a // str h10, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x7d00000a // str h10, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d40004a // ldr b10, [x2]
-	WORD $0x4e2a34cb // cmgt v11.16b, v6.16b, v10.16b
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d40002a // ldr b10, [x1]
+	WORD $0x4e2a340b // cmgt v11.16b, v0.16b, v10.16b
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e21356b // cmgt v11.16b, v11.16b, v1.16b
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e2b34ca // cmgt v10.16b, v6.16b, v11.16b
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
-	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e2a348a // cmgt v10.16b, v4.16b, v10.16b
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e29358c // cmgt v12.16b, v12.16b, v9.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x3d00002a // str b10, [x1]
+	WORD $0x4e253565 // cmgt v5.16b, v11.16b, v5.16b
+	WORD $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	WORD $0x4e621d46 // bic v6.16b, v10.16b, v2.16b
+	WORD $0x4e2334c6 // cmgt v6.16b, v6.16b, v3.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x6e641d45 // bsl v5.16b, v10.16b, v4.16b
+	WORD $0x4e253400 // cmgt v0.16b, v0.16b, v5.16b
+	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
+	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	WORD $0x4e203500 // cmgt v0.16b, v8.16b, v0.16b
+	WORD $0x4e691c00 // bic v0.16b, v0.16b, v9.16b
+	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
+	WORD $0x4e233421 // cmgt v1.16b, v1.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e603421 // cmgt v1.8h, v1.8h, v0.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V3
-	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V3.H8
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e633484 // cmgt v4.8h, v4.8h, v3.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V5
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V5
-	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V6
-	WORD $0x4e6634a5 // cmgt v5.8h, v5.8h, v6.8h
-	VMOVQ $0x0, $0x0, V6
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V7
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V8
-	VMOVQ $0x7c007c007c007c00, $0x7c007c007c007c00, V9
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e020c47 // dup v7.8h, w2
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x3dc0044b // ldr q11, [x2,#16]
-	WORD $0x4e6a34cc // cmgt v12.8h, v6.8h, v10.8h
-	WORD $0x4e6b34cd // cmgt v13.8h, v6.8h, v11.8h
-	WORD $0x6e271d4e // eor v14.16b, v10.16b, v7.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+main1:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e6a340c // cmgt v12.8h, v0.8h, v10.8h
+	WORD $0x4e6b340d // cmgt v13.8h, v0.8h, v11.8h
+	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e61358c // cmgt v12.8h, v12.8h, v1.8h
-	WORD $0x4e6135ad // cmgt v13.8h, v13.8h, v1.8h
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e681d4e // bic v14.16b, v10.16b, v8.16b
-	WORD $0x4e681d6f // bic v15.16b, v11.16b, v8.16b
-	WORD $0x4e6935ce // cmgt v14.8h, v14.8h, v9.8h
-	WORD $0x4e6935ef // cmgt v15.8h, v15.8h, v9.8h
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
-	WORD $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
-	WORD $0x4e6c34ca // cmgt v10.8h, v6.8h, v12.8h
-	WORD $0x4e6d34cb // cmgt v11.8h, v6.8h, v13.8h
-	WORD $0x6e271d8e // eor v14.16b, v12.16b, v7.16b
-	WORD $0x6e271daf // eor v15.16b, v13.16b, v7.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x4e6c340a // cmgt v10.8h, v0.8h, v12.8h
+	WORD $0x4e6d340b // cmgt v11.8h, v0.8h, v13.8h
+	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
 	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
 	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e6a348a // cmgt v10.8h, v4.8h, v10.8h
-	WORD $0x4e6b348b // cmgt v11.8h, v4.8h, v11.8h
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e651d6b // bic v11.16b, v11.16b, v5.16b
-	WORD $0x4e681d8e // bic v14.16b, v12.16b, v8.16b
-	WORD $0x4e681daf // bic v15.16b, v13.16b, v8.16b
-	WORD $0x4e6935ce // cmgt v14.8h, v14.8h, v9.8h
-	WORD $0x4e6935ef // cmgt v15.8h, v15.8h, v9.8h
+	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
+	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	WORD $0x3d80042b // str q11, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4e6a34cb // cmgt v11.8h, v6.8h, v10.8h
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+single3:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e61356b // cmgt v11.8h, v11.8h, v1.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e6b34ca // cmgt v10.8h, v6.8h, v11.8h
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e6b340a // cmgt v10.8h, v0.8h, v11.8h
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e6a348a // cmgt v10.8h, v4.8h, v10.8h
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x7d40004a // ldr h10, [x2]
-	WORD $0x4e6a34cb // cmgt v11.8h, v6.8h, v10.8h
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+tail6:
+	WORD $0x7d40002a // ldr h10, [x1]
+	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e61356b // cmgt v11.8h, v11.8h, v1.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e6b34ca // cmgt v10.8h, v6.8h, v11.8h
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e6b340a // cmgt v10.8h, v0.8h, v11.8h
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e6a348a // cmgt v10.8h, v4.8h, v10.8h
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x7d00002a // str h10, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x7d00000a // str h10, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	VMOVQ $0x0, $0x0, V1
-	WORD $0x4e603421 // cmgt v1.8h, v1.8h, v0.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V1
 	VMOVQ $0x8000800080008000, $0x8000800080008000, V2
-	WORD $0x4e621c02 // bic v2.16b, v0.16b, v2.16b
 	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V3
-	WORD $0x4e633442 // cmgt v2.8h, v2.8h, v3.8h
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V3.H8
-	VMOVQ $0x0, $0x0, V4
-	WORD $0x4e633484 // cmgt v4.8h, v4.8h, v3.8h
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V5
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V5
-	WORD $0x4e651c65 // bic v5.16b, v3.16b, v5.16b
-	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V6
-	WORD $0x4e6634a5 // cmgt v5.8h, v5.8h, v6.8h
-	VMOVQ $0x0, $0x0, V6
-	VMOVQ $0x7fff7fff7fff7fff, $0x7fff7fff7fff7fff, V7
-	VMOVQ $0x8000800080008000, $0x8000800080008000, V8
-	VMOVQ $0x7f807f807f807f80, $0x7f807f807f807f80, V9
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e020c44 // dup v4.8h, w2
+	WORD $0x4e643405 // cmgt v5.8h, v0.8h, v4.8h
+	WORD $0x6e211c86 // eor v6.16b, v4.16b, v1.16b
+	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
+	WORD $0x4e621c86 // bic v6.16b, v4.16b, v2.16b
+	WORD $0x4e6334c6 // cmgt v6.8h, v6.8h, v3.8h
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e020c47 // dup v7.8h, w2
+	WORD $0x4e673408 // cmgt v8.8h, v0.8h, v7.8h
+	WORD $0x6e211ce9 // eor v9.16b, v7.16b, v1.16b
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	WORD $0x4e621ce9 // bic v9.16b, v7.16b, v2.16b
+	WORD $0x4e633529 // cmgt v9.8h, v9.8h, v3.8h
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x3dc0044b // ldr q11, [x2,#16]
-	WORD $0x4e6a34cc // cmgt v12.8h, v6.8h, v10.8h
-	WORD $0x4e6b34cd // cmgt v13.8h, v6.8h, v11.8h
-	WORD $0x6e271d4e // eor v14.16b, v10.16b, v7.16b
-	WORD $0x6e271d6f // eor v15.16b, v11.16b, v7.16b
+main1:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e6a340c // cmgt v12.8h, v0.8h, v10.8h
+	WORD $0x4e6b340d // cmgt v13.8h, v0.8h, v11.8h
+	WORD $0x6e211d4e // eor v14.16b, v10.16b, v1.16b
+	WORD $0x6e211d6f // eor v15.16b, v11.16b, v1.16b
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
-	WORD $0x4e61358c // cmgt v12.8h, v12.8h, v1.8h
-	WORD $0x4e6135ad // cmgt v13.8h, v13.8h, v1.8h
-	WORD $0x4e621d8c // bic v12.16b, v12.16b, v2.16b
-	WORD $0x4e621dad // bic v13.16b, v13.16b, v2.16b
-	WORD $0x4e681d4e // bic v14.16b, v10.16b, v8.16b
-	WORD $0x4e681d6f // bic v15.16b, v11.16b, v8.16b
-	WORD $0x4e6935ce // cmgt v14.8h, v14.8h, v9.8h
-	WORD $0x4e6935ef // cmgt v15.8h, v15.8h, v9.8h
+	WORD $0x4e65358c // cmgt v12.8h, v12.8h, v5.8h
+	WORD $0x4e6535ad // cmgt v13.8h, v13.8h, v5.8h
+	WORD $0x4e661d8c // bic v12.16b, v12.16b, v6.16b
+	WORD $0x4e661dad // bic v13.16b, v13.16b, v6.16b
+	WORD $0x4e621d4e // bic v14.16b, v10.16b, v2.16b
+	WORD $0x4e621d6f // bic v15.16b, v11.16b, v2.16b
+	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
 	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
 	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
-	WORD $0x6e601d6d // bsl v13.16b, v11.16b, v0.16b
-	WORD $0x4e6c34ca // cmgt v10.8h, v6.8h, v12.8h
-	WORD $0x4e6d34cb // cmgt v11.8h, v6.8h, v13.8h
-	WORD $0x6e271d8e // eor v14.16b, v12.16b, v7.16b
-	WORD $0x6e271daf // eor v15.16b, v13.16b, v7.16b
+	WORD $0x6e641d4c // bsl v12.16b, v10.16b, v4.16b
+	WORD $0x6e641d6d // bsl v13.16b, v11.16b, v4.16b
+	WORD $0x4e6c340a // cmgt v10.8h, v0.8h, v12.8h
+	WORD $0x4e6d340b // cmgt v11.8h, v0.8h, v13.8h
+	WORD $0x6e211d8e // eor v14.16b, v12.16b, v1.16b
+	WORD $0x6e211daf // eor v15.16b, v13.16b, v1.16b
 	WORD $0x6e6c1dca // bsl v10.16b, v14.16b, v12.16b
 	WORD $0x6e6d1deb // bsl v11.16b, v15.16b, v13.16b
-	WORD $0x4e6a348a // cmgt v10.8h, v4.8h, v10.8h
-	WORD $0x4e6b348b // cmgt v11.8h, v4.8h, v11.8h
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e651d6b // bic v11.16b, v11.16b, v5.16b
-	WORD $0x4e681d8e // bic v14.16b, v12.16b, v8.16b
-	WORD $0x4e681daf // bic v15.16b, v13.16b, v8.16b
-	WORD $0x4e6935ce // cmgt v14.8h, v14.8h, v9.8h
-	WORD $0x4e6935ef // cmgt v15.8h, v15.8h, v9.8h
+	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
+	WORD $0x4e6b350b // cmgt v11.8h, v8.8h, v11.8h
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e691d6b // bic v11.16b, v11.16b, v9.16b
+	WORD $0x4e621d8e // bic v14.16b, v12.16b, v2.16b
+	WORD $0x4e621daf // bic v15.16b, v13.16b, v2.16b
+	WORD $0x4e6335ce // cmgt v14.8h, v14.8h, v3.8h
+	WORD $0x4e6335ef // cmgt v15.8h, v15.8h, v3.8h
 	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
 	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	WORD $0x6e631d8a // bsl v10.16b, v12.16b, v3.16b
-	WORD $0x6e631dab // bsl v11.16b, v13.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	WORD $0x3d80042b // str q11, [x1,#16]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x6e671d8a // bsl v10.16b, v12.16b, v7.16b
+	WORD $0x6e671dab // bsl v11.16b, v13.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x3d80040b // str q11, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-single:
-	WORD $0x3dc0004a // ldr q10, [x2]
-	WORD $0x4e6a34cb // cmgt v11.8h, v6.8h, v10.8h
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+single3:
+	WORD $0x3dc0002a // ldr q10, [x1]
+	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e61356b // cmgt v11.8h, v11.8h, v1.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e6b34ca // cmgt v10.8h, v6.8h, v11.8h
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e6b340a // cmgt v10.8h, v0.8h, v11.8h
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e6a348a // cmgt v10.8h, v4.8h, v10.8h
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x3d80002a // str q10, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x3d80000a // str q10, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x7d40004a // ldr h10, [x2]
-	WORD $0x4e6a34cb // cmgt v11.8h, v6.8h, v10.8h
-	WORD $0x6e271d4c // eor v12.16b, v10.16b, v7.16b
+tail6:
+	WORD $0x7d40002a // ldr h10, [x1]
+	WORD $0x4e6a340b // cmgt v11.8h, v0.8h, v10.8h
+	WORD $0x6e211d4c // eor v12.16b, v10.16b, v1.16b
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
-	WORD $0x4e61356b // cmgt v11.8h, v11.8h, v1.8h
-	WORD $0x4e621d6b // bic v11.16b, v11.16b, v2.16b
-	WORD $0x4e681d4c // bic v12.16b, v10.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e65356b // cmgt v11.8h, v11.8h, v5.8h
+	WORD $0x4e661d6b // bic v11.16b, v11.16b, v6.16b
+	WORD $0x4e621d4c // bic v12.16b, v10.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
-	WORD $0x4e6b34ca // cmgt v10.8h, v6.8h, v11.8h
-	WORD $0x6e271d6c // eor v12.16b, v11.16b, v7.16b
+	WORD $0x6e641d4b // bsl v11.16b, v10.16b, v4.16b
+	WORD $0x4e6b340a // cmgt v10.8h, v0.8h, v11.8h
+	WORD $0x6e211d6c // eor v12.16b, v11.16b, v1.16b
 	WORD $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
-	WORD $0x4e6a348a // cmgt v10.8h, v4.8h, v10.8h
-	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
-	WORD $0x4e681d6c // bic v12.16b, v11.16b, v8.16b
-	WORD $0x4e69358c // cmgt v12.8h, v12.8h, v9.8h
+	WORD $0x4e6a350a // cmgt v10.8h, v8.8h, v10.8h
+	WORD $0x4e691d4a // bic v10.16b, v10.16b, v9.16b
+	WORD $0x4e621d6c // bic v12.16b, v11.16b, v2.16b
+	WORD $0x4e63358c // cmgt v12.8h, v12.8h, v3.8h
 	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x6e631d6a // bsl v10.16b, v11.16b, v3.16b
-	WORD $0x7d00002a // str h10, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x6e671d6a // bsl v10.16b, v11.16b, v7.16b
+	WORD $0x7d00000a // str h10, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4e20f463 // fmax v3.4s, v3.4s, v0.4s
 	WORD $0x4e20f484 // fmax v4.4s, v4.4s, v0.4s
@@ -7739,78 +7460,75 @@ main:
 	WORD $0x4ea1f463 // fmin v3.4s, v3.4s, v1.4s
 	WORD $0x4ea1f484 // fmin v4.4s, v4.4s, v1.4s
 	WORD $0x4ea1f4a5 // fmin v5.4s, v5.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400042 // ldr d2, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
 	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400042 // ldr s2, [x2]
-	WORD $0x4e20f442 // fmax v2.4s, v2.4s, v0.4s
-	WORD $0x4ea1f442 // fmin v2.4s, v2.4s, v1.4s
-	WORD $0xbd000022 // str s2, [x1]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400022 // ldr s2, [x1]
+	WORD $0x4e20f440 // fmax v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·ClampFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD scalars_Lo+40(FP), R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	MOVD scalars_Hi+48(FP), R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00042 // ldr q2, [x2]
-	WORD $0x3dc00443 // ldr q3, [x2,#16]
-	WORD $0x3dc00844 // ldr q4, [x2,#32]
-	WORD $0x3dc00c45 // ldr q5, [x2,#48]
+main1:
+	WORD $0x3dc00022 // ldr q2, [x1]
+	WORD $0x3dc00423 // ldr q3, [x1,#16]
+	WORD $0x3dc00824 // ldr q4, [x1,#32]
+	WORD $0x3dc00c25 // ldr q5, [x1,#48]
 	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
 	WORD $0x4e60f463 // fmax v3.2d, v3.2d, v0.2d
 	WORD $0x4e60f484 // fmax v4.2d, v4.2d, v0.2d
@@ -7819,55 +7537,49 @@ main:
 	WORD $0x4ee1f463 // fmin v3.2d, v3.2d, v1.2d
 	WORD $0x4ee1f484 // fmin v4.2d, v4.2d, v1.2d
 	WORD $0x4ee1f4a5 // fmin v5.2d, v5.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x3d800423 // str q3, [x1,#16]
-	WORD $0x3d800824 // str q4, [x1,#32]
-	WORD $0x3d800c25 // str q5, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x3d800804 // str q4, [x0,#32]
+	WORD $0x3d800c05 // str q5, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00042 // ldr q2, [x2]
+single3:
+	WORD $0x3dc00022 // ldr q2, [x1]
 	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
 	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400042 // ldr d2, [x2]
-	WORD $0x4e60f442 // fmax v2.2d, v2.2d, v0.2d
-	WORD $0x4ee1f442 // fmin v2.2d, v2.2d, v1.2d
-	WORD $0xfd000022 // str d2, [x1]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400022 // ldr d2, [x1]
+	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
+	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FloorFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -7877,12 +7589,15 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -7935,20 +7650,20 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -7975,21 +7690,18 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -8016,39 +7728,35 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FloorFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -8089,20 +7797,20 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -8123,21 +7831,18 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -8158,35 +7863,31 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FloorFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -8199,80 +7900,77 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FloorBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -8317,22 +8015,22 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
@@ -8344,19 +8042,18 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
@@ -8368,170 +8065,159 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FloorFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
 	WORD $0x4e219821 // frintm v1.4s, v1.4s
 	WORD $0x4e219842 // frintm v2.4s, v2.4s
 	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FloorFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
 	WORD $0x4e619821 // frintm v1.2d, v1.2d
 	WORD $0x4e619842 // frintm v2.2d, v2.2d
 	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·CeilFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -8541,12 +8227,15 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -8599,20 +8288,20 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -8639,21 +8328,18 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -8680,39 +8366,35 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·CeilFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -8753,20 +8435,20 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -8787,21 +8469,18 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -8822,35 +8501,31 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·CeilFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -8863,80 +8538,77 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·CeilBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -8981,22 +8653,22 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
@@ -9008,19 +8680,18 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
@@ -9032,170 +8703,159 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·CeilFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
 	WORD $0x4ea18821 // frintp v1.4s, v1.4s
 	WORD $0x4ea18842 // frintp v2.4s, v2.4s
 	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·CeilFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
 	WORD $0x4ee18821 // frintp v1.2d, v1.2d
 	WORD $0x4ee18842 // frintp v2.2d, v2.2d
 	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·TruncFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -9205,12 +8865,15 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -9263,20 +8926,20 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -9303,21 +8966,18 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -9344,39 +9004,35 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·TruncFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -9417,20 +9073,20 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -9451,21 +9107,18 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -9486,35 +9139,31 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·TruncFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -9527,80 +9176,77 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·TruncBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -9645,22 +9291,22 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea19863 // frintz v3.4s, v3.4s
@@ -9672,19 +9318,18 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea19863 // frintz v3.4s, v3.4s
@@ -9696,170 +9341,159 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4ea19863 // frintz v3.4s, v3.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·TruncFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
 	WORD $0x4ea19821 // frintz v1.4s, v1.4s
 	WORD $0x4ea19842 // frintz v2.4s, v2.4s
 	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·TruncFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
 	WORD $0x4ee19821 // frintz v1.2d, v1.2d
 	WORD $0x4ee19842 // frintz v2.2d, v2.2d
 	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·RoundToEvenFloat8E4M3NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x3f803f803f803f80, $0x3f803f803f803f80, V0
 	VMOVQ $0x4000400040004000, $0x4000400040004000, V1
 	VMOVQ $0x4380000043800000, $0x4380000043800000, V2
@@ -9869,12 +9503,15 @@ start:
 	VMOVQ $0xa0000000a000000, $0xa0000000a000000, V6
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V7
 	VMOVQ $0x8000000080, $0x8000000080, V8
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400049 // ldr s9, [x2]
-	WORD $0xbd40044a // ldr s10, [x2,#4]
+main1:
+	WORD $0xbd400029 // ldr s9, [x1]
+	WORD $0xbd40042a // ldr s10, [x1,#4]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
@@ -9927,20 +9564,20 @@ main:
 	WORD $0x0e61294a // xtn v10.4h, v10.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
 	WORD $0x0e21294a // xtn v10.8b, v10.8h
-	WORD $0xbd000029 // str s9, [x1]
-	WORD $0xbd00042a // str s10, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0xbd00040a // str s10, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400049 // ldr s9, [x2]
+single3:
+	WORD $0xbd400029 // ldr s9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -9967,21 +9604,18 @@ single:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0xbd000029 // str s9, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000009 // str s9, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400049 // ldr b9, [x2]
+tail6:
+	WORD $0x3d400029 // ldr b9, [x1]
 	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
 	WORD $0x4f175529 // shl v9.8h, v9.8h, #7
 	WORD $0x4e201d2a // and v10.16b, v9.16b, v0.16b
@@ -10008,39 +9642,35 @@ tail:
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x0e612929 // xtn v9.4h, v9.4s
 	WORD $0x0e212929 // xtn v9.8b, v9.8h
-	WORD $0x3d000029 // str b9, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000009 // str b9, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·RoundToEvenFloat8E5M2NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x4780000047800000, $0x4780000047800000, V0
 	VMOVQ $0x7f8000007f800000, $0x7f8000007f800000, V1
 	VMOVQ $0x3880000038800000, $0x3880000038800000, V2
 	VMOVQ $0xa8000000a800000, $0xa8000000a800000, V3
 	VMOVQ $0x7f0000007f, $0x7f0000007f, V4
 	VMOVQ $0x8000000080, $0x8000000080, V5
-	CMP $8, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-main:
-	WORD $0xbd400046 // ldr s6, [x2]
-	WORD $0xbd400447 // ldr s7, [x2,#4]
+main1:
+	WORD $0xbd400026 // ldr s6, [x1]
+	WORD $0xbd400427 // ldr s7, [x1,#4]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
@@ -10081,20 +9711,20 @@ main:
 	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
 	WORD $0x0e2128e7 // xtn v7.8b, v7.8h
-	WORD $0xbd000026 // str s6, [x1]
-	WORD $0xbd000427 // str s7, [x1,#4]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0xbd000407 // str s7, [x0,#4]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400046 // ldr s6, [x2]
+single3:
+	WORD $0xbd400026 // ldr s6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -10115,21 +9745,18 @@ single:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0xbd000026 // str s6, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xbd000006 // str s6, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT tail_done
+after_single4:
+	CBZ R2, after_tail5
 
-tail:
-	WORD $0x3d400046 // ldr b6, [x2]
+tail6:
+	WORD $0x3d400026 // ldr b6, [x1]
 	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
 	WORD $0x4f1854c6 // shl v6.8h, v6.8h, #8
 	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
@@ -10150,35 +9777,31 @@ tail:
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
 	WORD $0x0e2128c6 // xtn v6.8b, v6.8h
-	WORD $0x3d000026 // str b6, [x1]
-	ADD $1, R1
-	ADD $1, R2
-	SUB $1, R0
-	CMP $1, R0
-	BGE tail
+	WORD $0x3d000006 // str b6, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
+	WORD $0x91000421 // add x1, x1, #0x1
+	WORD $0xd1000442 // sub x2, x2, #0x1
+	WORD $0xf100045f // cmp x2, #0x1
+	BGE tail6
 
-tail_done:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·RoundToEvenFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400441 // ldr d1, [x2,#8]
-	WORD $0xfd400842 // ldr d2, [x2,#16]
-	WORD $0xfd400c43 // ldr d3, [x2,#24]
+main1:
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400421 // ldr d1, [x1,#8]
+	WORD $0xfd400822 // ldr d2, [x1,#16]
+	WORD $0xfd400c23 // ldr d3, [x1,#24]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
 	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
@@ -10191,80 +9814,77 @@ main:
 	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
 	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
 	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000421 // str d1, [x1,#8]
-	WORD $0xfd000822 // str d2, [x1,#16]
-	WORD $0xfd000c23 // str d3, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000401 // str d1, [x0,#8]
+	WORD $0xfd000802 // str d2, [x0,#16]
+	WORD $0xfd000c03 // str d3, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400040 // ldr d0, [x2]
+single3:
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400020 // ldr h0, [x1]
 	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
 	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x7d000020 // str h0, [x1]
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·RoundToEvenBFloat16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
-
-start:
 	VMOVQ $0x100000001, $0x100000001, V0
 	VMOVQ $0x7fff00007fff, $0x7fff00007fff, V1
 	VMOVQ $0x7fc000007fc00000, $0x7fc000007fc00000, V2
-	CMP $16, R0
-	BLT main_done
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-main:
-	WORD $0xfd400043 // ldr d3, [x2]
-	WORD $0xfd400444 // ldr d4, [x2,#8]
-	WORD $0xfd400845 // ldr d5, [x2,#16]
-	WORD $0xfd400c46 // ldr d6, [x2,#24]
+main1:
+	WORD $0xfd400023 // ldr d3, [x1]
+	WORD $0xfd400424 // ldr d4, [x1,#8]
+	WORD $0xfd400825 // ldr d5, [x1,#16]
+	WORD $0xfd400c26 // ldr d6, [x1,#24]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
 	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
@@ -10309,22 +9929,22 @@ main:
 	WORD $0x0e612884 // xtn v4.4h, v4.4s
 	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
 	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0xfd000023 // str d3, [x1]
-	WORD $0xfd000424 // str d4, [x1,#8]
-	WORD $0xfd000825 // str d5, [x1,#16]
-	WORD $0xfd000c26 // str d6, [x1,#24]
-	ADD $32, R1
-	ADD $32, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0xfd000404 // str d4, [x0,#8]
+	WORD $0xfd000805 // str d5, [x0,#16]
+	WORD $0xfd000c06 // str d6, [x0,#24]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xfd400043 // ldr d3, [x2]
+single3:
+	WORD $0xfd400023 // ldr d3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
@@ -10336,19 +9956,18 @@ single:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xfd000023 // str d3, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0xfd000003 // str d3, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400043 // ldr s3, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xbd400023 // ldr s3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
@@ -10360,159 +9979,154 @@ single_done:
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0xbd000023 // str s3, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+	WORD $0xbd000003 // str s3, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400043 // ldr h3, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0x7d400023 // ldr h3, [x1]
 	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
 	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
 	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x7d000023 // str h3, [x1]
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
+	WORD $0x0e612800 // xtn v0.4h, v0.4s
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·RoundToEvenFloat32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
 	WORD $0x4e218821 // frintn v1.4s, v1.4s
 	WORD $0x4e218842 // frintn v2.4s, v2.4s
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
 	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0xbd000020 // str s0, [x1]
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·RoundToEvenFloat64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
 	WORD $0x4e618800 // frintn v0.2d, v0.2d
 	WORD $0x4e618821 // frintn v1.2d, v1.2d
 	WORD $0x4e618842 // frintn v2.2d, v2.2d
 	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
 	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
 	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0xfd000020 // str d0, [x1]
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET

@@ -4,3290 +4,3414 @@
 
 #include "textflag.h"
 
-// func SwapBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS Y7, 96(DX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	VMOVUPS  Y4, (DX)
-	VMOVUPS  Y5, 32(DX)
-	VMOVUPS  Y6, 64(DX)
-	VMOVUPS  Y7, 96(DX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (CX), Y1
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, (DX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, (CX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (DX), X0
-	VMOVUPS (CX), X1
-	VMOVUPS X0, (CX)
-	VMOVUPS X1, (DX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $16
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (AX), X1
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, (CX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD (DX), X0
-	VMOVSD (CX), X1
-	VMOVSD X0, (CX)
-	VMOVSD X1, (DX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+8, AX
+fewer7:
+	CMPQ DX, $8
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (AX), X1
+	VMOVSD X0, (AX)
+	VMOVSD X1, (CX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS (DX), X0
-	VMOVSS (CX), X1
-	VMOVSS X0, (CX)
-	VMOVSS X1, (DX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+4, AX
+fewer8:
+	CMPQ DX, $4
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (AX), X1
+	VMOVSS X0, (AX)
+	VMOVSS X1, (CX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (CX), X1
-	VPEXTRW      $0x00, X0, (CX)
-	VPEXTRW      $0x00, X1, (DX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ DX, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (AX), X1
+	VPEXTRW $0, X0, (AX)
+	VPEXTRW $0, X1, (CX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPBROADCASTB (CX), X1
-	VPEXTRB      $0x00, X0, (CX)
-	VPEXTRB      $0x00, X1, (DX)
+fewer10:
+	CMPQ DX, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X0
+	VPBROADCASTB (AX), X1
+	VPEXTRB $0, X0, (AX)
+	VPEXTRB $0, X1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS Y7, 96(DX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	VMOVUPS  Y4, (DX)
-	VMOVUPS  Y5, 32(DX)
-	VMOVUPS  Y6, 64(DX)
-	VMOVUPS  Y7, 96(DX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (CX), Y1
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, (DX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, (CX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VMOVUPS (CX), X1
-	VMOVUPS X0, (CX)
-	VMOVUPS X1, (DX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (AX), X1
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, (CX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
-	VMOVSD (CX), X1
-	VMOVSD X0, (CX)
-	VMOVSD X1, (DX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (AX), X1
+	VMOVSD X0, (AX)
+	VMOVSD X1, (CX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
-	VMOVSS (CX), X1
-	VMOVSS X0, (CX)
-	VMOVSS X1, (DX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (AX), X1
+	VMOVSS X0, (AX)
+	VMOVSS X1, (CX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (CX), X1
-	VPEXTRW      $0x00, X0, (CX)
-	VPEXTRW      $0x00, X1, (DX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (AX), X1
+	VPEXTRW $0, X0, (AX)
+	VPEXTRW $0, X1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS Y7, 96(DX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	VMOVUPS  Y4, (DX)
-	VMOVUPS  Y5, 32(DX)
-	VMOVUPS  Y6, 64(DX)
-	VMOVUPS  Y7, 96(DX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (CX), Y1
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, (DX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, (CX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VMOVUPS (CX), X1
-	VMOVUPS X0, (CX)
-	VMOVUPS X1, (DX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (AX), X1
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, (CX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (CX), X1
-	VMOVSD X0, (CX)
-	VMOVSD X1, (DX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (AX), X1
+	VMOVSD X0, (AX)
+	VMOVSD X1, (CX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (CX), X1
-	VMOVSS X0, (CX)
-	VMOVSS X1, (DX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (AX), X1
+	VMOVSS X0, (AX)
+	VMOVSS X1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS Y7, 96(DX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	VMOVUPS  Y4, (DX)
-	VMOVUPS  Y5, 32(DX)
-	VMOVUPS  Y6, 64(DX)
-	VMOVUPS  Y7, 96(DX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (CX), Y1
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, (DX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, (CX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VMOVUPS (CX), X1
-	VMOVUPS X0, (CX)
-	VMOVUPS X1, (DX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (AX), X1
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, (CX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (CX), X1
-	VMOVSD X0, (CX)
-	VMOVSD X1, (DX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (AX), X1
+	VMOVSD X0, (AX)
+	VMOVSD X1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS Y7, 96(DX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	VMOVUPS  Y4, (DX)
-	VMOVUPS  Y5, 32(DX)
-	VMOVUPS  Y6, 64(DX)
-	VMOVUPS  Y7, 96(DX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (CX), Y1
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, (DX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, (CX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (DX), X0
-	VMOVUPS (CX), X1
-	VMOVUPS X0, (CX)
-	VMOVUPS X1, (DX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (AX), X1
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, (CX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD (DX), X0
-	VMOVSD (CX), X1
-	VMOVSD X0, (CX)
-	VMOVSD X1, (DX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+4, AX
+fewer7:
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (AX), X1
+	VMOVSD X0, (AX)
+	VMOVSD X1, (CX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS (DX), X0
-	VMOVSS (CX), X1
-	VMOVSS X0, (CX)
-	VMOVSS X1, (DX)
-	ADDQ   $+4, CX
-	ADDQ   $+4, DX
-	SUBQ   $+2, AX
+fewer8:
+	CMPQ DX, $2
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (AX), X1
+	VMOVSS X0, (AX)
+	VMOVSS X1, (CX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTW (DX), X0
-	VPBROADCASTW (CX), X1
-	VPEXTRW      $0x00, X0, (CX)
-	VPEXTRW      $0x00, X1, (DX)
+fewer9:
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTW (CX), X0
+	VPBROADCASTW (AX), X1
+	VPEXTRW $0, X0, (AX)
+	VPEXTRW $0, X1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS Y7, 96(DX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	VMOVUPS  Y4, (DX)
-	VMOVUPS  Y5, 32(DX)
-	VMOVUPS  Y6, 64(DX)
-	VMOVUPS  Y7, 96(DX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (CX), Y1
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, (DX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, (CX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS (DX), X0
-	VMOVUPS (CX), X1
-	VMOVUPS X0, (CX)
-	VMOVUPS X1, (DX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (AX), X1
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, (CX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD (DX), X0
-	VMOVSD (CX), X1
-	VMOVSD X0, (CX)
-	VMOVSD X1, (DX)
-	ADDQ   $+8, CX
-	ADDQ   $+8, DX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (AX), X1
+	VMOVSD X0, (AX)
+	VMOVSD X1, (CX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS (DX), X0
-	VMOVSS (CX), X1
-	VMOVSS X0, (CX)
-	VMOVSS X1, (DX)
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VMOVSS (CX), X0
+	VMOVSS (AX), X1
+	VMOVSS X0, (AX)
+	VMOVSS X1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	ADDQ    AX, AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), BX
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVUPS (DX), Y0
-	VMOVUPS 32(DX), Y1
-	VMOVUPS 64(DX), Y2
-	VMOVUPS 96(DX), Y3
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	VMOVUPS 64(CX), Y6
-	VMOVUPS 96(CX), Y7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, 32(CX)
-	VMOVUPS Y2, 64(CX)
-	VMOVUPS Y3, 96(CX)
-	VMOVUPS Y4, (DX)
-	VMOVUPS Y5, 32(DX)
-	VMOVUPS Y6, 64(DX)
-	VMOVUPS Y7, 96(DX)
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	VMOVUPS 64(CX), Y2
+	VMOVUPS 96(CX), Y3
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y1, 32(CX)
-	VMOVNTPS Y2, 64(CX)
-	VMOVNTPS Y3, 96(CX)
-	VMOVUPS  Y4, (DX)
-	VMOVUPS  Y5, 32(DX)
-	VMOVUPS  Y6, 64(DX)
-	VMOVUPS  Y7, 96(DX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
+	VMOVUPS Y4, (CX)
+	VMOVUPS Y5, 32(CX)
+	VMOVUPS Y6, 64(CX)
+	VMOVUPS Y7, 96(CX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ DX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Y0
-	VMOVUPS (CX), Y1
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y1, (DX)
-	ADDQ    $+32, CX
-	ADDQ    $+32, DX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS (CX), Y0
+	VMOVUPS (AX), Y1
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, (CX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+	CMPQ DX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS (DX), X0
-	VMOVUPS (CX), X1
-	VMOVUPS X0, (CX)
-	VMOVUPS X1, (DX)
-	ADDQ    $+16, CX
-	ADDQ    $+16, DX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVUPS (CX), X0
+	VMOVUPS (AX), X1
+	VMOVUPS X0, (AX)
+	VMOVUPS X1, (CX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD (DX), X0
-	VMOVSD (CX), X1
-	VMOVSD X0, (CX)
-	VMOVSD X1, (DX)
+fewer7:
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSD (CX), X0
+	VMOVSD (AX), X1
+	VMOVSD X0, (AX)
+	VMOVSD X1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VMOVQ        BX, X0
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VMOVQ CX, X0
 	VPBROADCASTB X0, Y0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ n+0(FP), CX
+	CMPQ CX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y0, 32(CX)
-	VMOVUPS Y0, 64(CX)
-	VMOVUPS Y0, 96(CX)
-	ADDQ    $+128, CX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, 32(AX)
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y0, 32(CX)
-	VMOVNTPS Y0, 64(CX)
-	VMOVNTPS Y0, 96(CX)
-	ADDQ     $+128, CX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	VMOVNTPS Y0, 64(AX)
+	VMOVNTPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ CX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	SUBQ    $+16, AX
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	CMPQ CX, $16
+	JLT fewer7
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under16:
-	CMPQ   AX, $+8
-	JLT    under8
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	SUBQ   $+8, AX
+fewer7:
+	CMPQ CX, $8
+	JLT fewer8
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	SUBQ   $+4, AX
+fewer8:
+	CMPQ CX, $4
+	JLT fewer9
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under4:
-	CMPQ    AX, $+2
-	JLT     under2
-	VPEXTRW $0x00, X0, (CX)
-	ADDQ    $+2, CX
-	SUBQ    $+2, AX
+fewer9:
+	CMPQ CX, $2
+	JLT fewer10
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VPEXTRB $0x00, X0, (CX)
+fewer10:
+	CMPQ CX, $1
+	JLT fewer11
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VMOVQ        BX, X0
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VMOVQ CX, X0
 	VPBROADCASTW X0, Y0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), CX
+	CMPQ CX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y0, 32(CX)
-	VMOVUPS Y0, 64(CX)
-	VMOVUPS Y0, 96(CX)
-	ADDQ    $+128, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, 32(AX)
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y0, 32(CX)
-	VMOVNTPS Y0, 64(CX)
-	VMOVNTPS Y0, 96(CX)
-	ADDQ     $+128, CX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	VMOVNTPS Y0, 64(AX)
+	VMOVNTPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ CX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	SUBQ    $+8, AX
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	CMPQ CX, $8
+	JLT fewer7
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under8:
-	CMPQ   AX, $+4
-	JLT    under4
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	SUBQ   $+4, AX
+fewer7:
+	CMPQ CX, $4
+	JLT fewer8
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	SUBQ   $+2, AX
+fewer8:
+	CMPQ CX, $2
+	JLT fewer9
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under2:
-	CMPQ    AX, $+1
-	JLT     done
-	VPEXTRW $0x00, X0, (CX)
+fewer9:
+	CMPQ CX, $1
+	JLT fewer10
+	VPEXTRW $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VMOVQ        BX, X0
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VMOVQ CX, X0
 	VPBROADCASTD X0, Y0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), CX
+	CMPQ CX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y0, 32(CX)
-	VMOVUPS Y0, 64(CX)
-	VMOVUPS Y0, 96(CX)
-	ADDQ    $+128, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, 32(AX)
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y0, 32(CX)
-	VMOVNTPS Y0, 64(CX)
-	VMOVNTPS Y0, 96(CX)
-	ADDQ     $+128, CX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	VMOVNTPS Y0, 64(AX)
+	VMOVNTPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ CX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	SUBQ $8, CX
+	CMPQ CX, $8
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	SUBQ    $+4, AX
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	CMPQ   AX, $+2
-	JLT    under2
-	VMOVSD X0, (CX)
-	ADDQ   $+8, CX
-	SUBQ   $+2, AX
+fewer7:
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSD X0, (AX)
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSS X0, (CX)
+fewer8:
+	CMPQ CX, $1
+	JLT fewer9
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VMOVQ        BX, X0
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VMOVQ CX, X0
 	VPBROADCASTQ X0, Y0
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), CX
+	CMPQ CX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y0, 32(CX)
-	VMOVUPS Y0, 64(CX)
-	VMOVUPS Y0, 96(CX)
-	ADDQ    $+128, CX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y0, 32(AX)
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y0, (CX)
-	VMOVNTPS Y0, 32(CX)
-	VMOVNTPS Y0, 64(CX)
-	VMOVNTPS Y0, 96(CX)
-	ADDQ     $+128, CX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y0, (AX)
+	VMOVNTPS Y0, 32(AX)
+	VMOVNTPS Y0, 64(AX)
+	VMOVNTPS Y0, 96(AX)
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ CX, $4
+	JLT after_single5
 
-single:
-	VMOVUPS Y0, (CX)
-	ADDQ    $+32, CX
-	SUBQ    $+4, AX
-	CMPQ    AX, $+4
-	JGE     single
+single4:
+	VMOVUPS Y0, (AX)
+	ADDQ $32, AX
+	SUBQ $4, CX
+	CMPQ CX, $4
+	JGE single4
 
-single_done:
-	CMPQ    AX, $+1
-	JLT     done
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVUPS X0, (CX)
-	ADDQ    $+16, CX
-	SUBQ    $+2, AX
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVUPS X0, (AX)
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	CMPQ   AX, $+1
-	JLT    done
-	VMOVSD X0, (CX)
+fewer7:
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VMOVQ        BX, X0
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VMOVQ CX, X0
 	VPBROADCASTW X0, Y0
-	MOVQ         scalars_Lo+40(FP), BX
-	SHRQ         $0x10, BX
-	VMOVQ        BX, X1
+	MOVQ scalars_Lo+40(FP), CX
+	SHRQ $16, CX
+	VMOVQ CX, X1
 	VPBROADCASTW X1, Y1
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ n+0(FP), CX
+	CMPQ CX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
 
-main:
-	TESTQ       DX, DX
-	JNE         stream
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVUPS     Y4, (CX)
-	VMOVUPS     Y2, 32(CX)
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVUPS     Y4, 64(CX)
-	VMOVUPS     Y2, 96(CX)
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVUPS     Y4, 128(CX)
-	VMOVUPS     Y2, 160(CX)
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVUPS     Y4, 192(CX)
-	VMOVUPS     Y2, 224(CX)
-	ADDQ        $+256, CX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
-	JMP         main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y2, 96(AX)
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y2, 160(AX)
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, 192(AX)
+	VMOVUPS Y2, 224(AX)
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVNTPS    Y4, (CX)
-	VMOVNTPS    Y2, 32(CX)
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVNTPS    Y4, 64(CX)
-	VMOVNTPS    Y2, 96(CX)
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVNTPS    Y4, 128(CX)
-	VMOVNTPS    Y2, 160(CX)
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVNTPS    Y4, 192(CX)
-	VMOVNTPS    Y2, 224(CX)
-	ADDQ        $+256, CX
-	SUBQ        $+64, AX
-	CMPQ        AX, $+64
-	JGE         main
+stream2:
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y2, 96(AX)
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVNTPS Y4, 128(AX)
+	VMOVNTPS Y2, 160(AX)
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVNTPS Y4, 192(AX)
+	VMOVNTPS Y2, 224(AX)
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ CX, $16
+	JLT after_single5
 
-single:
-	VPUNPCKLWD  Y1, Y0, Y2
-	VPUNPCKHWD  Y1, Y0, Y3
-	VINSERTI128 $0x01, X3, Y2, Y4
-	VPERM2I128  $0x31, Y3, Y2, Y2
-	VMOVUPS     Y4, (CX)
-	VMOVUPS     Y2, 32(CX)
-	ADDQ        $+64, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+single4:
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	CMPQ        AX, $+8
-	JLT         under8
-	VPUNPCKLWD  X1, X0, X2
-	VPUNPCKHWD  X1, X0, X3
-	VINSERTI128 $0x01, X3, Y2, Y2
-	VMOVUPS     Y2, (CX)
-	ADDQ        $+32, CX
-	SUBQ        $+8, AX
-
-under8:
-	CMPQ       AX, $+4
-	JLT        under4
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	CMPQ CX, $8
+	JLT fewer7
 	VPUNPCKLWD X1, X0, X2
-	VMOVUPS    X2, (CX)
-	ADDQ       $+16, CX
-	SUBQ       $+4, AX
+	VPUNPCKHWD X1, X0, X3
+	VINSERTI128 $1, X3, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under4:
-	CMPQ       AX, $+2
-	JLT        under2
+fewer7:
+	CMPQ CX, $4
+	JLT fewer8
 	VPUNPCKLWD X1, X0, X2
-	VMOVSD     X2, (CX)
-	ADDQ       $+8, CX
-	SUBQ       $+2, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under2:
-	CMPQ       AX, $+1
-	JLT        done
+fewer8:
+	CMPQ CX, $2
+	JLT fewer9
+	VPUNPCKLWD X1, X0, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer9:
+	CMPQ CX, $1
+	JLT fewer10
 	VPUNPCKLWD X1, X0, X0
-	VMOVSS     X0, (CX)
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VMOVQ        BX, X0
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VMOVQ CX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         scalars_Lo+40(FP), BX
-	SHRQ         $0x20, BX
-	VMOVQ        BX, X1
+	MOVQ scalars_Lo+40(FP), CX
+	SHRQ $32, CX
+	VMOVQ CX, X1
 	VPBROADCASTD X1, Y1
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ n+0(FP), CX
+	CMPQ CX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
 
-main:
-	TESTQ      DX, DX
-	JNE        stream
+main1:
+	TESTQ DX, DX
+	JNE stream2
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVUPS    Y2, (CX)
-	VMOVUPS    Y3, 32(CX)
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVUPS    Y2, 64(CX)
-	VMOVUPS    Y3, 96(CX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVUPS    Y2, 128(CX)
-	VMOVUPS    Y3, 160(CX)
+	VMOVUPS Y2, 128(AX)
+	VMOVUPS Y3, 160(AX)
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVUPS    Y2, 192(CX)
-	VMOVUPS    Y3, 224(CX)
-	ADDQ       $+256, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-	JMP        main_done
+	VMOVUPS Y2, 192(AX)
+	VMOVUPS Y3, 224(AX)
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
+stream2:
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVNTPS   Y2, (CX)
-	VMOVNTPS   Y3, 32(CX)
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVNTPS   Y2, 64(CX)
-	VMOVNTPS   Y3, 96(CX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVNTPS   Y2, 128(CX)
-	VMOVNTPS   Y3, 160(CX)
+	VMOVNTPS Y2, 128(AX)
+	VMOVNTPS Y3, 160(AX)
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVNTPS   Y2, 192(CX)
-	VMOVNTPS   Y3, 224(CX)
-	ADDQ       $+256, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
+	VMOVNTPS Y2, 192(AX)
+	VMOVNTPS Y3, 224(AX)
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ CX, $8
+	JLT after_single5
 
-single:
+single4:
 	VPUNPCKLDQ Y1, Y0, Y2
 	VPUNPCKHDQ Y1, Y0, Y3
-	VMOVUPS    Y2, (CX)
-	VMOVUPS    Y3, 32(CX)
-	ADDQ       $+64, CX
-	SUBQ       $+8, AX
-	CMPQ       AX, $+8
-	JGE        single
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	ADDQ $64, AX
+	SUBQ $8, CX
+	CMPQ CX, $8
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	CMPQ       AX, $+4
-	JLT        under4
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	CMPQ CX, $4
+	JLT fewer7
 	VPUNPCKLDQ X1, X0, X2
 	VPUNPCKHDQ X1, X0, X3
-	VMOVUPS    X2, (CX)
-	VMOVUPS    X3, 16(CX)
-	ADDQ       $+32, CX
-	SUBQ       $+4, AX
+	VMOVUPS X2, (AX)
+	VMOVUPS X3, 16(AX)
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	CMPQ       AX, $+2
-	JLT        under2
+fewer7:
+	CMPQ CX, $2
+	JLT fewer8
 	VPUNPCKLDQ X1, X0, X2
-	VMOVUPS    X2, (CX)
-	ADDQ       $+16, CX
-	SUBQ       $+2, AX
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	CMPQ       AX, $+1
-	JLT        done
+fewer8:
+	CMPQ CX, $1
+	JLT fewer9
 	VPUNPCKLDQ X1, X0, X0
-	VMOVSD     X0, (CX)
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VMOVQ        BX, X0
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VMOVQ CX, X0
 	VPBROADCASTQ X0, Y0
-	MOVQ         scalars_Hi+48(FP), BX
-	VMOVQ        BX, X1
+	MOVQ scalars_Hi+48(FP), CX
+	VMOVQ CX, X1
 	VPBROADCASTQ X1, Y1
-	CMPQ         AX, $+16
-	JLT          main_done
+	MOVQ n+0(FP), CX
+	CMPQ CX, $16
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
 
-main:
-	TESTQ       DX, DX
-	JNE         stream
+main1:
+	TESTQ DX, DX
+	JNE stream2
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVUPS     Y2, (CX)
-	VMOVUPS     Y3, 32(CX)
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVUPS     Y2, 64(CX)
-	VMOVUPS     Y3, 96(CX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVUPS     Y2, 128(CX)
-	VMOVUPS     Y3, 160(CX)
+	VMOVUPS Y2, 128(AX)
+	VMOVUPS Y3, 160(AX)
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVUPS     Y2, 192(CX)
-	VMOVUPS     Y3, 224(CX)
-	ADDQ        $+256, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-	JMP         main_done
+	VMOVUPS Y2, 192(AX)
+	VMOVUPS Y3, 224(AX)
+	ADDQ $256, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+	JMP after_main3
 
-stream:
+stream2:
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVNTPS    Y2, (CX)
-	VMOVNTPS    Y3, 32(CX)
+	VMOVNTPS Y2, (AX)
+	VMOVNTPS Y3, 32(AX)
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVNTPS    Y2, 64(CX)
-	VMOVNTPS    Y3, 96(CX)
+	VMOVNTPS Y2, 64(AX)
+	VMOVNTPS Y3, 96(AX)
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVNTPS    Y2, 128(CX)
-	VMOVNTPS    Y3, 160(CX)
+	VMOVNTPS Y2, 128(AX)
+	VMOVNTPS Y3, 160(AX)
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVNTPS    Y2, 192(CX)
-	VMOVNTPS    Y3, 224(CX)
-	ADDQ        $+256, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
+	VMOVNTPS Y2, 192(AX)
+	VMOVNTPS Y3, 224(AX)
+	ADDQ $256, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ CX, $4
+	JLT after_single5
 
-single:
+single4:
 	VPUNPCKLQDQ Y1, Y0, Y2
 	VPUNPCKHQDQ Y1, Y0, Y3
-	VMOVUPS     Y2, (CX)
-	VMOVUPS     Y3, 32(CX)
-	ADDQ        $+64, CX
-	SUBQ        $+4, AX
-	CMPQ        AX, $+4
-	JGE         single
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	ADDQ $64, AX
+	SUBQ $4, CX
+	CMPQ CX, $4
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	CMPQ        AX, $+2
-	JLT         under2
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	CMPQ CX, $2
+	JLT fewer7
 	VPUNPCKLQDQ X1, X0, X2
 	VPUNPCKHQDQ X1, X0, X3
-	VINSERTI128 $0x01, X3, Y2, Y2
-	VMOVUPS     Y2, (CX)
-	ADDQ        $+32, CX
-	SUBQ        $+2, AX
+	VINSERTI128 $1, X3, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	SUBQ $2, CX
 
-under2:
-	CMPQ        AX, $+1
-	JLT         done
+fewer7:
+	CMPQ CX, $1
+	JLT fewer8
 	VPUNPCKLQDQ X1, X0, X0
-	VMOVUPS     X0, (CX)
+	VMOVUPS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVQ    p3+32(FP), SI
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $128
+	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+128
-	JLT     main_done
 
-main:
-	VMOVUPS   (DX), Y1
-	VMOVUPS   32(DX), Y2
-	VMOVUPS   64(DX), Y3
-	VMOVUPS   96(DX), Y4
-	VPCMPEQB  Y0, Y1, Y1
-	VPCMPEQB  Y0, Y2, Y2
-	VPCMPEQB  Y0, Y3, Y3
-	VPCMPEQB  Y0, Y4, Y4
-	VMOVUPS   (BX), Y5
-	VMOVUPS   32(BX), Y6
-	VMOVUPS   64(BX), Y7
-	VMOVUPS   96(BX), Y8
-	VMOVUPS   (SI), Y9
-	VMOVUPS   32(SI), Y10
-	VMOVUPS   64(SI), Y11
-	VMOVUPS   96(SI), Y12
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPCMPEQB Y0, Y1, Y1
+	VPCMPEQB Y0, Y2, Y2
+	VPCMPEQB Y0, Y3, Y3
+	VPCMPEQB Y0, Y4, Y4
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VMOVUPS (BX), Y9
+	VMOVUPS 32(BX), Y10
+	VMOVUPS 64(BX), Y11
+	VMOVUPS 96(BX), Y12
 	VPBLENDVB Y1, Y9, Y5, Y1
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $128, SI
+	CMPQ SI, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	ADDQ     $+128, BX
-	ADDQ     $+128, SI
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $128, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $128, SI
+	CMPQ SI, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ SI, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y1
-	VPCMPEQB  Y0, Y1, Y1
-	VMOVUPS   (BX), Y2
-	VMOVUPS   (SI), Y3
+single4:
+	VMOVUPS (CX), Y1
+	VPCMPEQB Y0, Y1, Y1
+	VMOVUPS (DX), Y2
+	VMOVUPS (BX), Y3
 	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	ADDQ      $+32, BX
-	ADDQ      $+32, SI
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $32, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (DX), X1
-	VPCMPEQB  X0, X1, X1
-	VMOVUPS   (BX), X2
-	VMOVUPS   (SI), X3
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	CMPQ SI, $16
+	JLT fewer7
+	VMOVUPS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VMOVUPS (DX), X2
+	VMOVUPS (BX), X3
 	VPBLENDVB X1, X3, X2, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	ADDQ      $+16, BX
-	ADDQ      $+16, SI
-	SUBQ      $+16, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	ADDQ $16, BX
+	SUBQ $16, SI
 
-under16:
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (DX), X1
-	VPCMPEQB  X0, X1, X1
-	VMOVSD    (BX), X2
-	VMOVSD    (SI), X3
+fewer7:
+	CMPQ SI, $8
+	JLT fewer8
+	VMOVSD (CX), X1
+	VPCMPEQB X0, X1, X1
+	VMOVSD (DX), X2
+	VMOVSD (BX), X3
 	VPBLENDVB X1, X3, X2, X1
-	VMOVSD    X1, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	ADDQ      $+8, BX
-	ADDQ      $+8, SI
-	SUBQ      $+8, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	ADDQ $8, BX
+	SUBQ $8, SI
 
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPCMPEQB  X0, X1, X1
-	VMOVSS    (BX), X2
-	VMOVSS    (SI), X3
+fewer8:
+	CMPQ SI, $4
+	JLT fewer9
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VMOVSS (DX), X2
+	VMOVSS (BX), X3
 	VPBLENDVB X1, X3, X2, X1
-	VMOVSS    X1, (CX)
-	ADDQ      $+4, CX
-	ADDQ      $+4, DX
-	ADDQ      $+4, BX
-	ADDQ      $+4, SI
-	SUBQ      $+4, AX
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $4, CX
+	ADDQ $4, DX
+	ADDQ $4, BX
+	SUBQ $4, SI
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPBROADCASTW (BX), X2
-	VPBROADCASTW (SI), X3
-	VPBLENDVB    X1, X3, X2, X1
-	VPEXTRW      $0x00, X1, (CX)
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	ADDQ         $+2, BX
-	ADDQ         $+2, SI
-	SUBQ         $+2, AX
+fewer9:
+	CMPQ SI, $2
+	JLT fewer10
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPBROADCASTW (DX), X2
+	VPBROADCASTW (BX), X3
+	VPBLENDVB X1, X3, X2, X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	ADDQ $2, CX
+	ADDQ $2, DX
+	ADDQ $2, BX
+	SUBQ $2, SI
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
+fewer10:
+	CMPQ SI, $1
+	JLT fewer11
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
 	VPBROADCASTB (DX), X1
-	VPCMPEQB     X0, X1, X0
-	VPBROADCASTB (BX), X1
-	VPBROADCASTB (SI), X2
-	VPBLENDVB    X0, X2, X1, X0
-	VPEXTRB      $0x00, X0, (CX)
+	VPBROADCASTB (BX), X2
+	VPBLENDVB X0, X2, X1, X0
+	VPEXTRB $0, X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer11:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVQ    p3+32(FP), SI
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $64
+	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+64
-	JLT     main_done
 
-main:
-	VMOVUPS   (DX), X1
-	VMOVUPS   16(DX), X2
-	VMOVUPS   32(DX), X3
-	VMOVUPS   48(DX), X4
-	VPCMPEQB  X0, X1, X1
-	VPCMPEQB  X0, X2, X2
-	VPCMPEQB  X0, X3, X3
-	VPCMPEQB  X0, X4, X4
+main1:
+	VMOVUPS (CX), X1
+	VMOVUPS 16(CX), X2
+	VMOVUPS 32(CX), X3
+	VMOVUPS 48(CX), X4
+	VPCMPEQB X0, X1, X1
+	VPCMPEQB X0, X2, X2
+	VPCMPEQB X0, X3, X3
+	VPCMPEQB X0, X4, X4
 	VPMOVSXBW X1, Y1
 	VPMOVSXBW X2, Y2
 	VPMOVSXBW X3, Y3
 	VPMOVSXBW X4, Y4
-	VMOVUPS   (BX), Y5
-	VMOVUPS   32(BX), Y6
-	VMOVUPS   64(BX), Y7
-	VMOVUPS   96(BX), Y8
-	VMOVUPS   (SI), Y9
-	VMOVUPS   32(SI), Y10
-	VMOVUPS   64(SI), Y11
-	VMOVUPS   96(SI), Y12
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VMOVUPS (BX), Y9
+	VMOVUPS 32(BX), Y10
+	VMOVUPS 64(BX), Y11
+	VMOVUPS 96(BX), Y12
 	VPBLENDVB Y1, Y9, Y5, Y1
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+64, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $64, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $64, SI
+	CMPQ SI, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+64, DX
-	ADDQ     $+128, BX
-	ADDQ     $+128, SI
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $64, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $64, SI
+	CMPQ SI, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ SI, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), X1
-	VPCMPEQB  X0, X1, X1
+single4:
+	VMOVUPS (CX), X1
+	VPCMPEQB X0, X1, X1
 	VPMOVSXBW X1, Y1
-	VMOVUPS   (BX), Y2
-	VMOVUPS   (SI), Y3
+	VMOVUPS (DX), Y2
+	VMOVUPS (BX), Y3
 	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+16, DX
-	ADDQ      $+32, BX
-	ADDQ      $+32, SI
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $16, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (DX), X1
-	VPCMPEQB  X0, X1, X1
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	CMPQ SI, $8
+	JLT fewer7
+	VMOVSD (CX), X1
+	VPCMPEQB X0, X1, X1
 	VPMOVSXBW X1, X1
-	VMOVUPS   (BX), X2
-	VMOVUPS   (SI), X3
+	VMOVUPS (DX), X2
+	VMOVUPS (BX), X3
 	VPBLENDVB X1, X3, X2, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+8, DX
-	ADDQ      $+16, BX
-	ADDQ      $+16, SI
-	SUBQ      $+8, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $8, CX
+	ADDQ $16, DX
+	ADDQ $16, BX
+	SUBQ $8, SI
 
-under8:
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPCMPEQB  X0, X1, X1
+fewer7:
+	CMPQ SI, $4
+	JLT fewer8
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
 	VPMOVSXBW X1, X1
-	VMOVSD    (BX), X2
-	VMOVSD    (SI), X3
+	VMOVSD (DX), X2
+	VMOVSD (BX), X3
 	VPBLENDVB X1, X3, X2, X1
-	VMOVSD    X1, (CX)
-	ADDQ      $+8, CX
-	ADDQ      $+4, DX
-	ADDQ      $+8, BX
-	ADDQ      $+8, SI
-	SUBQ      $+4, AX
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $4, CX
+	ADDQ $8, DX
+	ADDQ $8, BX
+	SUBQ $4, SI
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
+fewer8:
+	CMPQ SI, $2
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBW X1, X1
+	VMOVSS (DX), X2
+	VMOVSS (BX), X3
+	VPBLENDVB X1, X3, X2, X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	ADDQ $2, CX
+	ADDQ $4, DX
+	ADDQ $4, BX
+	SUBQ $2, SI
+
+fewer9:
+	CMPQ SI, $1
+	JLT fewer10
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVSXBW X0, X0
 	VPBROADCASTW (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPMOVSXBW    X1, X1
-	VMOVSS       (BX), X2
-	VMOVSS       (SI), X3
-	VPBLENDVB    X1, X3, X2, X1
-	VMOVSS       X1, (CX)
-	ADDQ         $+4, CX
-	ADDQ         $+2, DX
-	ADDQ         $+4, BX
-	ADDQ         $+4, SI
-	SUBQ         $+2, AX
+	VPBROADCASTW (BX), X2
+	VPBLENDVB X0, X2, X1, X0
+	VPEXTRW $0, X0, (AX)
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPCMPEQB     X0, X1, X0
-	VPMOVSXBW    X0, X0
-	VPBROADCASTW (BX), X1
-	VPBROADCASTW (SI), X2
-	VPBLENDVB    X0, X2, X1, X0
-	VPEXTRW      $0x00, X0, (CX)
+fewer10:
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVQ    p3+32(FP), SI
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVSD    (DX), X1
-	VMOVSD    8(DX), X2
-	VMOVSD    16(DX), X3
-	VMOVSD    24(DX), X4
-	VPCMPEQB  X0, X1, X1
-	VPCMPEQB  X0, X2, X2
-	VPCMPEQB  X0, X3, X3
-	VPCMPEQB  X0, X4, X4
+main1:
+	VMOVSD (CX), X1
+	VMOVSD 8(CX), X2
+	VMOVSD 16(CX), X3
+	VMOVSD 24(CX), X4
+	VPCMPEQB X0, X1, X1
+	VPCMPEQB X0, X2, X2
+	VPCMPEQB X0, X3, X3
+	VPCMPEQB X0, X4, X4
 	VPMOVSXBD X1, Y1
 	VPMOVSXBD X2, Y2
 	VPMOVSXBD X3, Y3
 	VPMOVSXBD X4, Y4
-	VMOVUPS   (BX), Y5
-	VMOVUPS   32(BX), Y6
-	VMOVUPS   64(BX), Y7
-	VMOVUPS   96(BX), Y8
-	VMOVUPS   (SI), Y9
-	VMOVUPS   32(SI), Y10
-	VMOVUPS   64(SI), Y11
-	VMOVUPS   96(SI), Y12
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VMOVUPS (BX), Y9
+	VMOVUPS 32(BX), Y10
+	VMOVUPS 64(BX), Y11
+	VMOVUPS 96(BX), Y12
 	VPBLENDVB Y1, Y9, Y5, Y1
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+32, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $32, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+32, DX
-	ADDQ     $+128, BX
-	ADDQ     $+128, SI
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $32, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ SI, $8
+	JLT after_single5
 
-single:
-	VMOVSD    (DX), X1
-	VPCMPEQB  X0, X1, X1
+single4:
+	VMOVSD (CX), X1
+	VPCMPEQB X0, X1, X1
 	VPMOVSXBD X1, Y1
-	VMOVUPS   (BX), Y2
-	VMOVUPS   (SI), Y3
+	VMOVUPS (DX), Y2
+	VMOVUPS (BX), Y3
 	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+8, DX
-	ADDQ      $+32, BX
-	ADDQ      $+32, SI
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $8, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X1
-	VPCMPEQB  X0, X1, X1
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	CMPQ SI, $4
+	JLT fewer7
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
 	VPMOVSXBD X1, X1
-	VMOVUPS   (BX), X2
-	VMOVUPS   (SI), X3
+	VMOVUPS (DX), X2
+	VMOVUPS (BX), X3
 	VPBLENDVB X1, X3, X2, X1
-	VMOVUPS   X1, (CX)
-	ADDQ      $+16, CX
-	ADDQ      $+4, DX
-	ADDQ      $+16, BX
-	ADDQ      $+16, SI
-	SUBQ      $+4, AX
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $4, CX
+	ADDQ $16, DX
+	ADDQ $16, BX
+	SUBQ $4, SI
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPMOVSXBD    X1, X1
-	VMOVSD       (BX), X2
-	VMOVSD       (SI), X3
-	VPBLENDVB    X1, X3, X2, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+2, DX
-	ADDQ         $+8, BX
-	ADDQ         $+8, SI
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ SI, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBD X1, X1
+	VMOVSD (DX), X2
+	VMOVSD (BX), X3
+	VPBLENDVB X1, X3, X2, X1
+	VMOVSD X1, (AX)
+	ADDQ $8, AX
+	ADDQ $2, CX
+	ADDQ $8, DX
+	ADDQ $8, BX
+	SUBQ $2, SI
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPCMPEQB     X0, X1, X0
-	VPMOVSXBD    X0, X0
-	VMOVSS       (BX), X1
-	VMOVSS       (SI), X2
-	VPBLENDVB    X0, X2, X1, X0
-	VMOVSS       X0, (CX)
+fewer8:
+	CMPQ SI, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVSXBD X0, X0
+	VMOVSS (DX), X1
+	VMOVSS (BX), X2
+	VPBLENDVB X0, X2, X1, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVQ    p3+32(FP), SI
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVSS    (DX), X1
-	VMOVSS    4(DX), X2
-	VMOVSS    8(DX), X3
-	VMOVSS    12(DX), X4
-	VPCMPEQB  X0, X1, X1
-	VPCMPEQB  X0, X2, X2
-	VPCMPEQB  X0, X3, X3
-	VPCMPEQB  X0, X4, X4
+main1:
+	VMOVSS (CX), X1
+	VMOVSS 4(CX), X2
+	VMOVSS 8(CX), X3
+	VMOVSS 12(CX), X4
+	VPCMPEQB X0, X1, X1
+	VPCMPEQB X0, X2, X2
+	VPCMPEQB X0, X3, X3
+	VPCMPEQB X0, X4, X4
 	VPMOVSXBQ X1, Y1
 	VPMOVSXBQ X2, Y2
 	VPMOVSXBQ X3, Y3
 	VPMOVSXBQ X4, Y4
-	VMOVUPS   (BX), Y5
-	VMOVUPS   32(BX), Y6
-	VMOVUPS   64(BX), Y7
-	VMOVUPS   96(BX), Y8
-	VMOVUPS   (SI), Y9
-	VMOVUPS   32(SI), Y10
-	VMOVUPS   64(SI), Y11
-	VMOVUPS   96(SI), Y12
+	VMOVUPS (DX), Y5
+	VMOVUPS 32(DX), Y6
+	VMOVUPS 64(DX), Y7
+	VMOVUPS 96(DX), Y8
+	VMOVUPS (BX), Y9
+	VMOVUPS 32(BX), Y10
+	VMOVUPS 64(BX), Y11
+	VMOVUPS 96(BX), Y12
 	VPBLENDVB Y1, Y9, Y5, Y1
 	VPBLENDVB Y2, Y10, Y6, Y2
 	VPBLENDVB Y3, Y11, Y7, Y3
 	VPBLENDVB Y4, Y12, Y8, Y4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Y1, (CX)
-	VMOVUPS   Y2, 32(CX)
-	VMOVUPS   Y3, 64(CX)
-	VMOVUPS   Y4, 96(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+16, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-	JMP       main_done
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $16, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Y1, (CX)
-	VMOVNTPS Y2, 32(CX)
-	VMOVNTPS Y3, 64(CX)
-	VMOVNTPS Y4, 96(CX)
-	ADDQ     $+128, CX
-	ADDQ     $+16, DX
-	ADDQ     $+128, BX
-	ADDQ     $+128, SI
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+stream2:
+	VMOVNTPS Y1, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $16, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
+after_main3:
+	CMPQ SI, $4
+	JLT after_single5
 
-single:
-	VMOVSS    (DX), X1
-	VPCMPEQB  X0, X1, X1
+single4:
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
 	VPMOVSXBQ X1, Y1
-	VMOVUPS   (BX), Y2
-	VMOVUPS   (SI), Y3
+	VMOVUPS (DX), Y2
+	VMOVUPS (BX), Y3
 	VPBLENDVB Y1, Y3, Y2, Y1
-	VMOVUPS   Y1, (CX)
-	ADDQ      $+32, CX
-	ADDQ      $+4, DX
-	ADDQ      $+32, BX
-	ADDQ      $+32, SI
-	SUBQ      $+4, AX
-	CMPQ      AX, $+4
-	JGE       single
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $4, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $4, SI
+	CMPQ SI, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPMOVSXBQ    X1, X1
-	VMOVUPS      (BX), X2
-	VMOVUPS      (SI), X3
-	VPBLENDVB    X1, X3, X2, X1
-	VMOVUPS      X1, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+2, DX
-	ADDQ         $+16, BX
-	ADDQ         $+16, SI
-	SUBQ         $+2, AX
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	CMPQ SI, $2
+	JLT fewer7
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBQ X1, X1
+	VMOVUPS (DX), X2
+	VMOVUPS (BX), X3
+	VPBLENDVB X1, X3, X2, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $2, CX
+	ADDQ $16, DX
+	ADDQ $16, BX
+	SUBQ $2, SI
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPCMPEQB     X0, X1, X0
-	VPMOVSXBQ    X0, X0
-	VMOVSD       (BX), X1
-	VMOVSD       (SI), X2
-	VPBLENDVB    X0, X2, X1, X0
-	VMOVSD       X0, (CX)
+fewer7:
+	CMPQ SI, $1
+	JLT fewer8
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVSXBQ X0, X0
+	VMOVSD (DX), X1
+	VMOVSD (BX), X2
+	VPBLENDVB X0, X2, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectComplex32AVX2(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y3
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVQ    p3+32(FP), SI
+	VPXOR X0, X0, X0
+	VMOVUPS ·tablea34ecca6fecdfc55+0(SB), Y1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $32
+	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+32
-	JLT     main_done
 
-main:
-	VMOVUPS     (DX), X1
-	VMOVUPS     16(DX), X2
-	VPCMPEQB    X0, X1, X1
-	VPCMPEQB    X0, X2, X2
-	VPMOVSXBW   X1, Y1
-	VPMOVSXBW   X2, Y2
-	VMOVUPS     (BX), Y4
-	VMOVUPS     32(BX), Y5
-	VPSHUFB     Y3, Y4, Y4
-	VPSHUFB     Y3, Y5, Y5
+main1:
+	VMOVUPS (CX), X2
+	VMOVUPS 16(CX), X3
+	VPCMPEQB X0, X2, X2
+	VPCMPEQB X0, X3, X3
+	VPMOVSXBW X2, Y2
+	VPMOVSXBW X3, Y3
+	VMOVUPS (DX), Y4
+	VMOVUPS 32(DX), Y5
+	VPSHUFB Y1, Y4, Y4
+	VPSHUFB Y1, Y5, Y5
 	VPUNPCKLQDQ Y5, Y4, Y6
-	VPERMQ      $0xd8, Y6, Y6
+	VPERMQ $216, Y6, Y6
 	VPUNPCKHQDQ Y5, Y4, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VMOVUPS     64(BX), Y5
-	VMOVUPS     96(BX), Y7
-	VPSHUFB     Y3, Y5, Y5
-	VPSHUFB     Y3, Y7, Y7
+	VPERMQ $216, Y4, Y4
+	VMOVUPS 64(DX), Y5
+	VMOVUPS 96(DX), Y7
+	VPSHUFB Y1, Y5, Y5
+	VPSHUFB Y1, Y7, Y7
 	VPUNPCKLQDQ Y7, Y5, Y8
-	VPERMQ      $0xd8, Y8, Y8
+	VPERMQ $216, Y8, Y8
 	VPUNPCKHQDQ Y7, Y5, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VMOVUPS     (SI), Y7
-	VMOVUPS     32(SI), Y9
-	VPSHUFB     Y3, Y7, Y7
-	VPSHUFB     Y3, Y9, Y9
+	VPERMQ $216, Y5, Y5
+	VMOVUPS (BX), Y7
+	VMOVUPS 32(BX), Y9
+	VPSHUFB Y1, Y7, Y7
+	VPSHUFB Y1, Y9, Y9
 	VPUNPCKLQDQ Y9, Y7, Y10
-	VPERMQ      $0xd8, Y10, Y10
+	VPERMQ $216, Y10, Y10
 	VPUNPCKHQDQ Y9, Y7, Y7
-	VPERMQ      $0xd8, Y7, Y7
-	VMOVUPS     64(SI), Y9
-	VMOVUPS     96(SI), Y11
-	VPSHUFB     Y3, Y9, Y9
-	VPSHUFB     Y3, Y11, Y11
+	VPERMQ $216, Y7, Y7
+	VMOVUPS 64(BX), Y9
+	VMOVUPS 96(BX), Y11
+	VPSHUFB Y1, Y9, Y9
+	VPSHUFB Y1, Y11, Y11
 	VPUNPCKLQDQ Y11, Y9, Y12
-	VPERMQ      $0xd8, Y12, Y12
+	VPERMQ $216, Y12, Y12
 	VPUNPCKHQDQ Y11, Y9, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VPBLENDVB   Y1, Y10, Y6, Y6
-	VPBLENDVB   Y2, Y12, Y8, Y8
-	VPBLENDVB   Y1, Y7, Y4, Y1
-	VPBLENDVB   Y2, Y9, Y5, Y2
-	TESTQ       DI, DI
-	JNE         stream
-	VPUNPCKLWD  Y1, Y6, Y4
-	VPUNPCKHWD  Y1, Y6, Y1
-	VINSERTI128 $0x01, X1, Y4, Y5
-	VPERM2I128  $0x31, Y1, Y4, Y1
-	VMOVUPS     Y5, (CX)
-	VMOVUPS     Y1, 32(CX)
-	VPUNPCKLWD  Y2, Y8, Y1
-	VPUNPCKHWD  Y2, Y8, Y2
-	VINSERTI128 $0x01, X2, Y1, Y4
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVUPS     Y4, 64(CX)
-	VMOVUPS     Y1, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+32, DX
-	ADDQ        $+128, BX
-	ADDQ        $+128, SI
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+	VPERMQ $216, Y9, Y9
+	VPBLENDVB Y2, Y10, Y6, Y6
+	VPBLENDVB Y3, Y12, Y8, Y8
+	VPBLENDVB Y2, Y7, Y4, Y2
+	VPBLENDVB Y3, Y9, Y5, Y3
+	TESTQ DI, DI
+	JNE stream2
+	VPUNPCKLWD Y2, Y6, Y4
+	VPUNPCKHWD Y2, Y6, Y5
+	VINSERTI128 $1, X5, Y4, Y7
+	VPERM2I128 $49, Y5, Y4, Y4
+	VMOVUPS Y7, (AX)
+	VMOVUPS Y4, 32(AX)
+	VPUNPCKLWD Y3, Y8, Y4
+	VPUNPCKHWD Y3, Y8, Y5
+	VINSERTI128 $1, X5, Y4, Y7
+	VPERM2I128 $49, Y5, Y4, Y4
+	VMOVUPS Y7, 64(AX)
+	VMOVUPS Y4, 96(AX)
+	ADDQ $128, AX
+	ADDQ $32, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VPUNPCKLWD  Y1, Y6, Y4
-	VPUNPCKHWD  Y1, Y6, Y1
-	VINSERTI128 $0x01, X1, Y4, Y5
-	VPERM2I128  $0x31, Y1, Y4, Y1
-	VMOVNTPS    Y5, (CX)
-	VMOVNTPS    Y1, 32(CX)
-	VPUNPCKLWD  Y2, Y8, Y1
-	VPUNPCKHWD  Y2, Y8, Y2
-	VINSERTI128 $0x01, X2, Y1, Y4
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVNTPS    Y4, 64(CX)
-	VMOVNTPS    Y1, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+32, DX
-	ADDQ        $+128, BX
-	ADDQ        $+128, SI
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
+stream2:
+	VPUNPCKLWD Y2, Y6, Y4
+	VPUNPCKHWD Y2, Y6, Y2
+	VINSERTI128 $1, X2, Y4, Y5
+	VPERM2I128 $49, Y2, Y4, Y2
+	VMOVNTPS Y5, (AX)
+	VMOVNTPS Y2, 32(AX)
+	VPUNPCKLWD Y3, Y8, Y2
+	VPUNPCKHWD Y3, Y8, Y3
+	VINSERTI128 $1, X3, Y2, Y4
+	VPERM2I128 $49, Y3, Y2, Y2
+	VMOVNTPS Y4, 64(AX)
+	VMOVNTPS Y2, 96(AX)
+	ADDQ $128, AX
+	ADDQ $32, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ SI, $16
+	JLT after_single5
 
-single:
-	VMOVUPS     (DX), X1
-	VPCMPEQB    X0, X1, X1
-	VPMOVSXBW   X1, Y1
-	VMOVUPS     (BX), Y2
-	VMOVUPS     32(BX), Y4
-	VPSHUFB     Y3, Y2, Y2
-	VPSHUFB     Y3, Y4, Y4
-	VPUNPCKLQDQ Y4, Y2, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VPUNPCKHQDQ Y4, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     (SI), Y4
-	VMOVUPS     32(SI), Y6
-	VPSHUFB     Y3, Y4, Y4
-	VPSHUFB     Y3, Y6, Y6
+single4:
+	VMOVUPS (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBW X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VPSHUFB Y1, Y3, Y3
+	VPSHUFB Y1, Y4, Y4
+	VPUNPCKLQDQ Y4, Y3, Y5
+	VPERMQ $216, Y5, Y5
+	VPUNPCKHQDQ Y4, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS (BX), Y4
+	VMOVUPS 32(BX), Y6
+	VPSHUFB Y1, Y4, Y4
+	VPSHUFB Y1, Y6, Y6
 	VPUNPCKLQDQ Y6, Y4, Y7
-	VPERMQ      $0xd8, Y7, Y7
+	VPERMQ $216, Y7, Y7
 	VPUNPCKHQDQ Y6, Y4, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VPBLENDVB   Y1, Y7, Y5, Y5
-	VPBLENDVB   Y1, Y4, Y2, Y1
-	VPUNPCKLWD  Y1, Y5, Y2
-	VPUNPCKHWD  Y1, Y5, Y1
-	VINSERTI128 $0x01, X1, Y2, Y4
-	VPERM2I128  $0x31, Y1, Y2, Y1
-	VMOVUPS     Y4, (CX)
-	VMOVUPS     Y1, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+16, DX
-	ADDQ        $+64, BX
-	ADDQ        $+64, SI
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         single
+	VPERMQ $216, Y4, Y4
+	VPBLENDVB Y2, Y7, Y5, Y5
+	VPBLENDVB Y2, Y4, Y3, Y2
+	VPUNPCKLWD Y2, Y5, Y3
+	VPUNPCKHWD Y2, Y5, Y2
+	VINSERTI128 $1, X2, Y3, Y4
+	VPERM2I128 $49, Y2, Y3, Y2
+	VMOVUPS Y4, (AX)
+	VMOVUPS Y2, 32(AX)
+	ADDQ $64, AX
+	ADDQ $16, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+8
-	JLT          under8
-	VMOVSD       (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPMOVSXBW    X1, X1
-	VMOVUPS      (BX), Y2
-	VPSHUFB      Y3, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X4
-	VMOVUPS      (SI), Y5
-	VPSHUFB      Y3, Y5, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X5
-	VPBLENDVB    X1, X3, X2, X2
-	VPBLENDVB    X1, X5, X4, X1
-	VPUNPCKLWD   X1, X2, X3
-	VPUNPCKHWD   X1, X2, X1
-	VINSERTI128  $0x01, X1, Y3, Y1
-	VMOVUPS      Y1, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+8, DX
-	ADDQ         $+32, BX
-	ADDQ         $+32, SI
-	SUBQ         $+8, AX
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	CMPQ SI, $8
+	JLT fewer7
+	VMOVSD (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBW X2, X2
+	VMOVUPS (DX), Y3
+	VPSHUFB Y1, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VMOVUPS (BX), Y5
+	VPSHUFB Y1, Y5, Y5
+	VPERMQ $216, Y5, Y5
+	VEXTRACTI128 $1, Y5, X6
+	VPBLENDVB X2, X5, X3, X3
+	VPBLENDVB X2, X6, X4, X2
+	VPUNPCKLWD X2, X3, X4
+	VPUNPCKHWD X2, X3, X2
+	VINSERTI128 $1, X2, Y4, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ $32, AX
+	ADDQ $8, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $8, SI
 
-under8:
-	CMPQ       AX, $+4
-	JLT        under4
-	VMOVSS     (DX), X1
-	VPCMPEQB   X0, X1, X1
-	VPMOVSXBW  X1, X1
-	VMOVUPS    (BX), X2
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X2, X2
-	VPSRLDQ    $0x08, X2, X3
-	VMOVUPS    (SI), X4
-	VPSHUFB    ·table85ec1fafcb76d6bd+0(SB), X4, X4
-	VPSRLDQ    $0x08, X4, X5
-	VPBLENDVB  X1, X4, X2, X2
-	VPBLENDVB  X1, X5, X3, X1
-	VPUNPCKLWD X1, X2, X1
-	VMOVUPS    X1, (CX)
-	ADDQ       $+16, CX
-	ADDQ       $+4, DX
-	ADDQ       $+16, BX
-	ADDQ       $+16, SI
-	SUBQ       $+4, AX
+fewer7:
+	CMPQ SI, $4
+	JLT fewer8
+	VMOVSS (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBW X2, X2
+	VMOVUPS (DX), X3
+	VPSHUFB X1, X3, X3
+	VPSRLDQ $8, X3, X4
+	VMOVUPS (BX), X5
+	VPSHUFB X1, X5, X5
+	VPSRLDQ $8, X5, X6
+	VPBLENDVB X2, X5, X3, X3
+	VPBLENDVB X2, X6, X4, X2
+	VPUNPCKLWD X2, X3, X2
+	VMOVUPS X2, (AX)
+	ADDQ $16, AX
+	ADDQ $4, CX
+	ADDQ $16, DX
+	ADDQ $16, BX
+	SUBQ $4, SI
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPMOVSXBW    X1, X1
-	VMOVSD       (BX), X2
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X2, X2
-	VPSRLDQ      $0x08, X2, X3
-	VMOVSD       (SI), X4
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X4, X4
-	VPSRLDQ      $0x08, X4, X5
-	VPBLENDVB    X1, X4, X2, X2
-	VPBLENDVB    X1, X5, X3, X1
-	VPUNPCKLWD   X1, X2, X1
-	VMOVSD       X1, (CX)
-	ADDQ         $+8, CX
-	ADDQ         $+2, DX
-	ADDQ         $+8, BX
-	ADDQ         $+8, SI
-	SUBQ         $+2, AX
+fewer8:
+	CMPQ SI, $2
+	JLT fewer9
+	VPBROADCASTW (CX), X2
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBW X2, X2
+	VMOVSD (DX), X3
+	VPSHUFB X1, X3, X3
+	VPSRLDQ $8, X3, X4
+	VMOVSD (BX), X5
+	VPSHUFB X1, X5, X5
+	VPSRLDQ $8, X5, X6
+	VPBLENDVB X2, X5, X3, X3
+	VPBLENDVB X2, X6, X4, X2
+	VPUNPCKLWD X2, X3, X2
+	VMOVSD X2, (AX)
+	ADDQ $8, AX
+	ADDQ $2, CX
+	ADDQ $8, DX
+	ADDQ $8, BX
+	SUBQ $2, SI
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPCMPEQB     X0, X1, X0
-	VPMOVSXBW    X0, X0
-	VMOVSS       (BX), X1
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X1, X1
-	VPSRLDQ      $0x08, X1, X2
-	VMOVSS       (SI), X3
-	VPSHUFB      ·table85ec1fafcb76d6bd+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VPBLENDVB    X0, X3, X1, X1
-	VPBLENDVB    X0, X4, X2, X0
-	VPUNPCKLWD   X0, X1, X0
-	VMOVSS       X0, (CX)
+fewer9:
+	CMPQ SI, $1
+	JLT fewer10
+	VPBROADCASTB (CX), X2
+	VPCMPEQB X0, X2, X0
+	VPMOVSXBW X0, X0
+	VMOVSS (DX), X2
+	VPSHUFB X1, X2, X2
+	VPSRLDQ $8, X2, X3
+	VMOVSS (BX), X4
+	VPSHUFB X1, X4, X1
+	VPSRLDQ $8, X1, X4
+	VPBLENDVB X0, X1, X2, X1
+	VPBLENDVB X0, X4, X3, X0
+	VPUNPCKLWD X0, X1, X0
+	VMOVSS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer10:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVQ    p3+32(FP), SI
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $16
+	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+16
-	JLT     main_done
 
-main:
-	VMOVSD      (DX), X1
-	VMOVSD      8(DX), X2
-	VPCMPEQB    X0, X1, X1
-	VPCMPEQB    X0, X2, X2
-	VPMOVSXBD   X1, Y1
-	VPMOVSXBD   X2, Y2
-	VMOVUPS     (BX), Y3
-	VMOVUPS     32(BX), Y4
-	VSHUFPS     $0x88, Y4, Y3, Y5
-	VPERMQ      $0xd8, Y5, Y5
-	VSHUFPS     $0xdd, Y4, Y3, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VMOVUPS     64(BX), Y4
-	VMOVUPS     96(BX), Y6
-	VSHUFPS     $0x88, Y6, Y4, Y7
-	VPERMQ      $0xd8, Y7, Y7
-	VSHUFPS     $0xdd, Y6, Y4, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VMOVUPS     (SI), Y6
-	VMOVUPS     32(SI), Y8
-	VSHUFPS     $0x88, Y8, Y6, Y9
-	VPERMQ      $0xd8, Y9, Y9
-	VSHUFPS     $0xdd, Y8, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     64(SI), Y8
-	VMOVUPS     96(SI), Y10
-	VSHUFPS     $0x88, Y10, Y8, Y11
-	VPERMQ      $0xd8, Y11, Y11
-	VSHUFPS     $0xdd, Y10, Y8, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPBLENDVB   Y1, Y9, Y5, Y5
-	VPBLENDVB   Y2, Y11, Y7, Y7
-	VPBLENDVB   Y1, Y6, Y3, Y1
-	VPBLENDVB   Y2, Y8, Y4, Y2
-	TESTQ       DI, DI
-	JNE         stream
-	VPUNPCKLDQ  Y1, Y5, Y3
-	VPUNPCKHDQ  Y1, Y5, Y1
-	VINSERTI128 $0x01, X1, Y3, Y4
-	VPERM2I128  $0x31, Y1, Y3, Y1
-	VMOVUPS     Y4, (CX)
-	VMOVUPS     Y1, 32(CX)
-	VPUNPCKLDQ  Y2, Y7, Y1
-	VPUNPCKHDQ  Y2, Y7, Y2
-	VINSERTI128 $0x01, X2, Y1, Y3
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVUPS     Y3, 64(CX)
-	VMOVUPS     Y1, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+16, DX
-	ADDQ        $+128, BX
-	ADDQ        $+128, SI
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-	JMP         main_done
+main1:
+	VMOVSD (CX), X1
+	VMOVSD 8(CX), X2
+	VPCMPEQB X0, X1, X1
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBD X1, Y1
+	VPMOVSXBD X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
+	VSHUFPS $136, Y4, Y3, Y5
+	VPERMQ $216, Y5, Y5
+	VSHUFPS $221, Y4, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y6
+	VSHUFPS $136, Y6, Y4, Y7
+	VPERMQ $216, Y7, Y7
+	VSHUFPS $221, Y6, Y4, Y4
+	VPERMQ $216, Y4, Y4
+	VMOVUPS (BX), Y6
+	VMOVUPS 32(BX), Y8
+	VSHUFPS $136, Y8, Y6, Y9
+	VPERMQ $216, Y9, Y9
+	VSHUFPS $221, Y8, Y6, Y6
+	VPERMQ $216, Y6, Y6
+	VMOVUPS 64(BX), Y8
+	VMOVUPS 96(BX), Y10
+	VSHUFPS $136, Y10, Y8, Y11
+	VPERMQ $216, Y11, Y11
+	VSHUFPS $221, Y10, Y8, Y8
+	VPERMQ $216, Y8, Y8
+	VPBLENDVB Y1, Y9, Y5, Y5
+	VPBLENDVB Y2, Y11, Y7, Y7
+	VPBLENDVB Y1, Y6, Y3, Y1
+	VPBLENDVB Y2, Y8, Y4, Y2
+	TESTQ DI, DI
+	JNE stream2
+	VPUNPCKLDQ Y1, Y5, Y3
+	VPUNPCKHDQ Y1, Y5, Y4
+	VINSERTI128 $1, X4, Y3, Y6
+	VPERM2I128 $49, Y4, Y3, Y3
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y3, 32(AX)
+	VPUNPCKLDQ Y2, Y7, Y3
+	VPUNPCKHDQ Y2, Y7, Y4
+	VINSERTI128 $1, X4, Y3, Y6
+	VPERM2I128 $49, Y4, Y3, Y3
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $16, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE main1
+	JMP after_main3
 
-stream:
-	VPUNPCKLDQ  Y1, Y5, Y3
-	VPUNPCKHDQ  Y1, Y5, Y1
-	VINSERTI128 $0x01, X1, Y3, Y4
-	VPERM2I128  $0x31, Y1, Y3, Y1
-	VMOVNTPS    Y4, (CX)
-	VMOVNTPS    Y1, 32(CX)
-	VPUNPCKLDQ  Y2, Y7, Y1
-	VPUNPCKHDQ  Y2, Y7, Y2
-	VINSERTI128 $0x01, X2, Y1, Y3
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVNTPS    Y3, 64(CX)
-	VMOVNTPS    Y1, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+16, DX
-	ADDQ        $+128, BX
-	ADDQ        $+128, SI
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
+stream2:
+	VPUNPCKLDQ Y1, Y5, Y3
+	VPUNPCKHDQ Y1, Y5, Y1
+	VINSERTI128 $1, X1, Y3, Y4
+	VPERM2I128 $49, Y1, Y3, Y1
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y1, 32(AX)
+	VPUNPCKLDQ Y2, Y7, Y1
+	VPUNPCKHDQ Y2, Y7, Y2
+	VINSERTI128 $1, X2, Y1, Y3
+	VPERM2I128 $49, Y2, Y1, Y1
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y1, 96(AX)
+	ADDQ $128, AX
+	ADDQ $16, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ SI, $8
+	JLT after_single5
 
-single:
-	VMOVSD      (DX), X1
-	VPCMPEQB    X0, X1, X1
-	VPMOVSXBD   X1, Y1
-	VMOVUPS     (BX), Y2
-	VMOVUPS     32(BX), Y3
-	VSHUFPS     $0x88, Y3, Y2, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VSHUFPS     $0xdd, Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     (SI), Y3
-	VMOVUPS     32(SI), Y5
-	VSHUFPS     $0x88, Y5, Y3, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VSHUFPS     $0xdd, Y5, Y3, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPBLENDVB   Y1, Y6, Y4, Y4
-	VPBLENDVB   Y1, Y3, Y2, Y1
-	VPUNPCKLDQ  Y1, Y4, Y2
-	VPUNPCKHDQ  Y1, Y4, Y1
-	VINSERTI128 $0x01, X1, Y2, Y3
-	VPERM2I128  $0x31, Y1, Y2, Y1
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y1, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+8, DX
-	ADDQ        $+64, BX
-	ADDQ        $+64, SI
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+single4:
+	VMOVSD (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBD X1, Y1
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VSHUFPS $136, Y3, Y2, Y4
+	VPERMQ $216, Y4, Y4
+	VSHUFPS $221, Y3, Y2, Y2
+	VPERMQ $216, Y2, Y2
+	VMOVUPS (BX), Y3
+	VMOVUPS 32(BX), Y5
+	VSHUFPS $136, Y5, Y3, Y6
+	VPERMQ $216, Y6, Y6
+	VSHUFPS $221, Y5, Y3, Y3
+	VPERMQ $216, Y3, Y3
+	VPBLENDVB Y1, Y6, Y4, Y4
+	VPBLENDVB Y1, Y3, Y2, Y1
+	VPUNPCKLDQ Y1, Y4, Y2
+	VPUNPCKHDQ Y1, Y4, Y1
+	VINSERTI128 $1, X1, Y2, Y3
+	VPERM2I128 $49, Y1, Y2, Y1
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $8, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	CMPQ       AX, $+4
-	JLT        under4
-	VMOVSS     (DX), X1
-	VPCMPEQB   X0, X1, X1
-	VPMOVSXBD  X1, X1
-	VMOVUPS    (BX), X2
-	VMOVUPS    16(BX), X3
-	VSHUFPS    $0x88, X3, X2, X4
-	VSHUFPS    $0xdd, X3, X2, X2
-	VMOVUPS    (SI), X3
-	VMOVUPS    16(SI), X5
-	VSHUFPS    $0x88, X5, X3, X6
-	VSHUFPS    $0xdd, X5, X3, X3
-	VPBLENDVB  X1, X6, X4, X4
-	VPBLENDVB  X1, X3, X2, X1
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	CMPQ SI, $4
+	JLT fewer7
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBD X1, X1
+	VMOVUPS (DX), X2
+	VMOVUPS 16(DX), X3
+	VSHUFPS $136, X3, X2, X4
+	VSHUFPS $221, X3, X2, X2
+	VMOVUPS (BX), X3
+	VMOVUPS 16(BX), X5
+	VSHUFPS $136, X5, X3, X6
+	VSHUFPS $221, X5, X3, X3
+	VPBLENDVB X1, X6, X4, X4
+	VPBLENDVB X1, X3, X2, X1
 	VPUNPCKLDQ X1, X4, X2
 	VPUNPCKHDQ X1, X4, X1
-	VMOVUPS    X2, (CX)
-	VMOVUPS    X1, 16(CX)
-	ADDQ       $+32, CX
-	ADDQ       $+4, DX
-	ADDQ       $+32, BX
-	ADDQ       $+32, SI
-	SUBQ       $+4, AX
+	VMOVUPS X2, (AX)
+	VMOVUPS X1, 16(AX)
+	ADDQ $32, AX
+	ADDQ $4, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $4, SI
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPMOVSXBD    X1, X1
-	VMOVUPS      (BX), X2
-	VPSHUFB      ·table803f275417640135+0(SB), X2, X2
-	VPSRLDQ      $0x08, X2, X3
-	VMOVUPS      (SI), X4
-	VPSHUFB      ·table803f275417640135+0(SB), X4, X4
-	VPSRLDQ      $0x08, X4, X5
-	VPBLENDVB    X1, X4, X2, X2
-	VPBLENDVB    X1, X5, X3, X1
-	VPUNPCKLDQ   X1, X2, X1
-	VMOVUPS      X1, (CX)
-	ADDQ         $+16, CX
-	ADDQ         $+2, DX
-	ADDQ         $+16, BX
-	ADDQ         $+16, SI
-	SUBQ         $+2, AX
+fewer7:
+	CMPQ SI, $2
+	JLT fewer8
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBD X1, X1
+	VMOVUPS (DX), X2
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X2, X2
+	VPSRLDQ $8, X2, X3
+	VMOVUPS (BX), X4
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X4, X4
+	VPSRLDQ $8, X4, X5
+	VPBLENDVB X1, X4, X2, X2
+	VPBLENDVB X1, X5, X3, X1
+	VPUNPCKLDQ X1, X2, X1
+	VMOVUPS X1, (AX)
+	ADDQ $16, AX
+	ADDQ $2, CX
+	ADDQ $16, DX
+	ADDQ $16, BX
+	SUBQ $2, SI
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPCMPEQB     X0, X1, X0
-	VPMOVSXBD    X0, X0
-	VMOVSD       (BX), X1
-	VPSHUFB      ·table803f275417640135+0(SB), X1, X1
-	VPSRLDQ      $0x08, X1, X2
-	VMOVSD       (SI), X3
-	VPSHUFB      ·table803f275417640135+0(SB), X3, X3
-	VPSRLDQ      $0x08, X3, X4
-	VPBLENDVB    X0, X3, X1, X1
-	VPBLENDVB    X0, X4, X2, X0
-	VPUNPCKLDQ   X0, X1, X0
-	VMOVSD       X0, (CX)
+fewer8:
+	CMPQ SI, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVSXBD X0, X0
+	VMOVSD (DX), X1
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X1, X1
+	VPSRLDQ $8, X1, X2
+	VMOVSD (BX), X3
+	VPSHUFB ·tablebe4a87d90f3ee345+0(SB), X3, X3
+	VPSRLDQ $8, X3, X4
+	VPBLENDVB X0, X3, X1, X1
+	VPBLENDVB X0, X4, X2, X0
+	VPUNPCKLDQ X0, X1, X0
+	VMOVSD X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer9:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    p2+24(FP), BX
-	MOVQ    p3+32(FP), SI
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $8
+	JLT after_main3
 	MOVBQZX stream+56(FP), DI
-	VPXOR   X0, X0, X0
-	CMPQ    AX, $+8
-	JLT     main_done
 
-main:
-	VMOVSS      (DX), X1
-	VMOVSS      4(DX), X2
-	VPCMPEQB    X0, X1, X1
-	VPCMPEQB    X0, X2, X2
-	VPMOVSXBQ   X1, Y1
-	VPMOVSXBQ   X2, Y2
-	VMOVUPS     (BX), Y3
-	VMOVUPS     32(BX), Y4
+main1:
+	VMOVSS (CX), X1
+	VMOVSS 4(CX), X2
+	VPCMPEQB X0, X1, X1
+	VPCMPEQB X0, X2, X2
+	VPMOVSXBQ X1, Y1
+	VPMOVSXBQ X2, Y2
+	VMOVUPS (DX), Y3
+	VMOVUPS 32(DX), Y4
 	VPUNPCKLQDQ Y4, Y3, Y5
-	VPERMQ      $0xd8, Y5, Y5
+	VPERMQ $216, Y5, Y5
 	VPUNPCKHQDQ Y4, Y3, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VMOVUPS     64(BX), Y4
-	VMOVUPS     96(BX), Y6
+	VPERMQ $216, Y3, Y3
+	VMOVUPS 64(DX), Y4
+	VMOVUPS 96(DX), Y6
 	VPUNPCKLQDQ Y6, Y4, Y7
-	VPERMQ      $0xd8, Y7, Y7
+	VPERMQ $216, Y7, Y7
 	VPUNPCKHQDQ Y6, Y4, Y4
-	VPERMQ      $0xd8, Y4, Y4
-	VMOVUPS     (SI), Y6
-	VMOVUPS     32(SI), Y8
+	VPERMQ $216, Y4, Y4
+	VMOVUPS (BX), Y6
+	VMOVUPS 32(BX), Y8
 	VPUNPCKLQDQ Y8, Y6, Y9
-	VPERMQ      $0xd8, Y9, Y9
+	VPERMQ $216, Y9, Y9
 	VPUNPCKHQDQ Y8, Y6, Y6
-	VPERMQ      $0xd8, Y6, Y6
-	VMOVUPS     64(SI), Y8
-	VMOVUPS     96(SI), Y10
+	VPERMQ $216, Y6, Y6
+	VMOVUPS 64(BX), Y8
+	VMOVUPS 96(BX), Y10
 	VPUNPCKLQDQ Y10, Y8, Y11
-	VPERMQ      $0xd8, Y11, Y11
+	VPERMQ $216, Y11, Y11
 	VPUNPCKHQDQ Y10, Y8, Y8
-	VPERMQ      $0xd8, Y8, Y8
-	VPBLENDVB   Y1, Y9, Y5, Y5
-	VPBLENDVB   Y2, Y11, Y7, Y7
-	VPBLENDVB   Y1, Y6, Y3, Y1
-	VPBLENDVB   Y2, Y8, Y4, Y2
-	TESTQ       DI, DI
-	JNE         stream
+	VPERMQ $216, Y8, Y8
+	VPBLENDVB Y1, Y9, Y5, Y5
+	VPBLENDVB Y2, Y11, Y7, Y7
+	VPBLENDVB Y1, Y6, Y3, Y1
+	VPBLENDVB Y2, Y8, Y4, Y2
+	TESTQ DI, DI
+	JNE stream2
+	VPUNPCKLQDQ Y1, Y5, Y3
+	VPUNPCKHQDQ Y1, Y5, Y4
+	VINSERTI128 $1, X4, Y3, Y6
+	VPERM2I128 $49, Y4, Y3, Y3
+	VMOVUPS Y6, (AX)
+	VMOVUPS Y3, 32(AX)
+	VPUNPCKLQDQ Y2, Y7, Y3
+	VPUNPCKHQDQ Y2, Y7, Y4
+	VINSERTI128 $1, X4, Y3, Y6
+	VPERM2I128 $49, Y4, Y3, Y3
+	VMOVUPS Y6, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ $128, AX
+	ADDQ $8, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE main1
+	JMP after_main3
+
+stream2:
 	VPUNPCKLQDQ Y1, Y5, Y3
 	VPUNPCKHQDQ Y1, Y5, Y1
-	VINSERTI128 $0x01, X1, Y3, Y4
-	VPERM2I128  $0x31, Y1, Y3, Y1
-	VMOVUPS     Y4, (CX)
-	VMOVUPS     Y1, 32(CX)
+	VINSERTI128 $1, X1, Y3, Y4
+	VPERM2I128 $49, Y1, Y3, Y1
+	VMOVNTPS Y4, (AX)
+	VMOVNTPS Y1, 32(AX)
 	VPUNPCKLQDQ Y2, Y7, Y1
 	VPUNPCKHQDQ Y2, Y7, Y2
-	VINSERTI128 $0x01, X2, Y1, Y3
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVUPS     Y3, 64(CX)
-	VMOVUPS     Y1, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+8, DX
-	ADDQ        $+128, BX
-	ADDQ        $+128, SI
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
-	JMP         main_done
+	VINSERTI128 $1, X2, Y1, Y3
+	VPERM2I128 $49, Y2, Y1, Y1
+	VMOVNTPS Y3, 64(AX)
+	VMOVNTPS Y1, 96(AX)
+	ADDQ $128, AX
+	ADDQ $8, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE main1
 
-stream:
-	VPUNPCKLQDQ Y1, Y5, Y3
-	VPUNPCKHQDQ Y1, Y5, Y1
-	VINSERTI128 $0x01, X1, Y3, Y4
-	VPERM2I128  $0x31, Y1, Y3, Y1
-	VMOVNTPS    Y4, (CX)
-	VMOVNTPS    Y1, 32(CX)
-	VPUNPCKLQDQ Y2, Y7, Y1
-	VPUNPCKHQDQ Y2, Y7, Y2
-	VINSERTI128 $0x01, X2, Y1, Y3
-	VPERM2I128  $0x31, Y2, Y1, Y1
-	VMOVNTPS    Y3, 64(CX)
-	VMOVNTPS    Y1, 96(CX)
-	ADDQ        $+128, CX
-	ADDQ        $+8, DX
-	ADDQ        $+128, BX
-	ADDQ        $+128, SI
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
+after_main3:
+	CMPQ SI, $4
+	JLT after_single5
 
-main_done:
-	CMPQ AX, $+4
-	JLT  single_done
-
-single:
-	VMOVSS      (DX), X1
-	VPCMPEQB    X0, X1, X1
-	VPMOVSXBQ   X1, Y1
-	VMOVUPS     (BX), Y2
-	VMOVUPS     32(BX), Y3
+single4:
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBQ X1, Y1
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
-	VPERMQ      $0xd8, Y4, Y4
+	VPERMQ $216, Y4, Y4
 	VPUNPCKHQDQ Y3, Y2, Y2
-	VPERMQ      $0xd8, Y2, Y2
-	VMOVUPS     (SI), Y3
-	VMOVUPS     32(SI), Y5
+	VPERMQ $216, Y2, Y2
+	VMOVUPS (BX), Y3
+	VMOVUPS 32(BX), Y5
 	VPUNPCKLQDQ Y5, Y3, Y6
-	VPERMQ      $0xd8, Y6, Y6
+	VPERMQ $216, Y6, Y6
 	VPUNPCKHQDQ Y5, Y3, Y3
-	VPERMQ      $0xd8, Y3, Y3
-	VPBLENDVB   Y1, Y6, Y4, Y4
-	VPBLENDVB   Y1, Y3, Y2, Y1
+	VPERMQ $216, Y3, Y3
+	VPBLENDVB Y1, Y6, Y4, Y4
+	VPBLENDVB Y1, Y3, Y2, Y1
 	VPUNPCKLQDQ Y1, Y4, Y2
 	VPUNPCKHQDQ Y1, Y4, Y1
-	VINSERTI128 $0x01, X1, Y2, Y3
-	VPERM2I128  $0x31, Y1, Y2, Y1
-	VMOVUPS     Y3, (CX)
-	VMOVUPS     Y1, 32(CX)
-	ADDQ        $+64, CX
-	ADDQ        $+4, DX
-	ADDQ        $+64, BX
-	ADDQ        $+64, SI
-	SUBQ        $+4, AX
-	CMPQ        AX, $+4
-	JGE         single
+	VINSERTI128 $1, X1, Y2, Y3
+	VPERM2I128 $49, Y1, Y2, Y1
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ $64, AX
+	ADDQ $4, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $4, SI
+	CMPQ SI, $4
+	JGE single4
 
-single_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X1
-	VPCMPEQB     X0, X1, X1
-	VPMOVSXBQ    X1, X1
-	VMOVUPS      (BX), Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VEXTRACTI128 $0x01, Y2, X3
-	VMOVUPS      (SI), Y4
-	VPERMQ       $0xd8, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VPBLENDVB    X1, X4, X2, X2
-	VPBLENDVB    X1, X5, X3, X1
-	VPUNPCKLQDQ  X1, X2, X3
-	VPUNPCKHQDQ  X1, X2, X1
-	VINSERTI128  $0x01, X1, Y3, Y1
-	VMOVUPS      Y1, (CX)
-	ADDQ         $+32, CX
-	ADDQ         $+2, DX
-	ADDQ         $+32, BX
-	ADDQ         $+32, SI
-	SUBQ         $+2, AX
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	CMPQ SI, $2
+	JLT fewer7
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVSXBQ X1, X1
+	VMOVUPS (DX), Y2
+	VPERMQ $216, Y2, Y2
+	VEXTRACTI128 $1, Y2, X3
+	VMOVUPS (BX), Y4
+	VPERMQ $216, Y4, Y4
+	VEXTRACTI128 $1, Y4, X5
+	VPBLENDVB X1, X4, X2, X2
+	VPBLENDVB X1, X5, X3, X1
+	VPUNPCKLQDQ X1, X2, X3
+	VPUNPCKHQDQ X1, X2, X1
+	VINSERTI128 $1, X1, Y3, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ $32, AX
+	ADDQ $2, CX
+	ADDQ $32, DX
+	ADDQ $32, BX
+	SUBQ $2, SI
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X1
-	VPCMPEQB     X0, X1, X0
-	VPMOVSXBQ    X0, X0
-	VMOVUPS      (BX), X1
-	VPSRLDQ      $0x08, X1, X2
-	VMOVUPS      (SI), X3
-	VPSRLDQ      $0x08, X3, X4
-	VPBLENDVB    X0, X3, X1, X1
-	VPBLENDVB    X0, X4, X2, X0
-	VPUNPCKLQDQ  X0, X1, X0
-	VMOVUPS      X0, (CX)
+fewer7:
+	CMPQ SI, $1
+	JLT fewer8
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVSXBQ X0, X0
+	VMOVUPS (DX), X1
+	VPSRLDQ $8, X1, X2
+	VMOVUPS (BX), X3
+	VPSRLDQ $8, X3, X4
+	VPBLENDVB X0, X3, X1, X1
+	VPBLENDVB X0, X4, X2, X0
+	VPUNPCKLQDQ X0, X1, X0
+	VMOVUPS X0, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+fewer8:
+
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterBoolAVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterBoolAVX2(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
-	SHLQ $0x00, SI
-	ADDQ CX, SI
-	SUBQ $+8, SI
-	CMPQ AX, $+8
-	JLT  main_done
+	ADDQ AX, SI
+	CMPQ BX, $8
+	JLT after_main2
 
-main:
-	VMOVSD    (DX), X0
-	VPSLLW    $0x07, X0, X0
-	VPMOVMSKB X0, DI
-	ANDQ      $+255, DI
-	CMPQ      CX, SI
-	JGT       each2
-	LEAQ      ·table6f19df7aeec744c5+0(SB), R8
-	VMOVSD    (BX), X0
-	VMOVSD    (R8)(DI*8), X1
-	VPSHUFB   X1, X0, X0
-	VMOVSD    X0, (CX)
-	POPCNTQ   DI, DI
-	LEAQ      (CX)(DI*1), CX
-	JMP       next1
-
-each2:
-	TZCNTQ       DI, R8
-	JCS          next1
-	VPBROADCASTB (BX)(R8*1), X0
-	VPEXTRB      $0x00, X0, (CX)
-	ADDQ         $+1, CX
-	BLSRQ        DI, DI
-	JMP          each2
-
-next1:
-	ADDQ $+8, DX
-	ADDQ $+8, BX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  main
-
-main_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X0
-	VPSLLW    $0x07, X0, X0
-	VPMOVMSKB X0, SI
-	ANDQ      $+15, SI
+main1:
+	VMOVSD (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, DI
+	XORQ $-1, DI
+	ANDQ $255, DI
+	LEAQ 8(AX), R8
+	CMPQ R8, SI
+	JGT each4
+	LEAQ ·table6f19df7aeec744c5+0(SB), R8
+	VMOVSD (DX), X1
+	VMOVSD (R8)(DI*8), X2
+	VPSHUFB X2, X1, X1
+	VMOVSD X1, (AX)
+	POPCNTQ DI, R8
+	LEAQ (AX)(R8*1), AX
+	JMP next3
 
 each4:
-	TZCNTQ       SI, DI
-	JCS          next3
-	VPBROADCASTB (BX)(DI*1), X0
-	VPEXTRB      $0x00, X0, (CX)
-	ADDQ         $+1, CX
-	BLSRQ        SI, SI
-	JMP          each4
+	TESTQ DI, DI
+	JEQ next3
+	TZCNTQ DI, R8
+	VPBROADCASTB (DX)(R8*1), X1
+	VPEXTRB $0, X1, (AX)
+	ADDQ $1, AX
+	BLSRQ DI, DI
+	JMP each4
 
 next3:
-	ADDQ $+4, DX
-	ADDQ $+4, BX
-	SUBQ $+4, AX
+	ADDQ $8, CX
+	ADDQ $8, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, SI
-	ANDQ         $+3, SI
-
-each6:
-	TZCNTQ       SI, DI
-	JCS          next5
-	VPBROADCASTB (BX)(DI*1), X0
-	VPEXTRB      $0x00, X0, (CX)
-	ADDQ         $+1, CX
-	BLSRQ        SI, SI
-	JMP          each6
-
-next5:
-	ADDQ $+2, DX
-	ADDQ $+2, BX
-	SUBQ $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, AX
-	ANDQ         $+1, AX
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail5
+	CMPQ BX, $4
+	JLT fewer6
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $15, SI
 
 each8:
-	TZCNTQ       AX, DX
-	JCS          done
-	VPBROADCASTB (BX)(DX*1), X0
-	VPEXTRB      $0x00, X0, (CX)
-	ADDQ         $+1, CX
-	BLSRQ        AX, AX
-	JMP          each8
+	TESTQ SI, SI
+	JEQ next7
+	TZCNTQ SI, DI
+	VPBROADCASTB (DX)(DI*1), X1
+	VPEXTRB $0, X1, (AX)
+	ADDQ $1, AX
+	BLSRQ SI, SI
+	JMP each8
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+next7:
+	ADDQ $4, CX
+	ADDQ $4, DX
+	SUBQ $4, BX
+
+fewer6:
+	CMPQ BX, $2
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $3, SI
+
+each11:
+	TESTQ SI, SI
+	JEQ next10
+	TZCNTQ SI, DI
+	VPBROADCASTB (DX)(DI*1), X1
+	VPEXTRB $0, X1, (AX)
+	ADDQ $1, AX
+	BLSRQ SI, SI
+	JMP each11
+
+next10:
+	ADDQ $2, CX
+	ADDQ $2, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer12
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVMSKB X0, CX
+	XORQ $-1, CX
+	ANDQ $1, CX
+
+each14:
+	TESTQ CX, CX
+	JEQ next13
+	TZCNTQ CX, BX
+	VPBROADCASTB (DX)(BX*1), X0
+	VPEXTRB $0, X0, (AX)
+	ADDQ $1, AX
+	BLSRQ CX, CX
+	JMP each14
+
+next13:
+
+fewer12:
+
+after_tail5:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterInt16AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterInt16AVX2(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
+	VPXOR X0, X0, X0
+	VMOVUPS ·bits0202020202020202x4+0(SB), Y1
+	VMOVUPS ·bits0100010001000100x4+0(SB), Y2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
-	SHLQ $0x01, SI
-	ADDQ CX, SI
-	SUBQ $+16, SI
-	CMPQ AX, $+8
-	JLT  main_done
+	SHLQ $1, SI
+	ADDQ AX, SI
+	CMPQ BX, $8
+	JLT after_main2
 
-main:
-	VMOVSD       (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, DI
-	ANDQ         $+255, DI
-	CMPQ         CX, SI
-	JGT          each2
-	LEAQ         ·table6f19df7aeec744c5+0(SB), R8
-	VMOVUPS      (BX), X0
-	VPBROADCASTQ ·bits0202020202020202+0(SB), Y1
-	VPMOVZXBW    (R8)(DI*8), X2
-	VPMULLW      X1, X2, X1
-	VPBROADCASTQ ·bits0100010001000100+0(SB), Y2
-	VPOR         X2, X1, X1
-	VPSHUFB      X1, X0, X0
-	VMOVUPS      X0, (CX)
-	POPCNTQ      DI, DI
-	LEAQ         (CX)(DI*2), CX
-	JMP          next1
-
-each2:
-	TZCNTQ       DI, R8
-	JCS          next1
-	VPBROADCASTW (BX)(R8*2), X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	BLSRQ        DI, DI
-	JMP          each2
-
-next1:
-	ADDQ $+8, DX
-	ADDQ $+16, BX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  main
-
-main_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X0
-	VPSLLW    $0x07, X0, X0
-	VPMOVMSKB X0, SI
-	ANDQ      $+15, SI
+main1:
+	VMOVSD (CX), X3
+	VPCMPEQB X0, X3, X3
+	VPMOVMSKB X3, DI
+	XORQ $-1, DI
+	ANDQ $255, DI
+	LEAQ 16(AX), R8
+	CMPQ R8, SI
+	JGT each4
+	LEAQ ·table6f19df7aeec744c5+0(SB), R8
+	VMOVUPS (DX), X3
+	VPMOVZXBW (R8)(DI*8), X4
+	VPMULLW X1, X4, X4
+	VPOR X2, X4, X4
+	VPSHUFB X4, X3, X3
+	VMOVUPS X3, (AX)
+	POPCNTQ DI, R8
+	LEAQ (AX)(R8*2), AX
+	JMP next3
 
 each4:
-	TZCNTQ       SI, DI
-	JCS          next3
-	VPBROADCASTW (BX)(DI*2), X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	BLSRQ        SI, SI
-	JMP          each4
+	TESTQ DI, DI
+	JEQ next3
+	TZCNTQ DI, R8
+	VPBROADCASTW (DX)(R8*2), X3
+	VPEXTRW $0, X3, (AX)
+	ADDQ $2, AX
+	BLSRQ DI, DI
+	JMP each4
 
 next3:
-	ADDQ $+4, DX
-	ADDQ $+8, BX
-	SUBQ $+4, AX
+	ADDQ $8, CX
+	ADDQ $16, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, SI
-	ANDQ         $+3, SI
-
-each6:
-	TZCNTQ       SI, DI
-	JCS          next5
-	VPBROADCASTW (BX)(DI*2), X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	BLSRQ        SI, SI
-	JMP          each6
-
-next5:
-	ADDQ $+2, DX
-	ADDQ $+4, BX
-	SUBQ $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, AX
-	ANDQ         $+1, AX
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail5
+	CMPQ BX, $4
+	JLT fewer6
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $15, SI
 
 each8:
-	TZCNTQ       AX, DX
-	JCS          done
-	VPBROADCASTW (BX)(DX*2), X0
-	VPEXTRW      $0x00, X0, (CX)
-	ADDQ         $+2, CX
-	BLSRQ        AX, AX
-	JMP          each8
+	TESTQ SI, SI
+	JEQ next7
+	TZCNTQ SI, DI
+	VPBROADCASTW (DX)(DI*2), X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	BLSRQ SI, SI
+	JMP each8
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+next7:
+	ADDQ $4, CX
+	ADDQ $8, DX
+	SUBQ $4, BX
+
+fewer6:
+	CMPQ BX, $2
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $3, SI
+
+each11:
+	TESTQ SI, SI
+	JEQ next10
+	TZCNTQ SI, DI
+	VPBROADCASTW (DX)(DI*2), X1
+	VPEXTRW $0, X1, (AX)
+	ADDQ $2, AX
+	BLSRQ SI, SI
+	JMP each11
+
+next10:
+	ADDQ $2, CX
+	ADDQ $4, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer12
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVMSKB X0, CX
+	XORQ $-1, CX
+	ANDQ $1, CX
+
+each14:
+	TESTQ CX, CX
+	JEQ next13
+	TZCNTQ CX, BX
+	VPBROADCASTW (DX)(BX*2), X0
+	VPEXTRW $0, X0, (AX)
+	ADDQ $2, AX
+	BLSRQ CX, CX
+	JMP each14
+
+next13:
+
+fewer12:
+
+after_tail5:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterInt32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterInt32AVX2(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
-	SHLQ $0x02, SI
-	ADDQ CX, SI
-	SUBQ $+32, SI
-	CMPQ AX, $+8
-	JLT  main_done
+	SHLQ $2, SI
+	ADDQ AX, SI
+	CMPQ BX, $8
+	JLT after_main2
 
-main:
-	VMOVSD    (DX), X0
-	VPSLLW    $0x07, X0, X0
-	VPMOVMSKB X0, DI
-	ANDQ      $+255, DI
-	CMPQ      CX, SI
-	JGT       each2
-	LEAQ      ·table6f19df7aeec744c5+0(SB), R8
-	VMOVUPS   (BX), Y0
-	VPMOVZXBD (R8)(DI*8), Y1
-	VPERMD    Y0, Y1, Y0
-	VMOVUPS   Y0, (CX)
-	POPCNTQ   DI, DI
-	LEAQ      (CX)(DI*4), CX
-	JMP       next1
-
-each2:
-	TZCNTQ DI, R8
-	JCS    next1
-	VMOVSS (BX)(R8*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  DI, DI
-	JMP    each2
-
-next1:
-	ADDQ $+8, DX
-	ADDQ $+32, BX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  main
-
-main_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X0
-	VPSLLW    $0x07, X0, X0
-	VPMOVMSKB X0, SI
-	ANDQ      $+15, SI
+main1:
+	VMOVSD (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, DI
+	XORQ $-1, DI
+	ANDQ $255, DI
+	LEAQ 32(AX), R8
+	CMPQ R8, SI
+	JGT each4
+	LEAQ ·table6f19df7aeec744c5+0(SB), R8
+	VMOVUPS (DX), Y1
+	VPMOVZXBD (R8)(DI*8), Y2
+	VPERMD Y1, Y2, Y1
+	VMOVUPS Y1, (AX)
+	POPCNTQ DI, R8
+	LEAQ (AX)(R8*4), AX
+	JMP next3
 
 each4:
-	TZCNTQ SI, DI
-	JCS    next3
-	VMOVSS (BX)(DI*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  SI, SI
-	JMP    each4
+	TESTQ DI, DI
+	JEQ next3
+	TZCNTQ DI, R8
+	VMOVSS (DX)(R8*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ DI, DI
+	JMP each4
 
 next3:
-	ADDQ $+4, DX
-	ADDQ $+16, BX
-	SUBQ $+4, AX
+	ADDQ $8, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, SI
-	ANDQ         $+3, SI
-
-each6:
-	TZCNTQ SI, DI
-	JCS    next5
-	VMOVSS (BX)(DI*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  SI, SI
-	JMP    each6
-
-next5:
-	ADDQ $+2, DX
-	ADDQ $+8, BX
-	SUBQ $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, AX
-	ANDQ         $+1, AX
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail5
+	CMPQ BX, $4
+	JLT fewer6
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $15, SI
 
 each8:
-	TZCNTQ AX, DX
-	JCS    done
-	VMOVSS (BX)(DX*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  AX, AX
-	JMP    each8
+	TESTQ SI, SI
+	JEQ next7
+	TZCNTQ SI, DI
+	VMOVSS (DX)(DI*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ SI, SI
+	JMP each8
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+next7:
+	ADDQ $4, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer6:
+	CMPQ BX, $2
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $3, SI
+
+each11:
+	TESTQ SI, SI
+	JEQ next10
+	TZCNTQ SI, DI
+	VMOVSS (DX)(DI*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ SI, SI
+	JMP each11
+
+next10:
+	ADDQ $2, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer12
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVMSKB X0, CX
+	XORQ $-1, CX
+	ANDQ $1, CX
+
+each14:
+	TESTQ CX, CX
+	JEQ next13
+	TZCNTQ CX, BX
+	VMOVSS (DX)(BX*4), X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	BLSRQ CX, CX
+	JMP each14
+
+next13:
+
+fewer12:
+
+after_tail5:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterInt64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterInt64AVX2(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
-	SHLQ $0x03, SI
-	ADDQ CX, SI
-	SUBQ $+32, SI
-	CMPQ AX, $+4
-	JLT  main_done
+	SHLQ $3, SI
+	ADDQ AX, SI
+	CMPQ BX, $4
+	JLT after_main2
 
-main:
-	VMOVSS     (DX), X0
-	VPUNPCKLBW X0, X0, X0
-	VPSLLW     $0x07, X0, X0
-	VPMOVMSKB  X0, DI
-	ANDQ       $+255, DI
-	CMPQ       CX, SI
-	JGT        each2
-	LEAQ       ·table6f19df7aeec744c5+0(SB), R8
-	VMOVUPS    (BX), Y0
-	VPMOVZXBD  (R8)(DI*8), Y1
-	VPERMD     Y0, Y1, Y0
-	VMOVUPS    Y0, (CX)
-	POPCNTQ    DI, DI
-	LEAQ       (CX)(DI*4), CX
-	JMP        next1
-
-each2:
-	TZCNTQ DI, R8
-	JCS    next1
-	VMOVSS (BX)(R8*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  DI, DI
-	JMP    each2
-
-next1:
-	ADDQ $+4, DX
-	ADDQ $+32, BX
-	SUBQ $+4, AX
-	CMPQ AX, $+4
-	JGE  main
-
-main_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPUNPCKLBW   X0, X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, SI
-	ANDQ         $+15, SI
+main1:
+	VMOVSS (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, DI
+	XORQ $-1, DI
+	ANDQ $255, DI
+	LEAQ 32(AX), R8
+	CMPQ R8, SI
+	JGT each4
+	LEAQ ·table6f19df7aeec744c5+0(SB), R8
+	VMOVUPS (DX), Y1
+	VPMOVZXBD (R8)(DI*8), Y2
+	VPERMD Y1, Y2, Y1
+	VMOVUPS Y1, (AX)
+	POPCNTQ DI, R8
+	LEAQ (AX)(R8*4), AX
+	JMP next3
 
 each4:
-	TZCNTQ SI, DI
-	JCS    next3
-	VMOVSS (BX)(DI*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  SI, SI
-	JMP    each4
-
-next3:
-	ADDQ $+2, DX
-	ADDQ $+16, BX
-	SUBQ $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPUNPCKLBW   X0, X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, AX
-	ANDQ         $+3, AX
-
-each6:
-	TZCNTQ AX, DX
-	JCS    done
-	VMOVSS (BX)(DX*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  AX, AX
-	JMP    each6
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func FilterComplex32AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·FilterComplex32AVX2(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	MOVQ scalars_Lo+40(FP), SI
-	SHLQ $0x02, SI
-	ADDQ CX, SI
-	SUBQ $+32, SI
-	CMPQ AX, $+8
-	JLT  main_done
-
-main:
-	VMOVSD    (DX), X0
-	VPSLLW    $0x07, X0, X0
-	VPMOVMSKB X0, DI
-	ANDQ      $+255, DI
-	CMPQ      CX, SI
-	JGT       each2
-	LEAQ      ·table6f19df7aeec744c5+0(SB), R8
-	VMOVUPS   (BX), Y0
-	VPMOVZXBD (R8)(DI*8), Y1
-	VPERMD    Y0, Y1, Y0
-	VMOVUPS   Y0, (CX)
-	POPCNTQ   DI, DI
-	LEAQ      (CX)(DI*4), CX
-	JMP       next1
-
-each2:
+	TESTQ DI, DI
+	JEQ next3
 	TZCNTQ DI, R8
-	JCS    next1
-	VMOVSS (BX)(R8*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  DI, DI
-	JMP    each2
-
-next1:
-	ADDQ $+8, DX
-	ADDQ $+32, BX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  main
-
-main_done:
-	CMPQ      AX, $+1
-	JLT       done
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (DX), X0
-	VPSLLW    $0x07, X0, X0
-	VPMOVMSKB X0, SI
-	ANDQ      $+15, SI
-
-each4:
-	TZCNTQ SI, DI
-	JCS    next3
-	VMOVSS (BX)(DI*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  SI, SI
-	JMP    each4
+	VMOVSS (DX)(R8*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ DI, DI
+	JMP each4
 
 next3:
-	ADDQ $+4, DX
-	ADDQ $+16, BX
-	SUBQ $+4, AX
+	ADDQ $4, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE main1
 
-under4:
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, SI
-	ANDQ         $+3, SI
-
-each6:
-	TZCNTQ SI, DI
-	JCS    next5
-	VMOVSS (BX)(DI*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  SI, SI
-	JMP    each6
-
-next5:
-	ADDQ $+2, DX
-	ADDQ $+8, BX
-	SUBQ $+2, AX
-
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, AX
-	ANDQ         $+1, AX
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail5
+	CMPQ BX, $2
+	JLT fewer6
+	VPBROADCASTW (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $15, SI
 
 each8:
-	TZCNTQ AX, DX
-	JCS    done
-	VMOVSS (BX)(DX*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  AX, AX
-	JMP    each8
+	TESTQ SI, SI
+	JEQ next7
+	TZCNTQ SI, DI
+	VMOVSS (DX)(DI*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ SI, SI
+	JMP each8
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+next7:
+	ADDQ $2, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer6:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X0
+	VPMOVMSKB X0, CX
+	XORQ $-1, CX
+	ANDQ $3, CX
+
+each11:
+	TESTQ CX, CX
+	JEQ next10
+	TZCNTQ CX, BX
+	VMOVSS (DX)(BX*4), X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	BLSRQ CX, CX
+	JMP each11
+
+next10:
+
+fewer9:
+
+after_tail5:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterComplex64AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·FilterComplex64AVX2(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
+TEXT ·FilterComplex32AVX2(SB), NOSPLIT, $0-80
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
-	SHLQ $0x03, SI
-	ADDQ CX, SI
-	SUBQ $+32, SI
-	CMPQ AX, $+4
-	JLT  main_done
+	SHLQ $2, SI
+	ADDQ AX, SI
+	CMPQ BX, $8
+	JLT after_main2
 
-main:
-	VMOVSS     (DX), X0
-	VPUNPCKLBW X0, X0, X0
-	VPSLLW     $0x07, X0, X0
-	VPMOVMSKB  X0, DI
-	ANDQ       $+255, DI
-	CMPQ       CX, SI
-	JGT        each2
-	LEAQ       ·table6f19df7aeec744c5+0(SB), R8
-	VMOVUPS    (BX), Y0
-	VPMOVZXBD  (R8)(DI*8), Y1
-	VPERMD     Y0, Y1, Y0
-	VMOVUPS    Y0, (CX)
-	POPCNTQ    DI, DI
-	LEAQ       (CX)(DI*4), CX
-	JMP        next1
-
-each2:
-	TZCNTQ DI, R8
-	JCS    next1
-	VMOVSS (BX)(R8*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  DI, DI
-	JMP    each2
-
-next1:
-	ADDQ $+4, DX
-	ADDQ $+32, BX
-	SUBQ $+4, AX
-	CMPQ AX, $+4
-	JGE  main
-
-main_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (DX), X0
-	VPUNPCKLBW   X0, X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, SI
-	ANDQ         $+15, SI
+main1:
+	VMOVSD (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, DI
+	XORQ $-1, DI
+	ANDQ $255, DI
+	LEAQ 32(AX), R8
+	CMPQ R8, SI
+	JGT each4
+	LEAQ ·table6f19df7aeec744c5+0(SB), R8
+	VMOVUPS (DX), Y1
+	VPMOVZXBD (R8)(DI*8), Y2
+	VPERMD Y1, Y2, Y1
+	VMOVUPS Y1, (AX)
+	POPCNTQ DI, R8
+	LEAQ (AX)(R8*4), AX
+	JMP next3
 
 each4:
-	TZCNTQ SI, DI
-	JCS    next3
-	VMOVSS (BX)(DI*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  SI, SI
-	JMP    each4
+	TESTQ DI, DI
+	JEQ next3
+	TZCNTQ DI, R8
+	VMOVSS (DX)(R8*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ DI, DI
+	JMP each4
 
 next3:
-	ADDQ $+2, DX
-	ADDQ $+16, BX
-	SUBQ $+2, AX
+	ADDQ $8, CX
+	ADDQ $32, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-under2:
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPUNPCKLBW   X0, X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, AX
-	ANDQ         $+3, AX
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail5
+	CMPQ BX, $4
+	JLT fewer6
+	VMOVSS (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $15, SI
 
-each6:
-	TZCNTQ AX, DX
-	JCS    done
-	VMOVSS (BX)(DX*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  AX, AX
-	JMP    each6
+each8:
+	TESTQ SI, SI
+	JEQ next7
+	TZCNTQ SI, DI
+	VMOVSS (DX)(DI*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ SI, SI
+	JMP each8
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+next7:
+	ADDQ $4, CX
+	ADDQ $16, DX
+	SUBQ $4, BX
+
+fewer6:
+	CMPQ BX, $2
+	JLT fewer9
+	VPBROADCASTW (CX), X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $3, SI
+
+each11:
+	TESTQ SI, SI
+	JEQ next10
+	TZCNTQ SI, DI
+	VMOVSS (DX)(DI*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ SI, SI
+	JMP each11
+
+next10:
+	ADDQ $2, CX
+	ADDQ $8, DX
+	SUBQ $2, BX
+
+fewer9:
+	CMPQ BX, $1
+	JLT fewer12
+	VPBROADCASTB (CX), X1
+	VPCMPEQB X0, X1, X0
+	VPMOVMSKB X0, CX
+	XORQ $-1, CX
+	ANDQ $1, CX
+
+each14:
+	TESTQ CX, CX
+	JEQ next13
+	TZCNTQ CX, BX
+	VMOVSS (DX)(BX*4), X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	BLSRQ CX, CX
+	JMP each14
+
+next13:
+
+fewer12:
+
+after_tail5:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterComplex128AVX2(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·FilterComplex128AVX2(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
+TEXT ·FilterComplex64AVX2(SB), NOSPLIT, $0-80
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
 	MOVQ scalars_Lo+40(FP), SI
-	SHLQ $0x04, SI
-	ADDQ CX, SI
-	SUBQ $+32, SI
-	CMPQ AX, $+2
-	JLT  main_done
+	SHLQ $3, SI
+	ADDQ AX, SI
+	CMPQ BX, $4
+	JLT after_main2
 
-main:
-	VPBROADCASTW (DX), X0
-	VPUNPCKLBW   X0, X0, X0
-	VPUNPCKLBW   X0, X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, DI
-	ANDQ         $+255, DI
-	CMPQ         CX, SI
-	JGT          each2
-	LEAQ         ·table6f19df7aeec744c5+0(SB), R8
-	VMOVUPS      (BX), Y0
-	VPMOVZXBD    (R8)(DI*8), Y1
-	VPERMD       Y0, Y1, Y0
-	VMOVUPS      Y0, (CX)
-	POPCNTQ      DI, DI
-	LEAQ         (CX)(DI*4), CX
-	JMP          next1
-
-each2:
-	TZCNTQ DI, R8
-	JCS    next1
-	VMOVSS (BX)(R8*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  DI, DI
-	JMP    each2
-
-next1:
-	ADDQ $+2, DX
-	ADDQ $+32, BX
-	SUBQ $+2, AX
-	CMPQ AX, $+2
-	JGE  main
-
-main_done:
-	CMPQ         AX, $+1
-	JLT          done
-	CMPQ         AX, $+1
-	JLT          done
-	VPBROADCASTB (DX), X0
-	VPUNPCKLBW   X0, X0, X0
-	VPUNPCKLBW   X0, X0, X0
-	VPSLLW       $0x07, X0, X0
-	VPMOVMSKB    X0, AX
-	ANDQ         $+15, AX
+main1:
+	VMOVSS (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, DI
+	XORQ $-1, DI
+	ANDQ $255, DI
+	LEAQ 32(AX), R8
+	CMPQ R8, SI
+	JGT each4
+	LEAQ ·table6f19df7aeec744c5+0(SB), R8
+	VMOVUPS (DX), Y1
+	VPMOVZXBD (R8)(DI*8), Y2
+	VPERMD Y1, Y2, Y1
+	VMOVUPS Y1, (AX)
+	POPCNTQ DI, R8
+	LEAQ (AX)(R8*4), AX
+	JMP next3
 
 each4:
-	TZCNTQ AX, DX
-	JCS    done
-	VMOVSS (BX)(DX*4), X0
-	VMOVSS X0, (CX)
-	ADDQ   $+4, CX
-	BLSRQ  AX, AX
-	JMP    each4
+	TESTQ DI, DI
+	JEQ next3
+	TZCNTQ DI, R8
+	VMOVSS (DX)(R8*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ DI, DI
+	JMP each4
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+next3:
+	ADDQ $4, CX
+	ADDQ $32, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE main1
+
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail5
+	CMPQ BX, $2
+	JLT fewer6
+	VPBROADCASTW (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, SI
+	XORQ $-1, SI
+	ANDQ $15, SI
+
+each8:
+	TESTQ SI, SI
+	JEQ next7
+	TZCNTQ SI, DI
+	VMOVSS (DX)(DI*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ SI, SI
+	JMP each8
+
+next7:
+	ADDQ $2, CX
+	ADDQ $16, DX
+	SUBQ $2, BX
+
+fewer6:
+	CMPQ BX, $1
+	JLT fewer9
+	VPBROADCASTB (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X0
+	VPMOVMSKB X0, CX
+	XORQ $-1, CX
+	ANDQ $3, CX
+
+each11:
+	TESTQ CX, CX
+	JEQ next10
+	TZCNTQ CX, BX
+	VMOVSS (DX)(BX*4), X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	BLSRQ CX, CX
+	JMP each11
+
+next10:
+
+fewer9:
+
+after_tail5:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·FilterComplex128AVX2(SB), NOSPLIT, $0-80
+	VPXOR X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	SHLQ $4, SI
+	ADDQ AX, SI
+	CMPQ BX, $2
+	JLT after_main2
+
+main1:
+	VPBROADCASTW (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X1
+	VPMOVMSKB X1, DI
+	XORQ $-1, DI
+	ANDQ $255, DI
+	LEAQ 32(AX), R8
+	CMPQ R8, SI
+	JGT each4
+	LEAQ ·table6f19df7aeec744c5+0(SB), R8
+	VMOVUPS (DX), Y1
+	VPMOVZXBD (R8)(DI*8), Y2
+	VPERMD Y1, Y2, Y1
+	VMOVUPS Y1, (AX)
+	POPCNTQ DI, R8
+	LEAQ (AX)(R8*4), AX
+	JMP next3
+
+each4:
+	TESTQ DI, DI
+	JEQ next3
+	TZCNTQ DI, R8
+	VMOVSS (DX)(R8*4), X1
+	VMOVSS X1, (AX)
+	ADDQ $4, AX
+	BLSRQ DI, DI
+	JMP each4
+
+next3:
+	ADDQ $2, CX
+	ADDQ $32, DX
+	SUBQ $2, BX
+	CMPQ BX, $2
+	JGE main1
+
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail5
+	CMPQ BX, $1
+	JLT fewer6
+	VPBROADCASTB (CX), X1
+	VPUNPCKLBW X1, X1, X1
+	VPUNPCKLBW X1, X1, X1
+	VPCMPEQB X0, X1, X0
+	VPMOVMSKB X0, CX
+	XORQ $-1, CX
+	ANDQ $15, CX
+
+each8:
+	TESTQ CX, CX
+	JEQ next7
+	TZCNTQ CX, BX
+	VMOVSS (DX)(BX*4), X0
+	VMOVSS X0, (AX)
+	ADDQ $4, AX
+	BLSRQ CX, CX
+	JMP each8
+
+next7:
+
+fewer6:
+
+after_tail5:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

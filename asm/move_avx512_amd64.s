@@ -4,1953 +4,1966 @@
 
 #include "textflag.h"
 
-// func SwapBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVBQZX    stream+56(FP), BX
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, SI
-	NEGQ       SI
-	ANDQ       $+63, SI
-	JEQ        main
-	SHRQ       $0x00, SI
-	MOVQ       $-1, DI
-	BZHIQ      SI, DI, DI
-	KMOVQ      DI, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (CX), K1, Z1
-	VMOVDQU8   Z0, K1, (CX)
-	VMOVDQU8   Z1, K1, (DX)
-	LEAQ       (CX)(SI*1), CX
-	LEAQ       (DX)(SI*1), DX
-	SUBQ       SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $768
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $63, SI
+	TESTQ SI, SI
+	JEQ main1
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (AX), K1, Z1
+	VMOVDQU8 Z0, K1, (AX)
+	VMOVDQU8 Z1, K1, (CX)
+	LEAQ (AX)(SI*1), AX
+	LEAQ (CX)(SI*1), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	VMOVUPS Z4, (DX)
-	VMOVUPS Z5, 64(DX)
-	VMOVUPS Z6, 128(DX)
-	VMOVUPS Z7, 192(DX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	VMOVUPS  Z4, (DX)
-	VMOVUPS  Z5, 64(DX)
-	VMOVUPS  Z6, 128(DX)
-	VMOVUPS  Z7, 192(DX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ DX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (CX), Z1
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, (DX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (DX), K1, Z0
-	VMOVDQU8.Z (CX), K1, Z1
-	VMOVDQU8   Z0, K1, (CX)
-	VMOVDQU8   Z1, K1, (DX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU8.Z (CX), K1, Z0
+	VMOVDQU8.Z (AX), K1, Z1
+	VMOVDQU8 Z0, K1, (AX)
+	VMOVDQU8 Z1, K1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+62, SI
-	JEQ         main
-	SHRQ        $0x01, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (CX), K1, Z1
-	VMOVDQU16   Z0, K1, (CX)
-	VMOVDQU16   Z1, K1, (DX)
-	LEAQ        (CX)(SI*2), CX
-	LEAQ        (DX)(SI*2), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (AX), K1, Z1
+	VMOVDQU16 Z0, K1, (AX)
+	VMOVDQU16 Z1, K1, (CX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	VMOVUPS Z4, (DX)
-	VMOVUPS Z5, 64(DX)
-	VMOVUPS Z6, 128(DX)
-	VMOVUPS Z7, 192(DX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	VMOVUPS  Z4, (DX)
-	VMOVUPS  Z5, 64(DX)
-	VMOVUPS  Z6, 128(DX)
-	VMOVUPS  Z7, 192(DX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (CX), Z1
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, (DX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (CX), K1, Z1
-	VMOVDQU16   Z0, K1, (CX)
-	VMOVDQU16   Z1, K1, (DX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (AX), K1, Z1
+	VMOVDQU16 Z0, K1, (AX)
+	VMOVDQU16 Z1, K1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (CX), K1, Z1
-	VMOVDQU32   Z0, K1, (CX)
-	VMOVDQU32   Z1, K1, (DX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (AX), K1, Z1
+	VMOVDQU32 Z0, K1, (AX)
+	VMOVDQU32 Z1, K1, (CX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	VMOVUPS Z4, (DX)
-	VMOVUPS Z5, 64(DX)
-	VMOVUPS Z6, 128(DX)
-	VMOVUPS Z7, 192(DX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	VMOVUPS  Z4, (DX)
-	VMOVUPS  Z5, 64(DX)
-	VMOVUPS  Z6, 128(DX)
-	VMOVUPS  Z7, 192(DX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (CX), Z1
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, (DX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (CX), K1, Z1
-	VMOVDQU32   Z0, K1, (CX)
-	VMOVDQU32   Z1, K1, (DX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (AX), K1, Z1
+	VMOVDQU32 Z0, K1, (AX)
+	VMOVDQU32 Z1, K1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (CX), K1, Z1
-	VMOVDQU64   Z0, K1, (CX)
-	VMOVDQU64   Z1, K1, (DX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (AX), K1, Z1
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K1, (CX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	VMOVUPS Z4, (DX)
-	VMOVUPS Z5, 64(DX)
-	VMOVUPS Z6, 128(DX)
-	VMOVUPS Z7, 192(DX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	VMOVUPS  Z4, (DX)
-	VMOVUPS  Z5, 64(DX)
-	VMOVUPS  Z6, 128(DX)
-	VMOVUPS  Z7, 192(DX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (CX), Z1
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, (DX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (CX), K1, Z1
-	VMOVDQU64   Z0, K1, (CX)
-	VMOVDQU64   Z1, K1, (DX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (AX), K1, Z1
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapComplex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	ADDQ        AX, AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+62, SI
-	JEQ         main
-	SHRQ        $0x01, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (CX), K1, Z1
-	VMOVDQU16   Z0, K1, (CX)
-	VMOVDQU16   Z1, K1, (DX)
-	LEAQ        (CX)(SI*2), CX
-	LEAQ        (DX)(SI*2), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $384
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $62, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $1, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (AX), K1, Z1
+	VMOVDQU16 Z0, K1, (AX)
+	VMOVDQU16 Z1, K1, (CX)
+	LEAQ (AX)(SI*2), AX
+	LEAQ (CX)(SI*2), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	VMOVUPS Z4, (DX)
-	VMOVUPS Z5, 64(DX)
-	VMOVUPS Z6, 128(DX)
-	VMOVUPS Z7, 192(DX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	VMOVUPS  Z4, (DX)
-	VMOVUPS  Z5, 64(DX)
-	VMOVUPS  Z6, 128(DX)
-	VMOVUPS  Z7, 192(DX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ DX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (CX), Z1
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, (DX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (DX), K1, Z0
-	VMOVDQU16.Z (CX), K1, Z1
-	VMOVDQU16   Z0, K1, (CX)
-	VMOVDQU16   Z1, K1, (DX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU16.Z (CX), K1, Z0
+	VMOVDQU16.Z (AX), K1, Z1
+	VMOVDQU16 Z0, K1, (AX)
+	VMOVDQU16 Z1, K1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	ADDQ        AX, AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+60, SI
-	JEQ         main
-	SHRQ        $0x02, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (CX), K1, Z1
-	VMOVDQU32   Z0, K1, (CX)
-	VMOVDQU32   Z1, K1, (DX)
-	LEAQ        (CX)(SI*4), CX
-	LEAQ        (DX)(SI*4), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $192
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $60, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $2, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (AX), K1, Z1
+	VMOVDQU32 Z0, K1, (AX)
+	VMOVDQU32 Z1, K1, (CX)
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	VMOVUPS Z4, (DX)
-	VMOVUPS Z5, 64(DX)
-	VMOVUPS Z6, 128(DX)
-	VMOVUPS Z7, 192(DX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	VMOVUPS  Z4, (DX)
-	VMOVUPS  Z5, 64(DX)
-	VMOVUPS  Z6, 128(DX)
-	VMOVUPS  Z7, 192(DX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ DX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (CX), Z1
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, (DX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z (CX), K1, Z1
-	VMOVDQU32   Z0, K1, (CX)
-	VMOVDQU32   Z1, K1, (DX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU32.Z (CX), K1, Z0
+	VMOVDQU32.Z (AX), K1, Z1
+	VMOVDQU32 Z0, K1, (AX)
+	VMOVDQU32 Z1, K1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SwapComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SwapComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	ADDQ        AX, AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVBQZX     stream+56(FP), BX
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, SI
-	NEGQ        SI
-	ANDQ        $+56, SI
-	JEQ         main
-	SHRQ        $0x03, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (CX), K1, Z1
-	VMOVDQU64   Z0, K1, (CX)
-	VMOVDQU64   Z1, K1, (DX)
-	LEAQ        (CX)(SI*8), CX
-	LEAQ        (DX)(SI*8), DX
-	SUBQ        SI, AX
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	ADDQ DX, DX
+	CMPQ DX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), BX
+	CMPQ DX, $96
+	JLT main1
+	MOVQ $0, SI
+	SUBQ AX, SI
+	ANDQ $56, SI
+	TESTQ SI, SI
+	JEQ main1
+	SHRQ $3, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (AX), K1, Z1
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K1, (CX)
+	LEAQ (AX)(SI*8), AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ SI, DX
 
-main:
-	VMOVUPS (DX), Z0
-	VMOVUPS 64(DX), Z1
-	VMOVUPS 128(DX), Z2
-	VMOVUPS 192(DX), Z3
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	VMOVUPS 128(CX), Z6
-	VMOVUPS 192(CX), Z7
-	TESTQ   BX, BX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, 64(CX)
-	VMOVUPS Z2, 128(CX)
-	VMOVUPS Z3, 192(CX)
-	VMOVUPS Z4, (DX)
-	VMOVUPS Z5, 64(DX)
-	VMOVUPS Z6, 128(DX)
-	VMOVUPS Z7, 192(DX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	TESTQ BX, BX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z1, 64(CX)
-	VMOVNTPS Z2, 128(CX)
-	VMOVNTPS Z3, 192(CX)
-	VMOVUPS  Z4, (DX)
-	VMOVUPS  Z5, 64(DX)
-	VMOVUPS  Z6, 128(DX)
-	VMOVUPS  Z7, 192(DX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z1, 64(AX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ DX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS (DX), Z0
-	VMOVUPS (CX), Z1
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z1, (DX)
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS (CX), Z0
+	VMOVUPS (AX), Z1
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z (CX), K1, Z1
-	VMOVDQU64   Z0, K1, (CX)
-	VMOVDQU64   Z1, K1, (DX)
+after_single5:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ DX, BX, DX
+	KMOVQ DX, K1
+	VMOVDQU64.Z (CX), K1, Z0
+	VMOVDQU64.Z (AX), K1, Z1
+	VMOVDQU64 Z0, K1, (AX)
+	VMOVDQU64 Z1, K1, (CX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTB BX, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
-	CMPQ         AX, $+768
-	JLT          main
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+63, BX
-	JEQ          main
-	SHRQ         $0x00, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU8     Z0, K1, (CX)
-	LEAQ         (CX)(BX*1), CX
-	SUBQ         BX, AX
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTB CX, Z0
+	MOVQ n+0(FP), CX
+	CMPQ CX, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $768
+	JLT main1
+	MOVQ $0, BX
+	SUBQ AX, BX
+	ANDQ $63, BX
+	TESTQ BX, BX
+	JEQ main1
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8 Z0, K1, (AX)
+	LEAQ (AX)(BX*1), AX
+	SUBQ BX, CX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z0, 64(CX)
-	VMOVUPS Z0, 128(CX)
-	VMOVUPS Z0, 192(CX)
-	ADDQ    $+256, CX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, 64(AX)
+	VMOVUPS Z0, 128(AX)
+	VMOVUPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z0, 64(CX)
-	VMOVNTPS Z0, 128(CX)
-	VMOVNTPS Z0, 192(CX)
-	ADDQ     $+256, CX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	VMOVNTPS Z0, 128(AX)
+	VMOVNTPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main3:
+	CMPQ CX, $64
+	JLT after_single5
 
-single:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     single
+single4:
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE single4
 
-single_done:
-	CMPQ     AX, $+1
-	JLT      done
-	MOVQ     $-1, DX
-	BZHIQ    AX, DX, DX
-	KMOVQ    DX, K1
-	VMOVDQU8 Z0, K1, (CX)
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K1
+	VMOVDQU8 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTW BX, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+62, BX
-	JEQ          main
-	SHRQ         $0x01, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU16    Z0, K1, (CX)
-	LEAQ         (CX)(BX*2), CX
-	SUBQ         BX, AX
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTW CX, Z0
+	MOVQ n+0(FP), CX
+	CMPQ CX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $384
+	JLT main1
+	MOVQ $0, BX
+	SUBQ AX, BX
+	ANDQ $62, BX
+	TESTQ BX, BX
+	JEQ main1
+	SHRQ $1, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU16 Z0, K1, (AX)
+	LEAQ (AX)(BX*2), AX
+	SUBQ BX, CX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z0, 64(CX)
-	VMOVUPS Z0, 128(CX)
-	VMOVUPS Z0, 192(CX)
-	ADDQ    $+256, CX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, 64(AX)
+	VMOVUPS Z0, 128(AX)
+	VMOVUPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z0, 64(CX)
-	VMOVNTPS Z0, 128(CX)
-	VMOVNTPS Z0, 192(CX)
-	ADDQ     $+256, CX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	VMOVNTPS Z0, 128(AX)
+	VMOVNTPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ CX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     single
+single4:
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	MOVQ      $-1, DX
-	BZHIQ     AX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU16 Z0, K1, (CX)
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K1
+	VMOVDQU16 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTD BX, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+60, BX
-	JEQ          main
-	SHRQ         $0x02, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU32    Z0, K1, (CX)
-	LEAQ         (CX)(BX*4), CX
-	SUBQ         BX, AX
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTD CX, Z0
+	MOVQ n+0(FP), CX
+	CMPQ CX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $192
+	JLT main1
+	MOVQ $0, BX
+	SUBQ AX, BX
+	ANDQ $60, BX
+	TESTQ BX, BX
+	JEQ main1
+	SHRQ $2, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(BX*4), AX
+	SUBQ BX, CX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z0, 64(CX)
-	VMOVUPS Z0, 128(CX)
-	VMOVUPS Z0, 192(CX)
-	ADDQ    $+256, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, 64(AX)
+	VMOVUPS Z0, 128(AX)
+	VMOVUPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z0, 64(CX)
-	VMOVNTPS Z0, 128(CX)
-	VMOVNTPS Z0, 192(CX)
-	ADDQ     $+256, CX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	VMOVNTPS Z0, 128(AX)
+	VMOVNTPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ CX, $16
+	JLT after_single5
 
-single:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     single
+single4:
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	MOVQ      $-1, DX
-	BZHIQ     AX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU32 Z0, K1, (CX)
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K1
+	VMOVDQU32 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTQ BX, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+56, BX
-	JEQ          main
-	SHRQ         $0x03, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVDQU64    Z0, K1, (CX)
-	LEAQ         (CX)(BX*8), CX
-	SUBQ         BX, AX
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTQ CX, Z0
+	MOVQ n+0(FP), CX
+	CMPQ CX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $96
+	JLT main1
+	MOVQ $0, BX
+	SUBQ AX, BX
+	ANDQ $56, BX
+	TESTQ BX, BX
+	JEQ main1
+	SHRQ $3, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU64 Z0, K1, (AX)
+	LEAQ (AX)(BX*8), AX
+	SUBQ BX, CX
 
-main:
-	TESTQ   DX, DX
-	JNE     stream
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z0, 64(CX)
-	VMOVUPS Z0, 128(CX)
-	VMOVUPS Z0, 192(CX)
-	ADDQ    $+256, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-	JMP     main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z0, 64(AX)
+	VMOVUPS Z0, 128(AX)
+	VMOVUPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVNTPS Z0, (CX)
-	VMOVNTPS Z0, 64(CX)
-	VMOVNTPS Z0, 128(CX)
-	VMOVNTPS Z0, 192(CX)
-	ADDQ     $+256, CX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+stream2:
+	VMOVNTPS Z0, (AX)
+	VMOVNTPS Z0, 64(AX)
+	VMOVNTPS Z0, 128(AX)
+	VMOVNTPS Z0, 192(AX)
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ CX, $8
+	JLT after_single5
 
-single:
-	VMOVUPS Z0, (CX)
-	ADDQ    $+64, CX
-	SUBQ    $+8, AX
-	CMPQ    AX, $+8
-	JGE     single
+single4:
+	VMOVUPS Z0, (AX)
+	ADDQ $64, AX
+	SUBQ $8, CX
+	CMPQ CX, $8
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	MOVQ      $-1, DX
-	BZHIQ     AX, DX, DX
-	KMOVQ     DX, K1
-	VMOVDQU64 Z0, K1, (CX)
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K1
+	VMOVDQU64 Z0, K1, (AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablebb9a73a198d511e5+0(SB), Z4
-	VMOVUPS      ·table145fbc9e0551fe65+0(SB), Z2
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTW BX, Z0
-	MOVQ         scalars_Lo+40(FP), BX
-	SHRQ         $0x10, BX
-	VPBROADCASTW BX, Z1
-	CMPQ         AX, $+128
-	JLT          main_done
-	CMPQ         AX, $+384
-	JLT          main
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+60, BX
-	JEQ          main
-	SHRQ         $0x02, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VMOVUPS      Z2, Z3
-	VPERMI2W     Z1, Z0, Z3
-	VMOVUPS      Z4, Z5
-	VPERMI2W     Z1, Z0, Z5
-	MOVQ         BX, SI
-	ADDQ         SI, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	KSHIFTRQ     $0x20, K1, K2
-	VMOVDQU16    Z3, K1, (CX)
-	VMOVDQU16    Z5, K2, 64(CX)
-	LEAQ         (CX)(BX*4), CX
-	SUBQ         BX, AX
+	VMOVUPS ·table145fbc9e0551fe65+0(SB), Z0
+	VMOVUPS ·tablebb9a73a198d511e5+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTW CX, Z2
+	MOVQ scalars_Lo+40(FP), CX
+	SHRQ $16, CX
+	VPBROADCASTW CX, Z3
+	MOVQ n+0(FP), CX
+	CMPQ CX, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $384
+	JLT main1
+	MOVQ $0, BX
+	SUBQ AX, BX
+	ANDQ $60, BX
+	TESTQ BX, BX
+	JEQ main1
+	SHRQ $2, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	KSHIFTRQ $32, K1, K2
+	VMOVDQU16 Z4, K1, (AX)
+	VMOVDQU16 Z5, K2, 64(AX)
+	LEAQ (AX)(BX*4), AX
+	SUBQ BX, CX
 
-main:
-	TESTQ    DX, DX
-	JNE      stream
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVUPS  Z3, (CX)
-	VMOVUPS  Z5, 64(CX)
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVUPS  Z3, 128(CX)
-	VMOVUPS  Z5, 192(CX)
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVUPS  Z3, 256(CX)
-	VMOVUPS  Z5, 320(CX)
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVUPS  Z3, 384(CX)
-	VMOVUPS  Z5, 448(CX)
-	ADDQ     $+512, CX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-	JMP      main_done
+main1:
+	TESTQ DX, DX
+	JNE stream2
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVUPS Z4, 384(AX)
+	VMOVUPS Z5, 448(AX)
+	ADDQ $512, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVNTPS Z3, (CX)
-	VMOVNTPS Z5, 64(CX)
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z5, 192(CX)
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVNTPS Z3, 256(CX)
-	VMOVNTPS Z5, 320(CX)
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVNTPS Z3, 384(CX)
-	VMOVNTPS Z5, 448(CX)
-	ADDQ     $+512, CX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+stream2:
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVNTPS Z4, (AX)
+	VMOVNTPS Z5, 64(AX)
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVNTPS Z4, 128(AX)
+	VMOVNTPS Z5, 192(AX)
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVNTPS Z4, 256(AX)
+	VMOVNTPS Z5, 320(AX)
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVNTPS Z4, 384(AX)
+	VMOVNTPS Z5, 448(AX)
+	ADDQ $512, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ CX, $32
+	JLT after_single5
 
-single:
-	VMOVUPS  Z2, Z3
-	VPERMI2W Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2W Z1, Z0, Z5
-	VMOVUPS  Z3, (CX)
-	VMOVUPS  Z5, 64(CX)
-	ADDQ     $+128, CX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      single
+single4:
+	VMOVUPS Z0, Z4
+	VPERMI2W Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2W Z3, Z2, Z5
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE single4
 
-single_done:
-	CMPQ      AX, $+1
-	JLT       done
-	MOVQ      $-1, DX
-	BZHIQ     AX, DX, DX
-	KMOVQ     DX, K1
-	VMOVUPS   Z2, Z2
-	VPERMI2W  Z1, Z0, Z2
-	VMOVUPS   Z4, Z3
-	VPERMI2W  Z1, Z0, Z3
-	ADDQ      AX, AX
-	MOVQ      $-1, DX
-	BZHIQ     AX, DX, DX
-	KMOVQ     DX, K1
-	KSHIFTRQ  $0x20, K1, K2
-	VMOVDQU16 Z2, K1, (CX)
-	VMOVDQU16 Z3, K2, 64(CX)
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VPERMI2W Z3, Z2, Z0
+	VPERMI2W Z3, Z2, Z1
+	ADDQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $32, K1, K2
+	VMOVDQU16 Z0, K1, (AX)
+	VMOVDQU16 Z1, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTD BX, Z0
-	MOVQ         scalars_Lo+40(FP), BX
-	SHRQ         $0x20, BX
-	VPBROADCASTD BX, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-	CMPQ         AX, $+192
-	JLT          main
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+56, BX
-	JEQ          main
-	SHRQ         $0x03, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VPUNPCKLDQ   Z1, Z0, Z2
-	VPUNPCKHDQ   Z1, Z0, Z3
-	MOVQ         BX, SI
-	ADDQ         SI, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	KSHIFTRQ     $0x10, K1, K2
-	VMOVDQU32    Z2, K1, (CX)
-	VMOVDQU32    Z3, K2, 64(CX)
-	LEAQ         (CX)(BX*8), CX
-	SUBQ         BX, AX
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTD CX, Z0
+	MOVQ scalars_Lo+40(FP), CX
+	SHRQ $32, CX
+	VPBROADCASTD CX, Z1
+	MOVQ n+0(FP), CX
+	CMPQ CX, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $192
+	JLT main1
+	MOVQ $0, BX
+	SUBQ AX, BX
+	ANDQ $56, BX
+	TESTQ BX, BX
+	JEQ main1
+	SHRQ $3, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VPUNPCKLDQ Z1, Z0, Z2
+	VPUNPCKHDQ Z1, Z0, Z3
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z2, K1, (AX)
+	VMOVDQU32 Z3, K2, 64(AX)
+	LEAQ (AX)(BX*8), AX
+	SUBQ BX, CX
 
-main:
-	TESTQ      DX, DX
-	JNE        stream
+main1:
+	TESTQ DX, DX
+	JNE stream2
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVUPS    Z2, (CX)
-	VMOVUPS    Z3, 64(CX)
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVUPS    Z2, 128(CX)
-	VMOVUPS    Z3, 192(CX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVUPS    Z2, 256(CX)
-	VMOVUPS    Z3, 320(CX)
+	VMOVUPS Z2, 256(AX)
+	VMOVUPS Z3, 320(AX)
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVUPS    Z2, 384(CX)
-	VMOVUPS    Z3, 448(CX)
-	ADDQ       $+512, CX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
-	JMP        main_done
+	VMOVUPS Z2, 384(AX)
+	VMOVUPS Z3, 448(AX)
+	ADDQ $512, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
+	JMP after_main3
 
-stream:
+stream2:
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVNTPS   Z2, (CX)
-	VMOVNTPS   Z3, 64(CX)
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVNTPS   Z2, 128(CX)
-	VMOVNTPS   Z3, 192(CX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVNTPS   Z2, 256(CX)
-	VMOVNTPS   Z3, 320(CX)
+	VMOVNTPS Z2, 256(AX)
+	VMOVNTPS Z3, 320(AX)
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVNTPS   Z2, 384(CX)
-	VMOVNTPS   Z3, 448(CX)
-	ADDQ       $+512, CX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
+	VMOVNTPS Z2, 384(AX)
+	VMOVNTPS Z3, 448(AX)
+	ADDQ $512, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ CX, $16
+	JLT after_single5
 
-single:
+single4:
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z3
-	VMOVUPS    Z2, (CX)
-	VMOVUPS    Z3, 64(CX)
-	ADDQ       $+128, CX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        single
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE single4
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, DX
-	BZHIQ      AX, DX, DX
-	KMOVQ      DX, K1
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
 	VPUNPCKLDQ Z1, Z0, Z2
 	VPUNPCKHDQ Z1, Z0, Z0
-	ADDQ       AX, AX
-	MOVQ       $-1, DX
-	BZHIQ      AX, DX, DX
-	KMOVQ      DX, K1
-	KSHIFTRQ   $0x10, K1, K2
-	VMOVDQU32  Z2, K1, (CX)
-	VMOVDQU32  Z0, K2, 64(CX)
+	ADDQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z2, K1, (AX)
+	VMOVDQU32 Z0, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FillComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FillComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVBQZX      stream+56(FP), DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTQ BX, Z0
-	MOVQ         scalars_Hi+48(FP), BX
-	VPBROADCASTQ BX, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-	CMPQ         AX, $+96
-	JLT          main
-	MOVQ         CX, BX
-	NEGQ         BX
-	ANDQ         $+48, BX
-	JEQ          main
-	SHRQ         $0x04, BX
-	MOVQ         $-1, SI
-	BZHIQ        BX, SI, SI
-	KMOVQ        SI, K1
-	VPUNPCKLQDQ  Z1, Z0, Z2
-	VPUNPCKHQDQ  Z1, Z0, Z3
-	MOVQ         BX, SI
-	ADDQ         SI, SI
-	MOVQ         $-1, DI
-	BZHIQ        SI, DI, DI
-	KMOVQ        DI, K1
-	KSHIFTRQ     $0x08, K1, K2
-	VMOVDQU64    Z2, K1, (CX)
-	VMOVDQU64    Z3, K2, 64(CX)
-	LEAQ         (CX)(BX*8), CX
-	LEAQ         (CX)(BX*8), CX
-	SUBQ         BX, AX
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTQ CX, Z0
+	MOVQ scalars_Hi+48(FP), CX
+	VPBROADCASTQ CX, Z1
+	MOVQ n+0(FP), CX
+	CMPQ CX, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), DX
+	CMPQ CX, $96
+	JLT main1
+	MOVQ $0, BX
+	SUBQ AX, BX
+	ANDQ $48, BX
+	TESTQ BX, BX
+	JEQ main1
+	SHRQ $4, BX
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VPUNPCKLQDQ Z1, Z0, Z2
+	VPUNPCKHQDQ Z1, Z0, Z3
+	MOVQ BX, SI
+	ADDQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z2, K1, (AX)
+	VMOVDQU64 Z3, K2, 64(AX)
+	LEAQ (AX)(BX*8), AX
+	LEAQ (AX)(BX*8), AX
+	SUBQ BX, CX
 
-main:
-	TESTQ       DX, DX
-	JNE         stream
+main1:
+	TESTQ DX, DX
+	JNE stream2
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVUPS     Z2, (CX)
-	VMOVUPS     Z3, 64(CX)
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVUPS     Z2, 128(CX)
-	VMOVUPS     Z3, 192(CX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVUPS     Z2, 256(CX)
-	VMOVUPS     Z3, 320(CX)
+	VMOVUPS Z2, 256(AX)
+	VMOVUPS Z3, 320(AX)
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVUPS     Z2, 384(CX)
-	VMOVUPS     Z3, 448(CX)
-	ADDQ        $+512, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-	JMP         main_done
+	VMOVUPS Z2, 384(AX)
+	VMOVUPS Z3, 448(AX)
+	ADDQ $512, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+	JMP after_main3
 
-stream:
+stream2:
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVNTPS    Z2, (CX)
-	VMOVNTPS    Z3, 64(CX)
+	VMOVNTPS Z2, (AX)
+	VMOVNTPS Z3, 64(AX)
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVNTPS    Z2, 128(CX)
-	VMOVNTPS    Z3, 192(CX)
+	VMOVNTPS Z2, 128(AX)
+	VMOVNTPS Z3, 192(AX)
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVNTPS    Z2, 256(CX)
-	VMOVNTPS    Z3, 320(CX)
+	VMOVNTPS Z2, 256(AX)
+	VMOVNTPS Z3, 320(AX)
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVNTPS    Z2, 384(CX)
-	VMOVNTPS    Z3, 448(CX)
-	ADDQ        $+512, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
+	VMOVNTPS Z2, 384(AX)
+	VMOVNTPS Z3, 448(AX)
+	ADDQ $512, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ CX, $8
+	JLT after_single5
 
-single:
+single4:
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z3
-	VMOVUPS     Z2, (CX)
-	VMOVUPS     Z3, 64(CX)
-	ADDQ        $+128, CX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         single
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	ADDQ $128, AX
+	SUBQ $8, CX
+	CMPQ CX, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
+after_single5:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
 	VPUNPCKLQDQ Z1, Z0, Z2
 	VPUNPCKHQDQ Z1, Z0, Z0
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64   Z2, K1, (CX)
-	VMOVDQU64   Z0, K2, 64(CX)
+	ADDQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z2, K1, (AX)
+	VMOVDQU64 Z0, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ       n+0(FP), AX
-	MOVQ       p0+8(FP), CX
-	MOVQ       p1+16(FP), DX
-	MOVQ       p2+24(FP), BX
-	MOVQ       p3+32(FP), SI
-	MOVBQZX    stream+56(FP), DI
-	VPXORQ     X0, X0, X0
-	CMPQ       AX, $+256
-	JLT        main_done
-	CMPQ       AX, $+768
-	JLT        main
-	MOVQ       CX, R8
-	NEGQ       R8
-	ANDQ       $+63, R8
-	JEQ        main
-	SHRQ       $0x00, R8
-	MOVQ       $-1, R9
-	BZHIQ      R8, R9, R9
-	KMOVQ      R9, K1
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $256
+	JLT after_main3
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $768
+	JLT main1
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $63, R8
+	TESTQ R8, R8
+	JEQ main1
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVQ R9, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPCMPUB $0, Z0, Z1, K2
 	VMOVDQU8.Z (DX), K1, Z1
-	VPCMPUB    $0x00, Z0, Z1, K2
+	VMOVDQU8.Z (BX), K1, Z2
+	VPBLENDMB Z2, Z1, K2, Z1
+	VMOVDQU8 Z1, K1, (AX)
+	LEAQ (AX)(R8*1), AX
+	LEAQ (CX)(R8*1), CX
+	LEAQ (DX)(R8*1), DX
+	LEAQ (BX)(R8*1), BX
+	SUBQ R8, SI
+
+main1:
+	VMOVUPS (CX), Z1
+	VMOVUPS 64(CX), Z2
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VPCMPUB $0, Z0, Z1, K1
+	VPCMPUB $0, Z0, Z2, K2
+	VPCMPUB $0, Z0, Z3, K3
+	VPCMPUB $0, Z0, Z4, K4
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPBLENDMB (BX), Z1, K1, Z1
+	VPBLENDMB 64(BX), Z2, K2, Z2
+	VPBLENDMB 128(BX), Z3, K3, Z3
+	VPBLENDMB 192(BX), Z4, K4, Z4
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $256, SI
+	CMPQ SI, $256
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $256, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $256, SI
+	CMPQ SI, $256
+	JGE main1
+
+after_main3:
+	CMPQ SI, $64
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Z1
+	VPCMPUB $0, Z0, Z1, K1
+	VMOVUPS (DX), Z1
+	VPBLENDMB (BX), Z1, K1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $64, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $64, SI
+	CMPQ SI, $64
+	JGE single4
+
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, Z1
+	VPCMPUB $0, Z0, Z1, K2
+	VMOVDQU8.Z (DX), K1, Z0
 	VMOVDQU8.Z (BX), K1, Z1
-	VMOVDQU8.Z (SI), K1, Z2
-	VPBLENDMB  Z2, Z1, K2, Z1
-	VMOVDQU8   Z1, K1, (CX)
-	LEAQ       (CX)(R8*1), CX
-	LEAQ       (DX)(R8*1), DX
-	LEAQ       (BX)(R8*1), BX
-	LEAQ       (SI)(R8*1), SI
-	SUBQ       R8, AX
+	VPBLENDMB Z1, Z0, K2, Z0
+	VMOVDQU8 Z0, K1, (AX)
 
-main:
-	VMOVUPS   (DX), Z1
-	VMOVUPS   64(DX), Z2
-	VMOVUPS   128(DX), Z3
-	VMOVUPS   192(DX), Z4
-	VPCMPUB   $0x00, Z0, Z1, K1
-	VPCMPUB   $0x00, Z0, Z2, K2
-	VPCMPUB   $0x00, Z0, Z3, K3
-	VPCMPUB   $0x00, Z0, Z4, K4
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z2
-	VMOVUPS   128(BX), Z3
-	VMOVUPS   192(BX), Z4
-	VPBLENDMB (SI), Z1, K1, Z1
-	VPBLENDMB 64(SI), Z2, K2, Z2
-	VPBLENDMB 128(SI), Z3, K3, Z3
-	VPBLENDMB 192(SI), Z4, K4, Z4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Z1, (CX)
-	VMOVUPS   Z2, 64(CX)
-	VMOVUPS   Z3, 128(CX)
-	VMOVUPS   Z4, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	ADDQ      $+256, BX
-	ADDQ      $+256, SI
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	ADDQ     $+256, BX
-	ADDQ     $+256, SI
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), Z1
-	VPCMPUB   $0x00, Z0, Z1, K1
-	VMOVUPS   (BX), Z1
-	VPBLENDMB (SI), Z1, K1, Z1
-	VMOVUPS   Z1, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	ADDQ      $+64, BX
-	ADDQ      $+64, SI
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, DI
-	BZHIQ      AX, DI, DI
-	KMOVQ      DI, K1
-	VMOVDQU8.Z (DX), K1, Z1
-	VPCMPUB    $0x00, Z0, Z1, K2
-	VMOVDQU8.Z (BX), K1, Z0
-	VMOVDQU8.Z (SI), K1, Z1
-	VPBLENDMB  Z1, Z0, K2, Z0
-	VMOVDQU8   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVQ        p3+32(FP), SI
-	MOVBQZX     stream+56(FP), DI
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+62, R8
-	JEQ         main
-	SHRQ        $0x01, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU8.Z  (DX), K1, Y1
-	VPCMPUB     $0x00, Y0, Y1, K2
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $384
+	JLT main1
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $62, R8
+	TESTQ R8, R8
+	JEQ main1
+	SHRQ $1, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVQ R9, K1
+	VMOVDQU8.Z (CX), K1, Y1
+	VPCMPUB $0, Y0, Y1, K2
+	VMOVDQU16.Z (DX), K1, Z1
+	VMOVDQU16.Z (BX), K1, Z2
+	VPBLENDMW Z2, Z1, K2, Z1
+	VMOVDQU16 Z1, K1, (AX)
+	LEAQ (AX)(R8*2), AX
+	LEAQ (CX)(R8*1), CX
+	LEAQ (DX)(R8*2), DX
+	LEAQ (BX)(R8*2), BX
+	SUBQ R8, SI
+
+main1:
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VPCMPUB $0, Y0, Y1, K1
+	VPCMPUB $0, Y0, Y2, K2
+	VPCMPUB $0, Y0, Y3, K3
+	VPCMPUB $0, Y0, Y4, K4
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPBLENDMW (BX), Z1, K1, Z1
+	VPBLENDMW 64(BX), Z2, K2, Z2
+	VPBLENDMW 128(BX), Z3, K3, Z3
+	VPBLENDMW 192(BX), Z4, K4, Z4
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $128, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $128, SI
+	CMPQ SI, $128
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $128, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $128, SI
+	CMPQ SI, $128
+	JGE main1
+
+after_main3:
+	CMPQ SI, $32
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), Y1
+	VPCMPUB $0, Y0, Y1, K1
+	VMOVUPS (DX), Z1
+	VPBLENDMW (BX), Z1, K1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $32, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE single4
+
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, Y1
+	VPCMPUB $0, Y0, Y1, K2
+	VMOVDQU16.Z (DX), K1, Z0
 	VMOVDQU16.Z (BX), K1, Z1
-	VMOVDQU16.Z (SI), K1, Z2
-	VPBLENDMW   Z2, Z1, K2, Z1
-	VMOVDQU16   Z1, K1, (CX)
-	LEAQ        (CX)(R8*2), CX
-	LEAQ        (DX)(R8*1), DX
-	LEAQ        (BX)(R8*2), BX
-	LEAQ        (SI)(R8*2), SI
-	SUBQ        R8, AX
+	VPBLENDMW Z1, Z0, K2, Z0
+	VMOVDQU16 Z0, K1, (AX)
 
-main:
-	VMOVUPS   (DX), Y1
-	VMOVUPS   32(DX), Y2
-	VMOVUPS   64(DX), Y3
-	VMOVUPS   96(DX), Y4
-	VPCMPUB   $0x00, Y0, Y1, K1
-	VPCMPUB   $0x00, Y0, Y2, K2
-	VPCMPUB   $0x00, Y0, Y3, K3
-	VPCMPUB   $0x00, Y0, Y4, K4
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z2
-	VMOVUPS   128(BX), Z3
-	VMOVUPS   192(BX), Z4
-	VPBLENDMW (SI), Z1, K1, Z1
-	VPBLENDMW 64(SI), Z2, K2, Z2
-	VPBLENDMW 128(SI), Z3, K3, Z3
-	VPBLENDMW 192(SI), Z4, K4, Z4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Z1, (CX)
-	VMOVUPS   Z2, 64(CX)
-	VMOVUPS   Z3, 128(CX)
-	VMOVUPS   Z4, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+128, DX
-	ADDQ      $+256, BX
-	ADDQ      $+256, SI
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+128, DX
-	ADDQ     $+256, BX
-	ADDQ     $+256, SI
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
-
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), Y1
-	VPCMPUB   $0x00, Y0, Y1, K1
-	VMOVUPS   (BX), Z1
-	VPBLENDMW (SI), Z1, K1, Z1
-	VMOVUPS   Z1, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+32, DX
-	ADDQ      $+64, BX
-	ADDQ      $+64, SI
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, DI
-	BZHIQ       AX, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU8.Z  (DX), K1, Y1
-	VPCMPUB     $0x00, Y0, Y1, K2
-	VMOVDQU16.Z (BX), K1, Z0
-	VMOVDQU16.Z (SI), K1, Z1
-	VPBLENDMW   Z1, Z0, K2, Z0
-	VMOVDQU16   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVQ        p3+32(FP), SI
-	MOVBQZX     stream+56(FP), DI
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+60, R8
-	JEQ         main
-	SHRQ        $0x02, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K2
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $192
+	JLT main1
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $60, R8
+	TESTQ R8, R8
+	JEQ main1
+	SHRQ $2, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVQ R9, K1
+	VMOVDQU8.Z (CX), K1, X1
+	VPCMPUB $0, X0, X1, K2
+	VMOVDQU32.Z (DX), K1, Z1
+	VMOVDQU32.Z (BX), K1, Z2
+	VPBLENDMD Z2, Z1, K2, Z1
+	VMOVDQU32 Z1, K1, (AX)
+	LEAQ (AX)(R8*4), AX
+	LEAQ (CX)(R8*1), CX
+	LEAQ (DX)(R8*4), DX
+	LEAQ (BX)(R8*4), BX
+	SUBQ R8, SI
+
+main1:
+	VMOVUPS (CX), X1
+	VMOVUPS 16(CX), X2
+	VMOVUPS 32(CX), X3
+	VMOVUPS 48(CX), X4
+	VPCMPUB $0, X0, X1, K1
+	VPCMPUB $0, X0, X2, K2
+	VPCMPUB $0, X0, X3, K3
+	VPCMPUB $0, X0, X4, K4
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPBLENDMD (BX), Z1, K1, Z1
+	VPBLENDMD 64(BX), Z2, K2, Z2
+	VPBLENDMD 128(BX), Z3, K3, Z3
+	VPBLENDMD 192(BX), Z4, K4, Z4
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $64, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $64, SI
+	CMPQ SI, $64
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $64, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $64, SI
+	CMPQ SI, $64
+	JGE main1
+
+after_main3:
+	CMPQ SI, $16
+	JLT after_single5
+
+single4:
+	VMOVUPS (CX), X1
+	VPCMPUB $0, X0, X1, K1
+	VMOVUPS (DX), Z1
+	VPBLENDMD (BX), Z1, K1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $16, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE single4
+
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X1
+	VPCMPUB $0, X0, X1, K2
+	VMOVDQU32.Z (DX), K1, Z0
 	VMOVDQU32.Z (BX), K1, Z1
-	VMOVDQU32.Z (SI), K1, Z2
-	VPBLENDMD   Z2, Z1, K2, Z1
-	VMOVDQU32   Z1, K1, (CX)
-	LEAQ        (CX)(R8*4), CX
-	LEAQ        (DX)(R8*1), DX
-	LEAQ        (BX)(R8*4), BX
-	LEAQ        (SI)(R8*4), SI
-	SUBQ        R8, AX
+	VPBLENDMD Z1, Z0, K2, Z0
+	VMOVDQU32 Z0, K1, (AX)
 
-main:
-	VMOVUPS   (DX), X1
-	VMOVUPS   16(DX), X2
-	VMOVUPS   32(DX), X3
-	VMOVUPS   48(DX), X4
-	VPCMPUB   $0x00, X0, X1, K1
-	VPCMPUB   $0x00, X0, X2, K2
-	VPCMPUB   $0x00, X0, X3, K3
-	VPCMPUB   $0x00, X0, X4, K4
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z2
-	VMOVUPS   128(BX), Z3
-	VMOVUPS   192(BX), Z4
-	VPBLENDMD (SI), Z1, K1, Z1
-	VPBLENDMD 64(SI), Z2, K2, Z2
-	VPBLENDMD 128(SI), Z3, K3, Z3
-	VPBLENDMD 192(SI), Z4, K4, Z4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Z1, (CX)
-	VMOVUPS   Z2, 64(CX)
-	VMOVUPS   Z3, 128(CX)
-	VMOVUPS   Z4, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+64, DX
-	ADDQ      $+256, BX
-	ADDQ      $+256, SI
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+64, DX
-	ADDQ     $+256, BX
-	ADDQ     $+256, SI
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VMOVUPS   (DX), X1
-	VPCMPUB   $0x00, X0, X1, K1
-	VMOVUPS   (BX), Z1
-	VPBLENDMD (SI), Z1, K1, Z1
-	VMOVUPS   Z1, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+16, DX
-	ADDQ      $+64, BX
-	ADDQ      $+64, SI
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, DI
-	BZHIQ       AX, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K2
-	VMOVDQU32.Z (BX), K1, Z0
-	VMOVDQU32.Z (SI), K1, Z1
-	VPBLENDMD   Z1, Z0, K2, Z0
-	VMOVDQU32   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVQ        p3+32(FP), SI
-	MOVBQZX     stream+56(FP), DI
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+56, R8
-	JEQ         main
-	SHRQ        $0x03, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K2
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $96
+	JLT main1
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $56, R8
+	TESTQ R8, R8
+	JEQ main1
+	SHRQ $3, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVQ R9, K1
+	VMOVDQU8.Z (CX), K1, X1
+	VPCMPUB $0, X0, X1, K2
+	VMOVDQU64.Z (DX), K1, Z1
+	VMOVDQU64.Z (BX), K1, Z2
+	VPBLENDMQ Z2, Z1, K2, Z1
+	VMOVDQU64 Z1, K1, (AX)
+	LEAQ (AX)(R8*8), AX
+	LEAQ (CX)(R8*1), CX
+	LEAQ (DX)(R8*8), DX
+	LEAQ (BX)(R8*8), BX
+	SUBQ R8, SI
+
+main1:
+	VMOVSD (CX), X1
+	VMOVSD 8(CX), X2
+	VMOVSD 16(CX), X3
+	VMOVSD 24(CX), X4
+	VPCMPUB $0, X0, X1, K1
+	VPCMPUB $0, X0, X2, K2
+	VPCMPUB $0, X0, X3, K3
+	VPCMPUB $0, X0, X4, K4
+	VMOVUPS (DX), Z1
+	VMOVUPS 64(DX), Z2
+	VMOVUPS 128(DX), Z3
+	VMOVUPS 192(DX), Z4
+	VPBLENDMQ (BX), Z1, K1, Z1
+	VPBLENDMQ 64(BX), Z2, K2, Z2
+	VPBLENDMQ 128(BX), Z3, K3, Z3
+	VPBLENDMQ 192(BX), Z4, K4, Z4
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $32, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
+	JMP after_main3
+
+stream2:
+	VMOVNTPS Z1, (AX)
+	VMOVNTPS Z2, 64(AX)
+	VMOVNTPS Z3, 128(AX)
+	VMOVNTPS Z4, 192(AX)
+	ADDQ $256, AX
+	ADDQ $32, CX
+	ADDQ $256, DX
+	ADDQ $256, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
+
+after_main3:
+	CMPQ SI, $8
+	JLT after_single5
+
+single4:
+	VMOVSD (CX), X1
+	VPCMPUB $0, X0, X1, K1
+	VMOVUPS (DX), Z1
+	VPBLENDMQ (BX), Z1, K1, Z1
+	VMOVUPS Z1, (AX)
+	ADDQ $64, AX
+	ADDQ $8, CX
+	ADDQ $64, DX
+	ADDQ $64, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE single4
+
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	MOVQ $-1, DI
+	BZHIQ SI, DI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X1
+	VPCMPUB $0, X0, X1, K2
+	VMOVDQU64.Z (DX), K1, Z0
 	VMOVDQU64.Z (BX), K1, Z1
-	VMOVDQU64.Z (SI), K1, Z2
-	VPBLENDMQ   Z2, Z1, K2, Z1
-	VMOVDQU64   Z1, K1, (CX)
-	LEAQ        (CX)(R8*8), CX
-	LEAQ        (DX)(R8*1), DX
-	LEAQ        (BX)(R8*8), BX
-	LEAQ        (SI)(R8*8), SI
-	SUBQ        R8, AX
+	VPBLENDMQ Z1, Z0, K2, Z0
+	VMOVDQU64 Z0, K1, (AX)
 
-main:
-	VMOVSD    (DX), X1
-	VMOVSD    8(DX), X2
-	VMOVSD    16(DX), X3
-	VMOVSD    24(DX), X4
-	VPCMPUB   $0x00, X0, X1, K1
-	VPCMPUB   $0x00, X0, X2, K2
-	VPCMPUB   $0x00, X0, X3, K3
-	VPCMPUB   $0x00, X0, X4, K4
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z2
-	VMOVUPS   128(BX), Z3
-	VMOVUPS   192(BX), Z4
-	VPBLENDMQ (SI), Z1, K1, Z1
-	VPBLENDMQ 64(SI), Z2, K2, Z2
-	VPBLENDMQ 128(SI), Z3, K3, Z3
-	VPBLENDMQ 192(SI), Z4, K4, Z4
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Z1, (CX)
-	VMOVUPS   Z2, 64(CX)
-	VMOVUPS   Z3, 128(CX)
-	VMOVUPS   Z4, 192(CX)
-	ADDQ      $+256, CX
-	ADDQ      $+32, DX
-	ADDQ      $+256, BX
-	ADDQ      $+256, SI
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
-
-stream:
-	VMOVNTPS Z1, (CX)
-	VMOVNTPS Z2, 64(CX)
-	VMOVNTPS Z3, 128(CX)
-	VMOVNTPS Z4, 192(CX)
-	ADDQ     $+256, CX
-	ADDQ     $+32, DX
-	ADDQ     $+256, BX
-	ADDQ     $+256, SI
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
-
-single:
-	VMOVSD    (DX), X1
-	VPCMPUB   $0x00, X0, X1, K1
-	VMOVUPS   (BX), Z1
-	VPBLENDMQ (SI), Z1, K1, Z1
-	VMOVUPS   Z1, (CX)
-	ADDQ      $+64, CX
-	ADDQ      $+8, DX
-	ADDQ      $+64, BX
-	ADDQ      $+64, SI
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, DI
-	BZHIQ       AX, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K2
-	VMOVDQU64.Z (BX), K1, Z0
-	VMOVDQU64.Z (SI), K1, Z1
-	VPBLENDMQ   Z1, Z0, K2, Z0
-	VMOVDQU64   Z0, K1, (CX)
-
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS     ·tablebb9a73a198d511e5+0(SB), Z5
-	VMOVUPS     ·table145fbc9e0551fe65+0(SB), Z4
-	VMOVUPS     ·table553be2764b569925+0(SB), Z3
-	VMOVUPS     ·table0e33e4d708e763a5+0(SB), Z2
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVQ        p3+32(FP), SI
-	MOVBQZX     stream+56(FP), DI
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+128
-	JLT         main_done
-	CMPQ        AX, $+384
-	JLT         main
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+60, R8
-	JEQ         main
-	SHRQ        $0x02, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU8.Z  (DX), K1, Y1
-	VPCMPUB     $0x00, Y0, Y1, K1
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K2
-	KSHIFTRQ    $0x20, K2, K3
-	VMOVDQU16.Z (BX), K2, Z1
+	VPXORQ X0, X0, X0
+	VMOVUPS ·table0e33e4d708e763a5+0(SB), Z1
+	VMOVUPS ·table553be2764b569925+0(SB), Z2
+	VMOVUPS ·table145fbc9e0551fe65+0(SB), Z3
+	VMOVUPS ·tablebb9a73a198d511e5+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $128
+	JLT after_main3
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $384
+	JLT main1
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $60, R8
+	TESTQ R8, R8
+	JEQ main1
+	SHRQ $2, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVQ R9, K1
+	VMOVDQU8.Z (CX), K1, Y5
+	VPCMPUB $0, Y0, Y5, K1
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K2
+	KSHIFTRQ $32, K2, K3
+	VMOVDQU16.Z (DX), K2, Z5
+	VMOVDQU16.Z 64(DX), K3, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2W Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2W Z6, Z5, Z8
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K2
+	KSHIFTRQ $32, K2, K3
+	VMOVDQU16.Z (BX), K2, Z5
 	VMOVDQU16.Z 64(BX), K3, Z6
-	VMOVUPS     Z2, Z7
-	VPERMI2W    Z6, Z1, Z7
-	VMOVUPS     Z3, Z8
-	VPERMI2W    Z6, Z1, Z8
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K2
-	KSHIFTRQ    $0x20, K2, K3
-	VMOVDQU16.Z (SI), K2, Z1
-	VMOVDQU16.Z 64(SI), K3, Z6
-	VMOVUPS     Z2, Z9
-	VPERMI2W    Z6, Z1, Z9
-	VMOVUPS     Z3, Z10
-	VPERMI2W    Z6, Z1, Z10
-	VPBLENDMW   Z9, Z7, K1, Z1
-	VPBLENDMW   Z10, Z8, K1, Z6
-	VMOVUPS     Z4, Z7
-	VPERMI2W    Z6, Z1, Z7
-	VMOVUPS     Z5, Z8
-	VPERMI2W    Z6, Z1, Z8
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K1
-	KSHIFTRQ    $0x20, K1, K2
-	VMOVDQU16   Z7, K1, (CX)
-	VMOVDQU16   Z8, K2, 64(CX)
-	LEAQ        (CX)(R8*4), CX
-	LEAQ        (DX)(R8*1), DX
-	LEAQ        (BX)(R8*4), BX
-	LEAQ        (SI)(R8*4), SI
-	SUBQ        R8, AX
+	VMOVUPS Z1, Z9
+	VPERMI2W Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2W Z6, Z5, Z10
+	VPBLENDMW Z9, Z7, K1, Z5
+	VPBLENDMW Z10, Z8, K1, Z6
+	VMOVUPS Z3, Z7
+	VPERMI2W Z6, Z5, Z7
+	VMOVUPS Z4, Z8
+	VPERMI2W Z6, Z5, Z8
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K1
+	KSHIFTRQ $32, K1, K2
+	VMOVDQU16 Z7, K1, (AX)
+	VMOVDQU16 Z8, K2, 64(AX)
+	LEAQ (AX)(R8*4), AX
+	LEAQ (CX)(R8*1), CX
+	LEAQ (DX)(R8*4), DX
+	LEAQ (BX)(R8*4), BX
+	SUBQ R8, SI
 
-main:
-	VMOVUPS   (DX), Y1
-	VMOVUPS   32(DX), Y6
-	VMOVUPS   64(DX), Y7
-	VMOVUPS   96(DX), Y8
-	VPCMPUB   $0x00, Y0, Y1, K1
-	VPCMPUB   $0x00, Y0, Y6, K2
-	VPCMPUB   $0x00, Y0, Y7, K3
-	VPCMPUB   $0x00, Y0, Y8, K4
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z6
-	VMOVUPS   Z2, Z7
-	VPERMI2W  Z6, Z1, Z7
-	VMOVUPS   Z3, Z8
-	VPERMI2W  Z6, Z1, Z8
-	VMOVUPS   128(BX), Z1
-	VMOVUPS   192(BX), Z6
-	VMOVUPS   Z2, Z9
-	VPERMI2W  Z6, Z1, Z9
-	VMOVUPS   Z3, Z10
-	VPERMI2W  Z6, Z1, Z10
-	VMOVUPS   256(BX), Z1
-	VMOVUPS   320(BX), Z6
-	VMOVUPS   Z2, Z11
-	VPERMI2W  Z6, Z1, Z11
-	VMOVUPS   Z3, Z12
-	VPERMI2W  Z6, Z1, Z12
-	VMOVUPS   384(BX), Z1
-	VMOVUPS   448(BX), Z6
-	VMOVUPS   Z2, Z13
-	VPERMI2W  Z6, Z1, Z13
-	VMOVUPS   Z3, Z14
-	VPERMI2W  Z6, Z1, Z14
-	VMOVUPS   (SI), Z1
-	VMOVUPS   64(SI), Z6
-	VMOVUPS   Z2, Z15
-	VPERMI2W  Z6, Z1, Z15
-	VMOVUPS   Z3, Z16
-	VPERMI2W  Z6, Z1, Z16
-	VMOVUPS   128(SI), Z1
-	VMOVUPS   192(SI), Z6
-	VMOVUPS   Z2, Z17
-	VPERMI2W  Z6, Z1, Z17
-	VMOVUPS   Z3, Z18
-	VPERMI2W  Z6, Z1, Z18
-	VMOVUPS   256(SI), Z1
-	VMOVUPS   320(SI), Z6
-	VMOVUPS   Z2, Z19
-	VPERMI2W  Z6, Z1, Z19
-	VMOVUPS   Z3, Z20
-	VPERMI2W  Z6, Z1, Z20
-	VMOVUPS   384(SI), Z1
-	VMOVUPS   448(SI), Z6
-	VMOVUPS   Z2, Z21
-	VPERMI2W  Z6, Z1, Z21
-	VMOVUPS   Z3, Z22
-	VPERMI2W  Z6, Z1, Z22
-	VPBLENDMW Z15, Z7, K1, Z1
+main1:
+	VMOVUPS (CX), Y5
+	VMOVUPS 32(CX), Y6
+	VMOVUPS 64(CX), Y7
+	VMOVUPS 96(CX), Y8
+	VPCMPUB $0, Y0, Y5, K1
+	VPCMPUB $0, Y0, Y6, K2
+	VPCMPUB $0, Y0, Y7, K3
+	VPCMPUB $0, Y0, Y8, K4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2W Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2W Z6, Z5, Z8
+	VMOVUPS 128(DX), Z5
+	VMOVUPS 192(DX), Z6
+	VMOVUPS Z1, Z9
+	VPERMI2W Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2W Z6, Z5, Z10
+	VMOVUPS 256(DX), Z5
+	VMOVUPS 320(DX), Z6
+	VMOVUPS Z1, Z11
+	VPERMI2W Z6, Z5, Z11
+	VMOVUPS Z2, Z12
+	VPERMI2W Z6, Z5, Z12
+	VMOVUPS 384(DX), Z5
+	VMOVUPS 448(DX), Z6
+	VMOVUPS Z1, Z13
+	VPERMI2W Z6, Z5, Z13
+	VMOVUPS Z2, Z14
+	VPERMI2W Z6, Z5, Z14
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS Z1, Z15
+	VPERMI2W Z6, Z5, Z15
+	VMOVUPS Z2, Z16
+	VPERMI2W Z6, Z5, Z16
+	VMOVUPS 128(BX), Z5
+	VMOVUPS 192(BX), Z6
+	VMOVUPS Z1, Z17
+	VPERMI2W Z6, Z5, Z17
+	VMOVUPS Z2, Z18
+	VPERMI2W Z6, Z5, Z18
+	VMOVUPS 256(BX), Z5
+	VMOVUPS 320(BX), Z6
+	VMOVUPS Z1, Z19
+	VPERMI2W Z6, Z5, Z19
+	VMOVUPS Z2, Z20
+	VPERMI2W Z6, Z5, Z20
+	VMOVUPS 384(BX), Z5
+	VMOVUPS 448(BX), Z6
+	VMOVUPS Z1, Z21
+	VPERMI2W Z6, Z5, Z21
+	VMOVUPS Z2, Z22
+	VPERMI2W Z6, Z5, Z22
+	VPBLENDMW Z15, Z7, K1, Z5
 	VPBLENDMW Z17, Z9, K2, Z6
 	VPBLENDMW Z19, Z11, K3, Z7
 	VPBLENDMW Z21, Z13, K4, Z9
@@ -1958,290 +1971,287 @@ main:
 	VPBLENDMW Z18, Z10, K2, Z10
 	VPBLENDMW Z20, Z12, K3, Z11
 	VPBLENDMW Z22, Z14, K4, Z12
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Z4, Z13
-	VPERMI2W  Z8, Z1, Z13
-	VMOVUPS   Z5, Z14
-	VPERMI2W  Z8, Z1, Z14
-	VMOVUPS   Z13, (CX)
-	VMOVUPS   Z14, 64(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2W  Z10, Z6, Z1
-	VMOVUPS   Z5, Z8
-	VPERMI2W  Z10, Z6, Z8
-	VMOVUPS   Z1, 128(CX)
-	VMOVUPS   Z8, 192(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2W  Z11, Z7, Z1
-	VMOVUPS   Z5, Z6
-	VPERMI2W  Z11, Z7, Z6
-	VMOVUPS   Z1, 256(CX)
-	VMOVUPS   Z6, 320(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2W  Z12, Z9, Z1
-	VMOVUPS   Z5, Z6
-	VPERMI2W  Z12, Z9, Z6
-	VMOVUPS   Z1, 384(CX)
-	VMOVUPS   Z6, 448(CX)
-	ADDQ      $+512, CX
-	ADDQ      $+128, DX
-	ADDQ      $+512, BX
-	ADDQ      $+512, SI
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-	JMP       main_done
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Z3, Z13
+	VPERMI2W Z8, Z5, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2W Z8, Z5, Z14
+	VMOVUPS Z13, (AX)
+	VMOVUPS Z14, 64(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2W Z10, Z6, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2W Z10, Z6, Z14
+	VMOVUPS Z13, 128(AX)
+	VMOVUPS Z14, 192(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2W Z11, Z7, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2W Z11, Z7, Z14
+	VMOVUPS Z13, 256(AX)
+	VMOVUPS Z14, 320(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2W Z12, Z9, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2W Z12, Z9, Z14
+	VMOVUPS Z13, 384(AX)
+	VMOVUPS Z14, 448(AX)
+	ADDQ $512, AX
+	ADDQ $128, CX
+	ADDQ $512, DX
+	ADDQ $512, BX
+	SUBQ $128, SI
+	CMPQ SI, $128
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVUPS  Z4, Z13
-	VPERMI2W Z8, Z1, Z13
-	VMOVUPS  Z5, Z14
-	VPERMI2W Z8, Z1, Z14
-	VMOVNTPS Z13, (CX)
-	VMOVNTPS Z14, 64(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2W Z10, Z6, Z1
-	VMOVUPS  Z5, Z8
+stream2:
+	VMOVUPS Z3, Z13
+	VPERMI2W Z8, Z5, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2W Z8, Z5, Z14
+	VMOVNTPS Z13, (AX)
+	VMOVNTPS Z14, 64(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2W Z10, Z6, Z5
+	VMOVUPS Z4, Z8
 	VPERMI2W Z10, Z6, Z8
-	VMOVNTPS Z1, 128(CX)
-	VMOVNTPS Z8, 192(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2W Z11, Z7, Z1
-	VMOVUPS  Z5, Z6
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z8, 192(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2W Z11, Z7, Z5
+	VMOVUPS Z4, Z6
 	VPERMI2W Z11, Z7, Z6
-	VMOVNTPS Z1, 256(CX)
-	VMOVNTPS Z6, 320(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2W Z12, Z9, Z1
-	VMOVUPS  Z5, Z6
+	VMOVNTPS Z5, 256(AX)
+	VMOVNTPS Z6, 320(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2W Z12, Z9, Z5
+	VMOVUPS Z4, Z6
 	VPERMI2W Z12, Z9, Z6
-	VMOVNTPS Z1, 384(CX)
-	VMOVNTPS Z6, 448(CX)
-	ADDQ     $+512, CX
-	ADDQ     $+128, DX
-	ADDQ     $+512, BX
-	ADDQ     $+512, SI
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+	VMOVNTPS Z5, 384(AX)
+	VMOVNTPS Z6, 448(AX)
+	ADDQ $512, AX
+	ADDQ $128, CX
+	ADDQ $512, DX
+	ADDQ $512, BX
+	SUBQ $128, SI
+	CMPQ SI, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main3:
+	CMPQ SI, $32
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), Y1
-	VPCMPUB   $0x00, Y0, Y1, K1
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z6
-	VMOVUPS   Z2, Z7
-	VPERMI2W  Z6, Z1, Z7
-	VMOVUPS   Z3, Z8
-	VPERMI2W  Z6, Z1, Z8
-	VMOVUPS   (SI), Z1
-	VMOVUPS   64(SI), Z6
-	VMOVUPS   Z2, Z9
-	VPERMI2W  Z6, Z1, Z9
-	VMOVUPS   Z3, Z10
-	VPERMI2W  Z6, Z1, Z10
-	VPBLENDMW Z9, Z7, K1, Z1
+single4:
+	VMOVUPS (CX), Y5
+	VPCMPUB $0, Y0, Y5, K1
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2W Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2W Z6, Z5, Z8
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS Z1, Z9
+	VPERMI2W Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2W Z6, Z5, Z10
+	VPBLENDMW Z9, Z7, K1, Z5
 	VPBLENDMW Z10, Z8, K1, Z6
-	VMOVUPS   Z4, Z7
-	VPERMI2W  Z6, Z1, Z7
-	VMOVUPS   Z5, Z8
-	VPERMI2W  Z6, Z1, Z8
-	VMOVUPS   Z7, (CX)
-	VMOVUPS   Z8, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+32, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       single
+	VMOVUPS Z3, Z7
+	VPERMI2W Z6, Z5, Z7
+	VMOVUPS Z4, Z8
+	VPERMI2W Z6, Z5, Z8
+	VMOVUPS Z7, (AX)
+	VMOVUPS Z8, 64(AX)
+	ADDQ $128, AX
+	ADDQ $32, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, DI
-	BZHIQ       AX, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU8.Z  (DX), K1, Y1
-	VPCMPUB     $0x00, Y0, Y1, K1
-	MOVQ        AX, DX
-	ADDQ        DX, DX
-	MOVQ        $-1, DI
-	BZHIQ       DX, DI, DI
-	KMOVQ       DI, K2
-	KSHIFTRQ    $0x20, K2, K3
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, Y5
+	VPCMPUB $0, Y0, Y5, K1
+	MOVQ SI, CX
+	ADDQ CX, CX
+	MOVQ $-1, DI
+	BZHIQ CX, DI, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $32, K2, K3
+	VMOVDQU16.Z (DX), K2, Z0
+	VMOVDQU16.Z 64(DX), K3, Z5
+	VMOVUPS Z1, Z6
+	VPERMI2W Z5, Z0, Z6
+	VMOVUPS Z2, Z7
+	VPERMI2W Z5, Z0, Z7
+	MOVQ SI, CX
+	ADDQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $32, K2, K3
 	VMOVDQU16.Z (BX), K2, Z0
-	VMOVDQU16.Z 64(BX), K3, Z1
-	VMOVUPS     Z2, Z6
-	VPERMI2W    Z1, Z0, Z6
-	VMOVUPS     Z3, Z7
-	VPERMI2W    Z1, Z0, Z7
-	MOVQ        AX, DX
-	ADDQ        DX, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVQ       BX, K2
-	KSHIFTRQ    $0x20, K2, K3
-	VMOVDQU16.Z (SI), K2, Z0
-	VMOVDQU16.Z 64(SI), K3, Z1
-	VMOVUPS     Z2, Z2
-	VPERMI2W    Z1, Z0, Z2
-	VMOVUPS     Z3, Z3
-	VPERMI2W    Z1, Z0, Z3
-	VPBLENDMW   Z2, Z6, K1, Z0
-	VPBLENDMW   Z3, Z7, K1, Z1
-	VMOVUPS     Z4, Z2
-	VPERMI2W    Z1, Z0, Z2
-	VMOVUPS     Z5, Z3
-	VPERMI2W    Z1, Z0, Z3
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x20, K1, K2
-	VMOVDQU16   Z2, K1, (CX)
-	VMOVDQU16   Z3, K2, 64(CX)
+	VMOVDQU16.Z 64(BX), K3, Z5
+	VPERMI2W Z5, Z0, Z1
+	VPERMI2W Z5, Z0, Z2
+	VPBLENDMW Z1, Z6, K1, Z0
+	VPBLENDMW Z2, Z7, K1, Z1
+	VPERMI2W Z1, Z0, Z3
+	VPERMI2W Z1, Z0, Z4
+	ADDQ SI, SI
+	MOVQ $-1, CX
+	BZHIQ SI, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $32, K1, K2
+	VMOVDQU16 Z3, K1, (AX)
+	VMOVDQU16 Z4, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS     ·table0f97386b1b06d965+0(SB), Z5
-	VMOVUPS     ·table383b1cfa2e8bb565+0(SB), Z4
-	VMOVUPS     ·tablefa0923afe8493da5+0(SB), Z3
-	VMOVUPS     ·table29d3b8081105e6a5+0(SB), Z2
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVQ        p3+32(FP), SI
-	MOVBQZX     stream+56(FP), DI
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+64
-	JLT         main_done
-	CMPQ        AX, $+192
-	JLT         main
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+56, R8
-	JEQ         main
-	SHRQ        $0x03, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K1
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (BX), K2, Z1
+	VPXORQ X0, X0, X0
+	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z1
+	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z2
+	VMOVUPS ·table383b1cfa2e8bb565+0(SB), Z3
+	VMOVUPS ·table0f97386b1b06d965+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $64
+	JLT after_main3
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $192
+	JLT main1
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $56, R8
+	TESTQ R8, R8
+	JEQ main1
+	SHRQ $3, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVQ R9, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPCMPUB $0, X0, X5, K1
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (DX), K2, Z5
+	VMOVDQU32.Z 64(DX), K3, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2D Z6, Z5, Z8
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (BX), K2, Z5
 	VMOVDQU32.Z 64(BX), K3, Z6
-	VMOVUPS     Z2, Z7
-	VPERMI2D    Z6, Z1, Z7
-	VMOVUPS     Z3, Z8
-	VPERMI2D    Z6, Z1, Z8
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (SI), K2, Z1
-	VMOVDQU32.Z 64(SI), K3, Z6
-	VMOVUPS     Z2, Z9
-	VPERMI2D    Z6, Z1, Z9
-	VMOVUPS     Z3, Z10
-	VPERMI2D    Z6, Z1, Z10
-	VPBLENDMD   Z9, Z7, K1, Z1
-	VPBLENDMD   Z10, Z8, K1, Z6
-	VMOVUPS     Z4, Z7
-	VPERMI2D    Z6, Z1, Z7
-	VMOVUPS     Z5, Z8
-	VPERMI2D    Z6, Z1, Z8
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32   Z7, K1, (CX)
-	VMOVDQU32   Z8, K2, 64(CX)
-	LEAQ        (CX)(R8*8), CX
-	LEAQ        (DX)(R8*1), DX
-	LEAQ        (BX)(R8*8), BX
-	LEAQ        (SI)(R8*8), SI
-	SUBQ        R8, AX
+	VMOVUPS Z1, Z9
+	VPERMI2D Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2D Z6, Z5, Z10
+	VPBLENDMD Z9, Z7, K1, Z5
+	VPBLENDMD Z10, Z8, K1, Z6
+	VMOVUPS Z3, Z7
+	VPERMI2D Z6, Z5, Z7
+	VMOVUPS Z4, Z8
+	VPERMI2D Z6, Z5, Z8
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z7, K1, (AX)
+	VMOVDQU32 Z8, K2, 64(AX)
+	LEAQ (AX)(R8*8), AX
+	LEAQ (CX)(R8*1), CX
+	LEAQ (DX)(R8*8), DX
+	LEAQ (BX)(R8*8), BX
+	SUBQ R8, SI
 
-main:
-	VMOVUPS   (DX), X1
-	VMOVUPS   16(DX), X6
-	VMOVUPS   32(DX), X7
-	VMOVUPS   48(DX), X8
-	VPCMPUB   $0x00, X0, X1, K1
-	VPCMPUB   $0x00, X0, X6, K2
-	VPCMPUB   $0x00, X0, X7, K3
-	VPCMPUB   $0x00, X0, X8, K4
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z6
-	VMOVUPS   Z2, Z7
-	VPERMI2D  Z6, Z1, Z7
-	VMOVUPS   Z3, Z8
-	VPERMI2D  Z6, Z1, Z8
-	VMOVUPS   128(BX), Z1
-	VMOVUPS   192(BX), Z6
-	VMOVUPS   Z2, Z9
-	VPERMI2D  Z6, Z1, Z9
-	VMOVUPS   Z3, Z10
-	VPERMI2D  Z6, Z1, Z10
-	VMOVUPS   256(BX), Z1
-	VMOVUPS   320(BX), Z6
-	VMOVUPS   Z2, Z11
-	VPERMI2D  Z6, Z1, Z11
-	VMOVUPS   Z3, Z12
-	VPERMI2D  Z6, Z1, Z12
-	VMOVUPS   384(BX), Z1
-	VMOVUPS   448(BX), Z6
-	VMOVUPS   Z2, Z13
-	VPERMI2D  Z6, Z1, Z13
-	VMOVUPS   Z3, Z14
-	VPERMI2D  Z6, Z1, Z14
-	VMOVUPS   (SI), Z1
-	VMOVUPS   64(SI), Z6
-	VMOVUPS   Z2, Z15
-	VPERMI2D  Z6, Z1, Z15
-	VMOVUPS   Z3, Z16
-	VPERMI2D  Z6, Z1, Z16
-	VMOVUPS   128(SI), Z1
-	VMOVUPS   192(SI), Z6
-	VMOVUPS   Z2, Z17
-	VPERMI2D  Z6, Z1, Z17
-	VMOVUPS   Z3, Z18
-	VPERMI2D  Z6, Z1, Z18
-	VMOVUPS   256(SI), Z1
-	VMOVUPS   320(SI), Z6
-	VMOVUPS   Z2, Z19
-	VPERMI2D  Z6, Z1, Z19
-	VMOVUPS   Z3, Z20
-	VPERMI2D  Z6, Z1, Z20
-	VMOVUPS   384(SI), Z1
-	VMOVUPS   448(SI), Z6
-	VMOVUPS   Z2, Z21
-	VPERMI2D  Z6, Z1, Z21
-	VMOVUPS   Z3, Z22
-	VPERMI2D  Z6, Z1, Z22
-	VPBLENDMD Z15, Z7, K1, Z1
+main1:
+	VMOVUPS (CX), X5
+	VMOVUPS 16(CX), X6
+	VMOVUPS 32(CX), X7
+	VMOVUPS 48(CX), X8
+	VPCMPUB $0, X0, X5, K1
+	VPCMPUB $0, X0, X6, K2
+	VPCMPUB $0, X0, X7, K3
+	VPCMPUB $0, X0, X8, K4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2D Z6, Z5, Z8
+	VMOVUPS 128(DX), Z5
+	VMOVUPS 192(DX), Z6
+	VMOVUPS Z1, Z9
+	VPERMI2D Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2D Z6, Z5, Z10
+	VMOVUPS 256(DX), Z5
+	VMOVUPS 320(DX), Z6
+	VMOVUPS Z1, Z11
+	VPERMI2D Z6, Z5, Z11
+	VMOVUPS Z2, Z12
+	VPERMI2D Z6, Z5, Z12
+	VMOVUPS 384(DX), Z5
+	VMOVUPS 448(DX), Z6
+	VMOVUPS Z1, Z13
+	VPERMI2D Z6, Z5, Z13
+	VMOVUPS Z2, Z14
+	VPERMI2D Z6, Z5, Z14
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS Z1, Z15
+	VPERMI2D Z6, Z5, Z15
+	VMOVUPS Z2, Z16
+	VPERMI2D Z6, Z5, Z16
+	VMOVUPS 128(BX), Z5
+	VMOVUPS 192(BX), Z6
+	VMOVUPS Z1, Z17
+	VPERMI2D Z6, Z5, Z17
+	VMOVUPS Z2, Z18
+	VPERMI2D Z6, Z5, Z18
+	VMOVUPS 256(BX), Z5
+	VMOVUPS 320(BX), Z6
+	VMOVUPS Z1, Z19
+	VPERMI2D Z6, Z5, Z19
+	VMOVUPS Z2, Z20
+	VPERMI2D Z6, Z5, Z20
+	VMOVUPS 384(BX), Z5
+	VMOVUPS 448(BX), Z6
+	VMOVUPS Z1, Z21
+	VPERMI2D Z6, Z5, Z21
+	VMOVUPS Z2, Z22
+	VPERMI2D Z6, Z5, Z22
+	VPBLENDMD Z15, Z7, K1, Z5
 	VPBLENDMD Z17, Z9, K2, Z6
 	VPBLENDMD Z19, Z11, K3, Z7
 	VPBLENDMD Z21, Z13, K4, Z9
@@ -2249,293 +2259,290 @@ main:
 	VPBLENDMD Z18, Z10, K2, Z10
 	VPBLENDMD Z20, Z12, K3, Z11
 	VPBLENDMD Z22, Z14, K4, Z12
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Z4, Z13
-	VPERMI2D  Z8, Z1, Z13
-	VMOVUPS   Z5, Z14
-	VPERMI2D  Z8, Z1, Z14
-	VMOVUPS   Z13, (CX)
-	VMOVUPS   Z14, 64(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2D  Z10, Z6, Z1
-	VMOVUPS   Z5, Z8
-	VPERMI2D  Z10, Z6, Z8
-	VMOVUPS   Z1, 128(CX)
-	VMOVUPS   Z8, 192(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2D  Z11, Z7, Z1
-	VMOVUPS   Z5, Z6
-	VPERMI2D  Z11, Z7, Z6
-	VMOVUPS   Z1, 256(CX)
-	VMOVUPS   Z6, 320(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2D  Z12, Z9, Z1
-	VMOVUPS   Z5, Z6
-	VPERMI2D  Z12, Z9, Z6
-	VMOVUPS   Z1, 384(CX)
-	VMOVUPS   Z6, 448(CX)
-	ADDQ      $+512, CX
-	ADDQ      $+64, DX
-	ADDQ      $+512, BX
-	ADDQ      $+512, SI
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-	JMP       main_done
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Z3, Z13
+	VPERMI2D Z8, Z5, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2D Z8, Z5, Z14
+	VMOVUPS Z13, (AX)
+	VMOVUPS Z14, 64(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2D Z10, Z6, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2D Z10, Z6, Z14
+	VMOVUPS Z13, 128(AX)
+	VMOVUPS Z14, 192(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2D Z11, Z7, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2D Z11, Z7, Z14
+	VMOVUPS Z13, 256(AX)
+	VMOVUPS Z14, 320(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2D Z12, Z9, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2D Z12, Z9, Z14
+	VMOVUPS Z13, 384(AX)
+	VMOVUPS Z14, 448(AX)
+	ADDQ $512, AX
+	ADDQ $64, CX
+	ADDQ $512, DX
+	ADDQ $512, BX
+	SUBQ $64, SI
+	CMPQ SI, $64
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVUPS  Z4, Z13
-	VPERMI2D Z8, Z1, Z13
-	VMOVUPS  Z5, Z14
-	VPERMI2D Z8, Z1, Z14
-	VMOVNTPS Z13, (CX)
-	VMOVNTPS Z14, 64(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2D Z10, Z6, Z1
-	VMOVUPS  Z5, Z8
+stream2:
+	VMOVUPS Z3, Z13
+	VPERMI2D Z8, Z5, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2D Z8, Z5, Z14
+	VMOVNTPS Z13, (AX)
+	VMOVNTPS Z14, 64(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2D Z10, Z6, Z5
+	VMOVUPS Z4, Z8
 	VPERMI2D Z10, Z6, Z8
-	VMOVNTPS Z1, 128(CX)
-	VMOVNTPS Z8, 192(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2D Z11, Z7, Z1
-	VMOVUPS  Z5, Z6
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z8, 192(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2D Z11, Z7, Z5
+	VMOVUPS Z4, Z6
 	VPERMI2D Z11, Z7, Z6
-	VMOVNTPS Z1, 256(CX)
-	VMOVNTPS Z6, 320(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2D Z12, Z9, Z1
-	VMOVUPS  Z5, Z6
+	VMOVNTPS Z5, 256(AX)
+	VMOVNTPS Z6, 320(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2D Z12, Z9, Z5
+	VMOVUPS Z4, Z6
 	VPERMI2D Z12, Z9, Z6
-	VMOVNTPS Z1, 384(CX)
-	VMOVNTPS Z6, 448(CX)
-	ADDQ     $+512, CX
-	ADDQ     $+64, DX
-	ADDQ     $+512, BX
-	ADDQ     $+512, SI
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	VMOVNTPS Z5, 384(AX)
+	VMOVNTPS Z6, 448(AX)
+	ADDQ $512, AX
+	ADDQ $64, CX
+	ADDQ $512, DX
+	ADDQ $512, BX
+	SUBQ $64, SI
+	CMPQ SI, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main3:
+	CMPQ SI, $16
+	JLT after_single5
 
-single:
-	VMOVUPS   (DX), X1
-	VPCMPUB   $0x00, X0, X1, K1
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z6
-	VMOVUPS   Z2, Z7
-	VPERMI2D  Z6, Z1, Z7
-	VMOVUPS   Z3, Z8
-	VPERMI2D  Z6, Z1, Z8
-	VMOVUPS   (SI), Z1
-	VMOVUPS   64(SI), Z6
-	VMOVUPS   Z2, Z9
-	VPERMI2D  Z6, Z1, Z9
-	VMOVUPS   Z3, Z10
-	VPERMI2D  Z6, Z1, Z10
-	VPBLENDMD Z9, Z7, K1, Z1
+single4:
+	VMOVUPS (CX), X5
+	VPCMPUB $0, X0, X5, K1
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2D Z6, Z5, Z8
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS Z1, Z9
+	VPERMI2D Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2D Z6, Z5, Z10
+	VPBLENDMD Z9, Z7, K1, Z5
 	VPBLENDMD Z10, Z8, K1, Z6
-	VMOVUPS   Z4, Z7
-	VPERMI2D  Z6, Z1, Z7
-	VMOVUPS   Z5, Z8
-	VPERMI2D  Z6, Z1, Z8
-	VMOVUPS   Z7, (CX)
-	VMOVUPS   Z8, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+16, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       single
+	VMOVUPS Z3, Z7
+	VPERMI2D Z6, Z5, Z7
+	VMOVUPS Z4, Z8
+	VPERMI2D Z6, Z5, Z8
+	VMOVUPS Z7, (AX)
+	VMOVUPS Z8, 64(AX)
+	ADDQ $128, AX
+	ADDQ $16, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $16, SI
+	CMPQ SI, $16
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, DI
-	BZHIQ       AX, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K1
-	MOVQ        AX, DX
-	ADDQ        DX, DX
-	MOVQ        $-1, DI
-	BZHIQ       DX, DI, DI
-	KMOVQ       DI, K2
-	KSHIFTRQ    $0x10, K2, K3
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPCMPUB $0, X0, X5, K1
+	MOVQ SI, CX
+	ADDQ CX, CX
+	MOVQ $-1, DI
+	BZHIQ CX, DI, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $16, K2, K3
+	VMOVDQU32.Z (DX), K2, Z0
+	VMOVDQU32.Z 64(DX), K3, Z5
+	VMOVUPS Z1, Z6
+	VPERMI2D Z5, Z0, Z6
+	VMOVUPS Z2, Z7
+	VPERMI2D Z5, Z0, Z7
+	MOVQ SI, CX
+	ADDQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $16, K2, K3
 	VMOVDQU32.Z (BX), K2, Z0
-	VMOVDQU32.Z 64(BX), K3, Z1
-	VMOVUPS     Z2, Z6
-	VPERMI2D    Z1, Z0, Z6
-	VMOVUPS     Z3, Z7
-	VPERMI2D    Z1, Z0, Z7
-	MOVQ        AX, DX
-	ADDQ        DX, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVQ       BX, K2
-	KSHIFTRQ    $0x10, K2, K3
-	VMOVDQU32.Z (SI), K2, Z0
-	VMOVDQU32.Z 64(SI), K3, Z1
-	VMOVUPS     Z2, Z2
-	VPERMI2D    Z1, Z0, Z2
-	VMOVUPS     Z3, Z3
-	VPERMI2D    Z1, Z0, Z3
-	VPBLENDMD   Z2, Z6, K1, Z0
-	VPBLENDMD   Z3, Z7, K1, Z1
-	VMOVUPS     Z4, Z2
-	VPERMI2D    Z1, Z0, Z2
-	VMOVUPS     Z5, Z3
-	VPERMI2D    Z1, Z0, Z3
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32   Z2, K1, (CX)
-	VMOVDQU32   Z3, K2, 64(CX)
+	VMOVDQU32.Z 64(BX), K3, Z5
+	VPERMI2D Z5, Z0, Z1
+	VPERMI2D Z5, Z0, Z2
+	VPBLENDMD Z1, Z6, K1, Z0
+	VPBLENDMD Z2, Z7, K1, Z1
+	VPERMI2D Z1, Z0, Z3
+	VPERMI2D Z1, Z0, Z4
+	ADDQ SI, SI
+	MOVQ $-1, CX
+	BZHIQ SI, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32 Z3, K1, (AX)
+	VMOVDQU32 Z4, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func SelectComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SelectComplex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS     ·table64ec9d022b780665+0(SB), Z5
-	VMOVUPS     ·table1982f85c7791a865+0(SB), Z4
-	VMOVUPS     ·table1fdde7ab0b47d1a5+0(SB), Z3
-	VMOVUPS     ·tablecd037e819e4e3a25+0(SB), Z2
-	MOVQ        n+0(FP), AX
-	MOVQ        p0+8(FP), CX
-	MOVQ        p1+16(FP), DX
-	MOVQ        p2+24(FP), BX
-	MOVQ        p3+32(FP), SI
-	MOVBQZX     stream+56(FP), DI
-	VPXORQ      X0, X0, X0
-	CMPQ        AX, $+32
-	JLT         main_done
-	CMPQ        AX, $+96
-	JLT         main
-	MOVQ        CX, R8
-	NEGQ        R8
-	ANDQ        $+48, R8
-	JEQ         main
-	SHRQ        $0x04, R8
-	MOVQ        $-1, R9
-	BZHIQ       R8, R9, R9
-	KMOVQ       R9, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K1
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (BX), K2, Z1
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z1
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z2
+	VMOVUPS ·table1982f85c7791a865+0(SB), Z3
+	VMOVUPS ·table64ec9d022b780665+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ p3+32(FP), BX
+	MOVQ n+0(FP), SI
+	CMPQ SI, $32
+	JLT after_main3
+	MOVBQZX stream+56(FP), DI
+	CMPQ SI, $96
+	JLT main1
+	MOVQ $0, R8
+	SUBQ AX, R8
+	ANDQ $48, R8
+	TESTQ R8, R8
+	JEQ main1
+	SHRQ $4, R8
+	MOVQ $-1, R9
+	BZHIQ R8, R9, R9
+	KMOVQ R9, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPCMPUB $0, X0, X5, K1
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K2
+	KSHIFTRQ $8, K2, K3
+	VMOVDQU64.Z (DX), K2, Z5
+	VMOVDQU64.Z 64(DX), K3, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2Q Z6, Z5, Z8
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K2
+	KSHIFTRQ $8, K2, K3
+	VMOVDQU64.Z (BX), K2, Z5
 	VMOVDQU64.Z 64(BX), K3, Z6
-	VMOVUPS     Z2, Z7
-	VPERMI2Q    Z6, Z1, Z7
-	VMOVUPS     Z3, Z8
-	VPERMI2Q    Z6, Z1, Z8
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (SI), K2, Z1
-	VMOVDQU64.Z 64(SI), K3, Z6
-	VMOVUPS     Z2, Z9
-	VPERMI2Q    Z6, Z1, Z9
-	VMOVUPS     Z3, Z10
-	VPERMI2Q    Z6, Z1, Z10
-	VPBLENDMQ   Z9, Z7, K1, Z1
-	VPBLENDMQ   Z10, Z8, K1, Z6
-	VMOVUPS     Z4, Z7
-	VPERMI2Q    Z6, Z1, Z7
-	VMOVUPS     Z5, Z8
-	VPERMI2Q    Z6, Z1, Z8
-	MOVQ        R8, R9
-	ADDQ        R9, R9
-	MOVQ        $-1, R10
-	BZHIQ       R9, R10, R10
-	KMOVQ       R10, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64   Z7, K1, (CX)
-	VMOVDQU64   Z8, K2, 64(CX)
-	LEAQ        (CX)(R8*8), CX
-	LEAQ        (CX)(R8*8), CX
-	LEAQ        (DX)(R8*1), DX
-	LEAQ        (BX)(R8*8), BX
-	LEAQ        (BX)(R8*8), BX
-	LEAQ        (SI)(R8*8), SI
-	LEAQ        (SI)(R8*8), SI
-	SUBQ        R8, AX
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2Q Z6, Z5, Z10
+	VPBLENDMQ Z9, Z7, K1, Z5
+	VPBLENDMQ Z10, Z8, K1, Z6
+	VMOVUPS Z3, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS Z4, Z8
+	VPERMI2Q Z6, Z5, Z8
+	MOVQ R8, R9
+	ADDQ R9, R9
+	MOVQ $-1, R10
+	BZHIQ R9, R10, R9
+	KMOVQ R9, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z7, K1, (AX)
+	VMOVDQU64 Z8, K2, 64(AX)
+	LEAQ (AX)(R8*8), AX
+	LEAQ (AX)(R8*8), AX
+	LEAQ (CX)(R8*1), CX
+	LEAQ (DX)(R8*8), DX
+	LEAQ (DX)(R8*8), DX
+	LEAQ (BX)(R8*8), BX
+	LEAQ (BX)(R8*8), BX
+	SUBQ R8, SI
 
-main:
-	VMOVSD    (DX), X1
-	VMOVSD    8(DX), X6
-	VMOVSD    16(DX), X7
-	VMOVSD    24(DX), X8
-	VPCMPUB   $0x00, X0, X1, K1
-	VPCMPUB   $0x00, X0, X6, K2
-	VPCMPUB   $0x00, X0, X7, K3
-	VPCMPUB   $0x00, X0, X8, K4
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z6
-	VMOVUPS   Z2, Z7
-	VPERMI2Q  Z6, Z1, Z7
-	VMOVUPS   Z3, Z8
-	VPERMI2Q  Z6, Z1, Z8
-	VMOVUPS   128(BX), Z1
-	VMOVUPS   192(BX), Z6
-	VMOVUPS   Z2, Z9
-	VPERMI2Q  Z6, Z1, Z9
-	VMOVUPS   Z3, Z10
-	VPERMI2Q  Z6, Z1, Z10
-	VMOVUPS   256(BX), Z1
-	VMOVUPS   320(BX), Z6
-	VMOVUPS   Z2, Z11
-	VPERMI2Q  Z6, Z1, Z11
-	VMOVUPS   Z3, Z12
-	VPERMI2Q  Z6, Z1, Z12
-	VMOVUPS   384(BX), Z1
-	VMOVUPS   448(BX), Z6
-	VMOVUPS   Z2, Z13
-	VPERMI2Q  Z6, Z1, Z13
-	VMOVUPS   Z3, Z14
-	VPERMI2Q  Z6, Z1, Z14
-	VMOVUPS   (SI), Z1
-	VMOVUPS   64(SI), Z6
-	VMOVUPS   Z2, Z15
-	VPERMI2Q  Z6, Z1, Z15
-	VMOVUPS   Z3, Z16
-	VPERMI2Q  Z6, Z1, Z16
-	VMOVUPS   128(SI), Z1
-	VMOVUPS   192(SI), Z6
-	VMOVUPS   Z2, Z17
-	VPERMI2Q  Z6, Z1, Z17
-	VMOVUPS   Z3, Z18
-	VPERMI2Q  Z6, Z1, Z18
-	VMOVUPS   256(SI), Z1
-	VMOVUPS   320(SI), Z6
-	VMOVUPS   Z2, Z19
-	VPERMI2Q  Z6, Z1, Z19
-	VMOVUPS   Z3, Z20
-	VPERMI2Q  Z6, Z1, Z20
-	VMOVUPS   384(SI), Z1
-	VMOVUPS   448(SI), Z6
-	VMOVUPS   Z2, Z21
-	VPERMI2Q  Z6, Z1, Z21
-	VMOVUPS   Z3, Z22
-	VPERMI2Q  Z6, Z1, Z22
-	VPBLENDMQ Z15, Z7, K1, Z1
+main1:
+	VMOVSD (CX), X5
+	VMOVSD 8(CX), X6
+	VMOVSD 16(CX), X7
+	VMOVSD 24(CX), X8
+	VPCMPUB $0, X0, X5, K1
+	VPCMPUB $0, X0, X6, K2
+	VPCMPUB $0, X0, X7, K3
+	VPCMPUB $0, X0, X8, K4
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VMOVUPS 128(DX), Z5
+	VMOVUPS 192(DX), Z6
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2Q Z6, Z5, Z10
+	VMOVUPS 256(DX), Z5
+	VMOVUPS 320(DX), Z6
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z6, Z5, Z11
+	VMOVUPS Z2, Z12
+	VPERMI2Q Z6, Z5, Z12
+	VMOVUPS 384(DX), Z5
+	VMOVUPS 448(DX), Z6
+	VMOVUPS Z1, Z13
+	VPERMI2Q Z6, Z5, Z13
+	VMOVUPS Z2, Z14
+	VPERMI2Q Z6, Z5, Z14
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS Z1, Z15
+	VPERMI2Q Z6, Z5, Z15
+	VMOVUPS Z2, Z16
+	VPERMI2Q Z6, Z5, Z16
+	VMOVUPS 128(BX), Z5
+	VMOVUPS 192(BX), Z6
+	VMOVUPS Z1, Z17
+	VPERMI2Q Z6, Z5, Z17
+	VMOVUPS Z2, Z18
+	VPERMI2Q Z6, Z5, Z18
+	VMOVUPS 256(BX), Z5
+	VMOVUPS 320(BX), Z6
+	VMOVUPS Z1, Z19
+	VPERMI2Q Z6, Z5, Z19
+	VMOVUPS Z2, Z20
+	VPERMI2Q Z6, Z5, Z20
+	VMOVUPS 384(BX), Z5
+	VMOVUPS 448(BX), Z6
+	VMOVUPS Z1, Z21
+	VPERMI2Q Z6, Z5, Z21
+	VMOVUPS Z2, Z22
+	VPERMI2Q Z6, Z5, Z22
+	VPBLENDMQ Z15, Z7, K1, Z5
 	VPBLENDMQ Z17, Z9, K2, Z6
 	VPBLENDMQ Z19, Z11, K3, Z7
 	VPBLENDMQ Z21, Z13, K4, Z9
@@ -2543,542 +2550,551 @@ main:
 	VPBLENDMQ Z18, Z10, K2, Z10
 	VPBLENDMQ Z20, Z12, K3, Z11
 	VPBLENDMQ Z22, Z14, K4, Z12
-	TESTQ     DI, DI
-	JNE       stream
-	VMOVUPS   Z4, Z13
-	VPERMI2Q  Z8, Z1, Z13
-	VMOVUPS   Z5, Z14
-	VPERMI2Q  Z8, Z1, Z14
-	VMOVUPS   Z13, (CX)
-	VMOVUPS   Z14, 64(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2Q  Z10, Z6, Z1
-	VMOVUPS   Z5, Z8
-	VPERMI2Q  Z10, Z6, Z8
-	VMOVUPS   Z1, 128(CX)
-	VMOVUPS   Z8, 192(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2Q  Z11, Z7, Z1
-	VMOVUPS   Z5, Z6
-	VPERMI2Q  Z11, Z7, Z6
-	VMOVUPS   Z1, 256(CX)
-	VMOVUPS   Z6, 320(CX)
-	VMOVUPS   Z4, Z1
-	VPERMI2Q  Z12, Z9, Z1
-	VMOVUPS   Z5, Z6
-	VPERMI2Q  Z12, Z9, Z6
-	VMOVUPS   Z1, 384(CX)
-	VMOVUPS   Z6, 448(CX)
-	ADDQ      $+512, CX
-	ADDQ      $+32, DX
-	ADDQ      $+512, BX
-	ADDQ      $+512, SI
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-	JMP       main_done
+	TESTQ DI, DI
+	JNE stream2
+	VMOVUPS Z3, Z13
+	VPERMI2Q Z8, Z5, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2Q Z8, Z5, Z14
+	VMOVUPS Z13, (AX)
+	VMOVUPS Z14, 64(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2Q Z10, Z6, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2Q Z10, Z6, Z14
+	VMOVUPS Z13, 128(AX)
+	VMOVUPS Z14, 192(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2Q Z11, Z7, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2Q Z11, Z7, Z14
+	VMOVUPS Z13, 256(AX)
+	VMOVUPS Z14, 320(AX)
+	VMOVUPS Z3, Z13
+	VPERMI2Q Z12, Z9, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2Q Z12, Z9, Z14
+	VMOVUPS Z13, 384(AX)
+	VMOVUPS Z14, 448(AX)
+	ADDQ $512, AX
+	ADDQ $32, CX
+	ADDQ $512, DX
+	ADDQ $512, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
+	JMP after_main3
 
-stream:
-	VMOVUPS  Z4, Z13
-	VPERMI2Q Z8, Z1, Z13
-	VMOVUPS  Z5, Z14
-	VPERMI2Q Z8, Z1, Z14
-	VMOVNTPS Z13, (CX)
-	VMOVNTPS Z14, 64(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2Q Z10, Z6, Z1
-	VMOVUPS  Z5, Z8
+stream2:
+	VMOVUPS Z3, Z13
+	VPERMI2Q Z8, Z5, Z13
+	VMOVUPS Z4, Z14
+	VPERMI2Q Z8, Z5, Z14
+	VMOVNTPS Z13, (AX)
+	VMOVNTPS Z14, 64(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2Q Z10, Z6, Z5
+	VMOVUPS Z4, Z8
 	VPERMI2Q Z10, Z6, Z8
-	VMOVNTPS Z1, 128(CX)
-	VMOVNTPS Z8, 192(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2Q Z11, Z7, Z1
-	VMOVUPS  Z5, Z6
+	VMOVNTPS Z5, 128(AX)
+	VMOVNTPS Z8, 192(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2Q Z11, Z7, Z5
+	VMOVUPS Z4, Z6
 	VPERMI2Q Z11, Z7, Z6
-	VMOVNTPS Z1, 256(CX)
-	VMOVNTPS Z6, 320(CX)
-	VMOVUPS  Z4, Z1
-	VPERMI2Q Z12, Z9, Z1
-	VMOVUPS  Z5, Z6
+	VMOVNTPS Z5, 256(AX)
+	VMOVNTPS Z6, 320(AX)
+	VMOVUPS Z3, Z5
+	VPERMI2Q Z12, Z9, Z5
+	VMOVUPS Z4, Z6
 	VPERMI2Q Z12, Z9, Z6
-	VMOVNTPS Z1, 384(CX)
-	VMOVNTPS Z6, 448(CX)
-	ADDQ     $+512, CX
-	ADDQ     $+32, DX
-	ADDQ     $+512, BX
-	ADDQ     $+512, SI
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+	VMOVNTPS Z5, 384(AX)
+	VMOVNTPS Z6, 448(AX)
+	ADDQ $512, AX
+	ADDQ $32, CX
+	ADDQ $512, DX
+	ADDQ $512, BX
+	SUBQ $32, SI
+	CMPQ SI, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main3:
+	CMPQ SI, $8
+	JLT after_single5
 
-single:
-	VMOVSD    (DX), X1
-	VPCMPUB   $0x00, X0, X1, K1
-	VMOVUPS   (BX), Z1
-	VMOVUPS   64(BX), Z6
-	VMOVUPS   Z2, Z7
-	VPERMI2Q  Z6, Z1, Z7
-	VMOVUPS   Z3, Z8
-	VPERMI2Q  Z6, Z1, Z8
-	VMOVUPS   (SI), Z1
-	VMOVUPS   64(SI), Z6
-	VMOVUPS   Z2, Z9
-	VPERMI2Q  Z6, Z1, Z9
-	VMOVUPS   Z3, Z10
-	VPERMI2Q  Z6, Z1, Z10
-	VPBLENDMQ Z9, Z7, K1, Z1
+single4:
+	VMOVSD (CX), X5
+	VPCMPUB $0, X0, X5, K1
+	VMOVUPS (DX), Z5
+	VMOVUPS 64(DX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS Z2, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VMOVUPS (BX), Z5
+	VMOVUPS 64(BX), Z6
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z6, Z5, Z9
+	VMOVUPS Z2, Z10
+	VPERMI2Q Z6, Z5, Z10
+	VPBLENDMQ Z9, Z7, K1, Z5
 	VPBLENDMQ Z10, Z8, K1, Z6
-	VMOVUPS   Z4, Z7
-	VPERMI2Q  Z6, Z1, Z7
-	VMOVUPS   Z5, Z8
-	VPERMI2Q  Z6, Z1, Z8
-	VMOVUPS   Z7, (CX)
-	VMOVUPS   Z8, 64(CX)
-	ADDQ      $+128, CX
-	ADDQ      $+8, DX
-	ADDQ      $+128, BX
-	ADDQ      $+128, SI
-	SUBQ      $+8, AX
-	CMPQ      AX, $+8
-	JGE       single
+	VMOVUPS Z3, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS Z4, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VMOVUPS Z7, (AX)
+	VMOVUPS Z8, 64(AX)
+	ADDQ $128, AX
+	ADDQ $8, CX
+	ADDQ $128, DX
+	ADDQ $128, BX
+	SUBQ $8, SI
+	CMPQ SI, $8
+	JGE single4
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, DI
-	BZHIQ       AX, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU8.Z  (DX), K1, X1
-	VPCMPUB     $0x00, X0, X1, K1
-	MOVQ        AX, DX
-	ADDQ        DX, DX
-	MOVQ        $-1, DI
-	BZHIQ       DX, DI, DI
-	KMOVQ       DI, K2
-	KSHIFTRQ    $0x08, K2, K3
+after_single5:
+	TESTQ SI, SI
+	JEQ after_tail6
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8.Z (CX), K1, X5
+	VPCMPUB $0, X0, X5, K1
+	MOVQ SI, CX
+	ADDQ CX, CX
+	MOVQ $-1, DI
+	BZHIQ CX, DI, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $8, K2, K3
+	VMOVDQU64.Z (DX), K2, Z0
+	VMOVDQU64.Z 64(DX), K3, Z5
+	VMOVUPS Z1, Z6
+	VPERMI2Q Z5, Z0, Z6
+	VMOVUPS Z2, Z7
+	VPERMI2Q Z5, Z0, Z7
+	MOVQ SI, CX
+	ADDQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, CX
+	KMOVQ CX, K2
+	KSHIFTRQ $8, K2, K3
 	VMOVDQU64.Z (BX), K2, Z0
-	VMOVDQU64.Z 64(BX), K3, Z1
-	VMOVUPS     Z2, Z6
-	VPERMI2Q    Z1, Z0, Z6
-	VMOVUPS     Z3, Z7
-	VPERMI2Q    Z1, Z0, Z7
-	MOVQ        AX, DX
-	ADDQ        DX, DX
-	MOVQ        $-1, BX
-	BZHIQ       DX, BX, BX
-	KMOVQ       BX, K2
-	KSHIFTRQ    $0x08, K2, K3
-	VMOVDQU64.Z (SI), K2, Z0
-	VMOVDQU64.Z 64(SI), K3, Z1
-	VMOVUPS     Z2, Z2
-	VPERMI2Q    Z1, Z0, Z2
-	VMOVUPS     Z3, Z3
-	VPERMI2Q    Z1, Z0, Z3
-	VPBLENDMQ   Z2, Z6, K1, Z0
-	VPBLENDMQ   Z3, Z7, K1, Z1
-	VMOVUPS     Z4, Z2
-	VPERMI2Q    Z1, Z0, Z2
-	VMOVUPS     Z5, Z3
-	VPERMI2Q    Z1, Z0, Z3
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64   Z2, K1, (CX)
-	VMOVDQU64   Z3, K2, 64(CX)
+	VMOVDQU64.Z 64(BX), K3, Z5
+	VPERMI2Q Z5, Z0, Z1
+	VPERMI2Q Z5, Z0, Z2
+	VPBLENDMQ Z1, Z6, K1, Z0
+	VPBLENDMQ Z2, Z7, K1, Z1
+	VPERMI2Q Z1, Z0, Z3
+	VPERMI2Q Z1, Z0, Z4
+	ADDQ SI, SI
+	MOVQ $-1, CX
+	BZHIQ SI, CX, CX
+	KMOVQ CX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64 Z3, K1, (AX)
+	VMOVDQU64 Z4, K2, 64(AX)
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail6:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	CMPQ AX, $+16
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	ADDQ AX, SI
+	CMPQ BX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS     (DX), X0
-	VPTESTMB    X0, X0, K1
-	VMOVUPS     (BX), X0
-	VPMOVZXBD   X0, Z0
+main1:
+	VMOVUPS (CX), X0
+	VPTESTMB X0, X0, K1
+	VMOVUPS (DX), X0
+	VPMOVZXBD X0, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VPMOVDB     Z0, X0
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU8    X0, K1, (CX)
-	LEAQ        (CX)(SI*1), CX
-	ADDQ        $+16, DX
-	ADDQ        $+16, BX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
+	VPMOVDB Z0, X0
+	KMOVW K1, SI
+	POPCNTQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU8 X0, K1, (AX)
+	LEAQ (AX)(SI*1), AX
+	ADDQ $16, CX
+	ADDQ $16, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  (DX), K1, X0
-	VPTESTMB    X0, X0, K2
-	VMOVDQU8.Z  (BX), K1, X0
-	VPMOVZXBD   X0, Z0
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail3
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X0
+	VPTESTMB X0, X0, K2
+	VMOVDQU8.Z (DX), K1, X0
+	VPMOVZXBD X0, Z0
 	VPCOMPRESSD Z0, K2, Z0
-	VPMOVDB     Z0, X0
-	KMOVW       K2, AX
-	POPCNTQ     AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU8    X0, K1, (CX)
-	LEAQ        (CX)(AX*1), CX
+	VPMOVDB Z0, X0
+	KMOVW K2, CX
+	POPCNTQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VMOVDQU8 X0, K1, (AX)
+	LEAQ (AX)(CX*1), AX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail3:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	CMPQ AX, $+16
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	SHLQ $1, SI
+	ADDQ AX, SI
+	CMPQ BX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS     (DX), X0
-	VPTESTMB    X0, X0, K1
-	VMOVUPS     (BX), Y0
-	VPMOVZXWD   Y0, Z0
+main1:
+	VMOVUPS (CX), X0
+	VPTESTMB X0, X0, K1
+	VMOVUPS (DX), Y0
+	VPMOVZXWD Y0, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	VPMOVDW     Z0, Y0
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU16   Y0, K1, (CX)
-	LEAQ        (CX)(SI*2), CX
-	ADDQ        $+16, DX
-	ADDQ        $+32, BX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
+	VPMOVDW Z0, Y0
+	KMOVW K1, SI
+	POPCNTQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU16 Y0, K1, (AX)
+	LEAQ (AX)(SI*2), AX
+	ADDQ $16, CX
+	ADDQ $32, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  (DX), K1, X0
-	VPTESTMB    X0, X0, K2
-	VMOVDQU16.Z (BX), K1, Y0
-	VPMOVZXWD   Y0, Z0
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail3
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X0
+	VPTESTMB X0, X0, K2
+	VMOVDQU16.Z (DX), K1, Y0
+	VPMOVZXWD Y0, Z0
 	VPCOMPRESSD Z0, K2, Z0
-	VPMOVDW     Z0, Y0
-	KMOVW       K2, AX
-	POPCNTQ     AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU16   Y0, K1, (CX)
-	LEAQ        (CX)(AX*2), CX
+	VPMOVDW Z0, Y0
+	KMOVW K2, CX
+	POPCNTQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VMOVDQU16 Y0, K1, (AX)
+	LEAQ (AX)(CX*2), AX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail3:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	CMPQ AX, $+16
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	SHLQ $2, SI
+	ADDQ AX, SI
+	CMPQ BX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS     (DX), X0
-	VPTESTMB    X0, X0, K1
-	VMOVUPS     (BX), Z0
+main1:
+	VMOVUPS (CX), X0
+	VPTESTMB X0, X0, K1
+	VMOVUPS (DX), Z0
 	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	ADDQ        $+16, DX
-	ADDQ        $+64, BX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
+	KMOVW K1, SI
+	POPCNTQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	ADDQ $16, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  (DX), K1, X0
-	VPTESTMB    X0, X0, K2
-	VMOVDQU32.Z (BX), K1, Z0
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail3
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X0
+	VPTESTMB X0, X0, K2
+	VMOVDQU32.Z (DX), K1, Z0
 	VPCOMPRESSD Z0, K2, Z0
-	KMOVW       K2, AX
-	POPCNTQ     AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(AX*4), CX
+	KMOVW K2, CX
+	POPCNTQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(CX*4), AX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail3:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	CMPQ AX, $+8
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	SHLQ $3, SI
+	ADDQ AX, SI
+	CMPQ BX, $8
+	JLT after_main2
 
-main:
-	VMOVSD      (DX), X0
-	VPUNPCKLBW  X0, X0, X0
-	VPTESTMB    X0, X0, K1
-	VMOVUPS     (BX), Z0
+main1:
+	VMOVSD (CX), X0
+	VPUNPCKLBW X0, X0, X0
+	VPTESTMB X0, X0, K1
+	VMOVUPS (DX), Z0
 	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	ADDQ        $+8, DX
-	ADDQ        $+64, BX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
+	KMOVW K1, SI
+	POPCNTQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	ADDQ $8, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-main_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  (DX), K1, X0
-	VPUNPCKLBW  X0, X0, X0
-	VPTESTMB    X0, X0, K2
-	VMOVDQU64.Z (BX), K1, Z0
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail3
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X0
+	VPUNPCKLBW X0, X0, X0
+	VPTESTMB X0, X0, K2
+	VMOVDQU64.Z (DX), K1, Z0
 	VPCOMPRESSD Z0, K2, Z0
-	KMOVW       K2, AX
-	POPCNTQ     AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(AX*4), CX
+	KMOVW K2, CX
+	POPCNTQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(CX*4), AX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail3:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterComplex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	CMPQ AX, $+16
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	SHLQ $2, SI
+	ADDQ AX, SI
+	CMPQ BX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS     (DX), X0
-	VPTESTMB    X0, X0, K1
-	VMOVUPS     (BX), Z0
+main1:
+	VMOVUPS (CX), X0
+	VPTESTMB X0, X0, K1
+	VMOVUPS (DX), Z0
 	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	ADDQ        $+16, DX
-	ADDQ        $+64, BX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
+	KMOVW K1, SI
+	POPCNTQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	ADDQ $16, CX
+	ADDQ $64, DX
+	SUBQ $16, BX
+	CMPQ BX, $16
+	JGE main1
 
-main_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  (DX), K1, X0
-	VPTESTMB    X0, X0, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	VMOVDQU16.Z (BX), K2, Z0
-	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, AX
-	POPCNTQ     AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(AX*4), CX
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail3
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X0
+	VPTESTMB X0, X0, K2
+	VMOVDQU32.Z (DX), K1, Z0
+	VPCOMPRESSD Z0, K2, Z0
+	KMOVW K2, CX
+	POPCNTQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(CX*4), AX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail3:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterComplex64AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	CMPQ AX, $+8
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	SHLQ $3, SI
+	ADDQ AX, SI
+	CMPQ BX, $8
+	JLT after_main2
 
-main:
-	VMOVSD      (DX), X0
-	VPUNPCKLBW  X0, X0, X0
-	VPTESTMB    X0, X0, K1
-	VMOVUPS     (BX), Z0
+main1:
+	VMOVSD (CX), X0
+	VPUNPCKLBW X0, X0, X0
+	VPTESTMB X0, X0, K1
+	VMOVUPS (DX), Z0
 	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	ADDQ        $+8, DX
-	ADDQ        $+64, BX
-	SUBQ        $+8, AX
-	CMPQ        AX, $+8
-	JGE         main
+	KMOVW K1, SI
+	POPCNTQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	ADDQ $8, CX
+	ADDQ $64, DX
+	SUBQ $8, BX
+	CMPQ BX, $8
+	JGE main1
 
-main_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  (DX), K1, X0
-	VPUNPCKLBW  X0, X0, X0
-	VPTESTMB    X0, X0, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	VMOVDQU32.Z (BX), K2, Z0
-	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, AX
-	POPCNTQ     AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(AX*4), CX
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail3
+	MOVQ $-1, SI
+	BZHIQ BX, SI, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (CX), K1, X0
+	VPUNPCKLBW X0, X0, X0
+	VPTESTMB X0, X0, K2
+	VMOVDQU64.Z (DX), K1, Z0
+	VPCOMPRESSD Z0, K2, Z0
+	KMOVW K2, CX
+	POPCNTQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(CX*4), AX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail3:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FilterComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FilterComplex128AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ p2+24(FP), BX
-	CMPQ AX, $+4
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ p2+24(FP), DX
+	MOVQ n+0(FP), BX
+	MOVQ scalars_Lo+40(FP), SI
+	SHLQ $4, SI
+	ADDQ AX, SI
+	CMPQ BX, $4
+	JLT after_main2
 
-main:
-	VMOVSS      (DX), X0
-	VPUNPCKLBW  X0, X0, X0
-	VPUNPCKLBW  X0, X0, X0
-	VPTESTMB    X0, X0, K1
-	VMOVUPS     (BX), Z0
+main1:
+	VMOVSS (CX), X0
+	VPUNPCKLBW X0, X0, X0
+	VPUNPCKLBW X0, X0, X0
+	VPTESTMB X0, X0, K1
+	VMOVUPS (DX), Z0
 	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, SI
-	POPCNTQ     SI, SI
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(SI*4), CX
-	ADDQ        $+4, DX
-	ADDQ        $+64, BX
-	SUBQ        $+4, AX
-	CMPQ        AX, $+4
-	JGE         main
+	KMOVW K1, SI
+	POPCNTQ SI, SI
+	MOVQ $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVQ DI, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(SI*4), AX
+	ADDQ $4, CX
+	ADDQ $64, DX
+	SUBQ $4, BX
+	CMPQ BX, $4
+	JGE main1
 
-main_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU8.Z  (DX), K1, X0
-	VPUNPCKLBW  X0, X0, X0
-	VPUNPCKLBW  X0, X0, X0
-	VPTESTMB    X0, X0, K1
-	ADDQ        AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K2
-	VMOVDQU64.Z (BX), K2, Z0
+after_main2:
+	TESTQ BX, BX
+	JEQ after_tail3
+	MOVQ $-1, SI
+	BZHIQ BX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (CX), K1, X0
+	VPUNPCKLBW X0, X0, X0
+	VPUNPCKLBW X0, X0, X0
+	VPTESTMB X0, X0, K1
+	ADDQ BX, BX
+	MOVQ $-1, CX
+	BZHIQ BX, CX, CX
+	KMOVQ CX, K2
+	VMOVDQU64.Z (DX), K2, Z0
 	VPCOMPRESSD Z0, K1, Z0
-	KMOVW       K1, AX
-	POPCNTQ     AX, AX
-	MOVQ        $-1, DX
-	BZHIQ       AX, DX, DX
-	KMOVQ       DX, K1
-	VMOVDQU32   Z0, K1, (CX)
-	LEAQ        (CX)(AX*4), CX
+	KMOVW K1, CX
+	POPCNTQ CX, CX
+	MOVQ $-1, DX
+	BZHIQ CX, DX, DX
+	KMOVQ DX, K1
+	VMOVDQU32 Z0, K1, (AX)
+	LEAQ (AX)(CX*4), AX
 
-done:
-	MOVQ $0x00000000, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+after_tail3:
+	MOVQ $0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

@@ -5,1153 +5,1129 @@
 #include "textflag.h"
 
 TEXT ·SwapBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf101005f // cmp x2, #0x40
+	BLT after_main2
 
-start:
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x3dc00405 // ldr q5, [x0,#16]
+	WORD $0x3dc00806 // ldr q6, [x0,#32]
+	WORD $0x3dc00c07 // ldr q7, [x0,#48]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x3d800024 // str q4, [x1]
+	WORD $0x3d800425 // str q5, [x1,#16]
+	WORD $0x3d800826 // str q6, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1010042 // sub x2, x2, #0x40
+	WORD $0xf101005f // cmp x2, #0x40
+	BGE main1
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	WORD $0x3d800044 // str q4, [x2]
-	WORD $0x3d800445 // str q5, [x2,#16]
-	WORD $0x3d800846 // str q6, [x2,#32]
-	WORD $0x3d800c47 // str q7, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE single3
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800041 // str q1, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1002042 // sub x2, x2, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000041 // str d1, [x2]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $8, R0
+fewer6:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400001 // ldr s1, [x0]
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0xbd000021 // str s1, [x1]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd000020 // str s0, [x1]
-	WORD $0xbd000041 // str s1, [x2]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $4, R0
+fewer7:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400001 // ldr h1, [x0]
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x7d000021 // str h1, [x1]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d000020 // str h0, [x1]
-	WORD $0x7d000041 // str h1, [x2]
-	ADD $2, R1
-	ADD $2, R2
-	SUB $2, R0
+fewer8:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer9
+	WORD $0x3d400020 // ldr b0, [x1]
+	WORD $0x3d400001 // ldr b1, [x0]
+	WORD $0x3d000000 // str b0, [x0]
+	WORD $0x3d000021 // str b1, [x1]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400040 // ldr b0, [x2]
-	WORD $0x3d400021 // ldr b1, [x1]
-	WORD $0x3d000020 // str b0, [x1]
-	WORD $0x3d000041 // str b1, [x2]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SwapInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x3dc00405 // ldr q5, [x0,#16]
+	WORD $0x3dc00806 // ldr q6, [x0,#32]
+	WORD $0x3dc00c07 // ldr q7, [x0,#48]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x3d800024 // str q4, [x1]
+	WORD $0x3d800425 // str q5, [x1,#16]
+	WORD $0x3d800826 // str q6, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	WORD $0x3d800044 // str q4, [x2]
-	WORD $0x3d800445 // str q5, [x2,#16]
-	WORD $0x3d800846 // str q6, [x2,#32]
-	WORD $0x3d800c47 // str q7, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800041 // str q1, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000041 // str d1, [x2]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400001 // ldr s1, [x0]
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0xbd000021 // str s1, [x1]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd000020 // str s0, [x1]
-	WORD $0xbd000041 // str s1, [x2]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400001 // ldr h1, [x0]
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x7d000021 // str h1, [x1]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d000020 // str h0, [x1]
-	WORD $0x7d000041 // str h1, [x2]
+fewer8:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SwapInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x3dc00405 // ldr q5, [x0,#16]
+	WORD $0x3dc00806 // ldr q6, [x0,#32]
+	WORD $0x3dc00c07 // ldr q7, [x0,#48]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x3d800024 // str q4, [x1]
+	WORD $0x3d800425 // str q5, [x1,#16]
+	WORD $0x3d800826 // str q6, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	WORD $0x3d800044 // str q4, [x2]
-	WORD $0x3d800445 // str q5, [x2,#16]
-	WORD $0x3d800846 // str q6, [x2,#32]
-	WORD $0x3d800c47 // str q7, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800041 // str q1, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000041 // str d1, [x2]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400001 // ldr s1, [x0]
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0xbd000021 // str s1, [x1]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd000020 // str s0, [x1]
-	WORD $0xbd000041 // str s1, [x2]
+fewer7:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SwapInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x3dc00405 // ldr q5, [x0,#16]
+	WORD $0x3dc00806 // ldr q6, [x0,#32]
+	WORD $0x3dc00c07 // ldr q7, [x0,#48]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x3d800024 // str q4, [x1]
+	WORD $0x3d800425 // str q5, [x1,#16]
+	WORD $0x3d800826 // str q6, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	WORD $0x3d800044 // str q4, [x2]
-	WORD $0x3d800445 // str q5, [x2,#16]
-	WORD $0x3d800846 // str q6, [x2,#32]
-	WORD $0x3d800c47 // str q7, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800041 // str q1, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000021 // str d1, [x1]
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000041 // str d1, [x2]
+fewer6:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SwapComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100805f // cmp x2, #0x20
+	BLT after_main2
 
-start:
-	CMP $32, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x3dc00405 // ldr q5, [x0,#16]
+	WORD $0x3dc00806 // ldr q6, [x0,#32]
+	WORD $0x3dc00c07 // ldr q7, [x0,#48]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x3d800024 // str q4, [x1]
+	WORD $0x3d800425 // str q5, [x1,#16]
+	WORD $0x3d800826 // str q6, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1008042 // sub x2, x2, #0x20
+	WORD $0xf100805f // cmp x2, #0x20
+	BGE main1
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	WORD $0x3d800044 // str q4, [x2]
-	WORD $0x3d800445 // str q5, [x2,#16]
-	WORD $0x3d800846 // str q6, [x2,#32]
-	WORD $0x3d800c47 // str q7, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+after_main2:
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_single4
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE single3
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800041 // str q1, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1001042 // sub x2, x2, #0x4
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000041 // str d1, [x2]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $4, R0
+fewer6:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400001 // ldr s1, [x0]
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0xbd000021 // str s1, [x1]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd000020 // str s0, [x1]
-	WORD $0xbd000041 // str s1, [x2]
-	ADD $4, R1
-	ADD $4, R2
-	SUB $2, R0
+fewer7:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer8
+	WORD $0x7d400020 // ldr h0, [x1]
+	WORD $0x7d400001 // ldr h1, [x0]
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x7d000021 // str h1, [x1]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d400040 // ldr h0, [x2]
-	WORD $0x7d400021 // ldr h1, [x1]
-	WORD $0x7d000020 // str h0, [x1]
-	WORD $0x7d000041 // str h1, [x2]
+fewer8:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SwapComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100405f // cmp x2, #0x10
+	BLT after_main2
 
-start:
-	CMP $16, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x3dc00405 // ldr q5, [x0,#16]
+	WORD $0x3dc00806 // ldr q6, [x0,#32]
+	WORD $0x3dc00c07 // ldr q7, [x0,#48]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x3d800024 // str q4, [x1]
+	WORD $0x3d800425 // str q5, [x1,#16]
+	WORD $0x3d800826 // str q6, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1004042 // sub x2, x2, #0x10
+	WORD $0xf100405f // cmp x2, #0x10
+	BGE main1
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	WORD $0x3d800044 // str q4, [x2]
-	WORD $0x3d800445 // str q5, [x2,#16]
-	WORD $0x3d800846 // str q6, [x2,#32]
-	WORD $0x3d800c47 // str q7, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+after_main2:
+	WORD $0xf100105f // cmp x2, #0x4
+	BLT after_single4
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1001042 // sub x2, x2, #0x4
+	WORD $0xf100105f // cmp x2, #0x4
+	BGE single3
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800041 // str q1, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000021 // str d1, [x1]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0xd1000842 // sub x2, x2, #0x2
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000041 // str d1, [x2]
-	ADD $8, R1
-	ADD $8, R2
-	SUB $2, R0
+fewer6:
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer7
+	WORD $0xbd400020 // ldr s0, [x1]
+	WORD $0xbd400001 // ldr s1, [x0]
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0xbd000021 // str s1, [x1]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd400040 // ldr s0, [x2]
-	WORD $0xbd400021 // ldr s1, [x1]
-	WORD $0xbd000020 // str s0, [x1]
-	WORD $0xbd000041 // str s1, [x2]
+fewer7:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SwapComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	LSL $1, R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD n+0(FP), R2
+	WORD $0x8b020042 // add x2, x2, x2
+	WORD $0xf100205f // cmp x2, #0x8
+	BLT after_main2
 
-start:
-	CMP $8, R0
-	BLT main_done
+main1:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00421 // ldr q1, [x1,#16]
+	WORD $0x3dc00822 // ldr q2, [x1,#32]
+	WORD $0x3dc00c23 // ldr q3, [x1,#48]
+	WORD $0x3dc00004 // ldr q4, [x0]
+	WORD $0x3dc00405 // ldr q5, [x0,#16]
+	WORD $0x3dc00806 // ldr q6, [x0,#32]
+	WORD $0x3dc00c07 // ldr q7, [x0,#48]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
+	WORD $0x3d800024 // str q4, [x1]
+	WORD $0x3d800425 // str q5, [x1,#16]
+	WORD $0x3d800826 // str q6, [x1,#32]
+	WORD $0x3d800c27 // str q7, [x1,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0xd1002042 // sub x2, x2, #0x8
+	WORD $0xf100205f // cmp x2, #0x8
+	BGE main1
 
-main:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00441 // ldr q1, [x2,#16]
-	WORD $0x3dc00842 // ldr q2, [x2,#32]
-	WORD $0x3dc00c43 // ldr q3, [x2,#48]
-	WORD $0x3dc00024 // ldr q4, [x1]
-	WORD $0x3dc00425 // ldr q5, [x1,#16]
-	WORD $0x3dc00826 // ldr q6, [x1,#32]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800421 // str q1, [x1,#16]
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x3d800c23 // str q3, [x1,#48]
-	WORD $0x3d800044 // str q4, [x2]
-	WORD $0x3d800445 // str q5, [x2,#16]
-	WORD $0x3d800846 // str q6, [x2,#32]
-	WORD $0x3d800c47 // str q7, [x2,#48]
-	ADD $64, R1
-	ADD $64, R2
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+after_main2:
+	WORD $0xf100085f // cmp x2, #0x2
+	BLT after_single4
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+single3:
+	WORD $0x3dc00020 // ldr q0, [x1]
+	WORD $0x3dc00001 // ldr q1, [x0]
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800021 // str q1, [x1]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0xd1000842 // sub x2, x2, #0x2
+	WORD $0xf100085f // cmp x2, #0x2
+	BGE single3
 
-single:
-	WORD $0x3dc00040 // ldr q0, [x2]
-	WORD $0x3dc00021 // ldr q1, [x1]
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800041 // str q1, [x2]
-	ADD $16, R1
-	ADD $16, R2
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+after_single4:
+	CBZ R2, after_tail5
+	WORD $0xf100045f // cmp x2, #0x1
+	BLT fewer6
+	WORD $0xfd400020 // ldr d0, [x1]
+	WORD $0xfd400001 // ldr d1, [x0]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0xfd000021 // str d1, [x1]
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd400040 // ldr d0, [x2]
-	WORD $0xfd400021 // ldr d1, [x1]
-	WORD $0xfd000020 // str d0, [x1]
-	WORD $0xfd000041 // str d1, [x2]
+fewer6:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FillBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e010c20 // dup v0.16b, w1
+	MOVD n+0(FP), R1
+	WORD $0xf101003f // cmp x1, #0x40
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.B16
-	CMP $64, R0
-	BLT main_done
+main1:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c00 // str q0, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0xd1010021 // sub x1, x1, #0x40
+	WORD $0xf101003f // cmp x1, #0x40
+	BGE main1
 
-main:
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	ADD $64, R1
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+after_main2:
+	WORD $0xf100403f // cmp x1, #0x10
+	BLT after_single4
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+single3:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xd1004021 // sub x1, x1, #0x10
+	WORD $0xf100403f // cmp x1, #0x10
+	BGE single3
 
-single:
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+after_single4:
+	CBZ R1, after_tail5
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT fewer6
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0xd1002021 // sub x1, x1, #0x8
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	SUB $8, R0
+fewer6:
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT fewer7
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0xd1001021 // sub x1, x1, #0x4
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	SUB $4, R0
+fewer7:
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer8
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0xd1000821 // sub x1, x1, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-	SUB $2, R0
+fewer8:
+	WORD $0xf100043f // cmp x1, #0x1
+	BLT fewer9
+	WORD $0x3d000000 // str b0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d000020 // str b0, [x1]
+fewer9:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FillInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e020c20 // dup v0.8h, w1
+	MOVD n+0(FP), R1
+	WORD $0xf100803f // cmp x1, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	CMP $32, R0
-	BLT main_done
+main1:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c00 // str q0, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0xd1008021 // sub x1, x1, #0x20
+	WORD $0xf100803f // cmp x1, #0x20
+	BGE main1
 
-main:
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	ADD $64, R1
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+after_main2:
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT after_single4
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+single3:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xd1002021 // sub x1, x1, #0x8
+	WORD $0xf100203f // cmp x1, #0x8
+	BGE single3
 
-single:
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+after_single4:
+	CBZ R1, after_tail5
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT fewer6
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0xd1001021 // sub x1, x1, #0x4
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	SUB $4, R0
+fewer6:
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer7
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0xd1000821 // sub x1, x1, #0x2
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-	SUB $2, R0
+fewer7:
+	WORD $0xf100043f // cmp x1, #0x1
+	BLT fewer8
+	WORD $0x7d000000 // str h0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x7d000020 // str h0, [x1]
+fewer8:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FillInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	MOVD n+0(FP), R1
+	WORD $0xf100403f // cmp x1, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	CMP $16, R0
-	BLT main_done
+main1:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c00 // str q0, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0xd1004021 // sub x1, x1, #0x10
+	WORD $0xf100403f // cmp x1, #0x10
+	BGE main1
 
-main:
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	ADD $64, R1
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+after_main2:
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT after_single4
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+single3:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xd1001021 // sub x1, x1, #0x4
+	WORD $0xf100103f // cmp x1, #0x4
+	BGE single3
 
-single:
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+after_single4:
+	CBZ R1, after_tail5
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer6
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0xd1000821 // sub x1, x1, #0x2
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-	SUB $2, R0
+fewer6:
+	WORD $0xf100043f // cmp x1, #0x1
+	BLT fewer7
+	WORD $0xbd000000 // str s0, [x0]
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0xbd000020 // str s0, [x1]
+fewer7:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FillInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	MOVD n+0(FP), R1
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	CMP $8, R0
-	BLT main_done
+main1:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x3d800400 // str q0, [x0,#16]
+	WORD $0x3d800800 // str q0, [x0,#32]
+	WORD $0x3d800c00 // str q0, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0xd1002021 // sub x1, x1, #0x8
+	WORD $0xf100203f // cmp x1, #0x8
+	BGE main1
 
-main:
-	WORD $0x3d800020 // str q0, [x1]
-	WORD $0x3d800420 // str q0, [x1,#16]
-	WORD $0x3d800820 // str q0, [x1,#32]
-	WORD $0x3d800c20 // str q0, [x1,#48]
-	ADD $64, R1
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+after_main2:
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT after_single4
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+single3:
+	WORD $0x3d800000 // str q0, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xd1000821 // sub x1, x1, #0x2
+	WORD $0xf100083f // cmp x1, #0x2
+	BGE single3
 
-single:
-	WORD $0x3d800020 // str q0, [x1]
-	ADD $16, R1
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+after_single4:
+	CBZ R1, after_tail5
+	WORD $0xf100043f // cmp x1, #0x1
+	BLT fewer6
+	WORD $0xfd000000 // str d0, [x0]
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0xfd000020 // str d0, [x1]
+fewer6:
 
-under1:
-
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FillComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e020c20 // dup v0.8h, w1
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0xd350fc21 // lsr x1, x1, #16
+	WORD $0x4e020c21 // dup v1.8h, w1
+	MOVD n+0(FP), R1
+	WORD $0xf100803f // cmp x1, #0x20
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.H8
-	MOVD scalars_Lo+40(FP), R6
-	LSR $16, R6
-	VDUP R6, V1.H8
-	CMP $32, R0
-	BLT main_done
-
-main:
+main1:
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e417802 // zip2 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4e417802 // zip2 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4e417802 // zip2 v2.8h, v0.8h, v1.8h
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4e417802 // zip2 v2.8h, v0.8h, v1.8h
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0xd1008021 // sub x1, x1, #0x20
+	WORD $0xf100803f // cmp x1, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT after_single4
 
-single:
+single3:
 	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e417802 // zip2 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x4e417803 // zip2 v3.8h, v0.8h, v1.8h
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0xd1002021 // sub x1, x1, #0x8
+	WORD $0xf100203f // cmp x1, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	SUB $4, R0
+after_single4:
+	CBZ R1, after_tail5
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT fewer6
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
+	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x706808005048080, V3
+	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xd1001021 // sub x1, x1, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0xfd000022 // str d2, [x1]
-	ADD $8, R1
-	SUB $2, R0
+fewer6:
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer7
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
+	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V3
+	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0xd1000821 // sub x1, x1, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x4e413802 // zip1 v2.8h, v0.8h, v1.8h
-	WORD $0xbd000022 // str s2, [x1]
+fewer7:
+	WORD $0xf100043f // cmp x1, #0x1
+	BLT fewer8
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FillComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0xd360fc21 // lsr x1, x1, #32
+	WORD $0x4e040c21 // dup v1.4s, w1
+	MOVD n+0(FP), R1
+	WORD $0xf100403f // cmp x1, #0x10
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.S4
-	MOVD scalars_Lo+40(FP), R6
-	LSR $32, R6
-	VDUP R6, V1.S4
-	CMP $16, R0
-	BLT main_done
-
-main:
+main1:
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e817802 // zip2 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4e817802 // zip2 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4e817802 // zip2 v2.4s, v0.4s, v1.4s
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4e817802 // zip2 v2.4s, v0.4s, v1.4s
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0xd1004021 // sub x1, x1, #0x10
+	WORD $0xf100403f // cmp x1, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100103f // cmp x1, #0x4
+	BLT after_single4
 
-single:
+single3:
 	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4e817802 // zip2 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x4e817803 // zip2 v3.4s, v0.4s, v1.4s
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0xd1001021 // sub x1, x1, #0x4
+	WORD $0xf100103f // cmp x1, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
-	ADD $16, R1
-	SUB $2, R0
+after_single4:
+	CBZ R1, after_tail5
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT fewer6
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
+	WORD $0x4e020002 // tbl v2.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	WORD $0x4e030023 // tbl v3.16b, {v1.16b}, v3.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0xd1000821 // sub x1, x1, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	WORD $0xfd000022 // str d2, [x1]
+fewer6:
+	WORD $0xf100043f // cmp x1, #0x1
+	BLT fewer7
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FillComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD ZR, R5
+	MOVD p0+8(FP), R0
+	MOVD scalars_Lo+40(FP), R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	MOVD scalars_Hi+48(FP), R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	MOVD n+0(FP), R1
+	WORD $0xf100203f // cmp x1, #0x8
+	BLT after_main2
 
-start:
-	MOVD scalars_Lo+40(FP), R6
-	VDUP R6, V0.D2
-	MOVD scalars_Hi+48(FP), R6
-	VDUP R6, V1.D2
-	CMP $8, R0
-	BLT main_done
-
-main:
+main1:
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800822 // str q2, [x1,#32]
-	WORD $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800c22 // str q2, [x1,#48]
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	WORD $0x3d800802 // str q2, [x0,#32]
+	WORD $0x3d800c03 // str q3, [x0,#48]
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x3d801022 // str q2, [x1,#64]
-	WORD $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
-	WORD $0x3d801422 // str q2, [x1,#80]
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	WORD $0x3d801002 // str q2, [x0,#64]
+	WORD $0x3d801403 // str q3, [x0,#80]
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x3d801822 // str q2, [x1,#96]
-	WORD $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
-	WORD $0x3d801c22 // str q2, [x1,#112]
-	ADD $128, R1
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	WORD $0x3d801802 // str q2, [x0,#96]
+	WORD $0x3d801c03 // str q3, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0xd1002021 // sub x1, x1, #0x8
+	WORD $0xf100203f // cmp x1, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100083f // cmp x1, #0x2
+	BLT after_single4
 
-single:
+single3:
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
-	WORD $0x4ec17802 // zip2 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800422 // str q2, [x1,#16]
-	ADD $32, R1
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800403 // str q3, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0xd1000821 // sub x1, x1, #0x2
+	WORD $0xf100083f // cmp x1, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
+after_single4:
+	CBZ R1, after_tail5
+	WORD $0xf100043f // cmp x1, #0x1
+	BLT fewer6
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x3d800000 // str q0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SelectBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD p3+32(FP), R4
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD p3+32(FP), R3
+	MOVD n+0(FP), R4
+	WORD $0xf101009f // cmp x4, #0x40
+	BLT after_main2
 
-start:
-	VMOVQ $0x0, $0x0, V0
-	CMP $64, R0
-	BLT main_done
-
-main:
-	WORD $0x3dc00041 // ldr q1, [x2]
-	WORD $0x3dc00442 // ldr q2, [x2,#16]
-	WORD $0x3dc00843 // ldr q3, [x2,#32]
-	WORD $0x3dc00c44 // ldr q4, [x2,#48]
+main1:
+	WORD $0x3dc00021 // ldr q1, [x1]
+	WORD $0x3dc00422 // ldr q2, [x1,#16]
+	WORD $0x3dc00823 // ldr q3, [x1,#32]
+	WORD $0x3dc00c24 // ldr q4, [x1,#48]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
 	WORD $0x6e208c84 // cmeq v4.16b, v4.16b, v0.16b
-	WORD $0x3dc00085 // ldr q5, [x4]
-	WORD $0x3dc00486 // ldr q6, [x4,#16]
-	WORD $0x3dc00887 // ldr q7, [x4,#32]
-	WORD $0x3dc00c88 // ldr q8, [x4,#48]
-	WORD $0x3dc00069 // ldr q9, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x3dc0086b // ldr q11, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
+	WORD $0x3dc00867 // ldr q7, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $64, R2
-	ADD $64, R3
-	ADD $64, R4
-	SUB $64, R0
-	CMP $64, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91010021 // add x1, x1, #0x40
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91010063 // add x3, x3, #0x40
+	WORD $0xd1010084 // sub x4, x4, #0x40
+	WORD $0xf101009f // cmp x4, #0x40
+	BGE main1
 
-main_done:
-	CMP $16, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_single4
 
-single:
-	WORD $0x3dc00041 // ldr q1, [x2]
+single3:
+	WORD $0x3dc00021 // ldr q1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00043 // ldr q3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $16, R2
-	ADD $16, R3
-	ADD $16, R4
-	SUB $16, R0
-	CMP $16, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $8, R0
-	BLT under8
-	WORD $0xfd400041 // ldr d1, [x2]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT fewer6
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0xfd400082 // ldr d2, [x4]
-	WORD $0xfd400063 // ldr d3, [x3]
+	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $8, R2
-	ADD $8, R3
-	ADD $8, R4
-	SUB $8, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0x91002063 // add x3, x3, #0x8
+	WORD $0xd1002084 // sub x4, x4, #0x8
 
-under8:
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+fewer6:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT fewer7
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0xbd400082 // ldr s2, [x4]
-	WORD $0xbd400063 // ldr s3, [x3]
+	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $4, R2
-	ADD $4, R3
-	ADD $4, R4
-	SUB $4, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0x91001063 // add x3, x3, #0x4
+	WORD $0xd1001084 // sub x4, x4, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer7:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer8
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x7d400082 // ldr h2, [x4]
-	WORD $0x7d400063 // ldr h3, [x3]
+	WORD $0x7d400062 // ldr h2, [x3]
+	WORD $0x7d400043 // ldr h3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x7d000021 // str h1, [x1]
-	ADD $2, R1
-	ADD $2, R2
-	ADD $2, R3
-	ADD $2, R4
-	SUB $2, R0
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0x91000863 // add x3, x3, #0x2
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x3d400082 // ldr b2, [x4]
-	WORD $0x3d400063 // ldr b3, [x3]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d000021 // str b1, [x1]
+fewer8:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer9
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
+	WORD $0x3d400061 // ldr b1, [x3]
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0x3d000000 // str b0, [x0]
 
-under1:
+fewer9:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SelectInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD p3+32(FP), R4
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD p3+32(FP), R3
+	MOVD n+0(FP), R4
+	WORD $0xf100809f // cmp x4, #0x20
+	BLT after_main2
 
-start:
-	VMOVQ $0x0, $0x0, V0
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
@@ -1160,120 +1136,117 @@ main:
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x3dc00085 // ldr q5, [x4]
-	WORD $0x3dc00486 // ldr q6, [x4,#16]
-	WORD $0x3dc00887 // ldr q7, [x4,#32]
-	WORD $0x3dc00c88 // ldr q8, [x4,#48]
-	WORD $0x3dc00069 // ldr q9, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x3dc0086b // ldr q11, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
+	WORD $0x3dc00867 // ldr q7, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $32, R2
-	ADD $64, R3
-	ADD $64, R4
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91010063 // add x3, x3, #0x40
+	WORD $0xd1008084 // sub x4, x4, #0x20
+	WORD $0xf100809f // cmp x4, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00043 // ldr q3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $8, R2
-	ADD $16, R3
-	ADD $16, R4
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0xfd400082 // ldr d2, [x4]
-	WORD $0xfd400063 // ldr d3, [x3]
+	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $4, R2
-	ADD $8, R3
-	ADD $8, R4
-	SUB $4, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0x91002063 // add x3, x3, #0x8
+	WORD $0xd1001084 // sub x4, x4, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0xbd400082 // ldr s2, [x4]
-	WORD $0xbd400063 // ldr s3, [x3]
+	WORD $0xbd400062 // ldr s2, [x3]
+	WORD $0xbd400043 // ldr s3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0xbd000021 // str s1, [x1]
-	ADD $4, R1
-	ADD $2, R2
-	ADD $4, R3
-	ADD $4, R4
-	SUB $2, R0
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0x91001063 // add x3, x3, #0x4
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x7d400082 // ldr h2, [x4]
-	WORD $0x7d400063 // ldr h3, [x3]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x7d000021 // str h1, [x1]
+fewer7:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer8
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x7d400061 // ldr h1, [x3]
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0x7d000000 // str h0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SelectInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD p3+32(FP), R4
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD p3+32(FP), R3
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-start:
-	VMOVQ $0x0, $0x0, V0
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400422 // ldr s2, [x1,#4]
+	WORD $0xbd400823 // ldr s3, [x1,#8]
+	WORD $0xbd400c24 // ldr s4, [x1,#12]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
@@ -1286,107 +1259,104 @@ main:
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x3dc00085 // ldr q5, [x4]
-	WORD $0x3dc00486 // ldr q6, [x4,#16]
-	WORD $0x3dc00887 // ldr q7, [x4,#32]
-	WORD $0x3dc00c88 // ldr q8, [x4,#48]
-	WORD $0x3dc00069 // ldr q9, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x3dc0086b // ldr q11, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
+	WORD $0x3dc00867 // ldr q7, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $16, R2
-	ADD $64, R3
-	ADD $64, R4
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91010063 // add x3, x3, #0x40
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400041 // ldr s1, [x2]
+single3:
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
 	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00043 // ldr q3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $4, R2
-	ADD $16, R3
-	ADD $16, R4
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
 	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0xfd400082 // ldr d2, [x4]
-	WORD $0xfd400063 // ldr d3, [x3]
+	WORD $0xfd400062 // ldr d2, [x3]
+	WORD $0xfd400043 // ldr d3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $2, R2
-	ADD $8, R3
-	ADD $8, R4
-	SUB $2, R0
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0x91002063 // add x3, x3, #0x8
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0xbd400082 // ldr s2, [x4]
-	WORD $0xbd400063 // ldr s3, [x3]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0xbd000021 // str s1, [x1]
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0xbd400061 // ldr s1, [x3]
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SelectInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD p3+32(FP), R4
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD p3+32(FP), R3
+	MOVD n+0(FP), R4
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main2
 
-start:
-	VMOVQ $0x0, $0x0, V0
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400442 // ldr h2, [x2,#2]
-	WORD $0x7d400843 // ldr h3, [x2,#4]
-	WORD $0x7d400c44 // ldr h4, [x2,#6]
+main1:
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400422 // ldr h2, [x1,#2]
+	WORD $0x7d400823 // ldr h3, [x1,#4]
+	WORD $0x7d400c24 // ldr h4, [x1,#6]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
@@ -1403,92 +1373,89 @@ main:
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x3dc00085 // ldr q5, [x4]
-	WORD $0x3dc00486 // ldr q6, [x4,#16]
-	WORD $0x3dc00887 // ldr q7, [x4,#32]
-	WORD $0x3dc00c88 // ldr q8, [x4,#48]
-	WORD $0x3dc00069 // ldr q9, [x3]
-	WORD $0x3dc0046a // ldr q10, [x3,#16]
-	WORD $0x3dc0086b // ldr q11, [x3,#32]
-	WORD $0x3dc00c6c // ldr q12, [x3,#48]
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
+	WORD $0x3dc00867 // ldr q7, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
+	WORD $0x3dc00049 // ldr q9, [x2]
+	WORD $0x3dc0044a // ldr q10, [x2,#16]
+	WORD $0x3dc0084b // ldr q11, [x2,#32]
+	WORD $0x3dc00c4c // ldr q12, [x2,#48]
 	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
 	WORD $0x6e6a1cc2 // bsl v2.16b, v6.16b, v10.16b
 	WORD $0x6e6b1ce3 // bsl v3.16b, v7.16b, v11.16b
 	WORD $0x6e6c1d04 // bsl v4.16b, v8.16b, v12.16b
-	WORD $0x3d800021 // str q1, [x1]
-	WORD $0x3d800422 // str q2, [x1,#16]
-	WORD $0x3d800823 // str q3, [x1,#32]
-	WORD $0x3d800c24 // str q4, [x1,#48]
-	ADD $64, R1
-	ADD $8, R2
-	ADD $64, R3
-	ADD $64, R4
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x3d800402 // str q2, [x0,#16]
+	WORD $0x3d800803 // str q3, [x0,#32]
+	WORD $0x3d800c04 // str q4, [x0,#48]
+	WORD $0x91010000 // add x0, x0, #0x40
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91010042 // add x2, x2, #0x40
+	WORD $0x91010063 // add x3, x3, #0x40
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x7d400041 // ldr h1, [x2]
+single3:
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
 	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x3dc00063 // ldr q3, [x3]
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00043 // ldr q3, [x2]
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $2, R2
-	ADD $16, R3
-	ADD $16, R4
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xf100089f // cmp x4, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0xfd400082 // ldr d2, [x4]
-	WORD $0xfd400063 // ldr d3, [x3]
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0xfd000021 // str d1, [x1]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer6
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0xfd400061 // ldr d1, [x3]
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SelectComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD p3+32(FP), R4
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD p3+32(FP), R3
+	MOVD n+0(FP), R4
+	WORD $0xf100809f // cmp x4, #0x20
+	BLT after_main2
 
-start:
-	VMOVQ $0x0, $0x0, V0
-	CMP $32, R0
-	BLT main_done
-
-main:
-	WORD $0xfd400041 // ldr d1, [x2]
-	WORD $0xfd400442 // ldr d2, [x2,#8]
-	WORD $0xfd400843 // ldr d3, [x2,#16]
-	WORD $0xfd400c44 // ldr d4, [x2,#24]
+main1:
+	WORD $0xfd400021 // ldr d1, [x1]
+	WORD $0xfd400422 // ldr d2, [x1,#8]
+	WORD $0xfd400823 // ldr d3, [x1,#16]
+	WORD $0xfd400c24 // ldr d4, [x1,#24]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
@@ -1497,36 +1464,36 @@ main:
 	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x3dc00085 // ldr q5, [x4]
-	WORD $0x3dc00486 // ldr q6, [x4,#16]
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
 	WORD $0x4e4618a7 // uzp1 v7.8h, v5.8h, v6.8h
 	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x3dc00886 // ldr q6, [x4,#32]
-	WORD $0x3dc00c88 // ldr q8, [x4,#48]
+	WORD $0x3dc00866 // ldr q6, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
 	WORD $0x4e4818c9 // uzp1 v9.8h, v6.8h, v8.8h
 	WORD $0x4e4858c6 // uzp2 v6.8h, v6.8h, v8.8h
-	WORD $0x3dc01088 // ldr q8, [x4,#64]
-	WORD $0x3dc0148a // ldr q10, [x4,#80]
+	WORD $0x3dc01068 // ldr q8, [x3,#64]
+	WORD $0x3dc0146a // ldr q10, [x3,#80]
 	WORD $0x4e4a190b // uzp1 v11.8h, v8.8h, v10.8h
 	WORD $0x4e4a5908 // uzp2 v8.8h, v8.8h, v10.8h
-	WORD $0x3dc0188a // ldr q10, [x4,#96]
-	WORD $0x3dc01c8c // ldr q12, [x4,#112]
+	WORD $0x3dc0186a // ldr q10, [x3,#96]
+	WORD $0x3dc01c6c // ldr q12, [x3,#112]
 	WORD $0x4e4c194d // uzp1 v13.8h, v10.8h, v12.8h
 	WORD $0x4e4c594a // uzp2 v10.8h, v10.8h, v12.8h
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046e // ldr q14, [x3,#16]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
 	WORD $0x4e4e198f // uzp1 v15.8h, v12.8h, v14.8h
 	WORD $0x4e4e598c // uzp2 v12.8h, v12.8h, v14.8h
-	WORD $0x3dc0086e // ldr q14, [x3,#32]
-	WORD $0x3dc00c70 // ldr q16, [x3,#48]
+	WORD $0x3dc0084e // ldr q14, [x2,#32]
+	WORD $0x3dc00c50 // ldr q16, [x2,#48]
 	WORD $0x4e5019d1 // uzp1 v17.8h, v14.8h, v16.8h
 	WORD $0x4e5059ce // uzp2 v14.8h, v14.8h, v16.8h
-	WORD $0x3dc01070 // ldr q16, [x3,#64]
-	WORD $0x3dc01472 // ldr q18, [x3,#80]
+	WORD $0x3dc01050 // ldr q16, [x2,#64]
+	WORD $0x3dc01452 // ldr q18, [x2,#80]
 	WORD $0x4e521a13 // uzp1 v19.8h, v16.8h, v18.8h
 	WORD $0x4e525a10 // uzp2 v16.8h, v16.8h, v18.8h
-	WORD $0x3dc01872 // ldr q18, [x3,#96]
-	WORD $0x3dc01c74 // ldr q20, [x3,#112]
+	WORD $0x3dc01852 // ldr q18, [x2,#96]
+	WORD $0x3dc01c54 // ldr q20, [x2,#112]
 	WORD $0x4e541a55 // uzp1 v21.8h, v18.8h, v20.8h
 	WORD $0x4e545a52 // uzp2 v18.8h, v18.8h, v20.8h
 	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
@@ -1538,147 +1505,168 @@ main:
 	WORD $0x6e701d03 // bsl v3.16b, v8.16b, v16.16b
 	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
 	WORD $0x4e4138e5 // zip1 v5.8h, v7.8h, v1.8h
-	WORD $0x3d800025 // str q5, [x1]
 	WORD $0x4e4178e1 // zip2 v1.8h, v7.8h, v1.8h
-	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
 	WORD $0x4e423921 // zip1 v1.8h, v9.8h, v2.8h
-	WORD $0x3d800821 // str q1, [x1,#32]
-	WORD $0x4e427921 // zip2 v1.8h, v9.8h, v2.8h
-	WORD $0x3d800c21 // str q1, [x1,#48]
+	WORD $0x4e427922 // zip2 v2.8h, v9.8h, v2.8h
+	WORD $0x3d800801 // str q1, [x0,#32]
+	WORD $0x3d800c02 // str q2, [x0,#48]
 	WORD $0x4e433961 // zip1 v1.8h, v11.8h, v3.8h
-	WORD $0x3d801021 // str q1, [x1,#64]
-	WORD $0x4e437961 // zip2 v1.8h, v11.8h, v3.8h
-	WORD $0x3d801421 // str q1, [x1,#80]
+	WORD $0x4e437962 // zip2 v2.8h, v11.8h, v3.8h
+	WORD $0x3d801001 // str q1, [x0,#64]
+	WORD $0x3d801402 // str q2, [x0,#80]
 	WORD $0x4e4439a1 // zip1 v1.8h, v13.8h, v4.8h
-	WORD $0x3d801821 // str q1, [x1,#96]
-	WORD $0x4e4479a1 // zip2 v1.8h, v13.8h, v4.8h
-	WORD $0x3d801c21 // str q1, [x1,#112]
-	ADD $128, R1
-	ADD $32, R2
-	ADD $128, R3
-	ADD $128, R4
-	SUB $32, R0
-	CMP $32, R0
-	BGE main
+	WORD $0x4e4479a2 // zip2 v2.8h, v13.8h, v4.8h
+	WORD $0x3d801801 // str q1, [x0,#96]
+	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91008021 // add x1, x1, #0x20
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0x91020063 // add x3, x3, #0x80
+	WORD $0xd1008084 // sub x4, x4, #0x20
+	WORD $0xf100809f // cmp x4, #0x20
+	BGE main1
 
-main_done:
-	CMP $8, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_single4
 
-single:
-	WORD $0xfd400041 // ldr d1, [x2]
+single3:
+	WORD $0xfd400021 // ldr d1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x3dc00483 // ldr q3, [x4,#16]
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00463 // ldr q3, [x3,#16]
 	WORD $0x4e431844 // uzp1 v4.8h, v2.8h, v3.8h
 	WORD $0x4e435842 // uzp2 v2.8h, v2.8h, v3.8h
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
 	WORD $0x4e451866 // uzp1 v6.8h, v3.8h, v5.8h
 	WORD $0x4e455863 // uzp2 v3.8h, v3.8h, v5.8h
 	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x4e413882 // zip1 v2.8h, v4.8h, v1.8h
-	WORD $0x3d800022 // str q2, [x1]
 	WORD $0x4e417881 // zip2 v1.8h, v4.8h, v1.8h
-	WORD $0x3d800421 // str q1, [x1,#16]
-	ADD $32, R1
-	ADD $8, R2
-	ADD $32, R3
-	ADD $32, R4
-	SUB $8, R0
-	CMP $8, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0x91008063 // add x3, x3, #0x20
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $4, R0
-	BLT under4
-	WORD $0xbd400041 // ldr s1, [x2]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT fewer6
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x4e441885 // uzp1 v5.8h, v4.8h, v4.8h
-	WORD $0x4e445884 // uzp2 v4.8h, v4.8h, v4.8h
+	WORD $0x3dc00062 // ldr q2, [x3]
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x3dc00044 // ldr q4, [x2]
+	VMOVQ $0xd0c090805040100, $0x8080808080808080, V5
+	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
+	VMOVQ $0xf0e0b0a07060302, $0x8080808080808080, V6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
 	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4e413861 // zip1 v1.8h, v3.8h, v1.8h
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $4, R2
-	ADD $16, R3
-	ADD $16, R4
-	SUB $4, R0
+	VMOVQ $0x8080030280800100, $0x8080070680800504, V2
+	WORD $0x4e020062 // tbl v2.16b, {v3.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x706808005048080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1001084 // sub x4, x4, #0x4
 
-under4:
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+fewer6:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer7
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0xfd400082 // ldr d2, [x4]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0x4e441885 // uzp1 v5.8h, v4.8h, v4.8h
-	WORD $0x4e445884 // uzp2 v4.8h, v4.8h, v4.8h
+	WORD $0xfd400062 // ldr d2, [x3]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0xfd400044 // ldr d4, [x2]
+	VMOVQ $0x8080808005040100, $0x8080808080808080, V5
+	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
+	VMOVQ $0x8080808007060302, $0x8080808080808080, V6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
 	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4e413861 // zip1 v1.8h, v3.8h, v1.8h
-	WORD $0xfd000021 // str d1, [x1]
-	ADD $8, R1
-	ADD $2, R2
-	ADD $8, R3
-	ADD $8, R4
-	SUB $2, R0
+	VMOVQ $0x8080030280800100, $0x8080808080808080, V2
+	WORD $0x4e020062 // tbl v2.16b, {v3.16b}, v2.16b
+	VMOVQ $0x302808001008080, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0x91002063 // add x3, x3, #0x8
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0xbd400082 // ldr s2, [x4]
-	WORD $0x4e421843 // uzp1 v3.8h, v2.8h, v2.8h
-	WORD $0x4e425842 // uzp2 v2.8h, v2.8h, v2.8h
-	WORD $0xbd400064 // ldr s4, [x3]
-	WORD $0x4e441885 // uzp1 v5.8h, v4.8h, v4.8h
-	WORD $0x4e445884 // uzp2 v4.8h, v4.8h, v4.8h
-	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4e413861 // zip1 v1.8h, v3.8h, v1.8h
-	WORD $0xbd000021 // str s1, [x1]
+fewer7:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer8
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0xbd400061 // ldr s1, [x3]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0xbd400043 // ldr s3, [x2]
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808080800302, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	VMOVQ $0x8080808080800100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x8080808001008080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xbd000000 // str s0, [x0]
 
-under1:
+fewer8:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SelectComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD p3+32(FP), R4
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD p3+32(FP), R3
+	MOVD n+0(FP), R4
+	WORD $0xf100409f // cmp x4, #0x10
+	BLT after_main2
 
-start:
-	VMOVQ $0x0, $0x0, V0
-	CMP $16, R0
-	BLT main_done
-
-main:
-	WORD $0xbd400041 // ldr s1, [x2]
-	WORD $0xbd400442 // ldr s2, [x2,#4]
-	WORD $0xbd400843 // ldr s3, [x2,#8]
-	WORD $0xbd400c44 // ldr s4, [x2,#12]
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0xbd400422 // ldr s2, [x1,#4]
+	WORD $0xbd400823 // ldr s3, [x1,#8]
+	WORD $0xbd400c24 // ldr s4, [x1,#12]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
@@ -1691,36 +1679,36 @@ main:
 	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
 	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
 	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x3dc00085 // ldr q5, [x4]
-	WORD $0x3dc00486 // ldr q6, [x4,#16]
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
 	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x3dc00886 // ldr q6, [x4,#32]
-	WORD $0x3dc00c88 // ldr q8, [x4,#48]
+	WORD $0x3dc00866 // ldr q6, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
 	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x3dc01088 // ldr q8, [x4,#64]
-	WORD $0x3dc0148a // ldr q10, [x4,#80]
+	WORD $0x3dc01068 // ldr q8, [x3,#64]
+	WORD $0x3dc0146a // ldr q10, [x3,#80]
 	WORD $0x4e8a190b // uzp1 v11.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x3dc0188a // ldr q10, [x4,#96]
-	WORD $0x3dc01c8c // ldr q12, [x4,#112]
+	WORD $0x3dc0186a // ldr q10, [x3,#96]
+	WORD $0x3dc01c6c // ldr q12, [x3,#112]
 	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046e // ldr q14, [x3,#16]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
 	WORD $0x4e8e198f // uzp1 v15.4s, v12.4s, v14.4s
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x3dc0086e // ldr q14, [x3,#32]
-	WORD $0x3dc00c70 // ldr q16, [x3,#48]
+	WORD $0x3dc0084e // ldr q14, [x2,#32]
+	WORD $0x3dc00c50 // ldr q16, [x2,#48]
 	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x3dc01070 // ldr q16, [x3,#64]
-	WORD $0x3dc01472 // ldr q18, [x3,#80]
+	WORD $0x3dc01050 // ldr q16, [x2,#64]
+	WORD $0x3dc01452 // ldr q18, [x2,#80]
 	WORD $0x4e921a13 // uzp1 v19.4s, v16.4s, v18.4s
 	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x3dc01872 // ldr q18, [x3,#96]
-	WORD $0x3dc01c74 // ldr q20, [x3,#112]
+	WORD $0x3dc01852 // ldr q18, [x2,#96]
+	WORD $0x3dc01c54 // ldr q20, [x2,#112]
 	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
 	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
 	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
@@ -1732,128 +1720,141 @@ main:
 	WORD $0x6e701d03 // bsl v3.16b, v8.16b, v16.16b
 	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
 	WORD $0x4e8138e5 // zip1 v5.4s, v7.4s, v1.4s
-	WORD $0x3d800025 // str q5, [x1]
 	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
-	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
 	WORD $0x4e823921 // zip1 v1.4s, v9.4s, v2.4s
-	WORD $0x3d800821 // str q1, [x1,#32]
-	WORD $0x4e827921 // zip2 v1.4s, v9.4s, v2.4s
-	WORD $0x3d800c21 // str q1, [x1,#48]
+	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
+	WORD $0x3d800801 // str q1, [x0,#32]
+	WORD $0x3d800c02 // str q2, [x0,#48]
 	WORD $0x4e833961 // zip1 v1.4s, v11.4s, v3.4s
-	WORD $0x3d801021 // str q1, [x1,#64]
-	WORD $0x4e837961 // zip2 v1.4s, v11.4s, v3.4s
-	WORD $0x3d801421 // str q1, [x1,#80]
+	WORD $0x4e837962 // zip2 v2.4s, v11.4s, v3.4s
+	WORD $0x3d801001 // str q1, [x0,#64]
+	WORD $0x3d801402 // str q2, [x0,#80]
 	WORD $0x4e8439a1 // zip1 v1.4s, v13.4s, v4.4s
-	WORD $0x3d801821 // str q1, [x1,#96]
-	WORD $0x4e8479a1 // zip2 v1.4s, v13.4s, v4.4s
-	WORD $0x3d801c21 // str q1, [x1,#112]
-	ADD $128, R1
-	ADD $16, R2
-	ADD $128, R3
-	ADD $128, R4
-	SUB $16, R0
-	CMP $16, R0
-	BGE main
+	WORD $0x4e8479a2 // zip2 v2.4s, v13.4s, v4.4s
+	WORD $0x3d801801 // str q1, [x0,#96]
+	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91004021 // add x1, x1, #0x10
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0x91020063 // add x3, x3, #0x80
+	WORD $0xd1004084 // sub x4, x4, #0x10
+	WORD $0xf100409f // cmp x4, #0x10
+	BGE main1
 
-main_done:
-	CMP $4, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100109f // cmp x4, #0x4
+	BLT after_single4
 
-single:
-	WORD $0xbd400041 // ldr s1, [x2]
+single3:
+	WORD $0xbd400021 // ldr s1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
 	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x3dc00483 // ldr q3, [x4,#16]
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00463 // ldr q3, [x3,#16]
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
 	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
-	WORD $0x3d800022 // str q2, [x1]
 	WORD $0x4e817881 // zip2 v1.4s, v4.4s, v1.4s
-	WORD $0x3d800421 // str q1, [x1,#16]
-	ADD $32, R1
-	ADD $4, R2
-	ADD $32, R3
-	ADD $32, R4
-	SUB $4, R0
-	CMP $4, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0x91008063 // add x3, x3, #0x20
+	WORD $0xd1001084 // sub x4, x4, #0x4
+	WORD $0xf100109f // cmp x4, #0x4
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	WORD $0x7d400041 // ldr h1, [x2]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT fewer6
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
 	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
-	WORD $0x4e845884 // uzp2 v4.4s, v4.4s, v4.4s
+	WORD $0x3dc00062 // ldr q2, [x3]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V3
+	WORD $0x4e030043 // tbl v3.16b, {v2.16b}, v3.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V4
+	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
+	WORD $0x3dc00044 // ldr q4, [x2]
+	VMOVQ $0xb0a090803020100, $0x8080808080808080, V5
+	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
+	VMOVQ $0xf0e0d0c07060504, $0x8080808080808080, V6
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
 	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
 	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4e813861 // zip1 v1.4s, v3.4s, v1.4s
-	WORD $0x3d800021 // str q1, [x1]
-	ADD $16, R1
-	ADD $2, R2
-	ADD $16, R3
-	ADD $16, R4
-	SUB $2, R0
+	VMOVQ $0x8080808003020100, $0x8080808007060504, V2
+	WORD $0x4e020062 // tbl v2.16b, {v3.16b}, v2.16b
+	VMOVQ $0x302010080808080, $0x706050480808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3d800001 // str q1, [x0]
+	WORD $0x91004000 // add x0, x0, #0x10
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0x91004063 // add x3, x3, #0x10
+	WORD $0xd1000884 // sub x4, x4, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0xfd400082 // ldr d2, [x4]
-	WORD $0x4e821843 // uzp1 v3.4s, v2.4s, v2.4s
-	WORD $0x4e825842 // uzp2 v2.4s, v2.4s, v2.4s
-	WORD $0xfd400064 // ldr d4, [x3]
-	WORD $0x4e841885 // uzp1 v5.4s, v4.4s, v4.4s
-	WORD $0x4e845884 // uzp2 v4.4s, v4.4s, v4.4s
-	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4e813861 // zip1 v1.4s, v3.4s, v1.4s
-	WORD $0xfd000021 // str d1, [x1]
+fewer6:
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer7
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0xfd400061 // ldr d1, [x3]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0xfd400043 // ldr d3, [x2]
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0x8080808007060504, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	VMOVQ $0x8080808003020100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x302010080808080, $0x8080808080808080, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0xfd000000 // str d0, [x0]
 
-under1:
+fewer7:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·SelectComplex128NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD p3+32(FP), R4
-	MOVD ZR, R5
+	WORD $0x6f00e400 // movi v0.2d, #0x0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD p3+32(FP), R3
+	MOVD n+0(FP), R4
+	WORD $0xf100209f // cmp x4, #0x8
+	BLT after_main2
 
-start:
-	VMOVQ $0x0, $0x0, V0
-	CMP $8, R0
-	BLT main_done
-
-main:
-	WORD $0x7d400041 // ldr h1, [x2]
-	WORD $0x7d400442 // ldr h2, [x2,#2]
-	WORD $0x7d400843 // ldr h3, [x2,#4]
-	WORD $0x7d400c44 // ldr h4, [x2,#6]
+main1:
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x7d400422 // ldr h2, [x1,#2]
+	WORD $0x7d400823 // ldr h3, [x1,#4]
+	WORD $0x7d400c24 // ldr h4, [x1,#6]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x6e208c42 // cmeq v2.16b, v2.16b, v0.16b
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
@@ -1870,36 +1871,36 @@ main:
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x3dc00085 // ldr q5, [x4]
-	WORD $0x3dc00486 // ldr q6, [x4,#16]
+	WORD $0x3dc00065 // ldr q5, [x3]
+	WORD $0x3dc00466 // ldr q6, [x3,#16]
 	WORD $0x4ec618a7 // uzp1 v7.2d, v5.2d, v6.2d
 	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
-	WORD $0x3dc00886 // ldr q6, [x4,#32]
-	WORD $0x3dc00c88 // ldr q8, [x4,#48]
+	WORD $0x3dc00866 // ldr q6, [x3,#32]
+	WORD $0x3dc00c68 // ldr q8, [x3,#48]
 	WORD $0x4ec818c9 // uzp1 v9.2d, v6.2d, v8.2d
 	WORD $0x4ec858c6 // uzp2 v6.2d, v6.2d, v8.2d
-	WORD $0x3dc01088 // ldr q8, [x4,#64]
-	WORD $0x3dc0148a // ldr q10, [x4,#80]
+	WORD $0x3dc01068 // ldr q8, [x3,#64]
+	WORD $0x3dc0146a // ldr q10, [x3,#80]
 	WORD $0x4eca190b // uzp1 v11.2d, v8.2d, v10.2d
 	WORD $0x4eca5908 // uzp2 v8.2d, v8.2d, v10.2d
-	WORD $0x3dc0188a // ldr q10, [x4,#96]
-	WORD $0x3dc01c8c // ldr q12, [x4,#112]
+	WORD $0x3dc0186a // ldr q10, [x3,#96]
+	WORD $0x3dc01c6c // ldr q12, [x3,#112]
 	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
 	WORD $0x4ecc594a // uzp2 v10.2d, v10.2d, v12.2d
-	WORD $0x3dc0006c // ldr q12, [x3]
-	WORD $0x3dc0046e // ldr q14, [x3,#16]
+	WORD $0x3dc0004c // ldr q12, [x2]
+	WORD $0x3dc0044e // ldr q14, [x2,#16]
 	WORD $0x4ece198f // uzp1 v15.2d, v12.2d, v14.2d
 	WORD $0x4ece598c // uzp2 v12.2d, v12.2d, v14.2d
-	WORD $0x3dc0086e // ldr q14, [x3,#32]
-	WORD $0x3dc00c70 // ldr q16, [x3,#48]
+	WORD $0x3dc0084e // ldr q14, [x2,#32]
+	WORD $0x3dc00c50 // ldr q16, [x2,#48]
 	WORD $0x4ed019d1 // uzp1 v17.2d, v14.2d, v16.2d
 	WORD $0x4ed059ce // uzp2 v14.2d, v14.2d, v16.2d
-	WORD $0x3dc01070 // ldr q16, [x3,#64]
-	WORD $0x3dc01472 // ldr q18, [x3,#80]
+	WORD $0x3dc01050 // ldr q16, [x2,#64]
+	WORD $0x3dc01452 // ldr q18, [x2,#80]
 	WORD $0x4ed21a13 // uzp1 v19.2d, v16.2d, v18.2d
 	WORD $0x4ed25a10 // uzp2 v16.2d, v16.2d, v18.2d
-	WORD $0x3dc01872 // ldr q18, [x3,#96]
-	WORD $0x3dc01c74 // ldr q20, [x3,#112]
+	WORD $0x3dc01852 // ldr q18, [x2,#96]
+	WORD $0x3dc01c54 // ldr q20, [x2,#112]
 	WORD $0x4ed41a55 // uzp1 v21.2d, v18.2d, v20.2d
 	WORD $0x4ed45a52 // uzp2 v18.2d, v18.2d, v20.2d
 	WORD $0x6ee11de7 // bif v7.16b, v15.16b, v1.16b
@@ -1911,671 +1912,755 @@ main:
 	WORD $0x6e701d03 // bsl v3.16b, v8.16b, v16.16b
 	WORD $0x6e721d44 // bsl v4.16b, v10.16b, v18.16b
 	WORD $0x4ec138e5 // zip1 v5.2d, v7.2d, v1.2d
-	WORD $0x3d800025 // str q5, [x1]
 	WORD $0x4ec178e1 // zip2 v1.2d, v7.2d, v1.2d
-	WORD $0x3d800421 // str q1, [x1,#16]
+	WORD $0x3d800005 // str q5, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
 	WORD $0x4ec23921 // zip1 v1.2d, v9.2d, v2.2d
-	WORD $0x3d800821 // str q1, [x1,#32]
-	WORD $0x4ec27921 // zip2 v1.2d, v9.2d, v2.2d
-	WORD $0x3d800c21 // str q1, [x1,#48]
+	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
+	WORD $0x3d800801 // str q1, [x0,#32]
+	WORD $0x3d800c02 // str q2, [x0,#48]
 	WORD $0x4ec33961 // zip1 v1.2d, v11.2d, v3.2d
-	WORD $0x3d801021 // str q1, [x1,#64]
-	WORD $0x4ec37961 // zip2 v1.2d, v11.2d, v3.2d
-	WORD $0x3d801421 // str q1, [x1,#80]
+	WORD $0x4ec37962 // zip2 v2.2d, v11.2d, v3.2d
+	WORD $0x3d801001 // str q1, [x0,#64]
+	WORD $0x3d801402 // str q2, [x0,#80]
 	WORD $0x4ec439a1 // zip1 v1.2d, v13.2d, v4.2d
-	WORD $0x3d801821 // str q1, [x1,#96]
-	WORD $0x4ec479a1 // zip2 v1.2d, v13.2d, v4.2d
-	WORD $0x3d801c21 // str q1, [x1,#112]
-	ADD $128, R1
-	ADD $8, R2
-	ADD $128, R3
-	ADD $128, R4
-	SUB $8, R0
-	CMP $8, R0
-	BGE main
+	WORD $0x4ec479a2 // zip2 v2.2d, v13.2d, v4.2d
+	WORD $0x3d801801 // str q1, [x0,#96]
+	WORD $0x3d801c02 // str q2, [x0,#112]
+	WORD $0x91020000 // add x0, x0, #0x80
+	WORD $0x91002021 // add x1, x1, #0x8
+	WORD $0x91020042 // add x2, x2, #0x80
+	WORD $0x91020063 // add x3, x3, #0x80
+	WORD $0xd1002084 // sub x4, x4, #0x8
+	WORD $0xf100209f // cmp x4, #0x8
+	BGE main1
 
-main_done:
-	CMP $2, R0
-	BLT single_done
+after_main2:
+	WORD $0xf100089f // cmp x4, #0x2
+	BLT after_single4
 
-single:
-	WORD $0x7d400041 // ldr h1, [x2]
+single3:
+	WORD $0x7d400021 // ldr h1, [x1]
 	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
 	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
 	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x3dc00483 // ldr q3, [x4,#16]
+	WORD $0x3dc00062 // ldr q2, [x3]
+	WORD $0x3dc00463 // ldr q3, [x3,#16]
 	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc00063 // ldr q3, [x3]
-	WORD $0x3dc00465 // ldr q5, [x3,#16]
+	WORD $0x3dc00043 // ldr q3, [x2]
+	WORD $0x3dc00445 // ldr q5, [x2,#16]
 	WORD $0x4ec51866 // uzp1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec55863 // uzp2 v3.2d, v3.2d, v5.2d
 	WORD $0x6ee11cc4 // bif v4.16b, v6.16b, v1.16b
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	WORD $0x4ec13882 // zip1 v2.2d, v4.2d, v1.2d
-	WORD $0x3d800022 // str q2, [x1]
 	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	WORD $0x3d800421 // str q1, [x1,#16]
-	ADD $32, R1
-	ADD $2, R2
-	ADD $32, R3
-	ADD $32, R4
-	SUB $2, R0
-	CMP $2, R0
-	BGE single
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0x3d800401 // str q1, [x0,#16]
+	WORD $0x91008000 // add x0, x0, #0x20
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91008042 // add x2, x2, #0x20
+	WORD $0x91008063 // add x3, x3, #0x20
+	WORD $0xd1000884 // sub x4, x4, #0x2
+	WORD $0xf100089f // cmp x4, #0x2
+	BGE single3
 
-single_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	WORD $0x3d400041 // ldr b1, [x2]
-	WORD $0x6e208c21 // cmeq v1.16b, v1.16b, v0.16b
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x3dc00082 // ldr q2, [x4]
-	WORD $0x4ec21843 // uzp1 v3.2d, v2.2d, v2.2d
-	WORD $0x4ec25842 // uzp2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc00064 // ldr q4, [x3]
-	WORD $0x4ec41885 // uzp1 v5.2d, v4.2d, v4.2d
-	WORD $0x4ec45884 // uzp2 v4.2d, v4.2d, v4.2d
-	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4ec13861 // zip1 v1.2d, v3.2d, v1.2d
-	WORD $0x3d800021 // str q1, [x1]
+after_single4:
+	CBZ R4, after_tail5
+	WORD $0xf100049f // cmp x4, #0x1
+	BLT fewer6
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e208c20 // cmeq v0.16b, v1.16b, v0.16b
+	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
+	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x3dc00061 // ldr q1, [x3]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V2
+	WORD $0x4e020022 // tbl v2.16b, {v1.16b}, v2.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V3
+	WORD $0x4e030021 // tbl v1.16b, {v1.16b}, v3.16b
+	WORD $0x3dc00043 // ldr q3, [x2]
+	VMOVQ $0x706050403020100, $0x8080808080808080, V4
+	WORD $0x4e040064 // tbl v4.16b, {v3.16b}, v4.16b
+	VMOVQ $0xf0e0d0c0b0a0908, $0x8080808080808080, V5
+	WORD $0x4e050063 // tbl v3.16b, {v3.16b}, v5.16b
+	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	VMOVQ $0x706050403020100, $0x8080808080808080, V1
+	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
+	VMOVQ $0x8080808080808080, $0x706050403020100, V2
+	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x3d800000 // str q0, [x0]
 
-under1:
+fewer6:
 
-done:
-	MOVD R5, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+after_tail5:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FilterBoolNEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD scalars_Lo+40(FP), R5
-	SUB $4, R5
-	ADD R5<<0, R1, R5
-	MOVD $·packing1(SB), R8
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd2800025 // mov x5, #0x1
+	WORD $0x9b057c84 // mul x4, x4, x5
+	WORD $0x8b000084 // add x4, x4, x0
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-start:
-	CMP $4, R0
-	BLT main_done
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c25 // mov w5, v1.s[0]
+	WORD $0x91001006 // add x6, x0, #0x4
+	WORD $0xeb0400df // cmp x6, x4
+	BGT each4
+	MOVD $·table2b6f1bd90b8edd75(SB), R6
+	WORD $0xd2881007 // mov x7, #0x4080
+	WORD $0xf2a20407 // movk x7, #0x1020, lsl #16
+	WORD $0x9b077ca7 // mul x7, x5, x7
+	WORD $0xd35cfce7 // lsr x7, x7, #28
+	WORD $0x92400ce7 // and x7, x7, #0xf
+	WORD $0x8b0710c6 // add x6, x6, x7, lsl #4
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0xd2802026 // mov x6, #0x101
+	WORD $0xf2a02026 // movk x6, #0x101, lsl #16
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0xd358fca5 // lsr x5, x5, #24
+	WORD $0x92400ca5 // and x5, x5, #0xf
+	WORD $0x8b050000 // add x0, x0, x5
+	B next3
 
-main:
-	MOVWU (R2), R6
-	CMP R5, R1
-	BGT each2
-	WORD $0xbd400060 // ldr s0, [x3]
-	MOVD $0x10204080, R7
-	MULW R6, R7
-	LSR $28, R7
-	ADD R7<<4, R8, R7
-	WORD $0x3dc000e1 // ldr q1, [x7]
-	VTBL V1.B16, [V0.B16], V0.B16
-	WORD $0xbd000020 // str s0, [x1]
-	MOVD $0x1010101, R7
-	MULW R6, R7
-	LSR $24, R7
-	ADD R7<<0, R1
-	B next1
-
-each2:
-	TBZ $0, R6, skip3
-	WORD $0x3d400060 // ldr b0, [x3]
-	WORD $0x3d000020 // str b0, [x1]
-	ADD $1, R1
-
-skip3:
-	TBZ $8, R6, skip4
-	WORD $0x3d400460 // ldr b0, [x3,#1]
-	WORD $0x3d000020 // str b0, [x1]
-	ADD $1, R1
-
-skip4:
-	TBZ $16, R6, skip5
-	WORD $0x3d400860 // ldr b0, [x3,#2]
-	WORD $0x3d000020 // str b0, [x1]
-	ADD $1, R1
+each4:
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	CBZ R5, skip5
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x3d000002 // str b2, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
 
 skip5:
-	TBZ $24, R6, skip6
-	WORD $0x3d400c60 // ldr b0, [x3,#3]
-	WORD $0x3d000020 // str b0, [x1]
-	ADD $1, R1
+	WORD $0x0e033c25 // umov w5, v1.b[1]
+	CBZ R5, skip6
+	WORD $0x3d400442 // ldr b2, [x2,#1]
+	WORD $0x3d000002 // str b2, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
 
 skip6:
+	WORD $0x0e053c25 // umov w5, v1.b[2]
+	CBZ R5, skip7
+	WORD $0x3d400842 // ldr b2, [x2,#2]
+	WORD $0x3d000002 // str b2, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
 
-next1:
-	ADD $4, R2
-	ADD $4, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	MOVHU (R2), R6
-	TBZ $0, R6, skip8
-	WORD $0x3d400060 // ldr b0, [x3]
-	WORD $0x3d000020 // str b0, [x1]
-	ADD $1, R1
+skip7:
+	WORD $0x0e073c25 // umov w5, v1.b[3]
+	CBZ R5, skip8
+	WORD $0x3d400c41 // ldr b1, [x2,#3]
+	WORD $0x3d000001 // str b1, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
 
 skip8:
-	TBZ $8, R6, skip9
-	WORD $0x3d400460 // ldr b0, [x3,#1]
-	WORD $0x3d000020 // str b0, [x1]
-	ADD $1, R1
 
-skip9:
+next3:
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
 
-next7:
-	ADD $2, R2
-	ADD $2, R3
-	SUB $2, R0
+after_main2:
+	CBZ R3, after_tail9
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c24 // mov w4, v1.s[0]
+	WORD $0x0e013c24 // umov w4, v1.b[0]
+	CBZ R4, skip12
+	WORD $0x3d400042 // ldr b2, [x2]
+	WORD $0x3d000002 // str b2, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
 
-under2:
-	CMP $1, R0
-	BLT under1
-	MOVBU (R2), R6
-	TBZ $0, R6, skip11
-	WORD $0x3d400060 // ldr b0, [x3]
-	WORD $0x3d000020 // str b0, [x1]
-	ADD $1, R1
+skip12:
+	WORD $0x0e033c24 // umov w4, v1.b[1]
+	CBZ R4, skip13
+	WORD $0x3d400441 // ldr b1, [x2,#1]
+	WORD $0x3d000001 // str b1, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
 
-skip11:
+skip13:
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91000842 // add x2, x2, #0x2
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-next10:
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer14
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x0e043c01 // mov w1, v0.s[0]
+	WORD $0x0e013c01 // umov w1, v0.b[0]
+	CBZ R1, skip16
+	WORD $0x3d400040 // ldr b0, [x2]
+	WORD $0x3d000000 // str b0, [x0]
+	WORD $0x91000400 // add x0, x0, #0x1
 
-under1:
+skip16:
 
-done:
-	MOVD ZR, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+fewer14:
+
+after_tail9:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FilterInt16NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD scalars_Lo+40(FP), R5
-	SUB $4, R5
-	ADD R5<<1, R1, R5
-	MOVD $·packing2(SB), R8
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd2800045 // mov x5, #0x2
+	WORD $0x9b057c84 // mul x4, x4, x5
+	WORD $0x8b000084 // add x4, x4, x0
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-start:
-	CMP $4, R0
-	BLT main_done
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c25 // mov w5, v1.s[0]
+	WORD $0x91002006 // add x6, x0, #0x8
+	WORD $0xeb0400df // cmp x6, x4
+	BGT each4
+	MOVD $·table59e42898265e248d(SB), R6
+	WORD $0xd2881007 // mov x7, #0x4080
+	WORD $0xf2a20407 // movk x7, #0x1020, lsl #16
+	WORD $0x9b077ca7 // mul x7, x5, x7
+	WORD $0xd35cfce7 // lsr x7, x7, #28
+	WORD $0x92400ce7 // and x7, x7, #0xf
+	WORD $0x8b0710c6 // add x6, x6, x7, lsl #4
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0xd2802026 // mov x6, #0x101
+	WORD $0xf2a02026 // movk x6, #0x101, lsl #16
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0xd358fca5 // lsr x5, x5, #24
+	WORD $0x92400ca5 // and x5, x5, #0xf
+	WORD $0x8b050400 // add x0, x0, x5, lsl #1
+	B next3
 
-main:
-	MOVWU (R2), R6
-	CMP R5, R1
-	BGT each2
-	WORD $0xfd400060 // ldr d0, [x3]
-	MOVD $0x10204080, R7
-	MULW R6, R7
-	LSR $28, R7
-	ADD R7<<4, R8, R7
-	WORD $0x3dc000e1 // ldr q1, [x7]
-	VTBL V1.B16, [V0.B16], V0.B16
-	WORD $0xfd000020 // str d0, [x1]
-	MOVD $0x1010101, R7
-	MULW R6, R7
-	LSR $24, R7
-	ADD R7<<1, R1
-	B next1
-
-each2:
-	TBZ $0, R6, skip3
-	WORD $0x7d400060 // ldr h0, [x3]
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-
-skip3:
-	TBZ $8, R6, skip4
-	WORD $0x7d400460 // ldr h0, [x3,#2]
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
-
-skip4:
-	TBZ $16, R6, skip5
-	WORD $0x7d400860 // ldr h0, [x3,#4]
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
+each4:
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	CBZ R5, skip5
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 
 skip5:
-	TBZ $24, R6, skip6
-	WORD $0x7d400c60 // ldr h0, [x3,#6]
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
+	WORD $0x0e033c25 // umov w5, v1.b[1]
+	CBZ R5, skip6
+	WORD $0x7d400442 // ldr h2, [x2,#2]
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 
 skip6:
+	WORD $0x0e053c25 // umov w5, v1.b[2]
+	CBZ R5, skip7
+	WORD $0x7d400842 // ldr h2, [x2,#4]
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 
-next1:
-	ADD $4, R2
-	ADD $8, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	MOVHU (R2), R6
-	TBZ $0, R6, skip8
-	WORD $0x7d400060 // ldr h0, [x3]
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
+skip7:
+	WORD $0x0e073c25 // umov w5, v1.b[3]
+	CBZ R5, skip8
+	WORD $0x7d400c41 // ldr h1, [x2,#6]
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 
 skip8:
-	TBZ $8, R6, skip9
-	WORD $0x7d400460 // ldr h0, [x3,#2]
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
 
-skip9:
+next3:
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
 
-next7:
-	ADD $2, R2
-	ADD $4, R3
-	SUB $2, R0
+after_main2:
+	CBZ R3, after_tail9
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c24 // mov w4, v1.s[0]
+	WORD $0x0e013c24 // umov w4, v1.b[0]
+	CBZ R4, skip12
+	WORD $0x7d400042 // ldr h2, [x2]
+	WORD $0x7d000002 // str h2, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 
-under2:
-	CMP $1, R0
-	BLT under1
-	MOVBU (R2), R6
-	TBZ $0, R6, skip11
-	WORD $0x7d400060 // ldr h0, [x3]
-	WORD $0x7d000020 // str h0, [x1]
-	ADD $2, R1
+skip12:
+	WORD $0x0e033c24 // umov w4, v1.b[1]
+	CBZ R4, skip13
+	WORD $0x7d400441 // ldr h1, [x2,#2]
+	WORD $0x7d000001 // str h1, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 
-skip11:
+skip13:
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91001042 // add x2, x2, #0x4
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-next10:
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer14
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x0e043c01 // mov w1, v0.s[0]
+	WORD $0x0e013c01 // umov w1, v0.b[0]
+	CBZ R1, skip16
+	WORD $0x7d400040 // ldr h0, [x2]
+	WORD $0x7d000000 // str h0, [x0]
+	WORD $0x91000800 // add x0, x0, #0x2
 
-under1:
+skip16:
 
-done:
-	MOVD ZR, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+fewer14:
+
+after_tail9:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FilterInt32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD scalars_Lo+40(FP), R5
-	SUB $4, R5
-	ADD R5<<2, R1, R5
-	MOVD $·packing4(SB), R8
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd2800085 // mov x5, #0x4
+	WORD $0x9b057c84 // mul x4, x4, x5
+	WORD $0x8b000084 // add x4, x4, x0
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-start:
-	CMP $4, R0
-	BLT main_done
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c25 // mov w5, v1.s[0]
+	WORD $0x91004006 // add x6, x0, #0x10
+	WORD $0xeb0400df // cmp x6, x4
+	BGT each4
+	MOVD $·table8679b2ef5dd16945(SB), R6
+	WORD $0xd2881007 // mov x7, #0x4080
+	WORD $0xf2a20407 // movk x7, #0x1020, lsl #16
+	WORD $0x9b077ca7 // mul x7, x5, x7
+	WORD $0xd35cfce7 // lsr x7, x7, #28
+	WORD $0x92400ce7 // and x7, x7, #0xf
+	WORD $0x8b0710c6 // add x6, x6, x7, lsl #4
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xd2802026 // mov x6, #0x101
+	WORD $0xf2a02026 // movk x6, #0x101, lsl #16
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0xd358fca5 // lsr x5, x5, #24
+	WORD $0x92400ca5 // and x5, x5, #0xf
+	WORD $0x8b050800 // add x0, x0, x5, lsl #2
+	B next3
 
-main:
-	MOVWU (R2), R6
-	CMP R5, R1
-	BGT each2
-	WORD $0x3dc00060 // ldr q0, [x3]
-	MOVD $0x10204080, R7
-	MULW R6, R7
-	LSR $28, R7
-	ADD R7<<4, R8, R7
-	WORD $0x3dc000e1 // ldr q1, [x7]
-	VTBL V1.B16, [V0.B16], V0.B16
-	WORD $0x3d800020 // str q0, [x1]
-	MOVD $0x1010101, R7
-	MULW R6, R7
-	LSR $24, R7
-	ADD R7<<2, R1
-	B next1
-
-each2:
-	TBZ $0, R6, skip3
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-
-skip3:
-	TBZ $8, R6, skip4
-	WORD $0xbd400460 // ldr s0, [x3,#4]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-
-skip4:
-	TBZ $16, R6, skip5
-	WORD $0xbd400860 // ldr s0, [x3,#8]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+each4:
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	CBZ R5, skip5
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
 skip5:
-	TBZ $24, R6, skip6
-	WORD $0xbd400c60 // ldr s0, [x3,#12]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+	WORD $0x0e033c25 // umov w5, v1.b[1]
+	CBZ R5, skip6
+	WORD $0xbd400442 // ldr s2, [x2,#4]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
 skip6:
+	WORD $0x0e053c25 // umov w5, v1.b[2]
+	CBZ R5, skip7
+	WORD $0xbd400842 // ldr s2, [x2,#8]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-next1:
-	ADD $4, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	MOVHU (R2), R6
-	TBZ $0, R6, skip8
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+skip7:
+	WORD $0x0e073c25 // umov w5, v1.b[3]
+	CBZ R5, skip8
+	WORD $0xbd400c41 // ldr s1, [x2,#12]
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
 skip8:
-	TBZ $8, R6, skip9
-	WORD $0xbd400460 // ldr s0, [x3,#4]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
 
-skip9:
+next3:
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
 
-next7:
-	ADD $2, R2
-	ADD $8, R3
-	SUB $2, R0
+after_main2:
+	CBZ R3, after_tail9
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c24 // mov w4, v1.s[0]
+	WORD $0x0e013c24 // umov w4, v1.b[0]
+	CBZ R4, skip12
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-under2:
-	CMP $1, R0
-	BLT under1
-	MOVBU (R2), R6
-	TBZ $0, R6, skip11
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+skip12:
+	WORD $0x0e033c24 // umov w4, v1.b[1]
+	CBZ R4, skip13
+	WORD $0xbd400441 // ldr s1, [x2,#4]
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-skip11:
+skip13:
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-next10:
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer14
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x0e043c01 // mov w1, v0.s[0]
+	WORD $0x0e013c01 // umov w1, v0.b[0]
+	CBZ R1, skip16
+	WORD $0xbd400040 // ldr s0, [x2]
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-under1:
+skip16:
 
-done:
-	MOVD ZR, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+fewer14:
+
+after_tail9:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FilterInt64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD scalars_Lo+40(FP), R5
-	SUB $2, R5
-	ADD R5<<3, R1, R5
-	MOVD $·packing8(SB), R8
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd2800105 // mov x5, #0x8
+	WORD $0x9b057c84 // mul x4, x4, x5
+	WORD $0x8b000084 // add x4, x4, x0
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_main2
 
-start:
-	CMP $2, R0
-	BLT main_done
+main1:
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c25 // mov w5, v1.s[0]
+	WORD $0x91004006 // add x6, x0, #0x10
+	WORD $0xeb0400df // cmp x6, x4
+	BGT each4
+	MOVD $·table65aa674fa9551b45(SB), R6
+	WORD $0xd2881007 // mov x7, #0x4080
+	WORD $0xf2a20407 // movk x7, #0x1020, lsl #16
+	WORD $0x9b077ca7 // mul x7, x5, x7
+	WORD $0xd35cfce7 // lsr x7, x7, #28
+	WORD $0x92400ce7 // and x7, x7, #0xf
+	WORD $0x8b0710c6 // add x6, x6, x7, lsl #4
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xd2802026 // mov x6, #0x101
+	WORD $0xf2a02026 // movk x6, #0x101, lsl #16
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0xd358fca5 // lsr x5, x5, #24
+	WORD $0x92400ca5 // and x5, x5, #0xf
+	WORD $0x8b050c00 // add x0, x0, x5, lsl #3
+	B next3
 
-main:
-	MOVHU (R2), R6
-	CMP R5, R1
-	BGT each2
-	WORD $0x3dc00060 // ldr q0, [x3]
-	MOVD $0x10204080, R7
-	MULW R6, R7
-	LSR $28, R7
-	ADD R7<<4, R8, R7
-	WORD $0x3dc000e1 // ldr q1, [x7]
-	VTBL V1.B16, [V0.B16], V0.B16
-	WORD $0x3d800020 // str q0, [x1]
-	MOVD $0x1010101, R7
-	MULW R6, R7
-	LSR $24, R7
-	ADD R7<<3, R1
-	B next1
+each4:
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	CBZ R5, skip5
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 
-each2:
-	TBZ $0, R6, skip3
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-
-skip3:
-	TBZ $8, R6, skip4
-	WORD $0xfd400460 // ldr d0, [x3,#8]
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-
-skip4:
-
-next1:
-	ADD $2, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE main
-
-main_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	MOVBU (R2), R6
-	TBZ $0, R6, skip6
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
+skip5:
+	WORD $0x0e033c25 // umov w5, v1.b[1]
+	CBZ R5, skip6
+	WORD $0xfd400441 // ldr d1, [x2,#8]
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 
 skip6:
 
-next5:
+next3:
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE main1
 
-under1:
+after_main2:
+	CBZ R3, after_tail7
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x0e043c01 // mov w1, v0.s[0]
+	WORD $0x0e013c01 // umov w1, v0.b[0]
+	CBZ R1, skip10
+	WORD $0xfd400040 // ldr d0, [x2]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 
-done:
-	MOVD ZR, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+skip10:
+
+fewer8:
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FilterComplex32NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD scalars_Lo+40(FP), R5
-	SUB $4, R5
-	ADD R5<<2, R1, R5
-	MOVD $·packing4(SB), R8
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd2800085 // mov x5, #0x4
+	WORD $0x9b057c84 // mul x4, x4, x5
+	WORD $0x8b000084 // add x4, x4, x0
+	WORD $0xf100107f // cmp x3, #0x4
+	BLT after_main2
 
-start:
-	CMP $4, R0
-	BLT main_done
+main1:
+	WORD $0xbd400021 // ldr s1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c25 // mov w5, v1.s[0]
+	WORD $0x91004006 // add x6, x0, #0x10
+	WORD $0xeb0400df // cmp x6, x4
+	BGT each4
+	MOVD $·table8679b2ef5dd16945(SB), R6
+	WORD $0xd2881007 // mov x7, #0x4080
+	WORD $0xf2a20407 // movk x7, #0x1020, lsl #16
+	WORD $0x9b077ca7 // mul x7, x5, x7
+	WORD $0xd35cfce7 // lsr x7, x7, #28
+	WORD $0x92400ce7 // and x7, x7, #0xf
+	WORD $0x8b0710c6 // add x6, x6, x7, lsl #4
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xd2802026 // mov x6, #0x101
+	WORD $0xf2a02026 // movk x6, #0x101, lsl #16
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0xd358fca5 // lsr x5, x5, #24
+	WORD $0x92400ca5 // and x5, x5, #0xf
+	WORD $0x8b050800 // add x0, x0, x5, lsl #2
+	B next3
 
-main:
-	MOVWU (R2), R6
-	CMP R5, R1
-	BGT each2
-	WORD $0x3dc00060 // ldr q0, [x3]
-	MOVD $0x10204080, R7
-	MULW R6, R7
-	LSR $28, R7
-	ADD R7<<4, R8, R7
-	WORD $0x3dc000e1 // ldr q1, [x7]
-	VTBL V1.B16, [V0.B16], V0.B16
-	WORD $0x3d800020 // str q0, [x1]
-	MOVD $0x1010101, R7
-	MULW R6, R7
-	LSR $24, R7
-	ADD R7<<2, R1
-	B next1
-
-each2:
-	TBZ $0, R6, skip3
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-
-skip3:
-	TBZ $8, R6, skip4
-	WORD $0xbd400460 // ldr s0, [x3,#4]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
-
-skip4:
-	TBZ $16, R6, skip5
-	WORD $0xbd400860 // ldr s0, [x3,#8]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+each4:
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	CBZ R5, skip5
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
 skip5:
-	TBZ $24, R6, skip6
-	WORD $0xbd400c60 // ldr s0, [x3,#12]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+	WORD $0x0e033c25 // umov w5, v1.b[1]
+	CBZ R5, skip6
+	WORD $0xbd400442 // ldr s2, [x2,#4]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
 skip6:
+	WORD $0x0e053c25 // umov w5, v1.b[2]
+	CBZ R5, skip7
+	WORD $0xbd400842 // ldr s2, [x2,#8]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-next1:
-	ADD $4, R2
-	ADD $16, R3
-	SUB $4, R0
-	CMP $4, R0
-	BGE main
-
-main_done:
-	CMP $1, R0
-	BLT done
-	CMP $2, R0
-	BLT under2
-	MOVHU (R2), R6
-	TBZ $0, R6, skip8
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+skip7:
+	WORD $0x0e073c25 // umov w5, v1.b[3]
+	CBZ R5, skip8
+	WORD $0xbd400c41 // ldr s1, [x2,#12]
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
 skip8:
-	TBZ $8, R6, skip9
-	WORD $0xbd400460 // ldr s0, [x3,#4]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
 
-skip9:
+next3:
+	WORD $0x91001021 // add x1, x1, #0x4
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1001063 // sub x3, x3, #0x4
+	WORD $0xf100107f // cmp x3, #0x4
+	BGE main1
 
-next7:
-	ADD $2, R2
-	ADD $8, R3
-	SUB $2, R0
+after_main2:
+	CBZ R3, after_tail9
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT fewer10
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c24 // mov w4, v1.s[0]
+	WORD $0x0e013c24 // umov w4, v1.b[0]
+	CBZ R4, skip12
+	WORD $0xbd400042 // ldr s2, [x2]
+	WORD $0xbd000002 // str s2, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-under2:
-	CMP $1, R0
-	BLT under1
-	MOVBU (R2), R6
-	TBZ $0, R6, skip11
-	WORD $0xbd400060 // ldr s0, [x3]
-	WORD $0xbd000020 // str s0, [x1]
-	ADD $4, R1
+skip12:
+	WORD $0x0e033c24 // umov w4, v1.b[1]
+	CBZ R4, skip13
+	WORD $0xbd400441 // ldr s1, [x2,#4]
+	WORD $0xbd000001 // str s1, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-skip11:
+skip13:
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91002042 // add x2, x2, #0x8
+	WORD $0xd1000863 // sub x3, x3, #0x2
 
-next10:
+fewer10:
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer14
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x0e043c01 // mov w1, v0.s[0]
+	WORD $0x0e013c01 // umov w1, v0.b[0]
+	CBZ R1, skip16
+	WORD $0xbd400040 // ldr s0, [x2]
+	WORD $0xbd000000 // str s0, [x0]
+	WORD $0x91001000 // add x0, x0, #0x4
 
-under1:
+skip16:
 
-done:
-	MOVD ZR, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+fewer14:
+
+after_tail9:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET
 
 TEXT ·FilterComplex64NEON(SB), NOSPLIT, $0-80
-	MOVD n+0(FP), R0
-	MOVD p0+8(FP), R1
-	MOVD p1+16(FP), R2
-	MOVD p2+24(FP), R3
-	MOVD scalars_Lo+40(FP), R5
-	SUB $2, R5
-	ADD R5<<3, R1, R5
-	MOVD $·packing8(SB), R8
+	VMOVQ $0x101010101010101, $0x101010101010101, V0
+	MOVD p0+8(FP), R0
+	MOVD p1+16(FP), R1
+	MOVD p2+24(FP), R2
+	MOVD n+0(FP), R3
+	MOVD scalars_Lo+40(FP), R4
+	WORD $0xd2800105 // mov x5, #0x8
+	WORD $0x9b057c84 // mul x4, x4, x5
+	WORD $0x8b000084 // add x4, x4, x0
+	WORD $0xf100087f // cmp x3, #0x2
+	BLT after_main2
 
-start:
-	CMP $2, R0
-	BLT main_done
+main1:
+	WORD $0x7d400021 // ldr h1, [x1]
+	WORD $0x6e206c21 // umin v1.16b, v1.16b, v0.16b
+	WORD $0x0e043c25 // mov w5, v1.s[0]
+	WORD $0x91004006 // add x6, x0, #0x10
+	WORD $0xeb0400df // cmp x6, x4
+	BGT each4
+	MOVD $·table65aa674fa9551b45(SB), R6
+	WORD $0xd2881007 // mov x7, #0x4080
+	WORD $0xf2a20407 // movk x7, #0x1020, lsl #16
+	WORD $0x9b077ca7 // mul x7, x5, x7
+	WORD $0xd35cfce7 // lsr x7, x7, #28
+	WORD $0x92400ce7 // and x7, x7, #0xf
+	WORD $0x8b0710c6 // add x6, x6, x7, lsl #4
+	WORD $0x3dc00042 // ldr q2, [x2]
+	WORD $0x3dc000c3 // ldr q3, [x6]
+	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
+	WORD $0x3d800002 // str q2, [x0]
+	WORD $0xd2802026 // mov x6, #0x101
+	WORD $0xf2a02026 // movk x6, #0x101, lsl #16
+	WORD $0x9b067ca5 // mul x5, x5, x6
+	WORD $0xd358fca5 // lsr x5, x5, #24
+	WORD $0x92400ca5 // and x5, x5, #0xf
+	WORD $0x8b050c00 // add x0, x0, x5, lsl #3
+	B next3
 
-main:
-	MOVHU (R2), R6
-	CMP R5, R1
-	BGT each2
-	WORD $0x3dc00060 // ldr q0, [x3]
-	MOVD $0x10204080, R7
-	MULW R6, R7
-	LSR $28, R7
-	ADD R7<<4, R8, R7
-	WORD $0x3dc000e1 // ldr q1, [x7]
-	VTBL V1.B16, [V0.B16], V0.B16
-	WORD $0x3d800020 // str q0, [x1]
-	MOVD $0x1010101, R7
-	MULW R6, R7
-	LSR $24, R7
-	ADD R7<<3, R1
-	B next1
+each4:
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	CBZ R5, skip5
+	WORD $0xfd400042 // ldr d2, [x2]
+	WORD $0xfd000002 // str d2, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 
-each2:
-	TBZ $0, R6, skip3
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-
-skip3:
-	TBZ $8, R6, skip4
-	WORD $0xfd400460 // ldr d0, [x3,#8]
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
-
-skip4:
-
-next1:
-	ADD $2, R2
-	ADD $16, R3
-	SUB $2, R0
-	CMP $2, R0
-	BGE main
-
-main_done:
-	CMP $1, R0
-	BLT done
-	CMP $1, R0
-	BLT under1
-	MOVBU (R2), R6
-	TBZ $0, R6, skip6
-	WORD $0xfd400060 // ldr d0, [x3]
-	WORD $0xfd000020 // str d0, [x1]
-	ADD $8, R1
+skip5:
+	WORD $0x0e033c25 // umov w5, v1.b[1]
+	CBZ R5, skip6
+	WORD $0xfd400441 // ldr d1, [x2,#8]
+	WORD $0xfd000001 // str d1, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 
 skip6:
 
-next5:
+next3:
+	WORD $0x91000821 // add x1, x1, #0x2
+	WORD $0x91004042 // add x2, x2, #0x10
+	WORD $0xd1000863 // sub x3, x3, #0x2
+	WORD $0xf100087f // cmp x3, #0x2
+	BGE main1
 
-under1:
+after_main2:
+	CBZ R3, after_tail7
+	WORD $0xf100047f // cmp x3, #0x1
+	BLT fewer8
+	WORD $0x3d400021 // ldr b1, [x1]
+	WORD $0x6e206c20 // umin v0.16b, v1.16b, v0.16b
+	WORD $0x0e043c01 // mov w1, v0.s[0]
+	WORD $0x0e013c01 // umov w1, v0.b[0]
+	CBZ R1, skip10
+	WORD $0xfd400040 // ldr d0, [x2]
+	WORD $0xfd000000 // str d0, [x0]
+	WORD $0x91002000 // add x0, x0, #0x8
 
-done:
-	MOVD ZR, result_Lo+64(FP)
-	MOVD ZR, result_Hi+72(FP)
+skip10:
+
+fewer8:
+
+after_tail7:
+	WORD $0xd2800000 // mov x0, #0x0
+	MOVD R0, result_Lo+64(FP)
+	MOVD R0, result_Hi+72(FP)
 	RET

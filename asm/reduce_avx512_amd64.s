@@ -4,23185 +4,22737 @@
 
 #include "textflag.h"
 
-// func SumInt64BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·SumInt64BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	VPBROADCASTQ ·bits0001000100010001x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VPADDD    Z5, Z2, Z2
-	VMOVUPS   16(CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VPADDD    Z5, Z3, Z3
-	VMOVUPS   32(CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VPADDD    Z5, Z4, Z4
-	VMOVUPS   48(CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VPADDD    Z5, Z1, Z1
-	ADDQ      $+64, CX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
+main1:
+	VMOVUPS (AX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z1, Z6, Z6
+	VPADDD Z6, Z2, Z2
+	VMOVUPS 32(AX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z1, Z6, Z6
+	VPADDD Z6, Z3, Z3
+	VMOVUPS 64(AX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z1, Z6, Z6
+	VPADDD Z6, Z4, Z4
+	VMOVUPS 96(AX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z1, Z6, Z6
+	VPADDD Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	VPADDD    Z4, Z2, Z2
-	VPADDD    Z1, Z3, Z3
-	CMPQ      AX, $+32
-	JLT       under32
-	VMOVUPS   (CX), X1
-	VPMINUB   X0, X1, X1
-	VPMOVZXBD X1, Z1
-	VPADDD    Z1, Z2, Z2
-	VMOVUPS   16(CX), X1
-	VPMINUB   X0, X1, X1
-	VPMOVZXBD X1, Z1
-	VPADDD    Z1, Z3, Z3
-	ADDQ      $+32, CX
-	SUBQ      $+32, AX
+after_main2:
+	VPADDD Z4, Z2, Z2
+	VPADDD Z5, Z3, Z3
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Y4
+	VPMINUB Y0, Y4, Y4
+	VPMOVZXBW Y4, Z4
+	VPMADDWD Z1, Z4, Z4
+	VPADDD Z4, Z2, Z2
+	VMOVUPS 32(AX), Y4
+	VPMINUB Y0, Y4, Y4
+	VPMOVZXBW Y4, Z4
+	VPMADDWD Z1, Z4, Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under32:
-	VPADDD    Z3, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (CX), X1
-	VPMINUB   X0, X1, X1
-	VPMOVZXBD X1, Z1
-	VPADDD    Z1, Z2, Z2
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
+fewer3:
+	VPADDD Z3, Z2, Z2
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Y3
+	VPMINUB Y0, Y3, Y3
+	VPMOVZXBW Y3, Z3
+	VPMADDWD Z1, Z3, Z3
+	VPADDD Z3, Z2, Z2
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDD        Y1, Y2, Y2
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVSD        (CX), X1
-	VPMINUB       X0, X1, X1
-	VPMOVZXBD     X1, Y1
-	VPADDD        Y1, Y2, Y2
-	ADDQ          $+8, CX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y3
+	VPADDD Y3, Y2, Y2
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, Y3
+	VPMADDWD Y1, Y3, Y3
+	VPADDD Y3, Y2, Y2
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDD        X1, X2, X2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X1
-	VPMINUB       X0, X1, X1
-	VPMOVZXBD     X1, X1
-	VPADDD        X1, X2, X2
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X3
+	VPADDD X3, X2, X2
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVSD (AX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, X3
+	VPMADDWD X1, X3, X3
+	VPADDD X3, X2, X2
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDD       X1, X2, X2
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X1
-	VPMINUB      X0, X1, X1
-	VPMOVZXBD    X1, X1
-	VPADDD       X1, X2, X2
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer6:
+	VPSRLDQ $8, X2, X3
+	VPADDD X3, X2, X2
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSS (AX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, X3
+	VPMADDWD X1, X3, X3
+	VPADDD X3, X2, X2
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x04, X2, X1
-	VPADDD       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMINUB      X0, X1, X0
-	VPMOVZXBD    X0, X0
-	VPADDD       X0, X2, X2
+fewer7:
+	VPSRLDQ $4, X2, X3
+	VPADDD X3, X2, X2
+	CMPQ CX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, X3
+	VPMADDWD X1, X3, X3
+	VPADDD X3, X2, X2
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under1:
-	VPMOVZXDQ X2, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VPMOVSXBD (CX), Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVSXBD 16(CX), Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVSXBD 32(CX), Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVSXBD 48(CX), Z4
-	VPADDD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
-	CMPQ      AX, $+32
-	JLT       under32
-	VPMOVSXBD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVSXBD 16(CX), Z0
-	VPADDD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	SUBQ      $+32, AX
-
-under32:
-	VPADDD    Z2, Z1, Z1
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXBD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMOVSXBD     (CX), Y0
-	VPADDD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	SUBQ          $+8, AX
-
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXBD     (CX), X0
-	VPADDD        X0, X1, X1
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVSXBD    X0, X0
-	VPADDD       X0, X1, X1
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
-
-under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVSXBD    X0, X0
-	VPADDD       X0, X1, X1
-
-under1:
-	VPMOVSXDQ X1, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VPMOVSXWD (CX), Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVSXWD 32(CX), Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVSXWD 64(CX), Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVSXWD 96(CX), Z4
-	VPADDD    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
-	CMPQ      AX, $+32
-	JLT       under32
-	VPMOVSXWD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVSXWD 32(CX), Z0
-	VPADDD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
-
-under32:
-	VPADDD    Z2, Z1, Z1
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXWD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	SUBQ      $+16, AX
-
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMOVSXWD     (CX), Y0
-	VPADDD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
-
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXWD     (CX), X0
-	VPADDD        X0, X1, X1
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VPSRLDQ   $0x08, X1, X0
-	VPADDD    X0, X1, X1
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (CX), X0
-	VPMOVSXWD X0, X0
-	VPADDD    X0, X1, X1
-	ADDQ      $+4, CX
-	SUBQ      $+2, AX
-
-under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVSXWD    X0, X0
-	VPADDD       X0, X1, X1
-
-under1:
-	VPMOVSXDQ X1, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVSXDQ (CX), Z4
-	VPADDQ    Z4, Z1, Z1
-	VPMOVSXDQ 32(CX), Z4
-	VPADDQ    Z4, Z2, Z2
-	VPMOVSXDQ 64(CX), Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVSXDQ 96(CX), Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VPADDQ    Z3, Z1, Z1
-	VPADDQ    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXDQ (CX), Z0
-	VPADDQ    Z0, Z1, Z1
-	VPMOVSXDQ 32(CX), Z0
-	VPADDQ    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	SUBQ      $+16, AX
-
-under16:
-	VPADDQ    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXDQ (CX), Z0
-	VPADDQ    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXDQ     (CX), Y0
-	VPADDQ        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMOVSXDQ     (CX), X0
-	VPADDQ        X0, X1, X1
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VPADDQ    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
-	VPMOVSXDQ X0, X0
-	VPADDQ    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Int64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Int64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPADDQ (CX), Z1, Z1
-	VPADDQ 64(CX), Z2, Z2
-	VPADDQ 128(CX), Z3, Z3
-	VPADDQ 192(CX), Z0, Z0
-	ADDQ   $+256, CX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	VPADDQ Z3, Z1, Z1
-	VPADDQ Z0, Z2, Z2
-	CMPQ   AX, $+16
-	JLT    under16
-	VPADDQ (CX), Z1, Z1
-	VPADDQ 64(CX), Z2, Z2
-	ADDQ   $+128, CX
-	SUBQ   $+16, AX
-
-under16:
-	VPADDQ Z2, Z1, Z1
-	CMPQ   AX, $+8
-	JLT    under8
-	VPADDQ (CX), Z1, Z1
-	ADDQ   $+64, CX
-	SUBQ   $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPADDQ        (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPADDQ        (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VPADDQ  X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VPADDQ  X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Uint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VPMOVZXBD (CX), Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVZXBD 16(CX), Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVZXBD 32(CX), Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVZXBD 48(CX), Z4
-	VPADDD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
-	CMPQ      AX, $+32
-	JLT       under32
-	VPMOVZXBD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVZXBD 16(CX), Z0
-	VPADDD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	SUBQ      $+32, AX
-
-under32:
-	VPADDD    Z2, Z1, Z1
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXBD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMOVZXBD     (CX), Y0
-	VPADDD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	SUBQ          $+8, AX
-
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXBD     (CX), X0
-	VPADDD        X0, X1, X1
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVZXBD    X0, X0
-	VPADDD       X0, X1, X1
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
-
-under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVZXBD    X0, X0
-	VPADDD       X0, X1, X1
-
-under1:
-	VPMOVZXDQ X1, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Uint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Uint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VPMOVZXWD (CX), Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVZXWD 32(CX), Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVZXWD 64(CX), Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVZXWD 96(CX), Z4
-	VPADDD    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
-	CMPQ      AX, $+32
-	JLT       under32
-	VPMOVZXWD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVZXWD 32(CX), Z0
-	VPADDD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
-
-under32:
-	VPADDD    Z2, Z1, Z1
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXWD (CX), Z0
-	VPADDD    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	SUBQ      $+16, AX
-
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMOVZXWD     (CX), Y0
-	VPADDD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
-
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X0
-	VPADDD        X0, X1, X1
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VPSRLDQ   $0x08, X1, X0
-	VPADDD    X0, X1, X1
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (CX), X0
+fewer8:
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X3
+	VPMINUB X0, X3, X0
+	VPMOVZXBW X0, X0
 	VPMOVZXWD X0, X0
-	VPADDD    X0, X1, X1
-	ADDQ      $+4, CX
-	SUBQ      $+2, AX
+	VPMADDWD X1, X0, X0
+	VPADDD X0, X2, X2
 
-under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVZXWD    X0, X0
-	VPADDD       X0, X1, X1
-
-under1:
-	VPMOVZXDQ X1, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Uint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Uint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXDQ (CX), Z4
-	VPADDQ    Z4, Z1, Z1
-	VPMOVZXDQ 32(CX), Z4
-	VPADDQ    Z4, Z2, Z2
-	VPMOVZXDQ 64(CX), Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVZXDQ 96(CX), Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VPADDQ    Z3, Z1, Z1
-	VPADDQ    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXDQ (CX), Z0
-	VPADDQ    Z0, Z1, Z1
-	VPMOVZXDQ 32(CX), Z0
-	VPADDQ    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	SUBQ      $+16, AX
-
-under16:
-	VPADDQ    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXDQ (CX), Z0
-	VPADDQ    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXDQ     (CX), Y0
-	VPADDQ        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMOVZXDQ     (CX), X0
-	VPADDQ        X0, X1, X1
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VPADDQ    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
-	VPMOVZXDQ X0, X0
-	VPADDQ    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z4
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z5
-	VPXORQ       X6, X6, X6
-	VMOVAPS      Z6, Z7
-	VMOVAPS      Z6, Z8
-	VMOVAPS      Z6, Z9
-	VMOVAPS      Z6, Z6
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW  (CX), X10
-	VPSLLW     $0x07, X10, X10
-	VPANDQ     X0, X10, X11
-	VPCMPUW    $0x00, X0, X11, K1
-	VPANDNQ    X10, X1, X11
-	VPORQ      X1, X10, X10
-	VPBLENDMW  X10, X11, K1, X10
-	VCVTPH2PS  X10, Y10
-	VMULPS     Y2, Y10, Y10
-	VCMPPS     $0x00, Y10, Y10, K1
-	VPBLENDMD  Y10, Y3, K1, Y10
-	VCMPPS     $0x02, Y10, Y4, K1
-	VCVTTPS2QQ Y10, Z10
-	VPBLENDMQ  Z5, Z10, K1, Z10
-	VPADDQ     Z10, Z7, Z7
-	VPMOVSXBW  8(CX), X10
-	VPSLLW     $0x07, X10, X10
-	VPANDQ     X0, X10, X11
-	VPCMPUW    $0x00, X0, X11, K1
-	VPANDNQ    X10, X1, X11
-	VPORQ      X1, X10, X10
-	VPBLENDMW  X10, X11, K1, X10
-	VCVTPH2PS  X10, Y10
-	VMULPS     Y2, Y10, Y10
-	VCMPPS     $0x00, Y10, Y10, K1
-	VPBLENDMD  Y10, Y3, K1, Y10
-	VCMPPS     $0x02, Y10, Y4, K1
-	VCVTTPS2QQ Y10, Z10
-	VPBLENDMQ  Z5, Z10, K1, Z10
-	VPADDQ     Z10, Z8, Z8
-	VPMOVSXBW  16(CX), X10
-	VPSLLW     $0x07, X10, X10
-	VPANDQ     X0, X10, X11
-	VPCMPUW    $0x00, X0, X11, K1
-	VPANDNQ    X10, X1, X11
-	VPORQ      X1, X10, X10
-	VPBLENDMW  X10, X11, K1, X10
-	VCVTPH2PS  X10, Y10
-	VMULPS     Y2, Y10, Y10
-	VCMPPS     $0x00, Y10, Y10, K1
-	VPBLENDMD  Y10, Y3, K1, Y10
-	VCMPPS     $0x02, Y10, Y4, K1
-	VCVTTPS2QQ Y10, Z10
-	VPBLENDMQ  Z5, Z10, K1, Z10
-	VPADDQ     Z10, Z9, Z9
-	VPMOVSXBW  24(CX), X10
-	VPSLLW     $0x07, X10, X10
-	VPANDQ     X0, X10, X11
-	VPCMPUW    $0x00, X0, X11, K1
-	VPANDNQ    X10, X1, X11
-	VPORQ      X1, X10, X10
-	VPBLENDMW  X10, X11, K1, X10
-	VCVTPH2PS  X10, Y10
-	VMULPS     Y2, Y10, Y10
-	VCMPPS     $0x00, Y10, Y10, K1
-	VPBLENDMD  Y10, Y3, K1, Y10
-	VCMPPS     $0x02, Y10, Y4, K1
-	VCVTTPS2QQ Y10, Z10
-	VPBLENDMQ  Z5, Z10, K1, Z10
-	VPADDQ     Z10, Z6, Z6
-	ADDQ       $+32, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z9, Z7, Z7
-	VPADDQ     Z6, Z8, Z8
-	CMPQ       AX, $+16
-	JLT        under16
-	VPMOVSXBW  (CX), X6
-	VPSLLW     $0x07, X6, X6
-	VPANDQ     X0, X6, X9
-	VPCMPUW    $0x00, X0, X9, K1
-	VPANDNQ    X6, X1, X9
-	VPORQ      X1, X6, X6
-	VPBLENDMW  X6, X9, K1, X6
-	VCVTPH2PS  X6, Y6
-	VMULPS     Y2, Y6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y3, K1, Y6
-	VCMPPS     $0x02, Y6, Y4, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z5, Z6, K1, Z6
-	VPADDQ     Z6, Z7, Z7
-	VPMOVSXBW  8(CX), X6
-	VPSLLW     $0x07, X6, X6
-	VPANDQ     X0, X6, X9
-	VPCMPUW    $0x00, X0, X9, K1
-	VPANDNQ    X6, X1, X9
-	VPORQ      X1, X6, X6
-	VPBLENDMW  X6, X9, K1, X6
-	VCVTPH2PS  X6, Y6
-	VMULPS     Y2, Y6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y3, K1, Y6
-	VCMPPS     $0x02, Y6, Y4, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z5, Z6, K1, Z6
-	VPADDQ     Z6, Z8, Z8
-	ADDQ       $+16, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z8, Z7, Z7
-	CMPQ       AX, $+8
-	JLT        under8
-	VPMOVSXBW  (CX), X6
-	VPSLLW     $0x07, X6, X6
-	VPANDQ     X0, X6, X8
-	VPCMPUW    $0x00, X0, X8, K1
-	VPANDNQ    X6, X1, X8
-	VPORQ      X1, X6, X6
-	VPBLENDMW  X6, X8, K1, X6
-	VCVTPH2PS  X6, Y6
-	VMULPS     Y2, Y6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y3, K1, Y6
-	VCMPPS     $0x02, Y6, Y4, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z5, Z6, K1, Z6
-	VPADDQ     Z6, Z7, Z7
-	ADDQ       $+8, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z7, Y6
-	VPADDQ        Y6, Y7, Y7
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X0, X6, X8
-	VPCMPUW       $0x00, X0, X8, K1
-	VPANDNQ       X6, X1, X8
-	VPORQ         X1, X6, X6
-	VPBLENDMW     X6, X8, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X2, X6, X6
-	VCMPPS        $0x00, X6, X6, K1
-	VPBLENDMD     X6, X3, K1, X6
-	VCMPPS        $0x02, X6, X4, K1
-	VCVTTPS2QQ    X6, Y6
-	VPBLENDMQ     Y5, Y6, K1, Y6
-	VPADDQ        Y6, Y7, Y7
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y7, X6
-	VPADDQ        X6, X7, X7
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X0, X6, X8
-	VPCMPUW       $0x00, X0, X8, K1
-	VPANDNQ       X6, X1, X8
-	VPORQ         X1, X6, X6
-	VPBLENDMW     X6, X8, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X2, X6, X6
-	VCMPPS        $0x00, X6, X6, K1
-	VPBLENDMD     X6, X3, K1, X6
-	VCMPPS        $0x02, X6, X4, K1
-	VCVTTPS2QQ    X6, X6
-	VPBLENDMQ     X5, X6, K1, X6
-	VPADDQ        X6, X7, X7
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X7, X6
-	VPADDQ       X6, X7, X7
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X6
-	VPMOVSXBW    X6, X6
-	VPSLLW       $0x07, X6, X6
-	VPANDQ       X0, X6, X8
-	VPCMPUW      $0x00, X0, X8, K1
-	VPANDNQ      X6, X1, X0
-	VPORQ        X1, X6, X1
-	VPBLENDMW    X1, X0, K1, X0
-	VCVTPH2PS    X0, X0
-	VMULPS       X2, X0, X0
-	VCMPPS       $0x00, X0, X0, K1
-	VPBLENDMD    X0, X3, K1, X0
-	VCMPPS       $0x02, X0, X4, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X5, X0, K1, X0
-	VPADDQ       X0, X7, X7
-
-under1:
-	VMOVQ X7, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW  (CX), X7
-	VPSLLW     $0x08, X7, X7
-	VCVTPH2PS  X7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z4, Z4
-	VPMOVZXBW  8(CX), X7
-	VPSLLW     $0x08, X7, X7
-	VCVTPH2PS  X7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z5, Z5
-	VPMOVZXBW  16(CX), X7
-	VPSLLW     $0x08, X7, X7
-	VCVTPH2PS  X7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z6, Z6
-	VPMOVZXBW  24(CX), X7
-	VPSLLW     $0x08, X7, X7
-	VCVTPH2PS  X7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+32, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VPMOVZXBW  (CX), X3
-	VPSLLW     $0x08, X3, X3
-	VCVTPH2PS  X3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VPMOVZXBW  8(CX), X3
-	VPSLLW     $0x08, X3, X3
-	VCVTPH2PS  X3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+16, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VPMOVZXBW  (CX), X3
-	VPSLLW     $0x08, X3, X3
-	VCVTPH2PS  X3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+8, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X3
-	VPADDQ       X3, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X3
-	VPMOVZXBW    X3, X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, X3
-	VCMPPS       $0x00, X3, X3, K1
-	VPBLENDMD    X3, X0, K1, X0
-	VCMPPS       $0x02, X0, X1, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X2, X0, K1, X0
-	VPADDQ       X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS  (CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z4, Z4
-	VCVTPH2PS  16(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z5, Z5
-	VCVTPH2PS  32(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z6, Z6
-	VCVTPH2PS  48(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+64, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VCVTPH2PS  (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VCVTPH2PS  16(CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+32, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTPH2PS  (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+16, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X3
-	VCVTPH2PS     X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X3
-	VPADDQ       X3, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X3
-	VCVTPH2PS    X3, X3
-	VCMPPS       $0x00, X3, X3, K1
-	VPBLENDMD    X3, X0, K1, X0
-	VCMPPS       $0x02, X0, X1, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X2, X0, K1, X0
-	VPADDQ       X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD  (CX), Y7
-	VPSLLD     $0x10, Y7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z4, Z4
-	VPMOVZXWD  16(CX), Y7
-	VPSLLD     $0x10, Y7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z5, Z5
-	VPMOVZXWD  32(CX), Y7
-	VPSLLD     $0x10, Y7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z6, Z6
-	VPMOVZXWD  48(CX), Y7
-	VPSLLD     $0x10, Y7, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+64, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VPMOVZXWD  (CX), Y3
-	VPSLLD     $0x10, Y3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VPMOVZXWD  16(CX), Y3
-	VPSLLD     $0x10, Y3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+32, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VPMOVZXWD  (CX), Y3
-	VPSLLD     $0x10, Y3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+16, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X3
-	VPSLLD        $0x10, X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X3
-	VPMOVZXWD     X3, X3
-	VPSLLD        $0x10, X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X3
-	VPADDQ       X3, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VCMPPS       $0x00, X3, X3, K1
-	VPBLENDMD    X3, X0, K1, X0
-	VCMPPS       $0x02, X0, X1, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X2, X0, K1, X0
-	VPADDQ       X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z4, Z4
-	VMOVUPS    32(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z5, Z5
-	VMOVUPS    64(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z6, Z6
-	VMOVUPS    96(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+128, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    32(CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+64, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+32, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X3
-	VCMPPS     $0x00, X3, X3, K1
-	VPBLENDMD  X3, X0, K1, X0
-	VCMPPS     $0x02, X0, X1, K1
-	VCVTTPS2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits43e0000000000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z4, Z4
-	VMOVUPS    64(CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z5, Z5
-	VMOVUPS    128(CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z6, Z6
-	VMOVUPS    192(CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+256, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z3
-	VCMPPD     $0x00, Z3, Z3, K1
-	VPBLENDMQ  Z3, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    64(CX), Z3
-	VCMPPD     $0x00, Z3, Z3, K1
-	VPBLENDMQ  Z3, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+128, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Z3
-	VCMPPD     $0x00, Z3, Z3, K1
-	VPBLENDMQ  Z3, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+64, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y3
-	VCMPPD        $0x00, Y3, Y3, K1
-	VPBLENDMQ     Y3, Y0, K1, Y3
-	VCMPPD        $0x02, Y3, Y1, K1
-	VCVTTPD2QQ    Y3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X3
-	VCMPPD        $0x00, X3, X3, K1
-	VPBLENDMQ     X3, X0, K1, X3
-	VCMPPD        $0x02, X3, X1, K1
-	VCVTTPD2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X3
-	VCMPPD     $0x00, X3, X3, K1
-	VPBLENDMQ  X3, X0, K1, X0
-	VCMPPD     $0x02, X0, X1, K1
-	VCVTTPD2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z4, Z4
-	VMOVUPS    32(CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z5, Z5
-	VMOVUPS    64(CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z6, Z6
-	VMOVUPS    96(CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+128, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Y3
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W   Y3, Y3, Y6
-	VCVTPH2PS  X6, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    32(CX), Y3
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W   Y3, Y3, Y6
-	VCVTPH2PS  X6, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+64, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Y3
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W   Y3, Y3, Y5
-	VCVTPH2PS  X5, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+32, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X3
-	VMOVUPS       ·table2088392330d53565+0(SB), X5
-	VPERMI2W      X3, X3, X5
-	VCVTPH2PS     X5, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X3
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X5
-	VPERMI2W      X3, X3, X5
-	VCVTPH2PS     X5, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X3
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X5
-	VPERMI2W   X3, X3, X5
-	VCVTPH2PS  X5, X3
-	VCMPPS     $0x00, X3, X3, K1
-	VPBLENDMD  X3, X0, K1, X0
-	VCMPPS     $0x02, X0, X1, K1
-	VCVTTPS2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablea78125ffc3e66225+0(SB), Z7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPADDQ     Z8, Z4, Z4
-	VMOVUPS    64(CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPADDQ     Z8, Z5, Z5
-	VMOVUPS    128(CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPADDQ     Z8, Z6, Z6
-	VMOVUPS    192(CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPADDQ     Z8, Z3, Z3
-	ADDQ       $+256, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z3
-	VPERMD     Z3, Z7, Z3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    64(CX), Z3
-	VPERMD     Z3, Z7, Z3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+128, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Z3
-	VPERMD     Z3, Z7, Z3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+64, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y3
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y5
-	VPERMI2D      Y3, Y3, Y5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X3
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X5
-	VPERMI2D      X3, X3, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X3
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X5
-	VPERMI2D   X3, X3, X5
-	VCMPPS     $0x00, X5, X5, K1
-	VPBLENDMD  X5, X0, K1, X0
-	VCMPPS     $0x02, X0, X1, K1
-	VCVTTPS2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt64Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt64Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table5760bb3230bd1825+0(SB), Z8
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits43e0000000000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Z9
-	VMOVUPS    64(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPADDQ     Z9, Z4, Z4
-	VMOVUPS    128(CX), Z9
-	VMOVUPS    192(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPADDQ     Z9, Z5, Z5
-	VMOVUPS    256(CX), Z9
-	VMOVUPS    320(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPADDQ     Z9, Z6, Z6
-	VMOVUPS    384(CX), Z9
-	VMOVUPS    448(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPADDQ     Z9, Z3, Z3
-	ADDQ       $+512, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z3
-	VMOVUPS    64(CX), Z6
-	VMOVUPS    Z7, Z9
-	VPERMI2Q   Z6, Z3, Z9
-	VCMPPD     $0x00, Z9, Z9, K1
-	VPBLENDMQ  Z9, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    128(CX), Z3
-	VMOVUPS    192(CX), Z6
-	VMOVUPS    Z7, Z9
-	VPERMI2Q   Z6, Z3, Z9
-	VCMPPD     $0x00, Z9, Z9, K1
-	VPBLENDMQ  Z9, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+256, CX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Z3
-	VMOVUPS    64(CX), Z5
-	VMOVUPS    Z7, Z6
-	VPERMI2Q   Z5, Z3, Z6
-	VCMPPD     $0x00, Z6, Z6, K1
-	VPBLENDMQ  Z6, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+128, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z3
-	VPERMQ        Z3, Z8, Z3
-	VCMPPD        $0x00, Y3, Y3, K1
-	VPBLENDMQ     Y3, Y0, K1, Y3
-	VCMPPD        $0x02, Y3, Y1, K1
-	VCVTTPD2QQ    Y3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+64, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y3
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y5
-	VPERMI2Q      Y3, Y3, Y5
-	VCMPPD        $0x00, X5, X5, K1
-	VPBLENDMQ     X5, X0, K1, X3
-	VCMPPD        $0x02, X3, X1, K1
-	VCVTTPD2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+32, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVUPS    (CX), X3
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X5
-	VPERMI2Q   X3, X3, X5
-	VCMPPD     $0x00, X5, X5, K1
-	VPBLENDMQ  X5, X0, K1, X0
-	VCMPPD     $0x02, X0, X1, K1
-	VCVTTPD2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPXORQ       X4, X4, X4
-	VMOVAPS      Z4, Z5
-	VMOVAPS      Z4, Z6
-	VMOVAPS      Z4, Z7
-	VMOVAPS      Z4, Z4
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW   (CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VMAXPS      Y3, Y8, Y8
-	VCVTTPS2UQQ Y8, Z8
-	VPADDQ      Z8, Z5, Z5
-	VPMOVSXBW   8(CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VMAXPS      Y3, Y8, Y8
-	VCVTTPS2UQQ Y8, Z8
-	VPADDQ      Z8, Z6, Z6
-	VPMOVSXBW   16(CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VMAXPS      Y3, Y8, Y8
-	VCVTTPS2UQQ Y8, Z8
-	VPADDQ      Z8, Z7, Z7
-	VPMOVSXBW   24(CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VMAXPS      Y3, Y8, Y8
-	VCVTTPS2UQQ Y8, Z8
-	VPADDQ      Z8, Z4, Z4
-	ADDQ        $+32, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z7, Z5, Z5
-	VPADDQ      Z4, Z6, Z6
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVSXBW   (CX), X4
-	VPSLLW      $0x07, X4, X4
-	VPANDQ      X0, X4, X7
-	VPCMPUW     $0x00, X0, X7, K1
-	VPANDNQ     X4, X1, X7
-	VPORQ       X1, X4, X4
-	VPBLENDMW   X4, X7, K1, X4
-	VCVTPH2PS   X4, Y4
-	VMULPS      Y2, Y4, Y4
-	VMAXPS      Y3, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPADDQ      Z4, Z5, Z5
-	VPMOVSXBW   8(CX), X4
-	VPSLLW      $0x07, X4, X4
-	VPANDQ      X0, X4, X7
-	VPCMPUW     $0x00, X0, X7, K1
-	VPANDNQ     X4, X1, X7
-	VPORQ       X1, X4, X4
-	VPBLENDMW   X4, X7, K1, X4
-	VCVTPH2PS   X4, Y4
-	VMULPS      Y2, Y4, Y4
-	VMAXPS      Y3, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPADDQ      Z4, Z6, Z6
-	ADDQ        $+16, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z6, Z5, Z5
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVSXBW   (CX), X4
-	VPSLLW      $0x07, X4, X4
-	VPANDQ      X0, X4, X6
-	VPCMPUW     $0x00, X0, X6, K1
-	VPANDNQ     X4, X1, X6
-	VPORQ       X1, X4, X4
-	VPBLENDMW   X4, X6, K1, X4
-	VCVTPH2PS   X4, Y4
-	VMULPS      Y2, Y4, Y4
-	VMAXPS      Y3, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPADDQ      Z4, Z5, Z5
-	ADDQ        $+8, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VPADDQ        Y4, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X4
-	VPMOVSXBW     X4, X4
-	VPSLLW        $0x07, X4, X4
-	VPANDQ        X0, X4, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X4, X1, X6
-	VPORQ         X1, X4, X4
-	VPBLENDMW     X4, X6, K1, X4
-	VCVTPH2PS     X4, X4
-	VMULPS        X2, X4, X4
-	VMAXPS        X3, X4, X4
-	VCVTTPS2UQQ   X4, Y4
-	VPADDQ        Y4, Y5, Y5
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y5, X4
-	VPADDQ        X4, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X4
-	VPMOVSXBW     X4, X4
-	VPSLLW        $0x07, X4, X4
-	VPANDQ        X0, X4, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X4, X1, X6
-	VPORQ         X1, X4, X4
-	VPBLENDMW     X4, X6, K1, X4
-	VCVTPH2PS     X4, X4
-	VMULPS        X2, X4, X4
-	VMAXPS        X3, X4, X4
-	VCVTTPS2UQQ   X4, X4
-	VPADDQ        X4, X5, X5
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X5, X4
-	VPADDQ       X4, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPANDQ       X0, X4, X6
-	VPCMPUW      $0x00, X0, X6, K1
-	VPANDNQ      X4, X1, X0
-	VPORQ        X1, X4, X1
-	VPBLENDMW    X1, X0, K1, X0
-	VCVTPH2PS    X0, X0
-	VMULPS       X2, X0, X0
-	VMAXPS       X3, X0, X0
-	VCVTTPS2UQQ  X0, X0
-	VPADDQ       X0, X5, X5
-
-under1:
-	VMOVQ X5, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXBW   (CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VPMOVZXBW   8(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VPMOVZXBW   16(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VPMOVZXBW   24(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+32, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVZXBW   (CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VPMOVZXBW   8(CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+16, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXBW   (CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+8, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X1
-	VPMOVZXBW     X1, X1
-	VPSLLW        $0x08, X1, X1
-	VCVTPH2PS     X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X1
-	VPMOVZXBW     X1, X1
-	VPSLLW        $0x08, X1, X1
-	VCVTPH2PS     X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDQ       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VMAXPS       X0, X1, X0
-	VCVTTPS2UQQ  X0, X0
-	VPADDQ       X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTPH2PS   (CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VCVTPH2PS   16(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VCVTPH2PS   32(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VCVTPH2PS   48(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+64, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VCVTPH2PS   (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VCVTPH2PS   16(CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+32, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VCVTPH2PS   (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+16, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VCVTPH2PS     X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDQ       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VCVTPH2PS    X1, X1
-	VMAXPS       X0, X1, X0
-	VCVTTPS2UQQ  X0, X0
-	VPADDQ       X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXWD   (CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VPMOVZXWD   16(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VPMOVZXWD   32(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VPMOVZXWD   48(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+64, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVZXWD   (CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VPMOVZXWD   16(CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+32, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXWD   (CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+16, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X1
-	VPSLLD        $0x10, X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VPMOVZXWD     X1, X1
-	VPSLLD        $0x10, X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDQ       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VMAXPS       X0, X1, X0
-	VCVTTPS2UQQ  X0, X0
-	VPADDQ       X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VMOVUPS     32(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VMOVUPS     64(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VMOVUPS     96(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+128, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     32(CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+64, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+32, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X1
-	VMAXPS      X0, X1, X0
-	VCVTTPS2UQQ X0, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VMOVUPS     64(CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VMOVUPS     128(CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VMOVUPS     192(CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+256, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Z1
-	VMAXPD      Z0, Z1, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     64(CX), Z1
-	VMAXPD      Z0, Z1, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+128, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VMAXPD      Z0, Z1, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+64, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMAXPD        Y0, Y1, Y1
-	VCVTTPD2UQQ   Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMAXPD        X0, X1, X1
-	VCVTTPD2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSD      (CX), X1
-	VMAXPD      X0, X1, X0
-	VCVTTPD2UQQ X0, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VMOVUPS     32(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VMOVUPS     64(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VMOVUPS     96(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+128, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W    Y1, Y1, Y4
-	VCVTPH2PS   X4, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     32(CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W    Y1, Y1, Y4
-	VCVTPH2PS   X4, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+64, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y3
-	VPERMI2W    Y1, Y1, Y3
-	VCVTPH2PS   X3, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+32, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table2088392330d53565+0(SB), X3
-	VPERMI2W      X1, X1, X3
-	VCVTPH2PS     X3, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X1
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X3
-	VPERMI2W      X1, X1, X3
-	VCVTPH2PS     X3, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2W    X1, X1, X3
-	VCVTPH2PS   X3, X1
-	VMAXPS      X0, X1, X0
-	VCVTTPS2UQQ X0, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z5
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPADDQ      Z6, Z2, Z2
-	VMOVUPS     64(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPADDQ      Z6, Z3, Z3
-	VMOVUPS     128(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPADDQ      Z6, Z4, Z4
-	VMOVUPS     192(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPADDQ      Z6, Z1, Z1
-	ADDQ        $+256, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     64(CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+128, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+64, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y3
-	VPERMI2D      Y1, Y1, Y3
-	VMAXPS        X0, X3, X1
-	VCVTTPS2UQQ   X1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X3
-	VPERMI2D      X1, X1, X3
-	VMAXPS        X0, X3, X1
-	VCVTTPS2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSD      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2D    X1, X1, X3
-	VMAXPS      X0, X3, X0
-	VCVTTPS2UQQ X0, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumUint64Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumUint64Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·table5760bb3230bd1825+0(SB), Z6
-	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z5
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Z7
-	VMOVUPS     64(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VPADDQ      Z7, Z2, Z2
-	VMOVUPS     128(CX), Z7
-	VMOVUPS     192(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VPADDQ      Z7, Z3, Z3
-	VMOVUPS     256(CX), Z7
-	VMOVUPS     320(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VPADDQ      Z7, Z4, Z4
-	VMOVUPS     384(CX), Z7
-	VMOVUPS     448(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VPADDQ      Z7, Z1, Z1
-	ADDQ        $+512, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Z1
-	VMOVUPS     64(CX), Z4
-	VMOVUPS     Z5, Z7
-	VPERMI2Q    Z4, Z1, Z7
-	VMAXPD      Z0, Z7, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     128(CX), Z1
-	VMOVUPS     192(CX), Z4
-	VMOVUPS     Z5, Z7
-	VPERMI2Q    Z4, Z1, Z7
-	VMAXPD      Z0, Z7, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+256, CX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VMOVUPS     64(CX), Z3
-	VMOVUPS     Z5, Z4
-	VPERMI2Q    Z3, Z1, Z4
-	VMAXPD      Z0, Z4, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+128, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z1
-	VPERMQ        Z1, Z6, Z1
-	VMAXPD        Y0, Y1, Y1
-	VCVTTPD2UQQ   Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+64, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y3
-	VPERMI2Q      Y1, Y1, Y3
-	VMAXPD        X0, X3, X1
-	VCVTTPD2UQQ   X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+32, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVUPS     (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2Q    X1, X1, X3
-	VMAXPD      X0, X3, X0
-	VCVTTPD2UQQ X0, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z5
-	VMOVAPS      Z1, Z6
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVSD    (CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VADDPD    Z7, Z3, Z3
-	VMOVSD    8(CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VADDPD    Z7, Z4, Z4
-	VMOVSD    16(CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VADDPD    Z7, Z5, Z5
-	VMOVSD    24(CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VADDPD    Z7, Z6, Z6
-	ADDQ      $+32, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z6, Z4, Z4
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVSD    (CX), X5
-	VPCMPUB   $0x04, X0, X5, K1
-	VPBLENDMQ Z2, Z1, K1, Z5
-	VADDPD    Z5, Z3, Z3
-	VMOVSD    8(CX), X5
-	VPCMPUB   $0x04, X0, X5, K1
-	VPBLENDMQ Z2, Z1, K1, Z5
-	VADDPD    Z5, Z4, Z4
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z4, Z3, Z3
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X4
-	VPCMPUB   $0x04, X0, X4, K1
-	VPBLENDMQ Z2, Z1, K1, Z4
-	VADDPD    Z4, Z3, Z3
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y4
-	VADDPD        Y4, Y3, Y3
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X4
-	VPCMPUB       $0x04, X0, X4, K1
-	VPBLENDMQ     Y2, Y1, K1, Y4
-	VADDPD        Y4, Y3, Y3
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X4
-	VADDPD        X4, X3, X3
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X4
-	VPCMPUB       $0x04, X0, X4, K1
-	VPBLENDMQ     X2, X1, K1, X4
-	VADDPD        X4, X3, X3
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       X4, X3, X3
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X4
-	VPCMPUB      $0x04, X0, X4, K1
-	VPBLENDMQ    X2, X1, K1, X0
-	VADDPD       X0, X3, X3
-
-under1:
-	VMOVQ X3, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVSXBD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVSXBD 8(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVSXBD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVSXBD 24(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+32, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVSXBD 8(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXBD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X0
-	VPMOVSXBD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVSXBD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVSXWD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVSXWD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVSXWD 32(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVSXWD 48(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVSXWD 16(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXWD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VPMOVSXWD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVSXWD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTDQ2PD (CX), Z4
-	VADDPD    Z4, Z1, Z1
-	VCVTDQ2PD 32(CX), Z4
-	VADDPD    Z4, Z2, Z2
-	VCVTDQ2PD 64(CX), Z4
-	VADDPD    Z4, Z3, Z3
-	VCVTDQ2PD 96(CX), Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VCVTDQ2PD (CX), Z0
-	VADDPD    Z0, Z1, Z1
-	VCVTDQ2PD 32(CX), Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTDQ2PD (CX), Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTDQ2PD     (CX), Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTDQ2PD     (CX), X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VADDPD    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
-	VCVTDQ2PD X0, X0
-	VADDPD    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Int64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Int64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTQQ2PD (CX), Z4
-	VADDPD    Z4, Z1, Z1
-	VCVTQQ2PD 64(CX), Z4
-	VADDPD    Z4, Z2, Z2
-	VCVTQQ2PD 128(CX), Z4
-	VADDPD    Z4, Z3, Z3
-	VCVTQQ2PD 192(CX), Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+256, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VCVTQQ2PD (CX), Z0
-	VADDPD    Z0, Z1, Z1
-	VCVTQQ2PD 64(CX), Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+128, CX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTQQ2PD (CX), Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+64, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTQQ2PD     (CX), Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTQQ2PD     (CX), X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VADDPD    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSD    (CX), X0
-	VCVTQQ2PD X0, X0
-	VADDPD    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Uint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXBD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVZXBD 8(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVZXBD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVZXBD 24(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+32, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVZXBD 8(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXBD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X0
-	VPMOVZXBD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVZXBD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Uint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Uint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXWD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVZXWD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVZXWD 32(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVZXWD 48(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVZXWD 16(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VPMOVZXWD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVZXWD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Uint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Uint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTUDQ2PD (CX), Z4
-	VADDPD     Z4, Z1, Z1
-	VCVTUDQ2PD 32(CX), Z4
-	VADDPD     Z4, Z2, Z2
-	VCVTUDQ2PD 64(CX), Z4
-	VADDPD     Z4, Z3, Z3
-	VCVTUDQ2PD 96(CX), Z4
-	VADDPD     Z4, Z0, Z0
-	ADDQ       $+128, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VADDPD     Z3, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	CMPQ       AX, $+16
-	JLT        under16
-	VCVTUDQ2PD (CX), Z0
-	VADDPD     Z0, Z1, Z1
-	VCVTUDQ2PD 32(CX), Z0
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+64, CX
-	SUBQ       $+16, AX
-
-under16:
-	VADDPD     Z2, Z1, Z1
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUDQ2PD (CX), Z0
-	VADDPD     Z0, Z1, Z1
-	ADDQ       $+32, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUDQ2PD    (CX), Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUDQ2PD    (CX), X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X1, X0
-	VADDPD     X0, X1, X1
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X0
-	VCVTUDQ2PD X0, X0
-	VADDPD     X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Uint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Uint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTUQQ2PD (CX), Z4
-	VADDPD     Z4, Z1, Z1
-	VCVTUQQ2PD 64(CX), Z4
-	VADDPD     Z4, Z2, Z2
-	VCVTUQQ2PD 128(CX), Z4
-	VADDPD     Z4, Z3, Z3
-	VCVTUQQ2PD 192(CX), Z4
-	VADDPD     Z4, Z0, Z0
-	ADDQ       $+256, CX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VADDPD     Z3, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	CMPQ       AX, $+16
-	JLT        under16
-	VCVTUQQ2PD (CX), Z0
-	VADDPD     Z0, Z1, Z1
-	VCVTUQQ2PD 64(CX), Z0
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+128, CX
-	SUBQ       $+16, AX
-
-under16:
-	VADDPD     Z2, Z1, Z1
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUQQ2PD (CX), Z0
-	VADDPD     Z0, Z1, Z1
-	ADDQ       $+64, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUQQ2PD    (CX), Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUQQ2PD    (CX), X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X1, X0
-	VADDPD     X0, X1, X1
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X0
-	VCVTUQQ2PD X0, X0
-	VADDPD     X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VMOVAPS      Z4, Z5
-	VMOVAPS      Z4, Z6
-	VMOVAPS      Z4, Z7
-	VMOVAPS      Z4, Z4
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW   (CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z3, Z8, Z5
-	VPMOVSXBW   8(CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z3, Z8, Z6
-	VPMOVSXBW   16(CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z3, Z8, Z7
-	VPMOVSXBW   24(CX), X8
-	VPSLLW      $0x07, X8, X8
-	VPANDQ      X0, X8, X9
-	VPCMPUW     $0x00, X0, X9, K1
-	VPANDNQ     X8, X1, X9
-	VPORQ       X1, X8, X8
-	VPBLENDMW   X8, X9, K1, X8
-	VCVTPH2PS   X8, Y8
-	VMULPS      Y2, Y8, Y8
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z3, Z8, Z4
-	ADDQ        $+32, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VADDPD      Z7, Z5, Z5
-	VADDPD      Z4, Z6, Z6
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVSXBW   (CX), X4
-	VPSLLW      $0x07, X4, X4
-	VPANDQ      X0, X4, X7
-	VPCMPUW     $0x00, X0, X7, K1
-	VPANDNQ     X4, X1, X7
-	VPORQ       X1, X4, X4
-	VPBLENDMW   X4, X7, K1, X4
-	VCVTPH2PS   X4, Y4
-	VMULPS      Y2, Y4, Y4
-	VCVTPS2PD   Y4, Z4
-	VFMADD231PD Z3, Z4, Z5
-	VPMOVSXBW   8(CX), X4
-	VPSLLW      $0x07, X4, X4
-	VPANDQ      X0, X4, X7
-	VPCMPUW     $0x00, X0, X7, K1
-	VPANDNQ     X4, X1, X7
-	VPORQ       X1, X4, X4
-	VPBLENDMW   X4, X7, K1, X4
-	VCVTPH2PS   X4, Y4
-	VMULPS      Y2, Y4, Y4
-	VCVTPS2PD   Y4, Z4
-	VFMADD231PD Z3, Z4, Z6
-	ADDQ        $+16, CX
-	SUBQ        $+16, AX
-
-under16:
-	VADDPD      Z6, Z5, Z5
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVSXBW   (CX), X4
-	VPSLLW      $0x07, X4, X4
-	VPANDQ      X0, X4, X6
-	VPCMPUW     $0x00, X0, X6, K1
-	VPANDNQ     X4, X1, X6
-	VPORQ       X1, X4, X4
-	VPBLENDMW   X4, X6, K1, X4
-	VCVTPH2PS   X4, Y4
-	VMULPS      Y2, Y4, Y4
-	VCVTPS2PD   Y4, Z4
-	VFMADD231PD Z3, Z4, Z5
-	ADDQ        $+8, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VADDPD        Y4, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X4
-	VPMOVSXBW     X4, X4
-	VPSLLW        $0x07, X4, X4
-	VPANDQ        X0, X4, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X4, X1, X6
-	VPORQ         X1, X4, X4
-	VPBLENDMW     X4, X6, K1, X4
-	VCVTPH2PS     X4, X4
-	VMULPS        X2, X4, X4
-	VCVTPS2PD     X4, Y4
-	VFMADD231PD   Y3, Y4, Y5
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y5, X4
-	VADDPD        X4, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X4
-	VPMOVSXBW     X4, X4
-	VPSLLW        $0x07, X4, X4
-	VPANDQ        X0, X4, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X4, X1, X6
-	VPORQ         X1, X4, X4
-	VPBLENDMW     X4, X6, K1, X4
-	VCVTPH2PS     X4, X4
-	VMULPS        X2, X4, X4
-	VCVTPS2PD     X4, X4
-	VFMADD231PD   X3, X4, X5
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X5, X4
-	VADDPD       X4, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPANDQ       X0, X4, X6
-	VPCMPUW      $0x00, X0, X6, K1
-	VPANDNQ      X4, X1, X0
-	VPORQ        X1, X4, X1
-	VPBLENDMW    X1, X0, K1, X0
-	VCVTPH2PS    X0, X0
-	VMULPS       X2, X0, X0
-	VCVTPS2PD    X0, X0
-	VFMADD231PD  X3, X0, X5
-
-under1:
-	VMOVQ X5, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXBW   (CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z2
-	VPMOVZXBW   8(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z3
-	VPMOVZXBW   16(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z4
-	VPMOVZXBW   24(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z1
-	ADDQ        $+32, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VADDPD      Z4, Z2, Z2
-	VADDPD      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVZXBW   (CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	VPMOVZXBW   8(CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z3
-	ADDQ        $+16, CX
-	SUBQ        $+16, AX
-
-under16:
-	VADDPD      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXBW   (CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	ADDQ        $+8, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X1
-	VPMOVZXBW     X1, X1
-	VPSLLW        $0x08, X1, X1
-	VCVTPH2PS     X1, X1
-	VCVTPS2PD     X1, Y1
-	VFMADD231PD   Y0, Y1, Y2
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VADDPD        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X1
-	VPMOVZXBW     X1, X1
-	VPSLLW        $0x08, X1, X1
-	VCVTPH2PS     X1, X1
-	VCVTPS2PD     X1, X1
-	VFMADD231PD   X0, X1, X2
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VADDPD       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VCVTPS2PD    X1, X1
-	VFMADD231PD  X0, X1, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS   (CX), Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z2
-	VCVTPH2PS   16(CX), Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z3
-	VCVTPH2PS   32(CX), Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z4
-	VCVTPH2PS   48(CX), Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z1
-	ADDQ        $+64, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VADDPD      Z4, Z2, Z2
-	VADDPD      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VCVTPH2PS   (CX), Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	VCVTPH2PS   16(CX), Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z3
-	ADDQ        $+32, CX
-	SUBQ        $+16, AX
-
-under16:
-	VADDPD      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VCVTPH2PS   (CX), Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	ADDQ        $+16, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X1
-	VCVTPS2PD     X1, Y1
-	VFMADD231PD   Y0, Y1, Y2
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VADDPD        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VCVTPH2PS     X1, X1
-	VCVTPS2PD     X1, X1
-	VFMADD231PD   X0, X1, X2
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VADDPD       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VCVTPH2PS    X1, X1
-	VCVTPS2PD    X1, X1
-	VFMADD231PD  X0, X1, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVZXWD   (CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z2
-	VPMOVZXWD   16(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z3
-	VPMOVZXWD   32(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z4
-	VPMOVZXWD   48(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z1
-	ADDQ        $+64, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VADDPD      Z4, Z2, Z2
-	VADDPD      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVZXWD   (CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	VPMOVZXWD   16(CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z3
-	ADDQ        $+32, CX
-	SUBQ        $+16, AX
-
-under16:
-	VADDPD      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXWD   (CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	ADDQ        $+16, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X1
-	VPSLLD        $0x10, X1, X1
-	VCVTPS2PD     X1, Y1
-	VFMADD231PD   Y0, Y1, Y2
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VADDPD        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VPMOVZXWD     X1, X1
-	VPSLLD        $0x10, X1, X1
-	VCVTPS2PD     X1, X1
-	VFMADD231PD   X0, X1, X2
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VADDPD       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VCVTPS2PD    X1, X1
-	VFMADD231PD  X0, X1, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPS2PD   (CX), Z5
-	VFMADD231PD Z0, Z5, Z2
-	VCVTPS2PD   32(CX), Z5
-	VFMADD231PD Z0, Z5, Z3
-	VCVTPS2PD   64(CX), Z5
-	VFMADD231PD Z0, Z5, Z4
-	VCVTPS2PD   96(CX), Z5
-	VFMADD231PD Z0, Z5, Z1
-	ADDQ        $+128, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VADDPD      Z4, Z2, Z2
-	VADDPD      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VCVTPS2PD   (CX), Z1
-	VFMADD231PD Z0, Z1, Z2
-	VCVTPS2PD   32(CX), Z1
-	VFMADD231PD Z0, Z1, Z3
-	ADDQ        $+64, CX
-	SUBQ        $+16, AX
-
-under16:
-	VADDPD      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VCVTPS2PD   (CX), Z1
-	VFMADD231PD Z0, Z1, Z2
-	ADDQ        $+32, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPS2PD     (CX), Y1
-	VFMADD231PD   Y0, Y1, Y2
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VADDPD        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTPS2PD     (CX), X1
-	VFMADD231PD   X0, X1, X2
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VADDPD      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X1
-	VCVTPS2PD   X1, X1
-	VFMADD231PD X0, X1, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VADDPD (CX), Z1, Z1
-	VADDPD 64(CX), Z2, Z2
-	VADDPD 128(CX), Z3, Z3
-	VADDPD 192(CX), Z0, Z0
-	ADDQ   $+256, CX
-	SUBQ   $+32, AX
-	CMPQ   AX, $+32
-	JGE    main
-
-main_done:
-	VADDPD Z3, Z1, Z1
-	VADDPD Z0, Z2, Z2
-	CMPQ   AX, $+16
-	JLT    under16
-	VADDPD (CX), Z1, Z1
-	VADDPD 64(CX), Z2, Z2
-	ADDQ   $+128, CX
-	SUBQ   $+16, AX
-
-under16:
-	VADDPD Z2, Z1, Z1
-	CMPQ   AX, $+8
-	JLT    under8
-	VADDPD (CX), Z1, Z1
-	ADDQ   $+64, CX
-	SUBQ   $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VADDPD        (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VADDPD        (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VADDPD  X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VADDPD  X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS     (CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z2
-	VMOVUPS     32(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z3
-	VMOVUPS     64(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z4
-	VMOVUPS     96(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z1
-	ADDQ        $+128, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VADDPD      Z4, Z2, Z2
-	VADDPD      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W    Y1, Y1, Y4
-	VCVTPH2PS   X4, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	VMOVUPS     32(CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W    Y1, Y1, Y4
-	VCVTPH2PS   X4, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z3
-	ADDQ        $+64, CX
-	SUBQ        $+16, AX
-
-under16:
-	VADDPD      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y3
-	VPERMI2W    Y1, Y1, Y3
-	VCVTPH2PS   X3, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	ADDQ        $+32, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table2088392330d53565+0(SB), X3
-	VPERMI2W      X1, X1, X3
-	VCVTPH2PS     X3, X1
-	VCVTPS2PD     X1, Y1
-	VFMADD231PD   Y0, Y1, Y2
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VADDPD        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X1
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X3
-	VPERMI2W      X1, X1, X3
-	VCVTPH2PS     X3, X1
-	VCVTPS2PD     X1, X1
-	VFMADD231PD   X0, X1, X2
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VADDPD      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2W    X1, X1, X3
-	VCVTPH2PS   X3, X1
-	VCVTPS2PD   X1, X1
-	VFMADD231PD X0, X1, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablea78125ffc3e66225+0(SB), Z5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS     (CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z2
-	VMOVUPS     64(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z3
-	VMOVUPS     128(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z4
-	VMOVUPS     192(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z1
-	ADDQ        $+256, CX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VADDPD      Z4, Z2, Z2
-	VADDPD      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	VMOVUPS     64(CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z3
-	ADDQ        $+128, CX
-	SUBQ        $+16, AX
-
-under16:
-	VADDPD      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z2
-	ADDQ        $+64, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y3
-	VPERMI2D      Y1, Y1, Y3
-	VCVTPS2PD     X3, Y1
-	VFMADD231PD   Y0, Y1, Y2
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VADDPD        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X3
-	VPERMI2D      X1, X1, X3
-	VCVTPS2PD     X3, X1
-	VFMADD231PD   X0, X1, X2
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VADDPD      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSD      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2D    X1, X1, X3
-	VCVTPS2PD   X3, X1
-	VFMADD231PD X0, X1, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumFloat64Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumFloat64Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·table5760bb3230bd1825+0(SB), Z5
-	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z4
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS  (CX), Z6
-	VMOVUPS  64(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VADDPD   Z8, Z1, Z1
-	VMOVUPS  128(CX), Z6
-	VMOVUPS  192(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VADDPD   Z8, Z2, Z2
-	VMOVUPS  256(CX), Z6
-	VMOVUPS  320(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VADDPD   Z8, Z3, Z3
-	VMOVUPS  384(CX), Z6
-	VMOVUPS  448(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VADDPD   Z8, Z0, Z0
-	ADDQ     $+512, CX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	VADDPD   Z3, Z1, Z1
-	VADDPD   Z0, Z2, Z2
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z3
-	VMOVUPS  Z4, Z6
-	VPERMI2Q Z3, Z0, Z6
-	VADDPD   Z6, Z1, Z1
-	VMOVUPS  128(CX), Z0
-	VMOVUPS  192(CX), Z3
-	VMOVUPS  Z4, Z6
-	VPERMI2Q Z3, Z0, Z6
-	VADDPD   Z6, Z2, Z2
-	ADDQ     $+256, CX
-	SUBQ     $+16, AX
-
-under16:
-	VADDPD   Z2, Z1, Z1
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  Z4, Z3
-	VPERMI2Q Z2, Z0, Z3
-	VADDPD   Z3, Z1, Z1
-	ADDQ     $+128, CX
-	SUBQ     $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z0
-	VPERMQ        Z0, Z5, Z0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+64, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y0
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y2
-	VPERMI2Q      Y0, Y0, Y2
-	VADDPD        X2, X1, X1
-	ADDQ          $+32, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ  $0x08, X1, X0
-	VADDPD   X0, X1, X1
-	CMPQ     AX, $+1
-	JLT      under1
-	VMOVUPS  (CX), X0
-	VMOVUPS  ·table88201fb960ff6465+0(SB), X2
-	VPERMI2Q X0, X0, X2
-	VADDPD   X2, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPXORQ       X0, X0, X0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z5
-	VMOVAPS      Z1, Z6
-	VMOVAPS      Z1, Z7
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVSD    (CX), X8
-	VPCMPUB   $0x04, X0, X8, K1
-	VPBLENDMQ Z2, Z1, K1, Z8
-	VADDPD    Z8, Z4, Z4
-	VADDPD    Z3, Z5, Z5
-	VMOVSD    8(CX), X8
-	VPCMPUB   $0x04, X0, X8, K1
-	VPBLENDMQ Z2, Z1, K1, Z8
-	VADDPD    Z8, Z6, Z6
-	VADDPD    Z3, Z7, Z7
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z6, Z4, Z4
-	VADDPD    Z7, Z5, Z5
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X6
-	VPCMPUB   $0x04, X0, X6, K1
-	VPBLENDMQ Z2, Z1, K1, Z6
-	VADDPD    Z6, Z4, Z4
-	VADDPD    Z3, Z5, Z5
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VADDPD        Y6, Y4, Y4
-	VADDPD        Y7, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X6
-	VPCMPUB       $0x04, X0, X6, K1
-	VPBLENDMQ     Y2, Y1, K1, Y6
-	VADDPD        Y6, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X6
-	VEXTRACTI32X4 $0x01, Y5, X7
-	VADDPD        X6, X4, X4
-	VADDPD        X7, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X6
-	VPCMPUB       $0x04, X0, X6, K1
-	VPBLENDMQ     X2, X1, K1, X6
-	VADDPD        X6, X4, X4
-	VADDPD        X3, X5, X5
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X6
-	VPSRLDQ      $0x08, X5, X7
-	VADDPD       X6, X4, X4
-	VADDPD       X7, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X6
-	VPCMPUB      $0x04, X0, X6, K1
-	VPBLENDMQ    X2, X1, K1, X0
-	VADDPD       X0, X4, X4
-	VADDPD       X3, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVSXBD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVSXBD 8(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXBD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXBD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X1
-	VPMOVSXBD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMOVSXBD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVSXWD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVSXWD 16(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXWD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+16, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXWD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VPMOVSXWD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VPMOVSXWD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTDQ2PD (CX), Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VCVTDQ2PD 32(CX), Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTDQ2PD (CX), Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+32, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTDQ2PD     (CX), Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTDQ2PD     (CX), X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X3, X1
-	VPSRLDQ   $0x08, X4, X2
-	VADDPD    X1, X3, X3
-	VADDPD    X2, X4, X4
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X1
-	VCVTDQ2PD X1, X1
-	VADDPD    X1, X3, X3
-	VADDPD    X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Int64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Int64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTQQ2PD (CX), Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VCVTQQ2PD 64(CX), Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+128, CX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTQQ2PD (CX), Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTQQ2PD     (CX), Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTQQ2PD     (CX), X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X3, X1
-	VPSRLDQ   $0x08, X4, X2
-	VADDPD    X1, X3, X3
-	VADDPD    X2, X4, X4
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSD    (CX), X1
-	VCVTQQ2PD X1, X1
-	VADDPD    X1, X3, X3
-	VADDPD    X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Uint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVZXBD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVZXBD 8(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXBD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXBD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X1
-	VPMOVZXBD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMOVZXBD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Uint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Uint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVZXWD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVZXWD 16(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXWD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+16, CX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VPMOVZXWD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VPMOVZXWD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Uint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Uint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTUDQ2PD (CX), Z5
-	VADDPD     Z5, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	VCVTUDQ2PD 32(CX), Z5
-	VADDPD     Z5, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+64, CX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
-
-main_done:
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z2, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUDQ2PD (CX), Z1
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	ADDQ       $+32, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUDQ2PD    (CX), Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUDQ2PD    (CX), X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X3, X1
-	VPSRLDQ    $0x08, X4, X2
-	VADDPD     X1, X3, X3
-	VADDPD     X2, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X1
-	VCVTUDQ2PD X1, X1
-	VADDPD     X1, X3, X3
-	VADDPD     X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Uint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Uint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTUQQ2PD (CX), Z5
-	VADDPD     Z5, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	VCVTUQQ2PD 64(CX), Z5
-	VADDPD     Z5, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+128, CX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
-
-main_done:
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z2, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUQQ2PD (CX), Z1
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	ADDQ       $+64, CX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUQQ2PD    (CX), Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUQQ2PD    (CX), X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X3, X1
-	VPSRLDQ    $0x08, X4, X2
-	VADDPD     X1, X3, X3
-	VADDPD     X2, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X1
-	VCVTUQQ2PD X1, X1
-	VADDPD     X1, X3, X3
-	VADDPD     X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPXORQ       X5, X5, X5
-	VPXORQ       X6, X6, X6
-	VMOVAPS      Z5, Z7
-	VMOVAPS      Z6, Z8
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z6, Z6
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW   (CX), X9
-	VPSLLW      $0x07, X9, X9
-	VPANDQ      X0, X9, X10
-	VPCMPUW     $0x00, X0, X10, K1
-	VPANDNQ     X9, X1, X10
-	VPORQ       X1, X9, X9
-	VPBLENDMW   X9, X10, K1, X9
-	VCVTPH2PS   X9, Y9
-	VMULPS      Y2, Y9, Y9
-	VCVTPS2PD   Y9, Z9
-	VFMADD231PD Z3, Z9, Z7
-	VADDPD      Z4, Z8, Z8
-	VPMOVSXBW   8(CX), X9
-	VPSLLW      $0x07, X9, X9
-	VPANDQ      X0, X9, X10
-	VPCMPUW     $0x00, X0, X10, K1
-	VPANDNQ     X9, X1, X10
-	VPORQ       X1, X9, X9
-	VPBLENDMW   X9, X10, K1, X9
-	VCVTPH2PS   X9, Y9
-	VMULPS      Y2, Y9, Y9
-	VCVTPS2PD   Y9, Z9
-	VFMADD231PD Z3, Z9, Z5
-	VADDPD      Z4, Z6, Z6
-	ADDQ        $+16, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VADDPD      Z5, Z7, Z7
-	VADDPD      Z6, Z8, Z8
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVSXBW   (CX), X5
-	VPSLLW      $0x07, X5, X5
-	VPANDQ      X0, X5, X6
-	VPCMPUW     $0x00, X0, X6, K1
-	VPANDNQ     X5, X1, X6
-	VPORQ       X1, X5, X5
-	VPBLENDMW   X5, X6, K1, X5
-	VCVTPH2PS   X5, Y5
-	VMULPS      Y2, Y5, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z3, Z5, Z7
-	VADDPD      Z4, Z8, Z8
-	ADDQ        $+8, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VEXTRACTI64X4 $0x01, Z8, Y6
-	VADDPD        Y5, Y7, Y7
-	VADDPD        Y6, Y8, Y8
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X5
-	VPMOVSXBW     X5, X5
-	VPSLLW        $0x07, X5, X5
-	VPANDQ        X0, X5, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X5, X1, X6
-	VPORQ         X1, X5, X5
-	VPBLENDMW     X5, X6, K1, X5
-	VCVTPH2PS     X5, X5
-	VMULPS        X2, X5, X5
-	VCVTPS2PD     X5, Y5
-	VFMADD231PD   Y3, Y5, Y7
-	VADDPD        Y4, Y8, Y8
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y7, X5
-	VEXTRACTI32X4 $0x01, Y8, X6
-	VADDPD        X5, X7, X7
-	VADDPD        X6, X8, X8
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X5
-	VPMOVSXBW     X5, X5
-	VPSLLW        $0x07, X5, X5
-	VPANDQ        X0, X5, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X5, X1, X6
-	VPORQ         X1, X5, X5
-	VPBLENDMW     X5, X6, K1, X5
-	VCVTPH2PS     X5, X5
-	VMULPS        X2, X5, X5
-	VCVTPS2PD     X5, X5
-	VFMADD231PD   X3, X5, X7
-	VADDPD        X4, X8, X8
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X7, X5
-	VPSRLDQ      $0x08, X8, X6
-	VADDPD       X5, X7, X7
-	VADDPD       X6, X8, X8
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPANDQ       X0, X5, X6
-	VPCMPUW      $0x00, X0, X6, K1
-	VPANDNQ      X5, X1, X0
-	VPORQ        X1, X5, X1
-	VPBLENDMW    X1, X0, K1, X0
-	VCVTPH2PS    X0, X0
-	VMULPS       X2, X0, X0
-	VCVTPS2PD    X0, X0
-	VFMADD231PD  X3, X0, X7
-	VADDPD       X4, X8, X8
-
-under1:
-	VMOVQ X7, AX
-	VMOVQ X8, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXBW   (CX), X6
-	VPSLLW      $0x08, X6, X6
-	VCVTPH2PS   X6, Y6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z4
-	VADDPD      Z1, Z5, Z5
-	VPMOVZXBW   8(CX), X6
-	VPSLLW      $0x08, X6, X6
-	VCVTPH2PS   X6, Y6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z2
-	VADDPD      Z1, Z3, Z3
-	ADDQ        $+16, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VADDPD      Z2, Z4, Z4
-	VADDPD      Z3, Z5, Z5
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXBW   (CX), X2
-	VPSLLW      $0x08, X2, X2
-	VCVTPH2PS   X2, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD Z0, Z2, Z4
-	VADDPD      Z1, Z5, Z5
-	ADDQ        $+8, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X2
-	VPMOVZXBW     X2, X2
-	VPSLLW        $0x08, X2, X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, Y2
-	VFMADD231PD   Y0, Y2, Y4
-	VADDPD        Y1, Y5, Y5
-	ADDQ          $+4, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X2
-	VPMOVZXBW     X2, X2
-	VPSLLW        $0x08, X2, X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, X2
-	VFMADD231PD   X0, X2, X4
-	VADDPD        X1, X5, X5
-	ADDQ          $+2, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X2
-	VPSRLDQ      $0x08, X5, X3
-	VADDPD       X2, X4, X4
-	VADDPD       X3, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, X2
-	VFMADD231PD  X0, X2, X4
-	VADDPD       X1, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VCVTPH2PS   (CX), Y6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z4
-	VADDPD      Z1, Z5, Z5
-	VCVTPH2PS   16(CX), Y6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z2
-	VADDPD      Z1, Z3, Z3
-	ADDQ        $+32, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VADDPD      Z2, Z4, Z4
-	VADDPD      Z3, Z5, Z5
-	CMPQ        AX, $+8
-	JLT         under8
-	VCVTPH2PS   (CX), Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD Z0, Z2, Z4
-	VADDPD      Z1, Z5, Z5
-	ADDQ        $+16, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X2
-	VCVTPS2PD     X2, Y2
-	VFMADD231PD   Y0, Y2, Y4
-	VADDPD        Y1, Y5, Y5
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, X2
-	VFMADD231PD   X0, X2, X4
-	VADDPD        X1, X5, X5
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X2
-	VPSRLDQ      $0x08, X5, X3
-	VADDPD       X2, X4, X4
-	VADDPD       X3, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X2
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, X2
-	VFMADD231PD  X0, X2, X4
-	VADDPD       X1, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXWD   (CX), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z4
-	VADDPD      Z1, Z5, Z5
-	VPMOVZXWD   16(CX), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VCVTPS2PD   Y6, Z6
-	VFMADD231PD Z0, Z6, Z2
-	VADDPD      Z1, Z3, Z3
-	ADDQ        $+32, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VADDPD      Z2, Z4, Z4
-	VADDPD      Z3, Z5, Z5
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXWD   (CX), Y2
-	VPSLLD      $0x10, Y2, Y2
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD Z0, Z2, Z4
-	VADDPD      Z1, Z5, Z5
-	ADDQ        $+16, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X2
-	VPSLLD        $0x10, X2, X2
-	VCVTPS2PD     X2, Y2
-	VFMADD231PD   Y0, Y2, Y4
-	VADDPD        Y1, Y5, Y5
-	ADDQ          $+8, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X2
-	VPMOVZXWD     X2, X2
-	VPSLLD        $0x10, X2, X2
-	VCVTPS2PD     X2, X2
-	VFMADD231PD   X0, X2, X4
-	VADDPD        X1, X5, X5
-	ADDQ          $+4, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X2
-	VPSRLDQ      $0x08, X5, X3
-	VADDPD       X2, X4, X4
-	VADDPD       X3, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCVTPS2PD    X2, X2
-	VFMADD231PD  X0, X2, X4
-	VADDPD       X1, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VCVTPS2PD   (CX), Z6
-	VFMADD231PD Z0, Z6, Z4
-	VADDPD      Z1, Z5, Z5
-	VCVTPS2PD   32(CX), Z6
-	VFMADD231PD Z0, Z6, Z2
-	VADDPD      Z1, Z3, Z3
-	ADDQ        $+64, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VADDPD      Z2, Z4, Z4
-	VADDPD      Z3, Z5, Z5
-	CMPQ        AX, $+8
-	JLT         under8
-	VCVTPS2PD   (CX), Z2
-	VFMADD231PD Z0, Z2, Z4
-	VADDPD      Z1, Z5, Z5
-	ADDQ        $+32, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPS2PD     (CX), Y2
-	VFMADD231PD   Y0, Y2, Y4
-	VADDPD        Y1, Y5, Y5
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTPS2PD     (CX), X2
-	VFMADD231PD   X0, X2, X4
-	VADDPD        X1, X5, X5
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X4, X2
-	VPSRLDQ     $0x08, X5, X3
-	VADDPD      X2, X4, X4
-	VADDPD      X3, X5, X5
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X2
-	VCVTPS2PD   X2, X2
-	VFMADD231PD X0, X2, X4
-	VADDPD      X1, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VADDPD (CX), Z3, Z3
-	VADDPD Z0, Z4, Z4
-	VADDPD 64(CX), Z1, Z1
-	VADDPD Z0, Z2, Z2
-	ADDQ   $+128, CX
-	SUBQ   $+16, AX
-	CMPQ   AX, $+16
-	JGE    main
-
-main_done:
-	VADDPD Z1, Z3, Z3
-	VADDPD Z2, Z4, Z4
-	CMPQ   AX, $+8
-	JLT    under8
-	VADDPD (CX), Z3, Z3
-	VADDPD Z0, Z4, Z4
-	ADDQ   $+64, CX
-	SUBQ   $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VADDPD        (CX), Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VADDPD        (CX), X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ $0x08, X3, X1
-	VPSRLDQ $0x08, X4, X2
-	VADDPD  X1, X3, X3
-	VADDPD  X2, X4, X4
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X1
-	VADDPD  X1, X3, X3
-	VADDPD  X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z2, Z2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS     (CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VMOVUPS     ·table5dc07128e4074e65+0(SB), Y7
-	VPERMI2W    Y5, Y5, Y7
-	VCVTPH2PS   X6, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z3
-	VCVTPH2PS   X7, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z4
-	VMOVUPS     32(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VMOVUPS     ·table5dc07128e4074e65+0(SB), Y7
-	VPERMI2W    Y5, Y5, Y7
-	VCVTPH2PS   X6, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z1
-	VCVTPH2PS   X7, Y5
-	VCVTPS2PD   Y5, Z5
-	VFMADD231PD Z0, Z5, Z2
-	ADDQ        $+64, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VADDPD      Z1, Z3, Z3
-	VADDPD      Z2, Z4, Z4
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y2
-	VPERMI2W    Y1, Y1, Y2
-	VMOVUPS     ·table5dc07128e4074e65+0(SB), Y5
-	VPERMI2W    Y1, Y1, Y5
-	VCVTPH2PS   X2, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z3
-	VCVTPH2PS   X5, Y1
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z4
-	ADDQ        $+32, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table2088392330d53565+0(SB), X2
-	VPERMI2W      X1, X1, X2
-	VMOVUPS       ·table140198afabbfb0c5+0(SB), X5
-	VPERMI2W      X1, X1, X5
-	VCVTPH2PS     X2, X1
-	VCVTPS2PD     X1, Y1
-	VFMADD231PD   Y0, Y1, Y3
-	VCVTPH2PS     X5, X1
-	VCVTPS2PD     X1, Y1
-	VFMADD231PD   Y0, Y1, Y4
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X1
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X2
-	VPERMI2W      X1, X1, X2
-	VMOVUPS       ·table06583b4462837005+0(SB), X5
-	VPERMI2W      X1, X1, X5
-	VCVTPH2PS     X2, X1
-	VCVTPS2PD     X1, X1
-	VFMADD231PD   X0, X1, X3
-	VCVTPH2PS     X5, X1
-	VCVTPS2PD     X1, X1
-	VFMADD231PD   X0, X1, X4
-	ADDQ          $+8, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X3, X1
-	VPSRLDQ     $0x08, X4, X2
-	VADDPD      X1, X3, X3
-	VADDPD      X2, X4, X4
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X2
-	VPERMI2W    X1, X1, X2
-	VMOVUPS     ·table7b997f45dbe9dfc5+0(SB), X5
-	VPERMI2W    X1, X1, X5
-	VCVTPH2PS   X2, X1
-	VCVTPS2PD   X1, X1
-	VFMADD231PD X0, X1, X3
-	VCVTPH2PS   X5, X1
-	VCVTPS2PD   X1, X1
-	VFMADD231PD X0, X1, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableac95a291a656fda5+0(SB), Z6
-	VMOVUPS      ·tablea78125ffc3e66225+0(SB), Z5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z2, Z2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS     (CX), Z7
-	VPERMD      Z7, Z5, Z8
-	VPERMD      Z7, Z6, Z7
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z0, Z8, Z3
-	VCVTPS2PD   Y7, Z7
-	VFMADD231PD Z0, Z7, Z4
-	VMOVUPS     64(CX), Z7
-	VPERMD      Z7, Z5, Z8
-	VPERMD      Z7, Z6, Z7
-	VCVTPS2PD   Y8, Z8
-	VFMADD231PD Z0, Z8, Z1
-	VCVTPS2PD   Y7, Z7
-	VFMADD231PD Z0, Z7, Z2
-	ADDQ        $+128, CX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VADDPD      Z1, Z3, Z3
-	VADDPD      Z2, Z4, Z4
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VPERMD      Z1, Z5, Z2
-	VPERMD      Z1, Z6, Z1
-	VCVTPS2PD   Y2, Z2
-	VFMADD231PD Z0, Z2, Z3
-	VCVTPS2PD   Y1, Z1
-	VFMADD231PD Z0, Z1, Z4
-	ADDQ        $+64, CX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y2
-	VPERMI2D      Y1, Y1, Y2
-	VMOVUPS       ·tablec682e6f8c109d765+0(SB), Y5
-	VPERMI2D      Y1, Y1, Y5
-	VCVTPS2PD     X2, Y1
-	VFMADD231PD   Y0, Y1, Y3
-	VCVTPS2PD     X5, Y1
-	VFMADD231PD   Y0, Y1, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X2
-	VPERMI2D      X1, X1, X2
-	VMOVUPS       ·table59f721c0fd2fef85+0(SB), X5
-	VPERMI2D      X1, X1, X5
-	VCVTPS2PD     X2, X1
-	VFMADD231PD   X0, X1, X3
-	VCVTPS2PD     X5, X1
-	VFMADD231PD   X0, X1, X4
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X3, X1
-	VPSRLDQ     $0x08, X4, X2
-	VADDPD      X1, X3, X3
-	VADDPD      X2, X4, X4
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSD      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X2
-	VPERMI2D    X1, X1, X2
-	VMOVUPS     ·tableaf657290f3fef745+0(SB), X5
-	VPERMI2D    X1, X1, X5
-	VCVTPS2PD   X2, X1
-	VFMADD231PD X0, X1, X3
-	VCVTPS2PD   X5, X1
-	VFMADD231PD X0, X1, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumComplex128Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumComplex128Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tableaa3b245b9db6afa5+0(SB), Z7
-	VMOVUPS ·table5760bb3230bd1825+0(SB), Z6
-	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z5
-	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z4
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z0, Z0
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VMOVUPS  (CX), Z8
-	VMOVUPS  64(CX), Z9
-	VMOVUPS  Z4, Z10
-	VPERMI2Q Z9, Z8, Z10
-	VMOVUPS  Z5, Z11
-	VPERMI2Q Z9, Z8, Z11
-	VADDPD   Z10, Z2, Z2
-	VADDPD   Z11, Z3, Z3
-	VMOVUPS  128(CX), Z8
-	VMOVUPS  192(CX), Z9
-	VMOVUPS  Z4, Z10
-	VPERMI2Q Z9, Z8, Z10
-	VMOVUPS  Z5, Z11
-	VPERMI2Q Z9, Z8, Z11
-	VADDPD   Z10, Z0, Z0
-	VADDPD   Z11, Z1, Z1
-	ADDQ     $+256, CX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
-
-main_done:
-	VADDPD   Z0, Z2, Z2
-	VADDPD   Z1, Z3, Z3
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  Z4, Z4
-	VPERMI2Q Z1, Z0, Z4
-	VMOVUPS  Z5, Z5
-	VPERMI2Q Z1, Z0, Z5
-	VADDPD   Z4, Z2, Z2
-	VADDPD   Z5, Z3, Z3
-	ADDQ     $+128, CX
-	SUBQ     $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y0
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VADDPD        Y0, Y2, Y2
-	VADDPD        Y1, Y3, Y3
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z0
-	VPERMQ        Z0, Z6, Z1
-	VPERMQ        Z0, Z7, Z0
-	VADDPD        Y1, Y2, Y2
-	VADDPD        Y0, Y3, Y3
-	ADDQ          $+64, CX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X0
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VADDPD        X0, X2, X2
-	VADDPD        X1, X3, X3
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y0
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y1
-	VPERMI2Q      Y0, Y0, Y1
-	VMOVUPS       ·table0d277c73c4ce11e5+0(SB), Y4
-	VPERMI2Q      Y0, Y0, Y4
-	VADDPD        X1, X2, X2
-	VADDPD        X4, X3, X3
-	ADDQ          $+32, CX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ  $0x08, X2, X0
-	VPSRLDQ  $0x08, X3, X1
-	VADDPD   X0, X2, X2
-	VADDPD   X1, X3, X3
-	CMPQ     AX, $+1
-	JLT      under1
-	VMOVUPS  (CX), X0
-	VMOVUPS  ·table88201fb960ff6465+0(SB), X1
-	VPERMI2Q X0, X0, X1
-	VMOVUPS  ·table581cd0fa58d99645+0(SB), X4
-	VPERMI2Q X0, X0, X4
-	VADDPD   X1, X2, X2
-	VADDPD   X4, X3, X3
-
-under1:
-	VMOVQ X2, AX
-	VMOVQ X3, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt8Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt8Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+256
-	JLT     main_done
-
-main:
-	VPADDB (CX), Z1, Z1
-	VPADDB 64(CX), Z2, Z2
-	VPADDB 128(CX), Z3, Z3
-	VPADDB 192(CX), Z0, Z0
-	ADDQ   $+256, CX
-	SUBQ   $+256, AX
-	CMPQ   AX, $+256
-	JGE    main
-
-main_done:
-	VPADDB Z3, Z1, Z1
-	VPADDB Z0, Z2, Z2
-	CMPQ   AX, $+128
-	JLT    under128
-	VPADDB (CX), Z1, Z1
-	VPADDB 64(CX), Z2, Z2
-	ADDQ   $+128, CX
-	SUBQ   $+128, AX
-
-under128:
-	VPADDB Z2, Z1, Z1
-	CMPQ   AX, $+64
-	JLT    under64
-	VPADDB (CX), Z1, Z1
-	ADDQ   $+64, CX
-	SUBQ   $+64, AX
-
-under64:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDB        Y0, Y1, Y1
-	CMPQ          AX, $+32
-	JLT           under32
-	VPADDB        (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
-
-under32:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDB        X0, X1, X1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPADDB        (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
-
-under16:
-	VPSRLDQ $0x08, X1, X0
-	VPADDB  X0, X1, X1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (CX), X0
-	VPADDB  X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+8, AX
-
-under8:
-	VPSRLDQ $0x04, X1, X0
-	VPADDB  X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (CX), X0
-	VPADDB  X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+4, AX
-
-under4:
-	VPSRLDQ      $0x02, X1, X0
-	VPADDB       X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPADDB       X0, X1, X1
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
-
-under2:
-	VPSRLDQ      $0x01, X1, X0
-	VPADDB       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPADDB       X0, X1, X1
-
-under1:
-	VMOVQ   X1, AX
-	MOVBQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt16Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt16Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+128
-	JLT     main_done
-
-main:
-	VPADDW (CX), Z1, Z1
-	VPADDW 64(CX), Z2, Z2
-	VPADDW 128(CX), Z3, Z3
-	VPADDW 192(CX), Z0, Z0
-	ADDQ   $+256, CX
-	SUBQ   $+128, AX
-	CMPQ   AX, $+128
-	JGE    main
-
-main_done:
-	VPADDW Z3, Z1, Z1
-	VPADDW Z0, Z2, Z2
-	CMPQ   AX, $+64
-	JLT    under64
-	VPADDW (CX), Z1, Z1
-	VPADDW 64(CX), Z2, Z2
-	ADDQ   $+128, CX
-	SUBQ   $+64, AX
-
-under64:
-	VPADDW Z2, Z1, Z1
-	CMPQ   AX, $+32
-	JLT    under32
-	VPADDW (CX), Z1, Z1
-	ADDQ   $+64, CX
-	SUBQ   $+32, AX
-
-under32:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDW        Y0, Y1, Y1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPADDW        (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
-
-under16:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDW        X0, X1, X1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPADDW        (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
-
-under8:
-	VPSRLDQ $0x08, X1, X0
-	VPADDW  X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (CX), X0
-	VPADDW  X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+4, AX
-
-under4:
-	VPSRLDQ $0x04, X1, X0
-	VPADDW  X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (CX), X0
-	VPADDW  X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+2, AX
-
-under2:
-	VPSRLDQ      $0x02, X1, X0
-	VPADDW       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPADDW       X0, X1, X1
-
-under1:
-	VMOVQ   X1, AX
-	MOVWQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func SumInt32Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·SumInt32Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
-
-main:
-	VPADDD (CX), Z1, Z1
-	VPADDD 64(CX), Z2, Z2
-	VPADDD 128(CX), Z3, Z3
-	VPADDD 192(CX), Z0, Z0
-	ADDQ   $+256, CX
-	SUBQ   $+64, AX
-	CMPQ   AX, $+64
-	JGE    main
-
-main_done:
-	VPADDD Z3, Z1, Z1
-	VPADDD Z0, Z2, Z2
-	CMPQ   AX, $+32
-	JLT    under32
-	VPADDD (CX), Z1, Z1
-	VPADDD 64(CX), Z2, Z2
-	ADDQ   $+128, CX
-	SUBQ   $+32, AX
-
-under32:
-	VPADDD Z2, Z1, Z1
-	CMPQ   AX, $+16
-	JLT    under16
-	VPADDD (CX), Z1, Z1
-	ADDQ   $+64, CX
-	SUBQ   $+16, AX
-
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPADDD        (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+8, AX
-
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPADDD        (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
-
-under4:
-	VPSRLDQ $0x08, X1, X0
-	VPADDD  X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (CX), X0
-	VPADDD  X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+2, AX
-
-under2:
-	VPSRLDQ $0x04, X1, X0
-	VPADDD  X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSS  (CX), X0
-	VPADDD  X0, X1, X1
-
-under1:
-	VMOVQ   X1, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
-
-main:
-	VMOVUPS   (CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VMOVUPS   (DX), X6
-	VPMINUB   X0, X6, X6
-	VPMOVZXBD X6, Z6
-	VPMULLD   Z6, Z5, Z5
-	VPADDD    Z5, Z2, Z2
-	VMOVUPS   16(CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VMOVUPS   16(DX), X6
-	VPMINUB   X0, X6, X6
-	VPMOVZXBD X6, Z6
-	VPMULLD   Z6, Z5, Z5
-	VPADDD    Z5, Z3, Z3
-	VMOVUPS   32(CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VMOVUPS   32(DX), X6
-	VPMINUB   X0, X6, X6
-	VPMOVZXBD X6, Z6
-	VPMULLD   Z6, Z5, Z5
-	VPADDD    Z5, Z4, Z4
-	VMOVUPS   48(CX), X5
-	VPMINUB   X0, X5, X5
-	VPMOVZXBD X5, Z5
-	VMOVUPS   48(DX), X6
-	VPMINUB   X0, X6, X6
-	VPMOVZXBD X6, Z6
-	VPMULLD   Z6, Z5, Z5
-	VPADDD    Z5, Z1, Z1
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	VPADDD    Z4, Z2, Z2
-	VPADDD    Z1, Z3, Z3
-	CMPQ      AX, $+32
-	JLT       under32
-	VMOVUPS   (CX), X1
-	VPMINUB   X0, X1, X1
-	VPMOVZXBD X1, Z1
-	VMOVUPS   (DX), X4
-	VPMINUB   X0, X4, X4
-	VPMOVZXBD X4, Z4
-	VPMULLD   Z4, Z1, Z1
-	VPADDD    Z1, Z2, Z2
-	VMOVUPS   16(CX), X1
-	VPMINUB   X0, X1, X1
-	VPMOVZXBD X1, Z1
-	VMOVUPS   16(DX), X4
-	VPMINUB   X0, X4, X4
-	VPMOVZXBD X4, Z4
-	VPMULLD   Z4, Z1, Z1
-	VPADDD    Z1, Z3, Z3
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
-
-under32:
-	VPADDD    Z3, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (CX), X1
-	VPMINUB   X0, X1, X1
-	VPMOVZXBD X1, Z1
-	VMOVUPS   (DX), X3
-	VPMINUB   X0, X3, X3
-	VPMOVZXBD X3, Z3
-	VPMULLD   Z3, Z1, Z1
-	VPADDD    Z1, Z2, Z2
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-
-under16:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDD        Y1, Y2, Y2
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVSD        (CX), X1
-	VPMINUB       X0, X1, X1
-	VPMOVZXBD     X1, Y1
-	VMOVSD        (DX), X3
-	VPMINUB       X0, X3, X3
-	VPMOVZXBD     X3, Y3
-	VPMULLD       Y3, Y1, Y1
-	VPADDD        Y1, Y2, Y2
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+8, AX
-
-under8:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDD        X1, X2, X2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X1
-	VPMINUB       X0, X1, X1
-	VPMOVZXBD     X1, X1
-	VMOVSS        (DX), X3
-	VPMINUB       X0, X3, X3
-	VPMOVZXBD     X3, X3
-	VPMULLD       X3, X1, X1
-	VPADDD        X1, X2, X2
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDD       X1, X2, X2
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X1
-	VPMINUB      X0, X1, X1
-	VPMOVZXBD    X1, X1
-	VPBROADCASTW (DX), X3
-	VPMINUB      X0, X3, X3
-	VPMOVZXBD    X3, X3
-	VPMULLD      X3, X1, X1
-	VPADDD       X1, X2, X2
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
-
-under2:
-	VPSRLDQ      $0x04, X2, X1
-	VPADDD       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMINUB      X0, X1, X1
-	VPMOVZXBD    X1, X1
-	VPBROADCASTB (DX), X3
-	VPMINUB      X0, X3, X0
-	VPMOVZXBD    X0, X0
-	VPMULLD      X0, X1, X0
-	VPADDD       X0, X2, X2
-
-under1:
+fewer9:
 	VPMOVZXDQ X2, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
+TEXT ·SumInt64Int8AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0001000100010001x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VPMOVSXBD (CX), Z4
-	VPMOVSXBD (DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVSXBD 16(CX), Z4
-	VPMOVSXBD 16(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVSXBD 32(CX), Z4
-	VPMOVSXBD 32(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVSXBD 48(CX), Z4
-	VPMOVSXBD 48(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
+main1:
+	VPMOVSXBW (AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z1, Z1
+	VPMOVSXBW 32(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z2, Z2
+	VPMOVSXBW 64(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z3, Z3
+	VPMOVSXBW 96(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
-	CMPQ      AX, $+32
-	JLT       under32
-	VPMOVSXBD (CX), Z0
-	VPMOVSXBD (DX), Z3
-	VPMULLD   Z3, Z0, Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVSXBD 16(CX), Z0
-	VPMOVSXBD 16(DX), Z3
-	VPMULLD   Z3, Z0, Z0
-	VPADDD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
+after_main2:
+	VPADDD Z3, Z1, Z1
+	VPADDD Z4, Z2, Z2
+	CMPQ CX, $64
+	JLT fewer3
+	VPMOVSXBW (AX), Z3
+	VPMADDWD Z0, Z3, Z3
+	VPADDD Z3, Z1, Z1
+	VPMOVSXBW 32(AX), Z3
+	VPMADDWD Z0, Z3, Z3
+	VPADDD Z3, Z2, Z2
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under32:
-	VPADDD    Z2, Z1, Z1
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXBD (CX), Z0
-	VPMOVSXBD (DX), Z2
-	VPMULLD   Z2, Z0, Z0
-	VPADDD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
+fewer3:
+	VPADDD Z2, Z1, Z1
+	CMPQ CX, $32
+	JLT fewer4
+	VPMOVSXBW (AX), Z2
+	VPMADDWD Z0, Z2, Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMOVSXBD     (CX), Y0
-	VPMOVSXBD     (DX), Y2
-	VPMULLD       Y2, Y0, Y0
-	VPADDD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDD Y2, Y1, Y1
+	CMPQ CX, $16
+	JLT fewer5
+	VPMOVSXBW (AX), Y2
+	VPMADDWD Y0, Y2, Y2
+	VPADDD Y2, Y1, Y1
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXBD     (CX), X0
-	VPMOVSXBD     (DX), X2
-	VPMULLD       X2, X0, X0
-	VPADDD        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $8
+	JLT fewer6
+	VPMOVSXBW (AX), X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVSXBD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVSXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSS (AX), X2
+	VPMOVSXBW X2, X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVSXBD    X0, X0
-	VPBROADCASTB (DX), X2
-	VPMOVSXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
+fewer7:
+	VPSRLDQ $4, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X2
+	VPMOVSXBW X2, X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under1:
+fewer8:
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X2
+	VPMOVSXBW X2, X2
+	VPMOVZXWD X2, X2
+	VPMADDWD X0, X2, X0
+	VPADDD X0, X1, X1
+
+fewer9:
 	VPMOVSXDQ X1, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
+TEXT ·SumInt64Int16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0001000100010001x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VPMOVSXWD (CX), Y4
-	VPMOVSXWD (DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVSXDQ Y4, Z4
-	VPADDQ    Z4, Z1, Z1
-	VPMOVSXWD 16(CX), Y4
-	VPMOVSXWD 16(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVSXDQ Y4, Z4
-	VPADDQ    Z4, Z2, Z2
-	VPMOVSXWD 32(CX), Y4
-	VPMOVSXWD 32(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVSXDQ Y4, Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVSXWD 48(CX), Y4
-	VPMOVSXWD 48(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVSXDQ Y4, Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
+main1:
+	VMOVUPS (AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z1, Z1
+	VMOVUPS 64(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z2, Z2
+	VMOVUPS 128(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z3, Z3
+	VMOVUPS 192(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z4, Z4
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	VPADDQ    Z3, Z1, Z1
-	VPADDQ    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXWD (CX), Y0
-	VPMOVSXWD (DX), Y3
-	VPMULLD   Y3, Y0, Y0
-	VPMOVSXDQ Y0, Z0
-	VPADDQ    Z0, Z1, Z1
-	VPMOVSXWD 16(CX), Y0
-	VPMOVSXWD 16(DX), Y3
-	VPMULLD   Y3, Y0, Y0
-	VPMOVSXDQ Y0, Z0
-	VPADDQ    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
+after_main2:
+	VPADDD Z3, Z1, Z1
+	VPADDD Z4, Z2, Z2
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z3
+	VPMADDWD Z0, Z3, Z3
+	VPADDD Z3, Z1, Z1
+	VMOVUPS 64(AX), Z3
+	VPMADDWD Z0, Z3, Z3
+	VPADDD Z3, Z2, Z2
+	ADDQ $128, AX
+	SUBQ $64, CX
 
-under16:
-	VPADDQ    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXWD (CX), Y0
-	VPMOVSXWD (DX), Y2
-	VPMULLD   Y2, Y0, Y0
-	VPMOVSXDQ Y0, Z0
-	VPADDQ    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
+fewer3:
+	VPADDD Z2, Z1, Z1
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VPMADDWD Z0, Z2, Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXWD     (CX), X0
-	VPMOVSXWD     (DX), X2
-	VPMULLD       X2, X0, X0
-	VPMOVSXDQ     X0, Y0
-	VPADDQ        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDD Y2, Y1, Y1
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), Y2
+	VPMADDWD Y0, Y2, Y2
+	VPADDD Y2, Y1, Y1
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VPMOVSXWD     X0, X0
-	VMOVSS        (DX), X2
-	VPMOVSXWD     X2, X2
-	VPMULLD       X2, X0, X0
-	VPMOVSXDQ     X0, X0
-	VPADDQ        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVUPS (AX), X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDQ       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVSXWD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVSXWD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPMOVSXDQ    X0, X0
-	VPADDQ       X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSD (AX), X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer7:
+	VPSRLDQ $4, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSS (AX), X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer8:
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTW (AX), X2
+	VPMOVZXWD X2, X2
+	VPMADDWD X0, X2, X0
+	VPADDD X0, X1, X1
+
+fewer9:
+	VPMOVSXDQ X1, X0
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
+TEXT ·SumInt64Int32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VPMOVSXDQ (CX), Z4
-	VPMOVSXDQ (DX), Z5
-	VPMULDQ   Z5, Z4, Z4
-	VPADDQ    Z4, Z1, Z1
-	VPMOVSXDQ 32(CX), Z4
-	VPMOVSXDQ 32(DX), Z5
-	VPMULDQ   Z5, Z4, Z4
-	VPADDQ    Z4, Z2, Z2
-	VPMOVSXDQ 64(CX), Z4
-	VPMOVSXDQ 64(DX), Z5
-	VPMULDQ   Z5, Z4, Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVSXDQ 96(CX), Z4
-	VPMOVSXDQ 96(DX), Z5
-	VPMULDQ   Z5, Z4, Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
+main1:
+	VPMOVSXDQ (AX), Z4
+	VPADDQ Z4, Z0, Z0
+	VPMOVSXDQ 32(AX), Z4
+	VPADDQ Z4, Z1, Z1
+	VPMOVSXDQ 64(AX), Z4
+	VPADDQ Z4, Z2, Z2
+	VPMOVSXDQ 96(AX), Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	VPADDQ    Z3, Z1, Z1
-	VPADDQ    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXDQ (CX), Z0
-	VPMOVSXDQ (DX), Z3
-	VPMULDQ   Z3, Z0, Z0
-	VPADDQ    Z0, Z1, Z1
-	VPMOVSXDQ 32(CX), Z0
-	VPMOVSXDQ 32(DX), Z3
-	VPMULDQ   Z3, Z0, Z0
-	VPADDQ    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVSXDQ (AX), Z2
+	VPADDQ Z2, Z0, Z0
+	VPMOVSXDQ 32(AX), Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under16:
-	VPADDQ    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXDQ (CX), Z0
-	VPMOVSXDQ (DX), Z2
-	VPMULDQ   Z2, Z0, Z0
-	VPADDQ    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVSXDQ (AX), Z1
+	VPADDQ Z1, Z0, Z0
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXDQ     (CX), Y0
-	VPMOVSXDQ     (DX), Y2
-	VPMULDQ       Y2, Y0, Y0
-	VPADDQ        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVSXDQ (AX), Y1
+	VPADDQ Y1, Y0, Y0
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMOVSXDQ     (CX), X0
-	VPMOVSXDQ     (DX), X2
-	VPMULDQ       X2, X0, X0
-	VPADDQ        X0, X1, X1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPMOVSXDQ (AX), X1
+	VPADDQ X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VPADDQ    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
-	VPMOVSXDQ X0, X0
-	VMOVSS    (DX), X2
-	VPMOVSXDQ X2, X2
-	VPMULDQ   X2, X0, X0
-	VPADDQ    X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VPMOVSXDQ X1, X1
+	VPADDQ X1, X0, X0
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Int64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Int64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
+TEXT ·SumInt64Int64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VMOVUPS (CX), Z4
-	VPMULLQ (DX), Z4, Z4
-	VPADDQ  Z4, Z1, Z1
-	VMOVUPS 64(CX), Z4
-	VPMULLQ 64(DX), Z4, Z4
-	VPADDQ  Z4, Z2, Z2
-	VMOVUPS 128(CX), Z4
-	VPMULLQ 128(DX), Z4, Z4
-	VPADDQ  Z4, Z3, Z3
-	VMOVUPS 192(CX), Z4
-	VPMULLQ 192(DX), Z4, Z4
-	VPADDQ  Z4, Z0, Z0
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
+main1:
+	VPADDQ (AX), Z0, Z0
+	VPADDQ 64(AX), Z1, Z1
+	VPADDQ 128(AX), Z2, Z2
+	VPADDQ 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	VPADDQ  Z3, Z1, Z1
-	VPADDQ  Z0, Z2, Z2
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (CX), Z0
-	VPMULLQ (DX), Z0, Z0
-	VPADDQ  Z0, Z1, Z1
-	VMOVUPS 64(CX), Z0
-	VPMULLQ 64(DX), Z0, Z0
-	VPADDQ  Z0, Z2, Z2
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VPADDQ (AX), Z0, Z0
+	VPADDQ 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
 
-under16:
-	VPADDQ  Z2, Z1, Z1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (CX), Z0
-	VPMULLQ (DX), Z0, Z0
-	VPADDQ  Z0, Z1, Z1
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPADDQ (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y0
-	VPMULLQ       (DX), Y0, Y0
-	VPADDQ        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPADDQ (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X0
-	VPMULLQ       (DX), X0, X0
-	VPADDQ        X0, X1, X1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPADDQ (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VPADDQ  X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VMOVSD  (DX), X2
-	VPMULLQ X2, X0, X0
-	VPADDQ  X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPADDQ X1, X0, X0
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Uint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
+TEXT ·SumInt64Uint8AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0001000100010001x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VPMOVZXBD (CX), Z4
-	VPMOVZXBD (DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z1, Z1
-	VPMOVZXBD 16(CX), Z4
-	VPMOVZXBD 16(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z2, Z2
-	VPMOVZXBD 32(CX), Z4
-	VPMOVZXBD 32(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z3, Z3
-	VPMOVZXBD 48(CX), Z4
-	VPMOVZXBD 48(DX), Z5
-	VPMULLD   Z5, Z4, Z4
-	VPADDD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
+main1:
+	VPMOVZXBW (AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z1, Z1
+	VPMOVZXBW 32(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z2, Z2
+	VPMOVZXBW 64(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z3, Z3
+	VPMOVZXBW 96(AX), Z5
+	VPMADDWD Z0, Z5, Z5
+	VPADDD Z5, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	VPADDD    Z3, Z1, Z1
-	VPADDD    Z0, Z2, Z2
-	CMPQ      AX, $+32
-	JLT       under32
-	VPMOVZXBD (CX), Z0
-	VPMOVZXBD (DX), Z3
-	VPMULLD   Z3, Z0, Z0
-	VPADDD    Z0, Z1, Z1
-	VPMOVZXBD 16(CX), Z0
-	VPMOVZXBD 16(DX), Z3
-	VPMULLD   Z3, Z0, Z0
-	VPADDD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
+after_main2:
+	VPADDD Z3, Z1, Z1
+	VPADDD Z4, Z2, Z2
+	CMPQ CX, $64
+	JLT fewer3
+	VPMOVZXBW (AX), Z3
+	VPMADDWD Z0, Z3, Z3
+	VPADDD Z3, Z1, Z1
+	VPMOVZXBW 32(AX), Z3
+	VPMADDWD Z0, Z3, Z3
+	VPADDD Z3, Z2, Z2
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under32:
-	VPADDD    Z2, Z1, Z1
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXBD (CX), Z0
-	VPMOVZXBD (DX), Z2
-	VPMULLD   Z2, Z0, Z0
-	VPADDD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
+fewer3:
+	VPADDD Z2, Z1, Z1
+	CMPQ CX, $32
+	JLT fewer4
+	VPMOVZXBW (AX), Z2
+	VPMADDWD Z0, Z2, Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMOVZXBD     (CX), Y0
-	VPMOVZXBD     (DX), Y2
-	VPMULLD       Y2, Y0, Y0
-	VPADDD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDD Y2, Y1, Y1
+	CMPQ CX, $16
+	JLT fewer5
+	VPMOVZXBW (AX), Y2
+	VPMADDWD Y0, Y2, Y2
+	VPADDD Y2, Y1, Y1
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXBD     (CX), X0
-	VPMOVZXBD     (DX), X2
-	VPMULLD       X2, X0, X0
-	VPADDD        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $8
+	JLT fewer6
+	VPMOVZXBW (AX), X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMOVZXBD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVZXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSS (AX), X2
+	VPMOVZXBW X2, X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x04, X1, X0
-	VPADDD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVZXBD    X0, X0
-	VPBROADCASTB (DX), X2
-	VPMOVZXBD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPADDD       X0, X1, X1
+fewer7:
+	VPSRLDQ $4, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X2
+	VPMOVZXBW X2, X2
+	VPMADDWD X0, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under1:
+fewer8:
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X2
+	VPMOVZXBW X2, X2
+	VPMOVZXWD X2, X2
+	VPMADDWD X0, X2, X0
+	VPADDD X0, X1, X1
+
+fewer9:
 	VPMOVZXDQ X1, X0
-	VMOVQ     X0, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Uint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Uint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
+TEXT ·SumInt64Uint16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VPMOVZXWD (CX), Y4
-	VPMOVZXWD (DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVZXDQ Y4, Z4
-	VPADDQ    Z4, Z1, Z1
-	VPMOVZXWD 16(CX), Y4
-	VPMOVZXWD 16(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVZXDQ Y4, Z4
-	VPADDQ    Z4, Z2, Z2
-	VPMOVZXWD 32(CX), Y4
-	VPMOVZXWD 32(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVZXDQ Y4, Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVZXWD 48(CX), Y4
-	VPMOVZXWD 48(DX), Y5
-	VPMULLD   Y5, Y4, Y4
-	VPMOVZXDQ Y4, Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
+main1:
+	VPMOVZXWD (AX), Z4
+	VPADDD Z4, Z0, Z0
+	VPMOVZXWD 32(AX), Z4
+	VPADDD Z4, Z1, Z1
+	VPMOVZXWD 64(AX), Z4
+	VPADDD Z4, Z2, Z2
+	VPMOVZXWD 96(AX), Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	VPADDQ    Z3, Z1, Z1
-	VPADDQ    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXWD (CX), Y0
-	VPMOVZXWD (DX), Y3
-	VPMULLD   Y3, Y0, Y0
-	VPMOVZXDQ Y0, Z0
-	VPADDQ    Z0, Z1, Z1
-	VPMOVZXWD 16(CX), Y0
-	VPMOVZXWD 16(DX), Y3
-	VPMULLD   Y3, Y0, Y0
-	VPMOVZXDQ Y0, Z0
-	VPADDQ    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
+after_main2:
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	CMPQ CX, $32
+	JLT fewer3
+	VPMOVZXWD (AX), Z2
+	VPADDD Z2, Z0, Z0
+	VPMOVZXWD 32(AX), Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under16:
-	VPADDQ    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXWD (CX), Y0
-	VPMOVZXWD (DX), Y2
-	VPMULLD   Y2, Y0, Y0
-	VPMOVZXDQ Y0, Z0
-	VPADDQ    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
+fewer3:
+	VPADDD Z1, Z0, Z0
+	CMPQ CX, $16
+	JLT fewer4
+	VPMOVZXWD (AX), Z1
+	VPADDD Z1, Z0, Z0
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X0
-	VPMOVZXWD     (DX), X2
-	VPMULLD       X2, X0, X0
-	VPMOVZXDQ     X0, Y0
-	VPADDQ        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDD Y1, Y0, Y0
+	CMPQ CX, $8
+	JLT fewer5
+	VPMOVZXWD (AX), Y1
+	VPADDD Y1, Y0, Y0
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VPMOVZXWD     X0, X0
-	VMOVSS        (DX), X2
-	VPMOVZXWD     X2, X2
-	VPMULLD       X2, X0, X0
-	VPMOVZXDQ     X0, X0
-	VPADDQ        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDD X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer6
+	VPMOVZXWD (AX), X1
+	VPADDD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VPADDQ       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVZXWD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVZXWD    X2, X2
-	VPMULLD      X2, X0, X0
-	VPMOVZXDQ    X0, X0
-	VPADDQ       X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSS (AX), X1
+	VPMOVZXWD X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer8
+	VPBROADCASTW (AX), X1
+	VPMOVZXWD X1, X1
+	VPADDD X1, X0, X0
 
-// func DotInt64Uint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Uint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXDQ (CX), Z4
-	VPMOVZXDQ (DX), Z5
-	VPMULUDQ  Z5, Z4, Z4
-	VPADDQ    Z4, Z1, Z1
-	VPMOVZXDQ 32(CX), Z4
-	VPMOVZXDQ 32(DX), Z5
-	VPMULUDQ  Z5, Z4, Z4
-	VPADDQ    Z4, Z2, Z2
-	VPMOVZXDQ 64(CX), Z4
-	VPMOVZXDQ 64(DX), Z5
-	VPMULUDQ  Z5, Z4, Z4
-	VPADDQ    Z4, Z3, Z3
-	VPMOVZXDQ 96(CX), Z4
-	VPMOVZXDQ 96(DX), Z5
-	VPMULUDQ  Z5, Z4, Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VPADDQ    Z3, Z1, Z1
-	VPADDQ    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXDQ (CX), Z0
-	VPMOVZXDQ (DX), Z3
-	VPMULUDQ  Z3, Z0, Z0
-	VPADDQ    Z0, Z1, Z1
-	VPMOVZXDQ 32(CX), Z0
-	VPMOVZXDQ 32(DX), Z3
-	VPMULUDQ  Z3, Z0, Z0
-	VPADDQ    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-
-under16:
-	VPADDQ    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXDQ (CX), Z0
-	VPMOVZXDQ (DX), Z2
-	VPMULUDQ  Z2, Z0, Z0
-	VPADDQ    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXDQ     (CX), Y0
-	VPMOVZXDQ     (DX), Y2
-	VPMULUDQ      Y2, Y0, Y0
-	VPADDQ        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMOVZXDQ     (CX), X0
-	VPMOVZXDQ     (DX), X2
-	VPMULUDQ      X2, X0, X0
-	VPADDQ        X0, X1, X1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VPADDQ    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
+fewer8:
 	VPMOVZXDQ X0, X0
-	VMOVSS    (DX), X2
-	VPMOVZXDQ X2, X2
-	VPMULUDQ  X2, X0, X0
-	VPADDQ    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z4
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z5
-	VPXORQ       X6, X6, X6
-	VMOVAPS      Z6, Z7
-	VMOVAPS      Z6, Z6
-	CMPQ         AX, $+16
-	JLT          main_done
+TEXT ·SumInt64Uint32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VPMOVSXBW  (CX), X8
-	VPSLLW     $0x07, X8, X8
-	VPANDQ     X0, X8, X9
-	VPCMPUW    $0x00, X0, X9, K1
-	VPANDNQ    X8, X1, X9
-	VPORQ      X1, X8, X8
-	VPBLENDMW  X8, X9, K1, X8
-	VCVTPH2PS  X8, Y8
-	VMULPS     Y2, Y8, Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y3, K1, Y8
-	VCMPPS     $0x02, Y8, Y4, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z5, Z8, K1, Z8
-	VPMOVSXBW  (DX), X9
-	VPSLLW     $0x07, X9, X9
-	VPANDQ     X0, X9, X10
-	VPCMPUW    $0x00, X0, X10, K1
-	VPANDNQ    X9, X1, X10
-	VPORQ      X1, X9, X9
-	VPBLENDMW  X9, X10, K1, X9
-	VCVTPH2PS  X9, Y9
-	VMULPS     Y2, Y9, Y9
-	VCMPPS     $0x00, Y9, Y9, K1
-	VPBLENDMD  Y9, Y3, K1, Y9
-	VCMPPS     $0x02, Y9, Y4, K1
-	VCVTTPS2QQ Y9, Z9
-	VPBLENDMQ  Z5, Z9, K1, Z9
-	VPMULLQ    Z9, Z8, Z8
-	VPADDQ     Z8, Z7, Z7
-	VPMOVSXBW  8(CX), X8
-	VPSLLW     $0x07, X8, X8
-	VPANDQ     X0, X8, X9
-	VPCMPUW    $0x00, X0, X9, K1
-	VPANDNQ    X8, X1, X9
-	VPORQ      X1, X8, X8
-	VPBLENDMW  X8, X9, K1, X8
-	VCVTPH2PS  X8, Y8
-	VMULPS     Y2, Y8, Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y3, K1, Y8
-	VCMPPS     $0x02, Y8, Y4, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z5, Z8, K1, Z8
-	VPMOVSXBW  8(DX), X9
-	VPSLLW     $0x07, X9, X9
-	VPANDQ     X0, X9, X10
-	VPCMPUW    $0x00, X0, X10, K1
-	VPANDNQ    X9, X1, X10
-	VPORQ      X1, X9, X9
-	VPBLENDMW  X9, X10, K1, X9
-	VCVTPH2PS  X9, Y9
-	VMULPS     Y2, Y9, Y9
-	VCMPPS     $0x00, Y9, Y9, K1
-	VPBLENDMD  Y9, Y3, K1, Y9
-	VCMPPS     $0x02, Y9, Y4, K1
-	VCVTTPS2QQ Y9, Z9
-	VPBLENDMQ  Z5, Z9, K1, Z9
-	VPMULLQ    Z9, Z8, Z8
-	VPADDQ     Z8, Z6, Z6
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
+main1:
+	VPMOVZXDQ (AX), Z4
+	VPADDQ Z4, Z0, Z0
+	VPMOVZXDQ 32(AX), Z4
+	VPADDQ Z4, Z1, Z1
+	VPMOVZXDQ 64(AX), Z4
+	VPADDQ Z4, Z2, Z2
+	VPMOVZXDQ 96(AX), Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	VPADDQ     Z6, Z7, Z7
-	CMPQ       AX, $+8
-	JLT        under8
-	VPMOVSXBW  (CX), X6
-	VPSLLW     $0x07, X6, X6
-	VPANDQ     X0, X6, X8
-	VPCMPUW    $0x00, X0, X8, K1
-	VPANDNQ    X6, X1, X8
-	VPORQ      X1, X6, X6
-	VPBLENDMW  X6, X8, K1, X6
-	VCVTPH2PS  X6, Y6
-	VMULPS     Y2, Y6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y3, K1, Y6
-	VCMPPS     $0x02, Y6, Y4, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z5, Z6, K1, Z6
-	VPMOVSXBW  (DX), X8
-	VPSLLW     $0x07, X8, X8
-	VPANDQ     X0, X8, X9
-	VPCMPUW    $0x00, X0, X9, K1
-	VPANDNQ    X8, X1, X9
-	VPORQ      X1, X8, X8
-	VPBLENDMW  X8, X9, K1, X8
-	VCVTPH2PS  X8, Y8
-	VMULPS     Y2, Y8, Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y3, K1, Y8
-	VCMPPS     $0x02, Y8, Y4, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z5, Z8, K1, Z8
-	VPMULLQ    Z8, Z6, Z6
-	VPADDQ     Z6, Z7, Z7
-	ADDQ       $+8, CX
-	ADDQ       $+8, DX
-	SUBQ       $+8, AX
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXDQ (AX), Z2
+	VPADDQ Z2, Z0, Z0
+	VPMOVZXDQ 32(AX), Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z7, Y6
-	VPADDQ        Y6, Y7, Y7
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X0, X6, X8
-	VPCMPUW       $0x00, X0, X8, K1
-	VPANDNQ       X6, X1, X8
-	VPORQ         X1, X6, X6
-	VPBLENDMW     X6, X8, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X2, X6, X6
-	VCMPPS        $0x00, X6, X6, K1
-	VPBLENDMD     X6, X3, K1, X6
-	VCMPPS        $0x02, X6, X4, K1
-	VCVTTPS2QQ    X6, Y6
-	VPBLENDMQ     Y5, Y6, K1, Y6
-	VMOVSS        (DX), X8
-	VPMOVSXBW     X8, X8
-	VPSLLW        $0x07, X8, X8
-	VPANDQ        X0, X8, X9
-	VPCMPUW       $0x00, X0, X9, K1
-	VPANDNQ       X8, X1, X9
-	VPORQ         X1, X8, X8
-	VPBLENDMW     X8, X9, K1, X8
-	VCVTPH2PS     X8, X8
-	VMULPS        X2, X8, X8
-	VCMPPS        $0x00, X8, X8, K1
-	VPBLENDMD     X8, X3, K1, X8
-	VCMPPS        $0x02, X8, X4, K1
-	VCVTTPS2QQ    X8, Y8
-	VPBLENDMQ     Y5, Y8, K1, Y8
-	VPMULLQ       Y8, Y6, Y6
-	VPADDQ        Y6, Y7, Y7
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXDQ (AX), Z1
+	VPADDQ Z1, Z0, Z0
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y7, X6
-	VPADDQ        X6, X7, X7
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X0, X6, X8
-	VPCMPUW       $0x00, X0, X8, K1
-	VPANDNQ       X6, X1, X8
-	VPORQ         X1, X6, X6
-	VPBLENDMW     X6, X8, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X2, X6, X6
-	VCMPPS        $0x00, X6, X6, K1
-	VPBLENDMD     X6, X3, K1, X6
-	VCMPPS        $0x02, X6, X4, K1
-	VCVTTPS2QQ    X6, X6
-	VPBLENDMQ     X5, X6, K1, X6
-	VPBROADCASTW  (DX), X8
-	VPMOVSXBW     X8, X8
-	VPSLLW        $0x07, X8, X8
-	VPANDQ        X0, X8, X9
-	VPCMPUW       $0x00, X0, X9, K1
-	VPANDNQ       X8, X1, X9
-	VPORQ         X1, X8, X8
-	VPBLENDMW     X8, X9, K1, X8
-	VCVTPH2PS     X8, X8
-	VMULPS        X2, X8, X8
-	VCMPPS        $0x00, X8, X8, K1
-	VPBLENDMD     X8, X3, K1, X8
-	VCMPPS        $0x02, X8, X4, K1
-	VCVTTPS2QQ    X8, X8
-	VPBLENDMQ     X5, X8, K1, X8
-	VPMULLQ       X8, X6, X6
-	VPADDQ        X6, X7, X7
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVZXDQ (AX), Y1
+	VPADDQ Y1, Y0, Y0
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x08, X7, X6
-	VPADDQ       X6, X7, X7
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X6
-	VPMOVSXBW    X6, X6
-	VPSLLW       $0x07, X6, X6
-	VPANDQ       X0, X6, X8
-	VPCMPUW      $0x00, X0, X8, K1
-	VPANDNQ      X6, X1, X8
-	VPORQ        X1, X6, X6
-	VPBLENDMW    X6, X8, K1, X6
-	VCVTPH2PS    X6, X6
-	VMULPS       X2, X6, X6
-	VCMPPS       $0x00, X6, X6, K1
-	VPBLENDMD    X6, X3, K1, X6
-	VCMPPS       $0x02, X6, X4, K1
-	VCVTTPS2QQ   X6, X6
-	VPBLENDMQ    X5, X6, K1, X6
-	VPBROADCASTB (DX), X8
-	VPMOVSXBW    X8, X8
-	VPSLLW       $0x07, X8, X8
-	VPANDQ       X0, X8, X9
-	VPCMPUW      $0x00, X0, X9, K1
-	VPANDNQ      X8, X1, X0
-	VPORQ        X1, X8, X1
-	VPBLENDMW    X1, X0, K1, X0
-	VCVTPH2PS    X0, X0
-	VMULPS       X2, X0, X0
-	VCMPPS       $0x00, X0, X0, K1
-	VPBLENDMD    X0, X3, K1, X0
-	VCMPPS       $0x02, X0, X4, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X5, X0, K1, X0
-	VPMULLQ      X0, X6, X0
-	VPADDQ       X0, X7, X7
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPMOVZXDQ (AX), X1
+	VPADDQ X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under1:
-	VMOVQ X7, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VPMOVZXDQ X1, X1
+	VPADDQ X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt64Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXBW  (CX), X5
-	VPSLLW     $0x08, X5, X5
-	VCVTPH2PS  X5, Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMOVZXBW  (DX), X6
-	VPSLLW     $0x08, X6, X6
-	VCVTPH2PS  X6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z5, Z5
-	VPADDQ     Z5, Z4, Z4
-	VPMOVZXBW  8(CX), X5
-	VPSLLW     $0x08, X5, X5
-	VCVTPH2PS  X5, Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMOVZXBW  8(DX), X6
-	VPSLLW     $0x08, X6, X6
-	VCVTPH2PS  X6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z5, Z5
-	VPADDQ     Z5, Z3, Z3
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
-
-main_done:
-	VPADDQ     Z3, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VPMOVZXBW  (CX), X3
-	VPSLLW     $0x08, X3, X3
-	VCVTPH2PS  X3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPMOVZXBW  (DX), X5
-	VPSLLW     $0x08, X5, X5
-	VCVTPH2PS  X5, Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+8, CX
-	ADDQ       $+8, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VMOVSS        (DX), X5
-	VPMOVZXBW     X5, X5
-	VPSLLW        $0x08, X5, X5
-	VCVTPH2PS     X5, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VPBROADCASTW  (DX), X5
-	VPMOVZXBW     X5, X5
-	VPSLLW        $0x08, X5, X5
-	VCVTPH2PS     X5, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X3
-	VPADDQ       X3, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X3
-	VPMOVZXBW    X3, X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, X3
-	VCMPPS       $0x00, X3, X3, K1
-	VPBLENDMD    X3, X0, K1, X3
-	VCMPPS       $0x02, X3, X1, K1
-	VCVTTPS2QQ   X3, X3
-	VPBLENDMQ    X2, X3, K1, X3
-	VPBROADCASTB (DX), X5
-	VPMOVZXBW    X5, X5
-	VPSLLW       $0x08, X5, X5
-	VCVTPH2PS    X5, X5
-	VCMPPS       $0x00, X5, X5, K1
-	VPBLENDMD    X5, X0, K1, X0
-	VCMPPS       $0x02, X0, X1, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X2, X0, K1, X0
-	VPMULLQ      X0, X3, X0
-	VPADDQ       X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VCVTPH2PS  (CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VCVTPH2PS  (DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z4, Z4
-	VCVTPH2PS  16(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VCVTPH2PS  16(DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z5, Z5
-	VCVTPH2PS  32(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VCVTPH2PS  32(DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z6, Z6
-	VCVTPH2PS  48(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VCVTPH2PS  48(DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VCVTPH2PS  (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VCVTPH2PS  (DX), Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	VCVTPH2PS  16(CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VCVTPH2PS  16(DX), Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTPH2PS  (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VCVTPH2PS  (DX), Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VCVTPH2PS     (DX), X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X3
-	VCVTPH2PS     X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VMOVSS        (DX), X5
-	VCVTPH2PS     X5, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X3
-	VPADDQ       X3, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X3
-	VCVTPH2PS    X3, X3
-	VCMPPS       $0x00, X3, X3, K1
-	VPBLENDMD    X3, X0, K1, X3
-	VCMPPS       $0x02, X3, X1, K1
-	VCVTTPS2QQ   X3, X3
-	VPBLENDMQ    X2, X3, K1, X3
-	VPBROADCASTW (DX), X5
-	VCVTPH2PS    X5, X5
-	VCMPPS       $0x00, X5, X5, K1
-	VPBLENDMD    X5, X0, K1, X0
-	VCMPPS       $0x02, X0, X1, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X2, X0, K1, X0
-	VPMULLQ      X0, X3, X0
-	VPADDQ       X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXWD  (CX), Y5
-	VPSLLD     $0x10, Y5, Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMOVZXWD  (DX), Y6
-	VPSLLD     $0x10, Y6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z5, Z5
-	VPADDQ     Z5, Z4, Z4
-	VPMOVZXWD  16(CX), Y5
-	VPSLLD     $0x10, Y5, Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMOVZXWD  16(DX), Y6
-	VPSLLD     $0x10, Y6, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z5, Z5
-	VPADDQ     Z5, Z3, Z3
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
-
-main_done:
-	VPADDQ     Z3, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VPMOVZXWD  (CX), Y3
-	VPSLLD     $0x10, Y3, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VPMOVZXWD  (DX), Y5
-	VPSLLD     $0x10, Y5, Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+16, CX
-	ADDQ       $+16, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X3
-	VPSLLD        $0x10, X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VPMOVZXWD     (DX), X5
-	VPSLLD        $0x10, X5, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X3
-	VPMOVZXWD     X3, X3
-	VPSLLD        $0x10, X3, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VMOVSS        (DX), X5
-	VPMOVZXWD     X5, X5
-	VPSLLD        $0x10, X5, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X3
-	VPADDQ       X3, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VCMPPS       $0x00, X3, X3, K1
-	VPBLENDMD    X3, X0, K1, X3
-	VCMPPS       $0x02, X3, X1, K1
-	VCVTTPS2QQ   X3, X3
-	VPBLENDMQ    X2, X3, K1, X3
-	VPBROADCASTW (DX), X5
-	VPMOVZXWD    X5, X5
-	VPSLLD       $0x10, X5, X5
-	VCMPPS       $0x00, X5, X5, K1
-	VPBLENDMD    X5, X0, K1, X0
-	VCMPPS       $0x02, X0, X1, K1
-	VCVTTPS2QQ   X0, X0
-	VPBLENDMQ    X2, X0, K1, X0
-	VPMULLQ      X0, X3, X0
-	VPADDQ       X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    (DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z4, Z4
-	VMOVUPS    32(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    32(DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z5, Z5
-	VMOVUPS    64(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    64(DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z6, Z6
-	VMOVUPS    96(CX), Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    96(DX), Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    32(CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    32(DX), Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VMOVUPS       (DX), X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VMOVSD        (DX), X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X3
-	VCMPPS     $0x00, X3, X3, K1
-	VPBLENDMD  X3, X0, K1, X3
-	VCMPPS     $0x02, X3, X1, K1
-	VCVTTPS2QQ X3, X3
-	VPBLENDMQ  X2, X3, K1, X3
-	VMOVSS     (DX), X5
-	VCMPPS     $0x00, X5, X5, K1
-	VPBLENDMD  X5, X0, K1, X0
-	VCMPPS     $0x02, X0, X1, K1
-	VCVTTPS2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPMULLQ    X0, X3, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits43e0000000000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    (DX), Z8
-	VCMPPD     $0x00, Z8, Z8, K1
-	VPBLENDMQ  Z8, Z0, K1, Z8
-	VCMPPD     $0x02, Z8, Z1, K1
-	VCVTTPD2QQ Z8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z4, Z4
-	VMOVUPS    64(CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    64(DX), Z8
-	VCMPPD     $0x00, Z8, Z8, K1
-	VPBLENDMQ  Z8, Z0, K1, Z8
-	VCMPPD     $0x02, Z8, Z1, K1
-	VCVTTPD2QQ Z8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z5, Z5
-	VMOVUPS    128(CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    128(DX), Z8
-	VCMPPD     $0x00, Z8, Z8, K1
-	VPBLENDMQ  Z8, Z0, K1, Z8
-	VCMPPD     $0x02, Z8, Z1, K1
-	VCVTTPD2QQ Z8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z6, Z6
-	VMOVUPS    192(CX), Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z7
-	VCMPPD     $0x02, Z7, Z1, K1
-	VCVTTPD2QQ Z7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    192(DX), Z8
-	VCMPPD     $0x00, Z8, Z8, K1
-	VPBLENDMQ  Z8, Z0, K1, Z8
-	VCMPPD     $0x02, Z8, Z1, K1
-	VCVTTPD2QQ Z8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z3
-	VCMPPD     $0x00, Z3, Z3, K1
-	VPBLENDMQ  Z3, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Z6
-	VCMPPD     $0x00, Z6, Z6, K1
-	VPBLENDMQ  Z6, Z0, K1, Z6
-	VCMPPD     $0x02, Z6, Z1, K1
-	VCVTTPD2QQ Z6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    64(CX), Z3
-	VCMPPD     $0x00, Z3, Z3, K1
-	VPBLENDMQ  Z3, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    64(DX), Z6
-	VCMPPD     $0x00, Z6, Z6, K1
-	VPBLENDMQ  Z6, Z0, K1, Z6
-	VCMPPD     $0x02, Z6, Z1, K1
-	VCVTTPD2QQ Z6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Z3
-	VCMPPD     $0x00, Z3, Z3, K1
-	VPBLENDMQ  Z3, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Z5
-	VCMPPD     $0x00, Z5, Z5, K1
-	VPBLENDMQ  Z5, Z0, K1, Z5
-	VCMPPD     $0x02, Z5, Z1, K1
-	VCVTTPD2QQ Z5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y3
-	VCMPPD        $0x00, Y3, Y3, K1
-	VPBLENDMQ     Y3, Y0, K1, Y3
-	VCMPPD        $0x02, Y3, Y1, K1
-	VCVTTPD2QQ    Y3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VMOVUPS       (DX), Y5
-	VCMPPD        $0x00, Y5, Y5, K1
-	VPBLENDMQ     Y5, Y0, K1, Y5
-	VCMPPD        $0x02, Y5, Y1, K1
-	VCVTTPD2QQ    Y5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X3
-	VCMPPD        $0x00, X3, X3, K1
-	VPBLENDMQ     X3, X0, K1, X3
-	VCMPPD        $0x02, X3, X1, K1
-	VCVTTPD2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VMOVUPS       (DX), X5
-	VCMPPD        $0x00, X5, X5, K1
-	VPBLENDMQ     X5, X0, K1, X5
-	VCMPPD        $0x02, X5, X1, K1
-	VCVTTPD2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X3
-	VCMPPD     $0x00, X3, X3, K1
-	VPBLENDMQ  X3, X0, K1, X3
-	VCMPPD     $0x02, X3, X1, K1
-	VCVTTPD2QQ X3, X3
-	VPBLENDMQ  X2, X3, K1, X3
-	VMOVSD     (DX), X5
-	VCMPPD     $0x00, X5, X5, K1
-	VPBLENDMQ  X5, X0, K1, X0
-	VCMPPD     $0x02, X0, X1, K1
-	VCVTTPD2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPMULLQ    X0, X3, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    (DX), Y8
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y9
-	VPERMI2W   Y8, Y8, Y9
-	VCVTPH2PS  X9, Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z4, Z4
-	VMOVUPS    32(CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    32(DX), Y8
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y9
-	VPERMI2W   Y8, Y8, Y9
-	VCVTPH2PS  X9, Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z5, Z5
-	VMOVUPS    64(CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    64(DX), Y8
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y9
-	VPERMI2W   Y8, Y8, Y9
-	VCVTPH2PS  X9, Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z6, Z6
-	VMOVUPS    96(CX), Y7
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y8
-	VPERMI2W   Y7, Y7, Y8
-	VCVTPH2PS  X8, Y7
-	VCMPPS     $0x00, Y7, Y7, K1
-	VPBLENDMD  Y7, Y0, K1, Y7
-	VCMPPS     $0x02, Y7, Y1, K1
-	VCVTTPS2QQ Y7, Z7
-	VPBLENDMQ  Z2, Z7, K1, Z7
-	VMOVUPS    96(DX), Y8
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y9
-	VPERMI2W   Y8, Y8, Y9
-	VCVTPH2PS  X9, Y8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VPMULLQ    Z8, Z7, Z7
-	VPADDQ     Z7, Z3, Z3
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Y3
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W   Y3, Y3, Y6
-	VCVTPH2PS  X6, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Y6
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y7
-	VPERMI2W   Y6, Y6, Y7
-	VCVTPH2PS  X7, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    32(CX), Y3
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W   Y3, Y3, Y6
-	VCVTPH2PS  X6, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    32(DX), Y6
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y7
-	VPERMI2W   Y6, Y6, Y7
-	VCVTPH2PS  X7, Y6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Y3
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W   Y3, Y3, Y5
-	VCVTPH2PS  X5, Y3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Y5
-	VMOVUPS    ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W   Y5, Y5, Y6
-	VCVTPH2PS  X6, Y5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X3
-	VMOVUPS       ·table2088392330d53565+0(SB), X5
-	VPERMI2W      X3, X3, X5
-	VCVTPH2PS     X5, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VMOVUPS       (DX), X5
-	VMOVUPS       ·table2088392330d53565+0(SB), X6
-	VPERMI2W      X5, X5, X6
-	VCVTPH2PS     X6, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X3
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X5
-	VPERMI2W      X3, X3, X5
-	VCVTPH2PS     X5, X3
-	VCMPPS        $0x00, X3, X3, K1
-	VPBLENDMD     X3, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VMOVSD        (DX), X5
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X6
-	VPERMI2W      X5, X5, X6
-	VCVTPH2PS     X6, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X3
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X5
-	VPERMI2W   X3, X3, X5
-	VCVTPH2PS  X5, X3
-	VCMPPS     $0x00, X3, X3, K1
-	VPBLENDMD  X3, X0, K1, X3
-	VCMPPS     $0x02, X3, X1, K1
-	VCVTTPS2QQ X3, X3
-	VPBLENDMQ  X2, X3, K1, X3
-	VMOVSS     (DX), X5
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X6
-	VPERMI2W   X5, X5, X6
-	VCVTPH2PS  X6, X5
-	VCMPPS     $0x00, X5, X5, K1
-	VPBLENDMD  X5, X0, K1, X0
-	VCMPPS     $0x02, X0, X1, K1
-	VCVTTPS2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPMULLQ    X0, X3, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tablea78125ffc3e66225+0(SB), Z7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits5f0000005f000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VMOVUPS    (DX), Z9
-	VPERMD     Z9, Z7, Z9
-	VCMPPS     $0x00, Y9, Y9, K1
-	VPBLENDMD  Y9, Y0, K1, Y9
-	VCMPPS     $0x02, Y9, Y1, K1
-	VCVTTPS2QQ Y9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPMULLQ    Z9, Z8, Z8
-	VPADDQ     Z8, Z4, Z4
-	VMOVUPS    64(CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VMOVUPS    64(DX), Z9
-	VPERMD     Z9, Z7, Z9
-	VCMPPS     $0x00, Y9, Y9, K1
-	VPBLENDMD  Y9, Y0, K1, Y9
-	VCMPPS     $0x02, Y9, Y1, K1
-	VCVTTPS2QQ Y9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPMULLQ    Z9, Z8, Z8
-	VPADDQ     Z8, Z5, Z5
-	VMOVUPS    128(CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VMOVUPS    128(DX), Z9
-	VPERMD     Z9, Z7, Z9
-	VCMPPS     $0x00, Y9, Y9, K1
-	VPBLENDMD  Y9, Y0, K1, Y9
-	VCMPPS     $0x02, Y9, Y1, K1
-	VCVTTPS2QQ Y9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPMULLQ    Z9, Z8, Z8
-	VPADDQ     Z8, Z6, Z6
-	VMOVUPS    192(CX), Z8
-	VPERMD     Z8, Z7, Z8
-	VCMPPS     $0x00, Y8, Y8, K1
-	VPBLENDMD  Y8, Y0, K1, Y8
-	VCMPPS     $0x02, Y8, Y1, K1
-	VCVTTPS2QQ Y8, Z8
-	VPBLENDMQ  Z2, Z8, K1, Z8
-	VMOVUPS    192(DX), Z9
-	VPERMD     Z9, Z7, Z9
-	VCMPPS     $0x00, Y9, Y9, K1
-	VPBLENDMD  Y9, Y0, K1, Y9
-	VCMPPS     $0x02, Y9, Y1, K1
-	VCVTTPS2QQ Y9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VPMULLQ    Z9, Z8, Z8
-	VPADDQ     Z8, Z3, Z3
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z3
-	VPERMD     Z3, Z7, Z3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Z6
-	VPERMD     Z6, Z7, Z6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    64(CX), Z3
-	VPERMD     Z3, Z7, Z3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    64(DX), Z6
-	VPERMD     Z6, Z7, Z6
-	VCMPPS     $0x00, Y6, Y6, K1
-	VPBLENDMD  Y6, Y0, K1, Y6
-	VCMPPS     $0x02, Y6, Y1, K1
-	VCVTTPS2QQ Y6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Z3
-	VPERMD     Z3, Z7, Z3
-	VCMPPS     $0x00, Y3, Y3, K1
-	VPBLENDMD  Y3, Y0, K1, Y3
-	VCMPPS     $0x02, Y3, Y1, K1
-	VCVTTPS2QQ Y3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Z5
-	VPERMD     Z5, Z7, Z5
-	VCMPPS     $0x00, Y5, Y5, K1
-	VPBLENDMD  Y5, Y0, K1, Y5
-	VCMPPS     $0x02, Y5, Y1, K1
-	VCVTTPS2QQ Y5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y3
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y5
-	VPERMI2D      Y3, Y3, Y5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VMOVUPS       (DX), Y5
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y6
-	VPERMI2D      Y5, Y5, Y6
-	VCMPPS        $0x00, X6, X6, K1
-	VPBLENDMD     X6, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X3
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X5
-	VPERMI2D      X3, X3, X5
-	VCMPPS        $0x00, X5, X5, K1
-	VPBLENDMD     X5, X0, K1, X3
-	VCMPPS        $0x02, X3, X1, K1
-	VCVTTPS2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VMOVUPS       (DX), X5
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X6
-	VPERMI2D      X5, X5, X6
-	VCMPPS        $0x00, X6, X6, K1
-	VPBLENDMD     X6, X0, K1, X5
-	VCMPPS        $0x02, X5, X1, K1
-	VCVTTPS2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X3
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X5
-	VPERMI2D   X3, X3, X5
-	VCMPPS     $0x00, X5, X5, K1
-	VPBLENDMD  X5, X0, K1, X3
-	VCMPPS     $0x02, X3, X1, K1
-	VCVTTPS2QQ X3, X3
-	VPBLENDMQ  X2, X3, K1, X3
-	VMOVSD     (DX), X5
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X6
-	VPERMI2D   X5, X5, X6
-	VCMPPS     $0x00, X6, X6, K1
-	VPBLENDMD  X6, X0, K1, X0
-	VCMPPS     $0x02, X0, X1, K1
-	VCVTTPS2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPMULLQ    X0, X3, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotInt64Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotInt64Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·table5760bb3230bd1825+0(SB), Z8
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z7
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits43e0000000000000+0(SB), Z1
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVUPS    (CX), Z9
-	VMOVUPS    64(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VMOVUPS    (DX), Z10
-	VMOVUPS    64(DX), Z11
-	VMOVUPS    Z7, Z12
-	VPERMI2Q   Z11, Z10, Z12
-	VCMPPD     $0x00, Z12, Z12, K1
-	VPBLENDMQ  Z12, Z0, K1, Z10
-	VCMPPD     $0x02, Z10, Z1, K1
-	VCVTTPD2QQ Z10, Z10
-	VPBLENDMQ  Z2, Z10, K1, Z10
-	VPMULLQ    Z10, Z9, Z9
-	VPADDQ     Z9, Z4, Z4
-	VMOVUPS    128(CX), Z9
-	VMOVUPS    192(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VMOVUPS    128(DX), Z10
-	VMOVUPS    192(DX), Z11
-	VMOVUPS    Z7, Z12
-	VPERMI2Q   Z11, Z10, Z12
-	VCMPPD     $0x00, Z12, Z12, K1
-	VPBLENDMQ  Z12, Z0, K1, Z10
-	VCMPPD     $0x02, Z10, Z1, K1
-	VCVTTPD2QQ Z10, Z10
-	VPBLENDMQ  Z2, Z10, K1, Z10
-	VPMULLQ    Z10, Z9, Z9
-	VPADDQ     Z9, Z5, Z5
-	VMOVUPS    256(CX), Z9
-	VMOVUPS    320(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VMOVUPS    256(DX), Z10
-	VMOVUPS    320(DX), Z11
-	VMOVUPS    Z7, Z12
-	VPERMI2Q   Z11, Z10, Z12
-	VCMPPD     $0x00, Z12, Z12, K1
-	VPBLENDMQ  Z12, Z0, K1, Z10
-	VCMPPD     $0x02, Z10, Z1, K1
-	VCVTTPD2QQ Z10, Z10
-	VPBLENDMQ  Z2, Z10, K1, Z10
-	VPMULLQ    Z10, Z9, Z9
-	VPADDQ     Z9, Z6, Z6
-	VMOVUPS    384(CX), Z9
-	VMOVUPS    448(CX), Z10
-	VMOVUPS    Z7, Z11
-	VPERMI2Q   Z10, Z9, Z11
-	VCMPPD     $0x00, Z11, Z11, K1
-	VPBLENDMQ  Z11, Z0, K1, Z9
-	VCMPPD     $0x02, Z9, Z1, K1
-	VCVTTPD2QQ Z9, Z9
-	VPBLENDMQ  Z2, Z9, K1, Z9
-	VMOVUPS    384(DX), Z10
-	VMOVUPS    448(DX), Z11
-	VMOVUPS    Z7, Z12
-	VPERMI2Q   Z11, Z10, Z12
-	VCMPPD     $0x00, Z12, Z12, K1
-	VPBLENDMQ  Z12, Z0, K1, Z10
-	VCMPPD     $0x02, Z10, Z1, K1
-	VCVTTPD2QQ Z10, Z10
-	VPBLENDMQ  Z2, Z10, K1, Z10
-	VPMULLQ    Z10, Z9, Z9
-	VPADDQ     Z9, Z3, Z3
-	ADDQ       $+512, CX
-	ADDQ       $+512, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VPADDQ     Z6, Z4, Z4
-	VPADDQ     Z3, Z5, Z5
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z3
-	VMOVUPS    64(CX), Z6
-	VMOVUPS    Z7, Z9
-	VPERMI2Q   Z6, Z3, Z9
-	VCMPPD     $0x00, Z9, Z9, K1
-	VPBLENDMQ  Z9, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Z6
-	VMOVUPS    64(DX), Z9
-	VMOVUPS    Z7, Z10
-	VPERMI2Q   Z9, Z6, Z10
-	VCMPPD     $0x00, Z10, Z10, K1
-	VPBLENDMQ  Z10, Z0, K1, Z6
-	VCMPPD     $0x02, Z6, Z1, K1
-	VCVTTPD2QQ Z6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	VMOVUPS    128(CX), Z3
-	VMOVUPS    192(CX), Z6
-	VMOVUPS    Z7, Z9
-	VPERMI2Q   Z6, Z3, Z9
-	VCMPPD     $0x00, Z9, Z9, K1
-	VPBLENDMQ  Z9, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    128(DX), Z6
-	VMOVUPS    192(DX), Z9
-	VMOVUPS    Z7, Z10
-	VPERMI2Q   Z9, Z6, Z10
-	VCMPPD     $0x00, Z10, Z10, K1
-	VPBLENDMQ  Z10, Z0, K1, Z6
-	VCMPPD     $0x02, Z6, Z1, K1
-	VCVTTPD2QQ Z6, Z6
-	VPBLENDMQ  Z2, Z6, K1, Z6
-	VPMULLQ    Z6, Z3, Z3
-	VPADDQ     Z3, Z5, Z5
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+16, AX
-
-under16:
-	VPADDQ     Z5, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Z3
-	VMOVUPS    64(CX), Z5
-	VMOVUPS    Z7, Z6
-	VPERMI2Q   Z5, Z3, Z6
-	VCMPPD     $0x00, Z6, Z6, K1
-	VPBLENDMQ  Z6, Z0, K1, Z3
-	VCMPPD     $0x02, Z3, Z1, K1
-	VCVTTPD2QQ Z3, Z3
-	VPBLENDMQ  Z2, Z3, K1, Z3
-	VMOVUPS    (DX), Z5
-	VMOVUPS    64(DX), Z6
-	VMOVUPS    Z7, Z7
-	VPERMI2Q   Z6, Z5, Z7
-	VCMPPD     $0x00, Z7, Z7, K1
-	VPBLENDMQ  Z7, Z0, K1, Z5
-	VCMPPD     $0x02, Z5, Z1, K1
-	VCVTTPD2QQ Z5, Z5
-	VPBLENDMQ  Z2, Z5, K1, Z5
-	VPMULLQ    Z5, Z3, Z3
-	VPADDQ     Z3, Z4, Z4
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VPADDQ        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z3
-	VPERMQ        Z3, Z8, Z3
-	VCMPPD        $0x00, Y3, Y3, K1
-	VPBLENDMQ     Y3, Y0, K1, Y3
-	VCMPPD        $0x02, Y3, Y1, K1
-	VCVTTPD2QQ    Y3, Y3
-	VPBLENDMQ     Y2, Y3, K1, Y3
-	VMOVUPS       (DX), Z5
-	VPERMQ        Z5, Z8, Z5
-	VCMPPD        $0x00, Y5, Y5, K1
-	VPBLENDMQ     Y5, Y0, K1, Y5
-	VCMPPD        $0x02, Y5, Y1, K1
-	VCVTTPD2QQ    Y5, Y5
-	VPBLENDMQ     Y2, Y5, K1, Y5
-	VPMULLQ       Y5, Y3, Y3
-	VPADDQ        Y3, Y4, Y4
-	ADDQ          $+64, CX
-	ADDQ          $+64, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VPADDQ        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y3
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y5
-	VPERMI2Q      Y3, Y3, Y5
-	VCMPPD        $0x00, X5, X5, K1
-	VPBLENDMQ     X5, X0, K1, X3
-	VCMPPD        $0x02, X3, X1, K1
-	VCVTTPD2QQ    X3, X3
-	VPBLENDMQ     X2, X3, K1, X3
-	VMOVUPS       (DX), Y5
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y6
-	VPERMI2Q      Y5, Y5, Y6
-	VCMPPD        $0x00, X6, X6, K1
-	VPBLENDMQ     X6, X0, K1, X5
-	VCMPPD        $0x02, X5, X1, K1
-	VCVTTPD2QQ    X5, X5
-	VPBLENDMQ     X2, X5, K1, X5
-	VPMULLQ       X5, X3, X3
-	VPADDQ        X3, X4, X4
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X4, X3
-	VPADDQ     X3, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVUPS    (CX), X3
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X5
-	VPERMI2Q   X3, X3, X5
-	VCMPPD     $0x00, X5, X5, K1
-	VPBLENDMQ  X5, X0, K1, X3
-	VCMPPD     $0x02, X3, X1, K1
-	VCVTTPD2QQ X3, X3
-	VPBLENDMQ  X2, X3, K1, X3
-	VMOVUPS    (DX), X5
-	VMOVUPS    ·table88201fb960ff6465+0(SB), X6
-	VPERMI2Q   X5, X5, X6
-	VCMPPD     $0x00, X6, X6, K1
-	VPBLENDMQ  X6, X0, K1, X0
-	VCMPPD     $0x02, X0, X1, K1
-	VCVTTPD2QQ X0, X0
-	VPBLENDMQ  X2, X0, K1, X0
-	VPMULLQ    X0, X3, X0
-	VPADDQ     X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VPXORQ       X4, X4, X4
-	VMOVAPS      Z4, Z5
-	VMOVAPS      Z4, Z4
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW   (CX), X6
-	VPSLLW      $0x07, X6, X6
-	VPANDQ      X0, X6, X7
-	VPCMPUW     $0x00, X0, X7, K1
-	VPANDNQ     X6, X1, X7
-	VPORQ       X1, X6, X6
-	VPBLENDMW   X6, X7, K1, X6
-	VCVTPH2PS   X6, Y6
-	VMULPS      Y2, Y6, Y6
-	VMAXPS      Y3, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMOVSXBW   (DX), X7
-	VPSLLW      $0x07, X7, X7
-	VPANDQ      X0, X7, X8
-	VPCMPUW     $0x00, X0, X8, K1
-	VPANDNQ     X7, X1, X8
-	VPORQ       X1, X7, X7
-	VPBLENDMW   X7, X8, K1, X7
-	VCVTPH2PS   X7, Y7
-	VMULPS      Y2, Y7, Y7
-	VMAXPS      Y3, Y7, Y7
-	VCVTTPS2UQQ Y7, Z7
-	VPMULLQ     Z7, Z6, Z6
-	VPADDQ      Z6, Z5, Z5
-	VPMOVSXBW   8(CX), X6
-	VPSLLW      $0x07, X6, X6
-	VPANDQ      X0, X6, X7
-	VPCMPUW     $0x00, X0, X7, K1
-	VPANDNQ     X6, X1, X7
-	VPORQ       X1, X6, X6
-	VPBLENDMW   X6, X7, K1, X6
-	VCVTPH2PS   X6, Y6
-	VMULPS      Y2, Y6, Y6
-	VMAXPS      Y3, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMOVSXBW   8(DX), X7
-	VPSLLW      $0x07, X7, X7
-	VPANDQ      X0, X7, X8
-	VPCMPUW     $0x00, X0, X8, K1
-	VPANDNQ     X7, X1, X8
-	VPORQ       X1, X7, X7
-	VPBLENDMW   X7, X8, K1, X7
-	VCVTPH2PS   X7, Y7
-	VMULPS      Y2, Y7, Y7
-	VMAXPS      Y3, Y7, Y7
-	VCVTTPS2UQQ Y7, Z7
-	VPMULLQ     Z7, Z6, Z6
-	VPADDQ      Z6, Z4, Z4
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-	CMPQ        AX, $+16
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z5, Z5
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVSXBW   (CX), X4
-	VPSLLW      $0x07, X4, X4
-	VPANDQ      X0, X4, X6
-	VPCMPUW     $0x00, X0, X6, K1
-	VPANDNQ     X4, X1, X6
-	VPORQ       X1, X4, X4
-	VPBLENDMW   X4, X6, K1, X4
-	VCVTPH2PS   X4, Y4
-	VMULPS      Y2, Y4, Y4
-	VMAXPS      Y3, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMOVSXBW   (DX), X6
-	VPSLLW      $0x07, X6, X6
-	VPANDQ      X0, X6, X7
-	VPCMPUW     $0x00, X0, X7, K1
-	VPANDNQ     X6, X1, X7
-	VPORQ       X1, X6, X6
-	VPBLENDMW   X6, X7, K1, X6
-	VCVTPH2PS   X6, Y6
-	VMULPS      Y2, Y6, Y6
-	VMAXPS      Y3, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z4, Z4
-	VPADDQ      Z4, Z5, Z5
-	ADDQ        $+8, CX
-	ADDQ        $+8, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VPADDQ        Y4, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X4
-	VPMOVSXBW     X4, X4
-	VPSLLW        $0x07, X4, X4
-	VPANDQ        X0, X4, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X4, X1, X6
-	VPORQ         X1, X4, X4
-	VPBLENDMW     X4, X6, K1, X4
-	VCVTPH2PS     X4, X4
-	VMULPS        X2, X4, X4
-	VMAXPS        X3, X4, X4
-	VCVTTPS2UQQ   X4, Y4
-	VMOVSS        (DX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X0, X6, X7
-	VPCMPUW       $0x00, X0, X7, K1
-	VPANDNQ       X6, X1, X7
-	VPORQ         X1, X6, X6
-	VPBLENDMW     X6, X7, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X2, X6, X6
-	VMAXPS        X3, X6, X6
-	VCVTTPS2UQQ   X6, Y6
-	VPMULLQ       Y6, Y4, Y4
-	VPADDQ        Y4, Y5, Y5
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y5, X4
-	VPADDQ        X4, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X4
-	VPMOVSXBW     X4, X4
-	VPSLLW        $0x07, X4, X4
-	VPANDQ        X0, X4, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X4, X1, X6
-	VPORQ         X1, X4, X4
-	VPBLENDMW     X4, X6, K1, X4
-	VCVTPH2PS     X4, X4
-	VMULPS        X2, X4, X4
-	VMAXPS        X3, X4, X4
-	VCVTTPS2UQQ   X4, X4
-	VPBROADCASTW  (DX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X0, X6, X7
-	VPCMPUW       $0x00, X0, X7, K1
-	VPANDNQ       X6, X1, X7
-	VPORQ         X1, X6, X6
-	VPBLENDMW     X6, X7, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X2, X6, X6
-	VMAXPS        X3, X6, X6
-	VCVTTPS2UQQ   X6, X6
-	VPMULLQ       X6, X4, X4
-	VPADDQ        X4, X5, X5
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X5, X4
-	VPADDQ       X4, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X4
-	VPMOVSXBW    X4, X4
-	VPSLLW       $0x07, X4, X4
-	VPANDQ       X0, X4, X6
-	VPCMPUW      $0x00, X0, X6, K1
-	VPANDNQ      X4, X1, X6
-	VPORQ        X1, X4, X4
-	VPBLENDMW    X4, X6, K1, X4
-	VCVTPH2PS    X4, X4
-	VMULPS       X2, X4, X4
-	VMAXPS       X3, X4, X4
-	VCVTTPS2UQQ  X4, X4
-	VPBROADCASTB (DX), X6
-	VPMOVSXBW    X6, X6
-	VPSLLW       $0x07, X6, X6
-	VPANDQ       X0, X6, X7
-	VPCMPUW      $0x00, X0, X7, K1
-	VPANDNQ      X6, X1, X0
-	VPORQ        X1, X6, X1
-	VPBLENDMW    X1, X0, K1, X0
-	VCVTPH2PS    X0, X0
-	VMULPS       X2, X0, X0
-	VMAXPS       X3, X0, X0
-	VCVTTPS2UQQ  X0, X0
-	VPMULLQ      X0, X4, X0
-	VPADDQ       X0, X5, X5
-
-under1:
-	VMOVQ X5, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXBW   (CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXBW   (DX), X6
-	VPSLLW      $0x08, X6, X6
-	VCVTPH2PS   X6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VPMOVZXBW   8(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXBW   8(DX), X6
-	VPSLLW      $0x08, X6, X6
-	VCVTPH2PS   X6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VPMOVZXBW   16(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXBW   16(DX), X6
-	VPSLLW      $0x08, X6, X6
-	VCVTPH2PS   X6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VPMOVZXBW   24(CX), X5
-	VPSLLW      $0x08, X5, X5
-	VCVTPH2PS   X5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXBW   24(DX), X6
-	VPSLLW      $0x08, X6, X6
-	VCVTPH2PS   X6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVZXBW   (CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPMOVZXBW   (DX), X4
-	VPSLLW      $0x08, X4, X4
-	VCVTPH2PS   X4, Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VPMOVZXBW   8(CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPMOVZXBW   8(DX), X4
-	VPSLLW      $0x08, X4, X4
-	VCVTPH2PS   X4, Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXBW   (CX), X1
-	VPSLLW      $0x08, X1, X1
-	VCVTPH2PS   X1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPMOVZXBW   (DX), X3
-	VPSLLW      $0x08, X3, X3
-	VCVTPH2PS   X3, Y3
-	VMAXPS      Y0, Y3, Y3
-	VCVTTPS2UQQ Y3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+8, CX
-	ADDQ        $+8, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X1
-	VPMOVZXBW     X1, X1
-	VPSLLW        $0x08, X1, X1
-	VCVTPH2PS     X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VMOVSS        (DX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X1
-	VPMOVZXBW     X1, X1
-	VPSLLW        $0x08, X1, X1
-	VCVTPH2PS     X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VPBROADCASTW  (DX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDQ       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMOVZXBW    X1, X1
-	VPSLLW       $0x08, X1, X1
-	VCVTPH2PS    X1, X1
-	VMAXPS       X0, X1, X1
-	VCVTTPS2UQQ  X1, X1
-	VPBROADCASTB (DX), X3
-	VPMOVZXBW    X3, X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, X3
-	VMAXPS       X0, X3, X0
-	VCVTTPS2UQQ  X0, X0
-	VPMULLQ      X0, X1, X0
-	VPADDQ       X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTPH2PS   (CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VCVTPH2PS   (DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VCVTPH2PS   16(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VCVTPH2PS   16(DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VCVTPH2PS   32(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VCVTPH2PS   32(DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VCVTPH2PS   48(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VCVTPH2PS   48(DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VCVTPH2PS   (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VCVTPH2PS   (DX), Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VCVTPH2PS   16(CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VCVTPH2PS   16(DX), Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VCVTPH2PS   (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VCVTPH2PS   (DX), Y3
-	VMAXPS      Y0, Y3, Y3
-	VCVTTPS2UQQ Y3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VCVTPH2PS     (DX), X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VCVTPH2PS     X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VMOVSS        (DX), X3
-	VCVTPH2PS     X3, X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDQ       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VCVTPH2PS    X1, X1
-	VMAXPS       X0, X1, X1
-	VCVTTPS2UQQ  X1, X1
-	VPBROADCASTW (DX), X3
-	VCVTPH2PS    X3, X3
-	VMAXPS       X0, X3, X0
-	VCVTTPS2UQQ  X0, X0
-	VPMULLQ      X0, X1, X0
-	VPADDQ       X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXWD   (CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXWD   (DX), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VPMOVZXWD   16(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXWD   16(DX), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VPMOVZXWD   32(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXWD   32(DX), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VPMOVZXWD   48(CX), Y5
-	VPSLLD      $0x10, Y5, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VPMOVZXWD   48(DX), Y6
-	VPSLLD      $0x10, Y6, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VPMOVZXWD   (CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPMOVZXWD   (DX), Y4
-	VPSLLD      $0x10, Y4, Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VPMOVZXWD   16(CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPMOVZXWD   16(DX), Y4
-	VPSLLD      $0x10, Y4, Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VPMOVZXWD   (CX), Y1
-	VPSLLD      $0x10, Y1, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VPMOVZXWD   (DX), Y3
-	VPSLLD      $0x10, Y3, Y3
-	VMAXPS      Y0, Y3, Y3
-	VCVTTPS2UQQ Y3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+16, CX
-	ADDQ        $+16, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X1
-	VPSLLD        $0x10, X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VPMOVZXWD     (DX), X3
-	VPSLLD        $0x10, X3, X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VPMOVZXWD     X1, X1
-	VPSLLD        $0x10, X1, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VMOVSS        (DX), X3
-	VPMOVZXWD     X3, X3
-	VPSLLD        $0x10, X3, X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X2, X1
-	VPADDQ       X1, X2, X2
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VPMOVZXWD    X1, X1
-	VPSLLD       $0x10, X1, X1
-	VMAXPS       X0, X1, X1
-	VCVTTPS2UQQ  X1, X1
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VMAXPS       X0, X3, X0
-	VCVTTPS2UQQ  X0, X0
-	VPMULLQ      X0, X1, X0
-	VPADDQ       X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     (DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VMOVUPS     32(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     32(DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VMOVUPS     64(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     64(DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VMOVUPS     96(CX), Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     96(DX), Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     (DX), Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     32(CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     32(DX), Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     (DX), Y3
-	VMAXPS      Y0, Y3, Y3
-	VCVTTPS2UQQ Y3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VMOVUPS       (DX), X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VMOVSD        (DX), X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X1
-	VMAXPS      X0, X1, X1
-	VCVTTPS2UQQ X1, X1
-	VMOVSS      (DX), X3
-	VMAXPS      X0, X3, X0
-	VCVTTPS2UQQ X0, X0
-	VPMULLQ     X0, X1, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VMOVUPS     (DX), Z6
-	VMAXPD      Z0, Z6, Z6
-	VCVTTPD2UQQ Z6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VMOVUPS     64(CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VMOVUPS     64(DX), Z6
-	VMAXPD      Z0, Z6, Z6
-	VCVTTPD2UQQ Z6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VMOVUPS     128(CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VMOVUPS     128(DX), Z6
-	VMAXPD      Z0, Z6, Z6
-	VCVTTPD2UQQ Z6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VMOVUPS     192(CX), Z5
-	VMAXPD      Z0, Z5, Z5
-	VCVTTPD2UQQ Z5, Z5
-	VMOVUPS     192(DX), Z6
-	VMAXPD      Z0, Z6, Z6
-	VCVTTPD2UQQ Z6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Z1
-	VMAXPD      Z0, Z1, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VMOVUPS     (DX), Z4
-	VMAXPD      Z0, Z4, Z4
-	VCVTTPD2UQQ Z4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     64(CX), Z1
-	VMAXPD      Z0, Z1, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VMOVUPS     64(DX), Z4
-	VMAXPD      Z0, Z4, Z4
-	VCVTTPD2UQQ Z4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VMAXPD      Z0, Z1, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VMOVUPS     (DX), Z3
-	VMAXPD      Z0, Z3, Z3
-	VCVTTPD2UQQ Z3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMAXPD        Y0, Y1, Y1
-	VCVTTPD2UQQ   Y1, Y1
-	VMOVUPS       (DX), Y3
-	VMAXPD        Y0, Y3, Y3
-	VCVTTPD2UQQ   Y3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMAXPD        X0, X1, X1
-	VCVTTPD2UQQ   X1, X1
-	VMOVUPS       (DX), X3
-	VMAXPD        X0, X3, X3
-	VCVTTPD2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSD      (CX), X1
-	VMAXPD      X0, X1, X1
-	VCVTTPD2UQQ X1, X1
-	VMOVSD      (DX), X3
-	VMAXPD      X0, X3, X0
-	VCVTTPD2UQQ X0, X0
-	VPMULLQ     X0, X1, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     (DX), Y6
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y7
-	VPERMI2W    Y6, Y6, Y7
-	VCVTPH2PS   X7, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z2, Z2
-	VMOVUPS     32(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     32(DX), Y6
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y7
-	VPERMI2W    Y6, Y6, Y7
-	VCVTPH2PS   X7, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z3, Z3
-	VMOVUPS     64(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     64(DX), Y6
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y7
-	VPERMI2W    Y6, Y6, Y7
-	VCVTPH2PS   X7, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z4, Z4
-	VMOVUPS     96(CX), Y5
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W    Y5, Y5, Y6
-	VCVTPH2PS   X6, Y5
-	VMAXPS      Y0, Y5, Y5
-	VCVTTPS2UQQ Y5, Z5
-	VMOVUPS     96(DX), Y6
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y7
-	VPERMI2W    Y6, Y6, Y7
-	VCVTPH2PS   X7, Y6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VPMULLQ     Z6, Z5, Z5
-	VPADDQ      Z5, Z1, Z1
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W    Y1, Y1, Y4
-	VCVTPH2PS   X4, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     (DX), Y4
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W    Y4, Y4, Y5
-	VCVTPH2PS   X5, Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     32(CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W    Y1, Y1, Y4
-	VCVTPH2PS   X4, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     32(DX), Y4
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W    Y4, Y4, Y5
-	VCVTPH2PS   X5, Y4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Y1
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y3
-	VPERMI2W    Y1, Y1, Y3
-	VCVTPH2PS   X3, Y1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     (DX), Y3
-	VMOVUPS     ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W    Y3, Y3, Y4
-	VCVTPH2PS   X4, Y3
-	VMAXPS      Y0, Y3, Y3
-	VCVTTPS2UQQ Y3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+32, CX
-	ADDQ        $+32, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table2088392330d53565+0(SB), X3
-	VPERMI2W      X1, X1, X3
-	VCVTPH2PS     X3, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, Y1
-	VMOVUPS       (DX), X3
-	VMOVUPS       ·table2088392330d53565+0(SB), X4
-	VPERMI2W      X3, X3, X4
-	VCVTPH2PS     X4, X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X1
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X3
-	VPERMI2W      X1, X1, X3
-	VCVTPH2PS     X3, X1
-	VMAXPS        X0, X1, X1
-	VCVTTPS2UQQ   X1, X1
-	VMOVSD        (DX), X3
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X4
-	VPERMI2W      X3, X3, X4
-	VCVTPH2PS     X4, X3
-	VMAXPS        X0, X3, X3
-	VCVTTPS2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSS      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2W    X1, X1, X3
-	VCVTPH2PS   X3, X1
-	VMAXPS      X0, X1, X1
-	VCVTTPS2UQQ X1, X1
-	VMOVSS      (DX), X3
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X4
-	VPERMI2W    X3, X3, X4
-	VCVTPH2PS   X4, X3
-	VMAXPS      X0, X3, X0
-	VCVTTPS2UQQ X0, X0
-	VPMULLQ     X0, X1, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z5
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VMOVUPS     (DX), Z7
-	VPERMD      Z7, Z5, Z7
-	VMAXPS      Y0, Y7, Y7
-	VCVTTPS2UQQ Y7, Z7
-	VPMULLQ     Z7, Z6, Z6
-	VPADDQ      Z6, Z2, Z2
-	VMOVUPS     64(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VMOVUPS     64(DX), Z7
-	VPERMD      Z7, Z5, Z7
-	VMAXPS      Y0, Y7, Y7
-	VCVTTPS2UQQ Y7, Z7
-	VPMULLQ     Z7, Z6, Z6
-	VPADDQ      Z6, Z3, Z3
-	VMOVUPS     128(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VMOVUPS     128(DX), Z7
-	VPERMD      Z7, Z5, Z7
-	VMAXPS      Y0, Y7, Y7
-	VCVTTPS2UQQ Y7, Z7
-	VPMULLQ     Z7, Z6, Z6
-	VPADDQ      Z6, Z4, Z4
-	VMOVUPS     192(CX), Z6
-	VPERMD      Z6, Z5, Z6
-	VMAXPS      Y0, Y6, Y6
-	VCVTTPS2UQQ Y6, Z6
-	VMOVUPS     192(DX), Z7
-	VPERMD      Z7, Z5, Z7
-	VMAXPS      Y0, Y7, Y7
-	VCVTTPS2UQQ Y7, Z7
-	VPMULLQ     Z7, Z6, Z6
-	VPADDQ      Z6, Z1, Z1
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     (DX), Z4
-	VPERMD      Z4, Z5, Z4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     64(CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     64(DX), Z4
-	VPERMD      Z4, Z5, Z4
-	VMAXPS      Y0, Y4, Y4
-	VCVTTPS2UQQ Y4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VPERMD      Z1, Z5, Z1
-	VMAXPS      Y0, Y1, Y1
-	VCVTTPS2UQQ Y1, Z1
-	VMOVUPS     (DX), Z3
-	VPERMD      Z3, Z5, Z3
-	VMAXPS      Y0, Y3, Y3
-	VCVTTPS2UQQ Y3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+64, CX
-	ADDQ        $+64, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y3
-	VPERMI2D      Y1, Y1, Y3
-	VMAXPS        X0, X3, X1
-	VCVTTPS2UQQ   X1, Y1
-	VMOVUPS       (DX), Y3
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y4
-	VPERMI2D      Y3, Y3, Y4
-	VMAXPS        X0, X4, X3
-	VCVTTPS2UQQ   X3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X3
-	VPERMI2D      X1, X1, X3
-	VMAXPS        X0, X3, X1
-	VCVTTPS2UQQ   X1, X1
-	VMOVUPS       (DX), X3
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X4
-	VPERMI2D      X3, X3, X4
-	VMAXPS        X0, X4, X3
-	VCVTTPS2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVSD      (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2D    X1, X1, X3
-	VMAXPS      X0, X3, X1
-	VCVTTPS2UQQ X1, X1
-	VMOVSD      (DX), X3
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X4
-	VPERMI2D    X3, X3, X4
-	VMAXPS      X0, X4, X0
-	VCVTTPS2UQQ X0, X0
-	VPMULLQ     X0, X1, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotUint64Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotUint64Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·table5760bb3230bd1825+0(SB), Z6
-	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z5
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VMOVAPS Z1, Z2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z1, Z4
-	VMOVAPS Z1, Z1
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS     (CX), Z7
-	VMOVUPS     64(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VMOVUPS     (DX), Z8
-	VMOVUPS     64(DX), Z9
-	VMOVUPS     Z5, Z10
-	VPERMI2Q    Z9, Z8, Z10
-	VMAXPD      Z0, Z10, Z8
-	VCVTTPD2UQQ Z8, Z8
-	VPMULLQ     Z8, Z7, Z7
-	VPADDQ      Z7, Z2, Z2
-	VMOVUPS     128(CX), Z7
-	VMOVUPS     192(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VMOVUPS     128(DX), Z8
-	VMOVUPS     192(DX), Z9
-	VMOVUPS     Z5, Z10
-	VPERMI2Q    Z9, Z8, Z10
-	VMAXPD      Z0, Z10, Z8
-	VCVTTPD2UQQ Z8, Z8
-	VPMULLQ     Z8, Z7, Z7
-	VPADDQ      Z7, Z3, Z3
-	VMOVUPS     256(CX), Z7
-	VMOVUPS     320(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VMOVUPS     256(DX), Z8
-	VMOVUPS     320(DX), Z9
-	VMOVUPS     Z5, Z10
-	VPERMI2Q    Z9, Z8, Z10
-	VMAXPD      Z0, Z10, Z8
-	VCVTTPD2UQQ Z8, Z8
-	VPMULLQ     Z8, Z7, Z7
-	VPADDQ      Z7, Z4, Z4
-	VMOVUPS     384(CX), Z7
-	VMOVUPS     448(CX), Z8
-	VMOVUPS     Z5, Z9
-	VPERMI2Q    Z8, Z7, Z9
-	VMAXPD      Z0, Z9, Z7
-	VCVTTPD2UQQ Z7, Z7
-	VMOVUPS     384(DX), Z8
-	VMOVUPS     448(DX), Z9
-	VMOVUPS     Z5, Z10
-	VPERMI2Q    Z9, Z8, Z10
-	VMAXPD      Z0, Z10, Z8
-	VCVTTPD2UQQ Z8, Z8
-	VPMULLQ     Z8, Z7, Z7
-	VPADDQ      Z7, Z1, Z1
-	ADDQ        $+512, CX
-	ADDQ        $+512, DX
-	SUBQ        $+32, AX
-	CMPQ        AX, $+32
-	JGE         main
-
-main_done:
-	VPADDQ      Z4, Z2, Z2
-	VPADDQ      Z1, Z3, Z3
-	CMPQ        AX, $+16
-	JLT         under16
-	VMOVUPS     (CX), Z1
-	VMOVUPS     64(CX), Z4
-	VMOVUPS     Z5, Z7
-	VPERMI2Q    Z4, Z1, Z7
-	VMAXPD      Z0, Z7, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VMOVUPS     (DX), Z4
-	VMOVUPS     64(DX), Z7
-	VMOVUPS     Z5, Z8
-	VPERMI2Q    Z7, Z4, Z8
-	VMAXPD      Z0, Z8, Z4
-	VCVTTPD2UQQ Z4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	VMOVUPS     128(CX), Z1
-	VMOVUPS     192(CX), Z4
-	VMOVUPS     Z5, Z7
-	VPERMI2Q    Z4, Z1, Z7
-	VMAXPD      Z0, Z7, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VMOVUPS     128(DX), Z4
-	VMOVUPS     192(DX), Z7
-	VMOVUPS     Z5, Z8
-	VPERMI2Q    Z7, Z4, Z8
-	VMAXPD      Z0, Z8, Z4
-	VCVTTPD2UQQ Z4, Z4
-	VPMULLQ     Z4, Z1, Z1
-	VPADDQ      Z1, Z3, Z3
-	ADDQ        $+256, CX
-	ADDQ        $+256, DX
-	SUBQ        $+16, AX
-
-under16:
-	VPADDQ      Z3, Z2, Z2
-	CMPQ        AX, $+8
-	JLT         under8
-	VMOVUPS     (CX), Z1
-	VMOVUPS     64(CX), Z3
-	VMOVUPS     Z5, Z4
-	VPERMI2Q    Z3, Z1, Z4
-	VMAXPD      Z0, Z4, Z1
-	VCVTTPD2UQQ Z1, Z1
-	VMOVUPS     (DX), Z3
-	VMOVUPS     64(DX), Z4
-	VMOVUPS     Z5, Z5
-	VPERMI2Q    Z4, Z3, Z5
-	VMAXPD      Z0, Z5, Z3
-	VCVTTPD2UQQ Z3, Z3
-	VPMULLQ     Z3, Z1, Z1
-	VPADDQ      Z1, Z2, Z2
-	ADDQ        $+128, CX
-	ADDQ        $+128, DX
-	SUBQ        $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Y1, Y2, Y2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z1
-	VPERMQ        Z1, Z6, Z1
-	VMAXPD        Y0, Y1, Y1
-	VCVTTPD2UQQ   Y1, Y1
-	VMOVUPS       (DX), Z3
-	VPERMQ        Z3, Z6, Z3
-	VMAXPD        Y0, Y3, Y3
-	VCVTTPD2UQQ   Y3, Y3
-	VPMULLQ       Y3, Y1, Y1
-	VPADDQ        Y1, Y2, Y2
-	ADDQ          $+64, CX
-	ADDQ          $+64, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VPADDQ        X1, X2, X2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y3
-	VPERMI2Q      Y1, Y1, Y3
-	VMAXPD        X0, X3, X1
-	VCVTTPD2UQQ   X1, X1
-	VMOVUPS       (DX), Y3
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y4
-	VPERMI2Q      Y3, Y3, Y4
-	VMAXPD        X0, X4, X3
-	VCVTTPD2UQQ   X3, X3
-	VPMULLQ       X3, X1, X1
-	VPADDQ        X1, X2, X2
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ     $0x08, X2, X1
-	VPADDQ      X1, X2, X2
-	CMPQ        AX, $+1
-	JLT         under1
-	VMOVUPS     (CX), X1
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X3
-	VPERMI2Q    X1, X1, X3
-	VMAXPD      X0, X3, X1
-	VCVTTPD2UQQ X1, X1
-	VMOVUPS     (DX), X3
-	VMOVUPS     ·table88201fb960ff6465+0(SB), X4
-	VPERMI2Q    X3, X3, X4
-	VMAXPD      X0, X4, X0
-	VCVTTPD2UQQ X0, X0
-	VPMULLQ     X0, X1, X0
-	VPADDQ      X0, X2, X2
-
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPXORQ       X1, X1, X1
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z5
-	VMOVAPS      Z1, Z6
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VMOVSD    (CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VMOVSD    (DX), X8
-	VPCMPUB   $0x04, X0, X8, K1
-	VPBLENDMQ Z2, Z1, K1, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z3, Z3
-	VMOVSD    8(CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VMOVSD    8(DX), X8
-	VPCMPUB   $0x04, X0, X8, K1
-	VPBLENDMQ Z2, Z1, K1, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z4, Z4
-	VMOVSD    16(CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VMOVSD    16(DX), X8
-	VPCMPUB   $0x04, X0, X8, K1
-	VPBLENDMQ Z2, Z1, K1, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z5, Z5
-	VMOVSD    24(CX), X7
-	VPCMPUB   $0x04, X0, X7, K1
-	VPBLENDMQ Z2, Z1, K1, Z7
-	VMOVSD    24(DX), X8
-	VPCMPUB   $0x04, X0, X8, K1
-	VPBLENDMQ Z2, Z1, K1, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z6, Z6
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z6, Z4, Z4
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVSD    (CX), X5
-	VPCMPUB   $0x04, X0, X5, K1
-	VPBLENDMQ Z2, Z1, K1, Z5
-	VMOVSD    (DX), X6
-	VPCMPUB   $0x04, X0, X6, K1
-	VPBLENDMQ Z2, Z1, K1, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VMOVSD    8(CX), X5
-	VPCMPUB   $0x04, X0, X5, K1
-	VPBLENDMQ Z2, Z1, K1, Z5
-	VMOVSD    8(DX), X6
-	VPCMPUB   $0x04, X0, X6, K1
-	VPBLENDMQ Z2, Z1, K1, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z4, Z4
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z4, Z3, Z3
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X4
-	VPCMPUB   $0x04, X0, X4, K1
-	VPBLENDMQ Z2, Z1, K1, Z4
-	VMOVSD    (DX), X5
-	VPCMPUB   $0x04, X0, X5, K1
-	VPBLENDMQ Z2, Z1, K1, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y4
-	VADDPD        Y4, Y3, Y3
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X4
-	VPCMPUB       $0x04, X0, X4, K1
-	VPBLENDMQ     Y2, Y1, K1, Y4
-	VMOVSS        (DX), X5
-	VPCMPUB       $0x04, X0, X5, K1
-	VPBLENDMQ     Y2, Y1, K1, Y5
-	VMULPD        Y5, Y4, Y4
-	VADDPD        Y4, Y3, Y3
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X4
-	VADDPD        X4, X3, X3
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X4
-	VPCMPUB       $0x04, X0, X4, K1
-	VPBLENDMQ     X2, X1, K1, X4
-	VPBROADCASTW  (DX), X5
-	VPCMPUB       $0x04, X0, X5, K1
-	VPBLENDMQ     X2, X1, K1, X5
-	VMULPD        X5, X4, X4
-	VADDPD        X4, X3, X3
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       X4, X3, X3
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X4
-	VPCMPUB      $0x04, X0, X4, K1
-	VPBLENDMQ    X2, X1, K1, X4
-	VPBROADCASTB (DX), X5
-	VPCMPUB      $0x04, X0, X5, K1
-	VPBLENDMQ    X2, X1, K1, X0
-	VMULPD       X0, X4, X0
-	VADDPD       X0, X3, X3
-
-under1:
-	VMOVQ X3, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVSXBD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXBD (DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVSXBD 8(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXBD 8(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVSXBD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXBD 16(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVSXBD 24(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXBD 24(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVSXBD (DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVSXBD 8(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVSXBD 8(DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVSXBD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXBD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VPMOVSXBD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X0
-	VPMOVSXBD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VPBROADCASTW  (DX), X2
-	VPMOVSXBD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVSXBD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VPBROADCASTB (DX), X2
-	VPMOVSXBD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVSXWD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXWD (DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVSXWD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXWD 16(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVSXWD 32(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXWD 32(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVSXWD 48(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVSXWD 48(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVSXWD (DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVSXWD 16(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVSXWD 16(DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVSXWD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXWD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VPMOVSXWD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VPMOVSXWD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VMOVSS        (DX), X2
-	VPMOVSXWD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVSXWD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVSXWD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTDQ2PD (CX), Z4
-	VCVTDQ2PD (DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VCVTDQ2PD 32(CX), Z4
-	VCVTDQ2PD 32(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VCVTDQ2PD 64(CX), Z4
-	VCVTDQ2PD 64(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VCVTDQ2PD 96(CX), Z4
-	VCVTDQ2PD 96(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VCVTDQ2PD (CX), Z0
-	VCVTDQ2PD (DX), Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VCVTDQ2PD 32(CX), Z0
-	VCVTDQ2PD 32(DX), Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTDQ2PD (CX), Z0
-	VCVTDQ2PD (DX), Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTDQ2PD     (CX), Y0
-	VCVTDQ2PD     (DX), Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTDQ2PD     (CX), X0
-	VCVTDQ2PD     (DX), X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VADDPD    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
-	VCVTDQ2PD X0, X0
-	VMOVSS    (DX), X2
-	VCVTDQ2PD X2, X2
-	VMULPD    X2, X0, X0
-	VADDPD    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Int64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Int64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTQQ2PD (CX), Z4
-	VCVTQQ2PD (DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VCVTQQ2PD 64(CX), Z4
-	VCVTQQ2PD 64(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VCVTQQ2PD 128(CX), Z4
-	VCVTQQ2PD 128(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VCVTQQ2PD 192(CX), Z4
-	VCVTQQ2PD 192(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VCVTQQ2PD (CX), Z0
-	VCVTQQ2PD (DX), Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VCVTQQ2PD 64(CX), Z0
-	VCVTQQ2PD 64(DX), Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTQQ2PD (CX), Z0
-	VCVTQQ2PD (DX), Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTQQ2PD     (CX), Y0
-	VCVTQQ2PD     (DX), Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTQQ2PD     (CX), X0
-	VCVTQQ2PD     (DX), X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VADDPD    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSD    (CX), X0
-	VCVTQQ2PD X0, X0
-	VMOVSD    (DX), X2
-	VCVTQQ2PD X2, X2
-	VMULPD    X2, X0, X0
-	VADDPD    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Uint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXBD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXBD (DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVZXBD 8(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXBD 8(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVZXBD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXBD 16(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVZXBD 24(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXBD 24(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVZXBD (DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVZXBD 8(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVZXBD 8(DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXBD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVZXBD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXBD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VPMOVZXBD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X0
-	VPMOVZXBD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VPBROADCASTW  (DX), X2
-	VPMOVZXBD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVZXBD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VPBROADCASTB (DX), X2
-	VPMOVZXBD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Uint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Uint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXWD (CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXWD (DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVZXWD 16(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXWD 16(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVZXWD 32(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXWD 32(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVZXWD 48(CX), Y4
-	VCVTDQ2PD Y4, Z4
-	VPMOVZXWD 48(DX), Y5
-	VCVTDQ2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVZXWD (DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVZXWD 16(CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVZXWD 16(DX), Y3
-	VCVTDQ2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXWD (CX), Y0
-	VCVTDQ2PD Y0, Z0
-	VPMOVZXWD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X0
-	VCVTDQ2PD     X0, Y0
-	VPMOVZXWD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VPMOVZXWD     X0, X0
-	VCVTDQ2PD     X0, X0
-	VMOVSS        (DX), X2
-	VPMOVZXWD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVZXWD    X0, X0
-	VCVTDQ2PD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVZXWD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Uint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Uint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTUDQ2PD (CX), Z4
-	VCVTUDQ2PD (DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z1, Z1
-	VCVTUDQ2PD 32(CX), Z4
-	VCVTUDQ2PD 32(DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z2, Z2
-	VCVTUDQ2PD 64(CX), Z4
-	VCVTUDQ2PD 64(DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z3, Z3
-	VCVTUDQ2PD 96(CX), Z4
-	VCVTUDQ2PD 96(DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z0, Z0
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VADDPD     Z3, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	CMPQ       AX, $+16
-	JLT        under16
-	VCVTUDQ2PD (CX), Z0
-	VCVTUDQ2PD (DX), Z3
-	VMULPD     Z3, Z0, Z0
-	VADDPD     Z0, Z1, Z1
-	VCVTUDQ2PD 32(CX), Z0
-	VCVTUDQ2PD 32(DX), Z3
-	VMULPD     Z3, Z0, Z0
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+16, AX
-
-under16:
-	VADDPD     Z2, Z1, Z1
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUDQ2PD (CX), Z0
-	VCVTUDQ2PD (DX), Z2
-	VMULPD     Z2, Z0, Z0
-	VADDPD     Z0, Z1, Z1
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUDQ2PD    (CX), Y0
-	VCVTUDQ2PD    (DX), Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUDQ2PD    (CX), X0
-	VCVTUDQ2PD    (DX), X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X1, X0
-	VADDPD     X0, X1, X1
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X0
-	VCVTUDQ2PD X0, X0
-	VMOVSS     (DX), X2
-	VCVTUDQ2PD X2, X2
-	VMULPD     X2, X0, X0
-	VADDPD     X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Uint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Uint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTUQQ2PD (CX), Z4
-	VCVTUQQ2PD (DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z1, Z1
-	VCVTUQQ2PD 64(CX), Z4
-	VCVTUQQ2PD 64(DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z2, Z2
-	VCVTUQQ2PD 128(CX), Z4
-	VCVTUQQ2PD 128(DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z3, Z3
-	VCVTUQQ2PD 192(CX), Z4
-	VCVTUQQ2PD 192(DX), Z5
-	VMULPD     Z5, Z4, Z4
-	VADDPD     Z4, Z0, Z0
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+32, AX
-	CMPQ       AX, $+32
-	JGE        main
-
-main_done:
-	VADDPD     Z3, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	CMPQ       AX, $+16
-	JLT        under16
-	VCVTUQQ2PD (CX), Z0
-	VCVTUQQ2PD (DX), Z3
-	VMULPD     Z3, Z0, Z0
-	VADDPD     Z0, Z1, Z1
-	VCVTUQQ2PD 64(CX), Z0
-	VCVTUQQ2PD 64(DX), Z3
-	VMULPD     Z3, Z0, Z0
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+16, AX
-
-under16:
-	VADDPD     Z2, Z1, Z1
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUQQ2PD (CX), Z0
-	VCVTUQQ2PD (DX), Z2
-	VMULPD     Z2, Z0, Z0
-	VADDPD     Z0, Z1, Z1
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUQQ2PD    (CX), Y0
-	VCVTUQQ2PD    (DX), Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUQQ2PD    (CX), X0
-	VCVTUQQ2PD    (DX), X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X1, X0
-	VADDPD     X0, X1, X1
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X0
-	VCVTUQQ2PD X0, X0
-	VMOVSD     (DX), X2
-	VCVTUQQ2PD X2, X2
-	VMULPD     X2, X0, X0
-	VADDPD     X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+32
-	JLT          main_done
-
-main:
-	VPMOVSXBW (CX), X7
-	VPSLLW    $0x07, X7, X7
-	VPANDQ    X0, X7, X8
-	VPCMPUW   $0x00, X0, X8, K1
-	VPANDNQ   X7, X1, X8
-	VPORQ     X1, X7, X7
-	VPBLENDMW X7, X8, K1, X7
-	VCVTPH2PS X7, Y7
-	VMULPS    Y2, Y7, Y7
-	VCVTPS2PD Y7, Z7
-	VPMOVSXBW (DX), X8
-	VPSLLW    $0x07, X8, X8
-	VPANDQ    X0, X8, X9
-	VPCMPUW   $0x00, X0, X9, K1
-	VPANDNQ   X8, X1, X9
-	VPORQ     X1, X8, X8
-	VPBLENDMW X8, X9, K1, X8
-	VCVTPH2PS X8, Y8
-	VMULPS    Y2, Y8, Y8
-	VCVTPS2PD Y8, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z4, Z4
-	VPMOVSXBW 8(CX), X7
-	VPSLLW    $0x07, X7, X7
-	VPANDQ    X0, X7, X8
-	VPCMPUW   $0x00, X0, X8, K1
-	VPANDNQ   X7, X1, X8
-	VPORQ     X1, X7, X7
-	VPBLENDMW X7, X8, K1, X7
-	VCVTPH2PS X7, Y7
-	VMULPS    Y2, Y7, Y7
-	VCVTPS2PD Y7, Z7
-	VPMOVSXBW 8(DX), X8
-	VPSLLW    $0x07, X8, X8
-	VPANDQ    X0, X8, X9
-	VPCMPUW   $0x00, X0, X9, K1
-	VPANDNQ   X8, X1, X9
-	VPORQ     X1, X8, X8
-	VPBLENDMW X8, X9, K1, X8
-	VCVTPH2PS X8, Y8
-	VMULPS    Y2, Y8, Y8
-	VCVTPS2PD Y8, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z5, Z5
-	VPMOVSXBW 16(CX), X7
-	VPSLLW    $0x07, X7, X7
-	VPANDQ    X0, X7, X8
-	VPCMPUW   $0x00, X0, X8, K1
-	VPANDNQ   X7, X1, X8
-	VPORQ     X1, X7, X7
-	VPBLENDMW X7, X8, K1, X7
-	VCVTPH2PS X7, Y7
-	VMULPS    Y2, Y7, Y7
-	VCVTPS2PD Y7, Z7
-	VPMOVSXBW 16(DX), X8
-	VPSLLW    $0x07, X8, X8
-	VPANDQ    X0, X8, X9
-	VPCMPUW   $0x00, X0, X9, K1
-	VPANDNQ   X8, X1, X9
-	VPORQ     X1, X8, X8
-	VPBLENDMW X8, X9, K1, X8
-	VCVTPH2PS X8, Y8
-	VMULPS    Y2, Y8, Y8
-	VCVTPS2PD Y8, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z6, Z6
-	VPMOVSXBW 24(CX), X7
-	VPSLLW    $0x07, X7, X7
-	VPANDQ    X0, X7, X8
-	VPCMPUW   $0x00, X0, X8, K1
-	VPANDNQ   X7, X1, X8
-	VPORQ     X1, X7, X7
-	VPBLENDMW X7, X8, K1, X7
-	VCVTPH2PS X7, Y7
-	VMULPS    Y2, Y7, Y7
-	VCVTPS2PD Y7, Z7
-	VPMOVSXBW 24(DX), X8
-	VPSLLW    $0x07, X8, X8
-	VPANDQ    X0, X8, X9
-	VPCMPUW   $0x00, X0, X9, K1
-	VPANDNQ   X8, X1, X9
-	VPORQ     X1, X8, X8
-	VPBLENDMW X8, X9, K1, X8
-	VCVTPH2PS X8, Y8
-	VMULPS    Y2, Y8, Y8
-	VCVTPS2PD Y8, Z8
-	VMULPD    Z8, Z7, Z7
-	VADDPD    Z7, Z3, Z3
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z6, Z4, Z4
-	VADDPD    Z3, Z5, Z5
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVSXBW (CX), X3
-	VPSLLW    $0x07, X3, X3
-	VPANDQ    X0, X3, X6
-	VPCMPUW   $0x00, X0, X6, K1
-	VPANDNQ   X3, X1, X6
-	VPORQ     X1, X3, X3
-	VPBLENDMW X3, X6, K1, X3
-	VCVTPH2PS X3, Y3
-	VMULPS    Y2, Y3, Y3
-	VCVTPS2PD Y3, Z3
-	VPMOVSXBW (DX), X6
-	VPSLLW    $0x07, X6, X6
-	VPANDQ    X0, X6, X7
-	VPCMPUW   $0x00, X0, X7, K1
-	VPANDNQ   X6, X1, X7
-	VPORQ     X1, X6, X6
-	VPBLENDMW X6, X7, K1, X6
-	VCVTPH2PS X6, Y6
-	VMULPS    Y2, Y6, Y6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z3, Z3
-	VADDPD    Z3, Z4, Z4
-	VPMOVSXBW 8(CX), X3
-	VPSLLW    $0x07, X3, X3
-	VPANDQ    X0, X3, X6
-	VPCMPUW   $0x00, X0, X6, K1
-	VPANDNQ   X3, X1, X6
-	VPORQ     X1, X3, X3
-	VPBLENDMW X3, X6, K1, X3
-	VCVTPH2PS X3, Y3
-	VMULPS    Y2, Y3, Y3
-	VCVTPS2PD Y3, Z3
-	VPMOVSXBW 8(DX), X6
-	VPSLLW    $0x07, X6, X6
-	VPANDQ    X0, X6, X7
-	VPCMPUW   $0x00, X0, X7, K1
-	VPANDNQ   X6, X1, X7
-	VPORQ     X1, X6, X6
-	VPBLENDMW X6, X7, K1, X6
-	VCVTPH2PS X6, Y6
-	VMULPS    Y2, Y6, Y6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z3, Z3
-	VADDPD    Z3, Z5, Z5
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z5, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXBW (CX), X3
-	VPSLLW    $0x07, X3, X3
-	VPANDQ    X0, X3, X5
-	VPCMPUW   $0x00, X0, X5, K1
-	VPANDNQ   X3, X1, X5
-	VPORQ     X1, X3, X3
-	VPBLENDMW X3, X5, K1, X3
-	VCVTPH2PS X3, Y3
-	VMULPS    Y2, Y3, Y3
-	VCVTPS2PD Y3, Z3
-	VPMOVSXBW (DX), X5
-	VPSLLW    $0x07, X5, X5
-	VPANDQ    X0, X5, X6
-	VPCMPUW   $0x00, X0, X6, K1
-	VPANDNQ   X5, X1, X6
-	VPORQ     X1, X5, X5
-	VPBLENDMW X5, X6, K1, X5
-	VCVTPH2PS X5, Y5
-	VMULPS    Y2, Y5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z3, Z3
-	VADDPD    Z3, Z4, Z4
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y3
-	VADDPD        Y3, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X3
-	VPMOVSXBW     X3, X3
-	VPSLLW        $0x07, X3, X3
-	VPANDQ        X0, X3, X5
-	VPCMPUW       $0x00, X0, X5, K1
-	VPANDNQ       X3, X1, X5
-	VPORQ         X1, X3, X3
-	VPBLENDMW     X3, X5, K1, X3
-	VCVTPH2PS     X3, X3
-	VMULPS        X2, X3, X3
-	VCVTPS2PD     X3, Y3
-	VMOVSS        (DX), X5
-	VPMOVSXBW     X5, X5
-	VPSLLW        $0x07, X5, X5
-	VPANDQ        X0, X5, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X5, X1, X6
-	VPORQ         X1, X5, X5
-	VPBLENDMW     X5, X6, K1, X5
-	VCVTPH2PS     X5, X5
-	VMULPS        X2, X5, X5
-	VCVTPS2PD     X5, Y5
-	VMULPD        Y5, Y3, Y3
-	VADDPD        Y3, Y4, Y4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X3
-	VADDPD        X3, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X3
-	VPMOVSXBW     X3, X3
-	VPSLLW        $0x07, X3, X3
-	VPANDQ        X0, X3, X5
-	VPCMPUW       $0x00, X0, X5, K1
-	VPANDNQ       X3, X1, X5
-	VPORQ         X1, X3, X3
-	VPBLENDMW     X3, X5, K1, X3
-	VCVTPH2PS     X3, X3
-	VMULPS        X2, X3, X3
-	VCVTPS2PD     X3, X3
-	VPBROADCASTW  (DX), X5
-	VPMOVSXBW     X5, X5
-	VPSLLW        $0x07, X5, X5
-	VPANDQ        X0, X5, X6
-	VPCMPUW       $0x00, X0, X6, K1
-	VPANDNQ       X5, X1, X6
-	VPORQ         X1, X5, X5
-	VPBLENDMW     X5, X6, K1, X5
-	VCVTPH2PS     X5, X5
-	VMULPS        X2, X5, X5
-	VCVTPS2PD     X5, X5
-	VMULPD        X5, X3, X3
-	VADDPD        X3, X4, X4
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X3
-	VADDPD       X3, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X3
-	VPMOVSXBW    X3, X3
-	VPSLLW       $0x07, X3, X3
-	VPANDQ       X0, X3, X5
-	VPCMPUW      $0x00, X0, X5, K1
-	VPANDNQ      X3, X1, X5
-	VPORQ        X1, X3, X3
-	VPBLENDMW    X3, X5, K1, X3
-	VCVTPH2PS    X3, X3
-	VMULPS       X2, X3, X3
-	VCVTPS2PD    X3, X3
-	VPBROADCASTB (DX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPANDQ       X0, X5, X6
-	VPCMPUW      $0x00, X0, X6, K1
-	VPANDNQ      X5, X1, X0
-	VPORQ        X1, X5, X1
-	VPBLENDMW    X1, X0, K1, X0
-	VCVTPH2PS    X0, X0
-	VMULPS       X2, X0, X0
-	VCVTPS2PD    X0, X0
-	VMULPD       X0, X3, X0
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X4, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXBW (CX), X4
-	VPSLLW    $0x08, X4, X4
-	VCVTPH2PS X4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXBW (DX), X5
-	VPSLLW    $0x08, X5, X5
-	VCVTPH2PS X5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVZXBW 8(CX), X4
-	VPSLLW    $0x08, X4, X4
-	VCVTPH2PS X4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXBW 8(DX), X5
-	VPSLLW    $0x08, X5, X5
-	VCVTPH2PS X5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVZXBW 16(CX), X4
-	VPSLLW    $0x08, X4, X4
-	VCVTPH2PS X4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXBW 16(DX), X5
-	VPSLLW    $0x08, X5, X5
-	VCVTPH2PS X5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVZXBW 24(CX), X4
-	VPSLLW    $0x08, X4, X4
-	VCVTPH2PS X4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXBW 24(DX), X5
-	VPSLLW    $0x08, X5, X5
-	VCVTPH2PS X5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXBW (CX), X0
-	VPSLLW    $0x08, X0, X0
-	VCVTPH2PS X0, Y0
-	VCVTPS2PD Y0, Z0
-	VPMOVZXBW (DX), X3
-	VPSLLW    $0x08, X3, X3
-	VCVTPH2PS X3, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVZXBW 8(CX), X0
-	VPSLLW    $0x08, X0, X0
-	VCVTPH2PS X0, Y0
-	VCVTPS2PD Y0, Z0
-	VPMOVZXBW 8(DX), X3
-	VPSLLW    $0x08, X3, X3
-	VCVTPH2PS X3, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXBW (CX), X0
-	VPSLLW    $0x08, X0, X0
-	VCVTPH2PS X0, Y0
-	VCVTPS2PD Y0, Z0
-	VPMOVZXBW (DX), X2
-	VPSLLW    $0x08, X2, X2
-	VCVTPH2PS X2, Y2
-	VCVTPS2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X0
-	VPMOVZXBW     X0, X0
-	VPSLLW        $0x08, X0, X0
-	VCVTPH2PS     X0, X0
-	VCVTPS2PD     X0, Y0
-	VMOVSS        (DX), X2
-	VPMOVZXBW     X2, X2
-	VPSLLW        $0x08, X2, X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X0
-	VPMOVZXBW     X0, X0
-	VPSLLW        $0x08, X0, X0
-	VCVTPH2PS     X0, X0
-	VCVTPS2PD     X0, X0
-	VPBROADCASTW  (DX), X2
-	VPMOVZXBW     X2, X2
-	VPSLLW        $0x08, X2, X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMOVZXBW    X0, X0
-	VPSLLW       $0x08, X0, X0
-	VCVTPH2PS    X0, X0
-	VCVTPS2PD    X0, X0
-	VPBROADCASTB (DX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, X2
-	VMULPD       X2, X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTPH2PS (CX), Y4
-	VCVTPS2PD Y4, Z4
-	VCVTPH2PS (DX), Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VCVTPH2PS 16(CX), Y4
-	VCVTPS2PD Y4, Z4
-	VCVTPH2PS 16(DX), Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VCVTPH2PS 32(CX), Y4
-	VCVTPS2PD Y4, Z4
-	VCVTPH2PS 32(DX), Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VCVTPH2PS 48(CX), Y4
-	VCVTPS2PD Y4, Z4
-	VCVTPH2PS 48(DX), Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VCVTPH2PS (CX), Y0
-	VCVTPS2PD Y0, Z0
-	VCVTPH2PS (DX), Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VCVTPH2PS 16(CX), Y0
-	VCVTPS2PD Y0, Z0
-	VCVTPH2PS 16(DX), Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTPH2PS (CX), Y0
-	VCVTPS2PD Y0, Z0
-	VCVTPH2PS (DX), Y2
-	VCVTPS2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X0
-	VCVTPS2PD     X0, Y0
-	VCVTPH2PS     (DX), X2
-	VCVTPS2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VCVTPH2PS     X0, X0
-	VCVTPS2PD     X0, X0
-	VMOVSS        (DX), X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VCVTPH2PS    X0, X0
-	VCVTPS2PD    X0, X0
-	VPBROADCASTW (DX), X2
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, X2
-	VMULPD       X2, X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VPMOVZXWD (CX), Y4
-	VPSLLD    $0x10, Y4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXWD (DX), Y5
-	VPSLLD    $0x10, Y5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VPMOVZXWD 16(CX), Y4
-	VPSLLD    $0x10, Y4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXWD 16(DX), Y5
-	VPSLLD    $0x10, Y5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VPMOVZXWD 32(CX), Y4
-	VPSLLD    $0x10, Y4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXWD 32(DX), Y5
-	VPSLLD    $0x10, Y5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VPMOVZXWD 48(CX), Y4
-	VPSLLD    $0x10, Y4, Y4
-	VCVTPS2PD Y4, Z4
-	VPMOVZXWD 48(DX), Y5
-	VPSLLD    $0x10, Y5, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VPMOVZXWD (CX), Y0
-	VPSLLD    $0x10, Y0, Y0
-	VCVTPS2PD Y0, Z0
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VPMOVZXWD 16(CX), Y0
-	VPSLLD    $0x10, Y0, Y0
-	VCVTPS2PD Y0, Z0
-	VPMOVZXWD 16(DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXWD (CX), Y0
-	VPSLLD    $0x10, Y0, Y0
-	VCVTPS2PD Y0, Z0
-	VPMOVZXWD (DX), Y2
-	VPSLLD    $0x10, Y2, Y2
-	VCVTPS2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X0
-	VPSLLD        $0x10, X0, X0
-	VCVTPS2PD     X0, Y0
-	VPMOVZXWD     (DX), X2
-	VPSLLD        $0x10, X2, X2
-	VCVTPS2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X0
-	VPMOVZXWD     X0, X0
-	VPSLLD        $0x10, X0, X0
-	VCVTPS2PD     X0, X0
-	VMOVSS        (DX), X2
-	VPMOVZXWD     X2, X2
-	VPSLLD        $0x10, X2, X2
-	VCVTPS2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X1, X0
-	VADDPD       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMOVZXWD    X0, X0
-	VPSLLD       $0x10, X0, X0
-	VCVTPS2PD    X0, X0
-	VPBROADCASTW (DX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCVTPS2PD    X2, X2
-	VMULPD       X2, X0, X0
-	VADDPD       X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VCVTPS2PD (CX), Z4
-	VCVTPS2PD (DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VCVTPS2PD 32(CX), Z4
-	VCVTPS2PD 32(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VCVTPS2PD 64(CX), Z4
-	VCVTPS2PD 64(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VCVTPS2PD 96(CX), Z4
-	VCVTPS2PD 96(DX), Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VCVTPS2PD (CX), Z0
-	VCVTPS2PD (DX), Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VCVTPS2PD 32(CX), Z0
-	VCVTPS2PD 32(DX), Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTPS2PD (CX), Z0
-	VCVTPS2PD (DX), Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPS2PD     (CX), Y0
-	VCVTPS2PD     (DX), Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTPS2PD     (CX), X0
-	VCVTPS2PD     (DX), X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VADDPD    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
-	VCVTPS2PD X0, X0
-	VMOVSS    (DX), X2
-	VCVTPS2PD X2, X2
-	VMULPD    X2, X0, X0
-	VADDPD    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS (CX), Z4
-	VMULPD  (DX), Z4, Z4
-	VADDPD  Z4, Z1, Z1
-	VMOVUPS 64(CX), Z4
-	VMULPD  64(DX), Z4, Z4
-	VADDPD  Z4, Z2, Z2
-	VMOVUPS 128(CX), Z4
-	VMULPD  128(DX), Z4, Z4
-	VADDPD  Z4, Z3, Z3
-	VMOVUPS 192(CX), Z4
-	VMULPD  192(DX), Z4, Z4
-	VADDPD  Z4, Z0, Z0
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
-
-main_done:
-	VADDPD  Z3, Z1, Z1
-	VADDPD  Z0, Z2, Z2
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (CX), Z0
-	VMULPD  (DX), Z0, Z0
-	VADDPD  Z0, Z1, Z1
-	VMOVUPS 64(CX), Z0
-	VMULPD  64(DX), Z0, Z0
-	VADDPD  Z0, Z2, Z2
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-
-under16:
-	VADDPD  Z2, Z1, Z1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (CX), Z0
-	VMULPD  (DX), Z0, Z0
-	VADDPD  Z0, Z1, Z1
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y0
-	VMULPD        (DX), Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X0
-	VMULPD        (DX), X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VADDPD  X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VMOVSD  (DX), X2
-	VMULPD  X2, X0, X0
-	VADDPD  X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS   (CX), Y4
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W  Y4, Y4, Y5
-	VCVTPH2PS X5, Y4
-	VCVTPS2PD Y4, Z4
-	VMOVUPS   (DX), Y5
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W  Y5, Y5, Y6
-	VCVTPH2PS X6, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z1, Z1
-	VMOVUPS   32(CX), Y4
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W  Y4, Y4, Y5
-	VCVTPH2PS X5, Y4
-	VCVTPS2PD Y4, Z4
-	VMOVUPS   32(DX), Y5
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W  Y5, Y5, Y6
-	VCVTPH2PS X6, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z2, Z2
-	VMOVUPS   64(CX), Y4
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W  Y4, Y4, Y5
-	VCVTPH2PS X5, Y4
-	VCVTPS2PD Y4, Z4
-	VMOVUPS   64(DX), Y5
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W  Y5, Y5, Y6
-	VCVTPH2PS X6, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z3, Z3
-	VMOVUPS   96(CX), Y4
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y5
-	VPERMI2W  Y4, Y4, Y5
-	VCVTPH2PS X5, Y4
-	VCVTPS2PD Y4, Z4
-	VMOVUPS   96(DX), Y5
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W  Y5, Y5, Y6
-	VCVTPH2PS X6, Y5
-	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z4, Z4
-	VADDPD    Z4, Z0, Z0
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (CX), Y0
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y3
-	VPERMI2W  Y0, Y0, Y3
-	VCVTPH2PS X3, Y0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   (DX), Y3
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W  Y3, Y3, Y4
-	VCVTPH2PS X4, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VMOVUPS   32(CX), Y0
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y3
-	VPERMI2W  Y0, Y0, Y3
-	VCVTPH2PS X3, Y0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   32(DX), Y3
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y4
-	VPERMI2W  Y3, Y3, Y4
-	VCVTPH2PS X4, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (CX), Y0
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y2
-	VPERMI2W  Y0, Y0, Y2
-	VCVTPH2PS X2, Y0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   (DX), Y2
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y3
-	VPERMI2W  Y2, Y2, Y3
-	VCVTPH2PS X3, Y2
-	VCVTPS2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X0
-	VMOVUPS       ·table2088392330d53565+0(SB), X2
-	VPERMI2W      X0, X0, X2
-	VCVTPH2PS     X2, X0
-	VCVTPS2PD     X0, Y0
-	VMOVUPS       (DX), X2
-	VMOVUPS       ·table2088392330d53565+0(SB), X3
-	VPERMI2W      X2, X2, X3
-	VCVTPH2PS     X3, X2
-	VCVTPS2PD     X2, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X0
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X2
-	VPERMI2W      X0, X0, X2
-	VCVTPH2PS     X2, X0
-	VCVTPS2PD     X0, X0
-	VMOVSD        (DX), X2
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X3
-	VPERMI2W      X2, X2, X3
-	VCVTPH2PS     X3, X2
-	VCVTPS2PD     X2, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VADDPD    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X0
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X2
-	VPERMI2W  X0, X0, X2
-	VCVTPH2PS X2, X0
-	VCVTPS2PD X0, X0
-	VMOVSS    (DX), X2
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X3
-	VPERMI2W  X2, X2, X3
-	VCVTPH2PS X3, X2
-	VCVTPS2PD X2, X2
-	VMULPD    X2, X0, X0
-	VADDPD    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z4
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS   (CX), Z5
-	VPERMD    Z5, Z4, Z5
-	VCVTPS2PD Y5, Z5
-	VMOVUPS   (DX), Z6
-	VPERMD    Z6, Z4, Z6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z1, Z1
-	VMOVUPS   64(CX), Z5
-	VPERMD    Z5, Z4, Z5
-	VCVTPS2PD Y5, Z5
-	VMOVUPS   64(DX), Z6
-	VPERMD    Z6, Z4, Z6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z2, Z2
-	VMOVUPS   128(CX), Z5
-	VPERMD    Z5, Z4, Z5
-	VCVTPS2PD Y5, Z5
-	VMOVUPS   128(DX), Z6
-	VPERMD    Z6, Z4, Z6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VMOVUPS   192(CX), Z5
-	VPERMD    Z5, Z4, Z5
-	VCVTPS2PD Y5, Z5
-	VMOVUPS   192(DX), Z6
-	VPERMD    Z6, Z4, Z6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z0, Z0
-	ADDQ      $+256, CX
-	ADDQ      $+256, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
-
-main_done:
-	VADDPD    Z3, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	CMPQ      AX, $+16
-	JLT       under16
-	VMOVUPS   (CX), Z0
-	VPERMD    Z0, Z4, Z0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   (DX), Z3
-	VPERMD    Z3, Z4, Z3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	VMOVUPS   64(CX), Z0
-	VPERMD    Z0, Z4, Z0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   64(DX), Z3
-	VPERMD    Z3, Z4, Z3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z0, Z0
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-
-under16:
-	VADDPD    Z2, Z1, Z1
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (CX), Z0
-	VPERMD    Z0, Z4, Z0
-	VCVTPS2PD Y0, Z0
-	VMOVUPS   (DX), Z2
-	VPERMD    Z2, Z4, Z2
-	VCVTPS2PD Y2, Z2
-	VMULPD    Z2, Z0, Z0
-	VADDPD    Z0, Z1, Z1
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y0
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y2
-	VPERMI2D      Y0, Y0, Y2
-	VCVTPS2PD     X2, Y0
-	VMOVUPS       (DX), Y2
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y3
-	VPERMI2D      Y2, Y2, Y3
-	VCVTPS2PD     X3, Y2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X0
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X2
-	VPERMI2D      X0, X0, X2
-	VCVTPS2PD     X2, X0
-	VMOVUPS       (DX), X2
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X3
-	VPERMI2D      X2, X2, X3
-	VCVTPS2PD     X3, X2
-	VMULPD        X2, X0, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X1, X0
-	VADDPD    X0, X1, X1
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSD    (CX), X0
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X2
-	VPERMI2D  X0, X0, X2
-	VCVTPS2PD X2, X0
-	VMOVSD    (DX), X2
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X3
-	VPERMI2D  X2, X2, X3
-	VCVTPS2PD X3, X2
-	VMULPD    X2, X0, X0
-	VADDPD    X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotFloat64Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotFloat64Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·table5760bb3230bd1825+0(SB), Z5
-	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z4
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
-
-main:
-	VMOVUPS  (CX), Z6
-	VMOVUPS  64(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VMOVUPS  (DX), Z6
-	VMOVUPS  64(DX), Z7
-	VMOVUPS  Z4, Z9
-	VPERMI2Q Z7, Z6, Z9
-	VMULPD   Z9, Z8, Z6
-	VADDPD   Z6, Z1, Z1
-	VMOVUPS  128(CX), Z6
-	VMOVUPS  192(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VMOVUPS  128(DX), Z6
-	VMOVUPS  192(DX), Z7
-	VMOVUPS  Z4, Z9
-	VPERMI2Q Z7, Z6, Z9
-	VMULPD   Z9, Z8, Z6
-	VADDPD   Z6, Z2, Z2
-	VMOVUPS  256(CX), Z6
-	VMOVUPS  320(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VMOVUPS  256(DX), Z6
-	VMOVUPS  320(DX), Z7
-	VMOVUPS  Z4, Z9
-	VPERMI2Q Z7, Z6, Z9
-	VMULPD   Z9, Z8, Z6
-	VADDPD   Z6, Z3, Z3
-	VMOVUPS  384(CX), Z6
-	VMOVUPS  448(CX), Z7
-	VMOVUPS  Z4, Z8
-	VPERMI2Q Z7, Z6, Z8
-	VMOVUPS  384(DX), Z6
-	VMOVUPS  448(DX), Z7
-	VMOVUPS  Z4, Z9
-	VPERMI2Q Z7, Z6, Z9
-	VMULPD   Z9, Z8, Z6
-	VADDPD   Z6, Z0, Z0
-	ADDQ     $+512, CX
-	ADDQ     $+512, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
-
-main_done:
-	VADDPD   Z3, Z1, Z1
-	VADDPD   Z0, Z2, Z2
-	CMPQ     AX, $+16
-	JLT      under16
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z3
-	VMOVUPS  Z4, Z6
-	VPERMI2Q Z3, Z0, Z6
-	VMOVUPS  (DX), Z0
-	VMOVUPS  64(DX), Z3
-	VMOVUPS  Z4, Z7
-	VPERMI2Q Z3, Z0, Z7
-	VMULPD   Z7, Z6, Z0
-	VADDPD   Z0, Z1, Z1
-	VMOVUPS  128(CX), Z0
-	VMOVUPS  192(CX), Z3
-	VMOVUPS  Z4, Z6
-	VPERMI2Q Z3, Z0, Z6
-	VMOVUPS  128(DX), Z0
-	VMOVUPS  192(DX), Z3
-	VMOVUPS  Z4, Z7
-	VPERMI2Q Z3, Z0, Z7
-	VMULPD   Z7, Z6, Z0
-	VADDPD   Z0, Z2, Z2
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+16, AX
-
-under16:
-	VADDPD   Z2, Z1, Z1
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  Z4, Z3
-	VPERMI2Q Z2, Z0, Z3
-	VMOVUPS  (DX), Z0
-	VMOVUPS  64(DX), Z2
-	VMOVUPS  Z4, Z4
-	VPERMI2Q Z2, Z0, Z4
-	VMULPD   Z4, Z3, Z0
-	VADDPD   Z0, Z1, Z1
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z0
-	VPERMQ        Z0, Z5, Z0
-	VMOVUPS       (DX), Z2
-	VPERMQ        Z2, Z5, Z2
-	VMULPD        Y2, Y0, Y0
-	VADDPD        Y0, Y1, Y1
-	ADDQ          $+64, CX
-	ADDQ          $+64, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VADDPD        X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y0
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y2
-	VPERMI2Q      Y0, Y0, Y2
-	VMOVUPS       (DX), Y0
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y3
-	VPERMI2Q      Y0, Y0, Y3
-	VMULPD        X3, X2, X0
-	VADDPD        X0, X1, X1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ  $0x08, X1, X0
-	VADDPD   X0, X1, X1
-	CMPQ     AX, $+1
-	JLT      under1
-	VMOVUPS  (CX), X0
-	VMOVUPS  ·table88201fb960ff6465+0(SB), X2
-	VPERMI2Q X0, X0, X2
-	VMOVUPS  (DX), X0
-	VMOVUPS  ·table88201fb960ff6465+0(SB), X3
-	VPERMI2Q X0, X0, X3
-	VMULPD   X3, X2, X0
-	VADDPD   X0, X1, X1
-
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128BoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128BoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPXORQ       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VMULPD       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits3ff0000000000000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VMOVAPS      Z2, Z5
-	VMOVAPS      Z2, Z6
-	VMOVAPS      Z2, Z7
-	VMOVAPS      Z2, Z8
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVSD    (CX), X9
-	VPCMPUB   $0x04, X1, X9, K1
-	VPBLENDMQ Z3, Z2, K1, Z9
-	VMOVSD    (DX), X10
-	VPCMPUB   $0x04, X1, X10, K1
-	VPBLENDMQ Z3, Z2, K1, Z10
-	VMULPD    Z10, Z9, Z11
-	VADDPD    Z0, Z11, Z11
-	VADDPD    Z11, Z5, Z5
-	VMULPD    Z4, Z9, Z9
-	VMULPD    Z10, Z4, Z10
-	VADDPD    Z10, Z9, Z9
-	VADDPD    Z9, Z6, Z6
-	VMOVSD    8(CX), X9
-	VPCMPUB   $0x04, X1, X9, K1
-	VPBLENDMQ Z3, Z2, K1, Z9
-	VMOVSD    8(DX), X10
-	VPCMPUB   $0x04, X1, X10, K1
-	VPBLENDMQ Z3, Z2, K1, Z10
-	VMULPD    Z10, Z9, Z11
-	VADDPD    Z0, Z11, Z11
-	VADDPD    Z11, Z7, Z7
-	VMULPD    Z4, Z9, Z9
-	VMULPD    Z10, Z4, Z10
-	VADDPD    Z10, Z9, Z9
-	VADDPD    Z9, Z8, Z8
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z7, Z5, Z5
-	VADDPD    Z8, Z6, Z6
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X7
-	VPCMPUB   $0x04, X1, X7, K1
-	VPBLENDMQ Z3, Z2, K1, Z7
-	VMOVSD    (DX), X8
-	VPCMPUB   $0x04, X1, X8, K1
-	VPBLENDMQ Z3, Z2, K1, Z8
-	VMULPD    Z8, Z7, Z9
-	VADDPD    Z0, Z9, Z9
-	VADDPD    Z9, Z5, Z5
-	VMULPD    Z4, Z7, Z7
-	VMULPD    Z8, Z4, Z8
-	VADDPD    Z8, Z7, Z7
-	VADDPD    Z7, Z6, Z6
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	VEXTRACTI64X4 $0x01, Z6, Y8
-	VADDPD        Y7, Y5, Y5
-	VADDPD        Y8, Y6, Y6
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X7
-	VPCMPUB       $0x04, X1, X7, K1
-	VPBLENDMQ     Y3, Y2, K1, Y7
-	VMOVSS        (DX), X8
-	VPCMPUB       $0x04, X1, X8, K1
-	VPBLENDMQ     Y3, Y2, K1, Y8
-	VMULPD        Y8, Y7, Y9
-	VADDPD        Y0, Y9, Y9
-	VADDPD        Y9, Y5, Y5
-	VMULPD        Y4, Y7, Y7
-	VMULPD        Y8, Y4, Y8
-	VADDPD        Y8, Y7, Y7
-	VADDPD        Y7, Y6, Y6
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y5, X7
-	VEXTRACTI32X4 $0x01, Y6, X8
-	VADDPD        X7, X5, X5
-	VADDPD        X8, X6, X6
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X7
-	VPCMPUB       $0x04, X1, X7, K1
-	VPBLENDMQ     X3, X2, K1, X7
-	VPBROADCASTW  (DX), X8
-	VPCMPUB       $0x04, X1, X8, K1
-	VPBLENDMQ     X3, X2, K1, X8
-	VMULPD        X8, X7, X9
-	VADDPD        X0, X9, X9
-	VADDPD        X9, X5, X5
-	VMULPD        X4, X7, X7
-	VMULPD        X8, X4, X8
-	VADDPD        X8, X7, X7
-	VADDPD        X7, X6, X6
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X5, X7
-	VPSRLDQ      $0x08, X6, X8
-	VADDPD       X7, X5, X5
-	VADDPD       X8, X6, X6
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X7
-	VPCMPUB      $0x04, X1, X7, K1
-	VPBLENDMQ    X3, X2, K1, X7
-	VPBROADCASTB (DX), X8
-	VPCMPUB      $0x04, X1, X8, K1
-	VPBLENDMQ    X3, X2, K1, X1
-	VMULPD       X1, X7, X2
-	VADDPD       X0, X2, X0
-	VADDPD       X0, X5, X5
-	VMULPD       X4, X7, X0
-	VMULPD       X1, X4, X1
-	VADDPD       X1, X0, X0
-	VADDPD       X0, X6, X6
-
-under1:
-	VMOVQ X5, AX
-	VMOVQ X6, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVSXBD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVSXBD (DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVSXBD 8(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVSXBD 8(DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXBD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VPMOVSXBD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXBD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VPMOVSXBD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X1
-	VPMOVSXBD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VPBROADCASTW  (DX), X2
-	VPMOVSXBD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMOVSXBD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VPBROADCASTB (DX), X2
-	VPMOVSXBD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVSXWD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVSXWD (DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVSXWD 16(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVSXWD 16(DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXWD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VPMOVSXWD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVSXWD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VPMOVSXWD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VPMOVSXWD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VMOVSS        (DX), X2
-	VPMOVSXWD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VPMOVSXWD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VPBROADCASTW (DX), X2
-	VPMOVSXWD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTDQ2PD (CX), Z5
-	VCVTDQ2PD (DX), Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VCVTDQ2PD 32(CX), Z5
-	VCVTDQ2PD 32(DX), Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTDQ2PD (CX), Z1
-	VCVTDQ2PD (DX), Z2
-	VMULPD    Z2, Z1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTDQ2PD     (CX), Y1
-	VCVTDQ2PD     (DX), Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTDQ2PD     (CX), X1
-	VCVTDQ2PD     (DX), X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X3, X1
-	VPSRLDQ   $0x08, X4, X2
-	VADDPD    X1, X3, X3
-	VADDPD    X2, X4, X4
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X1
-	VCVTDQ2PD X1, X1
-	VMOVSS    (DX), X2
-	VCVTDQ2PD X2, X2
-	VMULPD    X2, X1, X1
-	VADDPD    X1, X3, X3
-	VADDPD    X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Int64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Int64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTQQ2PD (CX), Z5
-	VCVTQQ2PD (DX), Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VCVTQQ2PD 64(CX), Z5
-	VCVTQQ2PD 64(DX), Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTQQ2PD (CX), Z1
-	VCVTQQ2PD (DX), Z2
-	VMULPD    Z2, Z1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTQQ2PD     (CX), Y1
-	VCVTQQ2PD     (DX), Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTQQ2PD     (CX), X1
-	VCVTQQ2PD     (DX), X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X3, X1
-	VPSRLDQ   $0x08, X4, X2
-	VADDPD    X1, X3, X3
-	VADDPD    X2, X4, X4
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSD    (CX), X1
-	VCVTQQ2PD X1, X1
-	VMOVSD    (DX), X2
-	VCVTQQ2PD X2, X2
-	VMULPD    X2, X1, X1
-	VADDPD    X1, X3, X3
-	VADDPD    X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Uint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Uint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVZXBD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVZXBD (DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVZXBD 8(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVZXBD 8(DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXBD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VPMOVZXBD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXBD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VPMOVZXBD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X1
-	VPMOVZXBD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VPBROADCASTW  (DX), X2
-	VPMOVZXBD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X1
-	VPMOVZXBD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VPBROADCASTB (DX), X2
-	VPMOVZXBD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Uint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Uint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VPMOVZXWD (CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVZXWD (DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	VPMOVZXWD 16(CX), Y5
-	VCVTDQ2PD Y5, Z5
-	VPMOVZXWD 16(DX), Y6
-	VCVTDQ2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VADDPD    Z5, Z1, Z1
-	VADDPD    Z0, Z2, Z2
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXWD (CX), Y1
-	VCVTDQ2PD Y1, Z1
-	VPMOVZXWD (DX), Y2
-	VCVTDQ2PD Y2, Z2
-	VMULPD    Z2, Z1, Z1
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z0, Z4, Z4
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X1
-	VCVTDQ2PD     X1, Y1
-	VPMOVZXWD     (DX), X2
-	VCVTDQ2PD     X2, Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X1
-	VPMOVZXWD     X1, X1
-	VCVTDQ2PD     X1, X1
-	VMOVSS        (DX), X2
-	VPMOVZXWD     X2, X2
-	VCVTDQ2PD     X2, X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X3, X1
-	VPSRLDQ      $0x08, X4, X2
-	VADDPD       X1, X3, X3
-	VADDPD       X2, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X1
-	VPMOVZXWD    X1, X1
-	VCVTDQ2PD    X1, X1
-	VPBROADCASTW (DX), X2
-	VPMOVZXWD    X2, X2
-	VCVTDQ2PD    X2, X2
-	VMULPD       X2, X1, X1
-	VADDPD       X1, X3, X3
-	VADDPD       X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Uint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Uint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTUDQ2PD (CX), Z5
-	VCVTUDQ2PD (DX), Z6
-	VMULPD     Z6, Z5, Z5
-	VADDPD     Z5, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	VCVTUDQ2PD 32(CX), Z5
-	VCVTUDQ2PD 32(DX), Z6
-	VMULPD     Z6, Z5, Z5
-	VADDPD     Z5, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
-
-main_done:
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z2, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUDQ2PD (CX), Z1
-	VCVTUDQ2PD (DX), Z2
-	VMULPD     Z2, Z1, Z1
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	ADDQ       $+32, CX
-	ADDQ       $+32, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUDQ2PD    (CX), Y1
-	VCVTUDQ2PD    (DX), Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUDQ2PD    (CX), X1
-	VCVTUDQ2PD    (DX), X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X3, X1
-	VPSRLDQ    $0x08, X4, X2
-	VADDPD     X1, X3, X3
-	VADDPD     X2, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X1
-	VCVTUDQ2PD X1, X1
-	VMOVSS     (DX), X2
-	VCVTUDQ2PD X2, X2
-	VMULPD     X2, X1, X1
-	VADDPD     X1, X3, X3
-	VADDPD     X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Uint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Uint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VPXORQ  X1, X1, X1
-	VPXORQ  X2, X2, X2
-	VMOVAPS Z1, Z3
-	VMOVAPS Z2, Z4
-	VMOVAPS Z1, Z1
-	VMOVAPS Z2, Z2
-	CMPQ    AX, $+16
-	JLT     main_done
-
-main:
-	VCVTUQQ2PD (CX), Z5
-	VCVTUQQ2PD (DX), Z6
-	VMULPD     Z6, Z5, Z5
-	VADDPD     Z5, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	VCVTUQQ2PD 64(CX), Z5
-	VCVTUQQ2PD 64(DX), Z6
-	VMULPD     Z6, Z5, Z5
-	VADDPD     Z5, Z1, Z1
-	VADDPD     Z0, Z2, Z2
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+16, AX
-	CMPQ       AX, $+16
-	JGE        main
-
-main_done:
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z2, Z4, Z4
-	CMPQ       AX, $+8
-	JLT        under8
-	VCVTUQQ2PD (CX), Z1
-	VCVTUQQ2PD (DX), Z2
-	VMULPD     Z2, Z1, Z1
-	VADDPD     Z1, Z3, Z3
-	VADDPD     Z0, Z4, Z4
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTUQQ2PD    (CX), Y1
-	VCVTUQQ2PD    (DX), Y2
-	VMULPD        Y2, Y1, Y1
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y0, Y4, Y4
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTUQQ2PD    (CX), X1
-	VCVTUQQ2PD    (DX), X2
-	VMULPD        X2, X1, X1
-	VADDPD        X1, X3, X3
-	VADDPD        X0, X4, X4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ    $0x08, X3, X1
-	VPSRLDQ    $0x08, X4, X2
-	VADDPD     X1, X3, X3
-	VADDPD     X2, X4, X4
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X1
-	VCVTUQQ2PD X1, X1
-	VMOVSD     (DX), X2
-	VCVTUQQ2PD X2, X2
-	VMULPD     X2, X1, X1
-	VADDPD     X1, X3, X3
-	VADDPD     X0, X4, X4
-
-under1:
-	VMOVQ X3, AX
-	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Float8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Float8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPXORQ       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VMULPD       Z1, Z0, Z0
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z1
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z2
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z3
-	VPXORQ       X4, X4, X4
-	VPXORQ       X5, X5, X5
-	VPXORQ       X6, X6, X6
-	VMOVAPS      Z5, Z7
-	VMOVAPS      Z6, Z8
-	VMOVAPS      Z5, Z5
-	VMOVAPS      Z6, Z6
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVSXBW (CX), X9
-	VPSLLW    $0x07, X9, X9
-	VPANDQ    X1, X9, X10
-	VPCMPUW   $0x00, X1, X10, K1
-	VPANDNQ   X9, X2, X10
-	VPORQ     X2, X9, X9
-	VPBLENDMW X9, X10, K1, X9
-	VCVTPH2PS X9, Y9
-	VMULPS    Y3, Y9, Y9
-	VCVTPS2PD Y9, Z9
-	VPMOVSXBW (DX), X10
-	VPSLLW    $0x07, X10, X10
-	VPANDQ    X1, X10, X11
-	VPCMPUW   $0x00, X1, X11, K1
-	VPANDNQ   X10, X2, X11
-	VPORQ     X2, X10, X10
+TEXT ·SumInt64Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z1
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z2
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z5
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+	VMOVUPS Z0, Z9
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X10
+	VPSLLW $7, X10, X10
+	VPANDQ X1, X10, X11
+	VPCMPUW $0, X1, X11, K1
+	VPANDNQ X10, X2, X11
+	VPORQ X2, X10, X10
 	VPBLENDMW X10, X11, K1, X10
 	VCVTPH2PS X10, Y10
-	VMULPS    Y3, Y10, Y10
-	VCVTPS2PD Y10, Z10
-	VMULPD    Z10, Z9, Z11
-	VADDPD    Z0, Z11, Z11
-	VADDPD    Z11, Z7, Z7
-	VMULPD    Z4, Z9, Z9
-	VMULPD    Z10, Z4, Z10
-	VADDPD    Z10, Z9, Z9
-	VADDPD    Z9, Z8, Z8
-	VPMOVSXBW 8(CX), X9
-	VPSLLW    $0x07, X9, X9
-	VPANDQ    X1, X9, X10
-	VPCMPUW   $0x00, X1, X10, K1
-	VPANDNQ   X9, X2, X10
-	VPORQ     X2, X9, X9
-	VPBLENDMW X9, X10, K1, X9
-	VCVTPH2PS X9, Y9
-	VMULPS    Y3, Y9, Y9
-	VCVTPS2PD Y9, Z9
-	VPMOVSXBW 8(DX), X10
-	VPSLLW    $0x07, X10, X10
-	VPANDQ    X1, X10, X11
-	VPCMPUW   $0x00, X1, X11, K1
-	VPANDNQ   X10, X2, X11
-	VPORQ     X2, X10, X10
+	VMULPS Y3, Y10, Y10
+	VCMPPS $0, Y10, Y10, K1
+	VPBLENDMD Y10, Y0, K1, Y10
+	VCMPPS $2, Y10, Y4, K1
+	VCVTTPS2QQ Y10, Z10
+	VPBLENDMQ Z5, Z10, K1, Z10
+	VPADDQ Z10, Z6, Z6
+	VPMOVSXBW 8(AX), X10
+	VPSLLW $7, X10, X10
+	VPANDQ X1, X10, X11
+	VPCMPUW $0, X1, X11, K1
+	VPANDNQ X10, X2, X11
+	VPORQ X2, X10, X10
 	VPBLENDMW X10, X11, K1, X10
 	VCVTPH2PS X10, Y10
-	VMULPS    Y3, Y10, Y10
-	VCVTPS2PD Y10, Z10
-	VMULPD    Z10, Z9, Z11
-	VADDPD    Z0, Z11, Z11
-	VADDPD    Z11, Z5, Z5
-	VMULPD    Z4, Z9, Z9
-	VMULPD    Z10, Z4, Z10
-	VADDPD    Z10, Z9, Z9
-	VADDPD    Z9, Z6, Z6
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
+	VMULPS Y3, Y10, Y10
+	VCMPPS $0, Y10, Y10, K1
+	VPBLENDMD Y10, Y0, K1, Y10
+	VCMPPS $2, Y10, Y4, K1
+	VCVTTPS2QQ Y10, Z10
+	VPBLENDMQ Z5, Z10, K1, Z10
+	VPADDQ Z10, Z7, Z7
+	VPMOVSXBW 16(AX), X10
+	VPSLLW $7, X10, X10
+	VPANDQ X1, X10, X11
+	VPCMPUW $0, X1, X11, K1
+	VPANDNQ X10, X2, X11
+	VPORQ X2, X10, X10
+	VPBLENDMW X10, X11, K1, X10
+	VCVTPH2PS X10, Y10
+	VMULPS Y3, Y10, Y10
+	VCMPPS $0, Y10, Y10, K1
+	VPBLENDMD Y10, Y0, K1, Y10
+	VCMPPS $2, Y10, Y4, K1
+	VCVTTPS2QQ Y10, Z10
+	VPBLENDMQ Z5, Z10, K1, Z10
+	VPADDQ Z10, Z8, Z8
+	VPMOVSXBW 24(AX), X10
+	VPSLLW $7, X10, X10
+	VPANDQ X1, X10, X11
+	VPCMPUW $0, X1, X11, K1
+	VPANDNQ X10, X2, X11
+	VPORQ X2, X10, X10
+	VPBLENDMW X10, X11, K1, X10
+	VCVTPH2PS X10, Y10
+	VMULPS Y3, Y10, Y10
+	VCMPPS $0, Y10, Y10, K1
+	VPBLENDMD Y10, Y0, K1, Y10
+	VCMPPS $2, Y10, Y4, K1
+	VCVTTPS2QQ Y10, Z10
+	VPBLENDMQ Z5, Z10, K1, Z10
+	VPADDQ Z10, Z9, Z9
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	VADDPD    Z5, Z7, Z7
-	VADDPD    Z6, Z8, Z8
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVSXBW (CX), X5
-	VPSLLW    $0x07, X5, X5
-	VPANDQ    X1, X5, X6
-	VPCMPUW   $0x00, X1, X6, K1
-	VPANDNQ   X5, X2, X6
-	VPORQ     X2, X5, X5
-	VPBLENDMW X5, X6, K1, X5
+after_main2:
+	VPADDQ Z8, Z6, Z6
+	VPADDQ Z9, Z7, Z7
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVSXBW (AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y4, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z5, Z8, K1, Z8
+	VPADDQ Z8, Z6, Z6
+	VPMOVSXBW 8(AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y4, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z5, Z8, K1, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z7, Z6, Z6
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVSXBW (AX), X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, Y7
+	VMULPS Y3, Y7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y4, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z5, Z7, K1, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z6, Y7
+	VPADDQ Y7, Y6, Y6
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVSS (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCMPPS $0, X7, X7, K1
+	VPBLENDMD X7, X0, K1, X7
+	VCMPPS $2, X7, X4, K1
+	VCVTTPS2QQ X7, Y7
+	VPBLENDMQ Y5, Y7, K1, Y7
+	VPADDQ Y7, Y6, Y6
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y6, X7
+	VPADDQ X7, X6, X6
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCMPPS $0, X7, X7, K1
+	VPBLENDMD X7, X0, K1, X7
+	VCMPPS $2, X7, X4, K1
+	VCVTTPS2QQ X7, X7
+	VPBLENDMQ X5, X7, K1, X7
+	VPADDQ X7, X6, X6
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X6, X7
+	VPADDQ X7, X6, X6
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X1
+	VPORQ X2, X7, X2
+	VPBLENDMW X2, X1, K1, X1
+	VCVTPH2PS X1, X1
+	VMULPS X3, X1, X1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X0
+	VCMPPS $2, X0, X4, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X5, X0, K1, X0
+	VPADDQ X0, X6, X6
+
+fewer7:
+	VMOVQ X6, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z3, Z3
+	VPMOVZXBW 8(AX), X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z4, Z4
+	VPMOVZXBW 16(AX), X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z5, Z5
+	VPMOVZXBW 24(AX), X7
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXBW (AX), X5
+	VPSLLW $8, X5, X5
 	VCVTPH2PS X5, Y5
-	VMULPS    Y3, Y5, Y5
-	VCVTPS2PD Y5, Z5
-	VPMOVSXBW (DX), X6
-	VPSLLW    $0x07, X6, X6
-	VPANDQ    X1, X6, X9
-	VPCMPUW   $0x00, X1, X9, K1
-	VPANDNQ   X6, X2, X9
-	VPORQ     X2, X6, X6
-	VPBLENDMW X6, X9, K1, X6
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z3, Z3
+	VPMOVZXBW 8(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXBW (AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVSS (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPADDQ X4, X3, X3
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64Float16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z3, Z3
+	VCVTPH2PS 16(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z4, Z4
+	VCVTPH2PS 32(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z5, Z5
+	VCVTPH2PS 48(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTPH2PS (AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z3, Z3
+	VCVTPH2PS 16(AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTPH2PS (AX), Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTPH2PS (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPADDQ X4, X3, X3
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64BFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y7
+	VPSLLD $16, Y7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z3, Z3
+	VPMOVZXWD 16(AX), Y7
+	VPSLLD $16, Y7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z4, Z4
+	VPMOVZXWD 32(AX), Y7
+	VPSLLD $16, Y7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z5, Z5
+	VPMOVZXWD 48(AX), Y7
+	VPSLLD $16, Y7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y5
+	VPSLLD $16, Y5, Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z3, Z3
+	VPMOVZXWD 16(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X4
+	VPSLLD $16, X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPADDQ X4, X3, X3
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64Float32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z3, Z3
+	VMOVUPS 32(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z4, Z4
+	VMOVUPS 64(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z5, Z5
+	VMOVUPS 96(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 32(AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSD (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPADDQ X4, X3, X3
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64Float64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits43e0000000000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z3, Z3
+	VMOVUPS 64(AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z4, Z4
+	VMOVUPS 128(AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z5, Z5
+	VMOVUPS 192(AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VCMPPD $0, Z5, Z5, K1
+	VPBLENDMQ Z5, Z0, K1, Z5
+	VCMPPD $2, Z5, Z1, K1
+	VCVTTPD2QQ Z5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 64(AX), Z5
+	VCMPPD $0, Z5, Z5, K1
+	VPBLENDMQ Z5, Z0, K1, Z5
+	VCMPPD $2, Z5, Z1, K1
+	VCVTTPD2QQ Z5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z4
+	VCMPPD $0, Z4, Z4, K1
+	VPBLENDMQ Z4, Z0, K1, Z4
+	VCMPPD $2, Z4, Z1, K1
+	VCVTTPD2QQ Z4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y4
+	VCMPPD $0, Y4, Y4, K1
+	VPBLENDMQ Y4, Y0, K1, Y4
+	VCMPPD $2, Y4, Y1, K1
+	VCVTTPD2QQ Y4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), X4
+	VCMPPD $0, X4, X4, K1
+	VPBLENDMQ X4, X0, K1, X4
+	VCMPPD $2, X4, X1, K1
+	VCVTTPD2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPADDQ X4, X3, X3
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X4
+	VCMPPD $0, X4, X4, K1
+	VPBLENDMQ X4, X0, K1, X0
+	VCMPPD $2, X0, X1, K1
+	VCVTTPD2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64Complex32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z1
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z4, Z4
+	VMOVUPS 32(AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z5, Z5
+	VMOVUPS 64(AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z6, Z6
+	VMOVUPS 96(AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y6
+	VPERMW Y6, Y1, Y6
 	VCVTPH2PS X6, Y6
-	VMULPS    Y3, Y6, Y6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z5, Z9
-	VADDPD    Z0, Z9, Z9
-	VADDPD    Z9, Z7, Z7
-	VMULPD    Z4, Z5, Z5
-	VMULPD    Z6, Z4, Z6
-	VADDPD    Z6, Z5, Z5
-	VADDPD    Z5, Z8, Z8
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VEXTRACTI64X4 $0x01, Z8, Y6
-	VADDPD        Y5, Y7, Y7
-	VADDPD        Y6, Y8, Y8
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X5
-	VPMOVSXBW     X5, X5
-	VPSLLW        $0x07, X5, X5
-	VPANDQ        X1, X5, X6
-	VPCMPUW       $0x00, X1, X6, K1
-	VPANDNQ       X5, X2, X6
-	VPORQ         X2, X5, X5
-	VPBLENDMW     X5, X6, K1, X5
-	VCVTPH2PS     X5, X5
-	VMULPS        X3, X5, X5
-	VCVTPS2PD     X5, Y5
-	VMOVSS        (DX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X1, X6, X9
-	VPCMPUW       $0x00, X1, X9, K1
-	VPANDNQ       X6, X2, X9
-	VPORQ         X2, X6, X6
-	VPBLENDMW     X6, X9, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X3, X6, X6
-	VCVTPS2PD     X6, Y6
-	VMULPD        Y6, Y5, Y9
-	VADDPD        Y0, Y9, Y9
-	VADDPD        Y9, Y7, Y7
-	VMULPD        Y4, Y5, Y5
-	VMULPD        Y6, Y4, Y6
-	VADDPD        Y6, Y5, Y5
-	VADDPD        Y5, Y8, Y8
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y7, X5
-	VEXTRACTI32X4 $0x01, Y8, X6
-	VADDPD        X5, X7, X7
-	VADDPD        X6, X8, X8
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X5
-	VPMOVSXBW     X5, X5
-	VPSLLW        $0x07, X5, X5
-	VPANDQ        X1, X5, X6
-	VPCMPUW       $0x00, X1, X6, K1
-	VPANDNQ       X5, X2, X6
-	VPORQ         X2, X5, X5
-	VPBLENDMW     X5, X6, K1, X5
-	VCVTPH2PS     X5, X5
-	VMULPS        X3, X5, X5
-	VCVTPS2PD     X5, X5
-	VPBROADCASTW  (DX), X6
-	VPMOVSXBW     X6, X6
-	VPSLLW        $0x07, X6, X6
-	VPANDQ        X1, X6, X9
-	VPCMPUW       $0x00, X1, X9, K1
-	VPANDNQ       X6, X2, X9
-	VPORQ         X2, X6, X6
-	VPBLENDMW     X6, X9, K1, X6
-	VCVTPH2PS     X6, X6
-	VMULPS        X3, X6, X6
-	VCVTPS2PD     X6, X6
-	VMULPD        X6, X5, X9
-	VADDPD        X0, X9, X9
-	VADDPD        X9, X7, X7
-	VMULPD        X4, X5, X5
-	VMULPD        X6, X4, X6
-	VADDPD        X6, X5, X5
-	VADDPD        X5, X8, X8
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X7, X5
-	VPSRLDQ      $0x08, X8, X6
-	VADDPD       X5, X7, X7
-	VADDPD       X6, X8, X8
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X5
-	VPMOVSXBW    X5, X5
-	VPSLLW       $0x07, X5, X5
-	VPANDQ       X1, X5, X6
-	VPCMPUW      $0x00, X1, X6, K1
-	VPANDNQ      X5, X2, X6
-	VPORQ        X2, X5, X5
-	VPBLENDMW    X5, X6, K1, X5
-	VCVTPH2PS    X5, X5
-	VMULPS       X3, X5, X5
-	VCVTPS2PD    X5, X5
-	VPBROADCASTB (DX), X6
-	VPMOVSXBW    X6, X6
-	VPSLLW       $0x07, X6, X6
-	VPANDQ       X1, X6, X9
-	VPCMPUW      $0x00, X1, X9, K1
-	VPANDNQ      X6, X2, X1
-	VPORQ        X2, X6, X2
-	VPBLENDMW    X2, X1, K1, X1
-	VCVTPH2PS    X1, X1
-	VMULPS       X3, X1, X1
-	VCVTPS2PD    X1, X1
-	VMULPD       X1, X5, X2
-	VADDPD       X0, X2, X0
-	VADDPD       X0, X7, X7
-	VMULPD       X4, X5, X0
-	VMULPD       X1, X4, X1
-	VADDPD       X1, X0, X0
-	VADDPD       X0, X8, X8
-
-under1:
-	VMOVQ X7, AX
-	VMOVQ X8, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Float8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Float8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPXORQ       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VMULPD       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXBW (CX), X6
-	VPSLLW    $0x08, X6, X6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 32(AX), Y6
+	VPERMW Y6, Y1, Y6
 	VCVTPH2PS X6, Y6
-	VCVTPS2PD Y6, Z6
-	VPMOVZXBW (DX), X7
-	VPSLLW    $0x08, X7, X7
-	VCVTPH2PS X7, Y7
-	VCVTPS2PD Y7, Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z4, Z4
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z5, Z5
-	VPMOVZXBW 8(CX), X6
-	VPSLLW    $0x08, X6, X6
-	VCVTPH2PS X6, Y6
-	VCVTPS2PD Y6, Z6
-	VPMOVZXBW 8(DX), X7
-	VPSLLW    $0x08, X7, X7
-	VCVTPH2PS X7, Y7
-	VCVTPS2PD Y7, Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z2, Z2
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z3, Z3
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-main_done:
-	VADDPD    Z2, Z4, Z4
-	VADDPD    Z3, Z5, Z5
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXBW (CX), X2
-	VPSLLW    $0x08, X2, X2
-	VCVTPH2PS X2, Y2
-	VCVTPS2PD Y2, Z2
-	VPMOVZXBW (DX), X3
-	VPSLLW    $0x08, X3, X3
-	VCVTPH2PS X3, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z2, Z6
-	VADDPD    Z0, Z6, Z6
-	VADDPD    Z6, Z4, Z4
-	VMULPD    Z1, Z2, Z2
-	VMULPD    Z3, Z1, Z3
-	VADDPD    Z3, Z2, Z2
-	VADDPD    Z2, Z5, Z5
-	ADDQ      $+8, CX
-	ADDQ      $+8, DX
-	SUBQ      $+8, AX
+fewer3:
+	VPADDQ Z5, Z4, Z4
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPERMW Y5, Y1, Y1
+	VCVTPH2PS X1, Y1
+	VCMPPS $0, Y1, Y1, K1
+	VPBLENDMD Y1, Y0, K1, Y1
+	VCMPPS $2, Y1, Y2, K1
+	VCVTTPS2QQ Y1, Z1
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VPADDQ Z1, Z4, Z4
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVSS        (CX), X2
-	VPMOVZXBW     X2, X2
-	VPSLLW        $0x08, X2, X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, Y2
-	VMOVSS        (DX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VCVTPS2PD     X3, Y3
-	VMULPD        Y3, Y2, Y6
-	VADDPD        Y0, Y6, Y6
-	VADDPD        Y6, Y4, Y4
-	VMULPD        Y1, Y2, Y2
-	VMULPD        Y3, Y1, Y3
-	VADDPD        Y3, Y2, Y2
-	VADDPD        Y2, Y5, Y5
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VPBROADCASTW  (CX), X2
-	VPMOVZXBW     X2, X2
-	VPSLLW        $0x08, X2, X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, X2
-	VPBROADCASTW  (DX), X3
-	VPMOVZXBW     X3, X3
-	VPSLLW        $0x08, X3, X3
-	VCVTPH2PS     X3, X3
-	VCVTPS2PD     X3, X3
-	VMULPD        X3, X2, X6
-	VADDPD        X0, X6, X6
-	VADDPD        X6, X4, X4
-	VMULPD        X1, X2, X2
-	VMULPD        X3, X1, X3
-	VADDPD        X3, X2, X2
-	VADDPD        X2, X5, X5
-	ADDQ          $+2, CX
-	ADDQ          $+2, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X2
-	VPSRLDQ      $0x08, X5, X3
-	VADDPD       X2, X4, X4
-	VADDPD       X3, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X2
-	VPMOVZXBW    X2, X2
-	VPSLLW       $0x08, X2, X2
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, X2
-	VPBROADCASTB (DX), X3
-	VPMOVZXBW    X3, X3
-	VPSLLW       $0x08, X3, X3
-	VCVTPH2PS    X3, X3
-	VCVTPS2PD    X3, X3
-	VMULPD       X3, X2, X6
-	VADDPD       X0, X6, X0
-	VADDPD       X0, X4, X4
-	VMULPD       X1, X2, X0
-	VMULPD       X3, X1, X1
-	VADDPD       X1, X0, X0
-	VADDPD       X0, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Float16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Float16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPXORQ       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VMULPD       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VCVTPH2PS (CX), Y6
-	VCVTPS2PD Y6, Z6
-	VCVTPH2PS (DX), Y7
-	VCVTPS2PD Y7, Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z4, Z4
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z5, Z5
-	VCVTPH2PS 16(CX), Y6
-	VCVTPS2PD Y6, Z6
-	VCVTPH2PS 16(DX), Y7
-	VCVTPS2PD Y7, Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z2, Z2
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z3, Z3
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z2, Z4, Z4
-	VADDPD    Z3, Z5, Z5
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTPH2PS (CX), Y2
-	VCVTPS2PD Y2, Z2
-	VCVTPH2PS (DX), Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z2, Z6
-	VADDPD    Z0, Z6, Z6
-	VADDPD    Z6, Z4, Z4
-	VMULPD    Z1, Z2, Z2
-	VMULPD    Z3, Z1, Z3
-	VADDPD    Z3, Z2, Z2
-	VADDPD    Z2, Z5, Z5
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPH2PS     (CX), X2
-	VCVTPS2PD     X2, Y2
-	VCVTPH2PS     (DX), X3
-	VCVTPS2PD     X3, Y3
-	VMULPD        Y3, Y2, Y6
-	VADDPD        Y0, Y6, Y6
-	VADDPD        Y6, Y4, Y4
-	VMULPD        Y1, Y2, Y2
-	VMULPD        Y3, Y1, Y3
-	VADDPD        Y3, Y2, Y2
-	VADDPD        Y2, Y5, Y5
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X2
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, X2
-	VMOVSS        (DX), X3
-	VCVTPH2PS     X3, X3
-	VCVTPS2PD     X3, X3
-	VMULPD        X3, X2, X6
-	VADDPD        X0, X6, X6
-	VADDPD        X6, X4, X4
-	VMULPD        X1, X2, X2
-	VMULPD        X3, X1, X3
-	VADDPD        X3, X2, X2
-	VADDPD        X2, X5, X5
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X2
-	VPSRLDQ      $0x08, X5, X3
-	VADDPD       X2, X4, X4
-	VADDPD       X3, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X2
-	VCVTPH2PS    X2, X2
-	VCVTPS2PD    X2, X2
-	VPBROADCASTW (DX), X3
-	VCVTPH2PS    X3, X3
-	VCVTPS2PD    X3, X3
-	VMULPD       X3, X2, X6
-	VADDPD       X0, X6, X0
-	VADDPD       X0, X4, X4
-	VMULPD       X1, X2, X0
-	VMULPD       X3, X1, X1
-	VADDPD       X1, X0, X0
-	VADDPD       X0, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128BFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128BFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPXORQ       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VMULPD       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VPMOVZXWD (CX), Y6
-	VPSLLD    $0x10, Y6, Y6
-	VCVTPS2PD Y6, Z6
-	VPMOVZXWD (DX), Y7
-	VPSLLD    $0x10, Y7, Y7
-	VCVTPS2PD Y7, Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z4, Z4
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z5, Z5
-	VPMOVZXWD 16(CX), Y6
-	VPSLLD    $0x10, Y6, Y6
-	VCVTPS2PD Y6, Z6
-	VPMOVZXWD 16(DX), Y7
-	VPSLLD    $0x10, Y7, Y7
-	VCVTPS2PD Y7, Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z2, Z2
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z3, Z3
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z2, Z4, Z4
-	VADDPD    Z3, Z5, Z5
-	CMPQ      AX, $+8
-	JLT       under8
-	VPMOVZXWD (CX), Y2
-	VPSLLD    $0x10, Y2, Y2
-	VCVTPS2PD Y2, Z2
-	VPMOVZXWD (DX), Y3
-	VPSLLD    $0x10, Y3, Y3
-	VCVTPS2PD Y3, Z3
-	VMULPD    Z3, Z2, Z6
-	VADDPD    Z0, Z6, Z6
-	VADDPD    Z6, Z4, Z4
-	VMULPD    Z1, Z2, Z2
-	VMULPD    Z3, Z1, Z3
-	VADDPD    Z3, Z2, Z2
-	VADDPD    Z2, Z5, Z5
-	ADDQ      $+16, CX
-	ADDQ      $+16, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMOVZXWD     (CX), X2
-	VPSLLD        $0x10, X2, X2
-	VCVTPS2PD     X2, Y2
-	VPMOVZXWD     (DX), X3
-	VPSLLD        $0x10, X3, X3
-	VCVTPS2PD     X3, Y3
-	VMULPD        Y3, Y2, Y6
-	VADDPD        Y0, Y6, Y6
-	VADDPD        Y6, Y4, Y4
-	VMULPD        Y1, Y2, Y2
-	VMULPD        Y3, Y1, Y3
-	VADDPD        Y3, Y2, Y2
-	VADDPD        Y2, Y5, Y5
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSS        (CX), X2
-	VPMOVZXWD     X2, X2
-	VPSLLD        $0x10, X2, X2
-	VCVTPS2PD     X2, X2
-	VMOVSS        (DX), X3
-	VPMOVZXWD     X3, X3
-	VPSLLD        $0x10, X3, X3
-	VCVTPS2PD     X3, X3
-	VMULPD        X3, X2, X6
-	VADDPD        X0, X6, X6
-	VADDPD        X6, X4, X4
-	VMULPD        X1, X2, X2
-	VMULPD        X3, X1, X3
-	VADDPD        X3, X2, X2
-	VADDPD        X2, X5, X5
-	ADDQ          $+4, CX
-	ADDQ          $+4, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ      $0x08, X4, X2
-	VPSRLDQ      $0x08, X5, X3
-	VADDPD       X2, X4, X4
-	VADDPD       X3, X5, X5
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X2
-	VPMOVZXWD    X2, X2
-	VPSLLD       $0x10, X2, X2
-	VCVTPS2PD    X2, X2
-	VPBROADCASTW (DX), X3
-	VPMOVZXWD    X3, X3
-	VPSLLD       $0x10, X3, X3
-	VCVTPS2PD    X3, X3
-	VMULPD       X3, X2, X6
-	VADDPD       X0, X6, X0
-	VADDPD       X0, X4, X4
-	VMULPD       X1, X2, X0
-	VMULPD       X3, X1, X1
-	VADDPD       X1, X0, X0
-	VADDPD       X0, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Float32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Float32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPXORQ       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VMULPD       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VCVTPS2PD (CX), Z6
-	VCVTPS2PD (DX), Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z4, Z4
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z5, Z5
-	VCVTPS2PD 32(CX), Z6
-	VCVTPS2PD 32(DX), Z7
-	VMULPD    Z7, Z6, Z8
-	VADDPD    Z0, Z8, Z8
-	VADDPD    Z8, Z2, Z2
-	VMULPD    Z1, Z6, Z6
-	VMULPD    Z7, Z1, Z7
-	VADDPD    Z7, Z6, Z6
-	VADDPD    Z6, Z3, Z3
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z2, Z4, Z4
-	VADDPD    Z3, Z5, Z5
-	CMPQ      AX, $+8
-	JLT       under8
-	VCVTPS2PD (CX), Z2
-	VCVTPS2PD (DX), Z3
-	VMULPD    Z3, Z2, Z6
-	VADDPD    Z0, Z6, Z6
-	VADDPD    Z6, Z4, Z4
-	VMULPD    Z1, Z2, Z2
-	VMULPD    Z3, Z1, Z3
-	VADDPD    Z3, Z2, Z2
-	VADDPD    Z2, Z5, Z5
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VCVTPS2PD     (CX), Y2
-	VCVTPS2PD     (DX), Y3
-	VMULPD        Y3, Y2, Y6
-	VADDPD        Y0, Y6, Y6
-	VADDPD        Y6, Y4, Y4
-	VMULPD        Y1, Y2, Y2
-	VMULPD        Y3, Y1, Y3
-	VADDPD        Y3, Y2, Y2
-	VADDPD        Y2, Y5, Y5
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VCVTPS2PD     (CX), X2
-	VCVTPS2PD     (DX), X3
-	VMULPD        X3, X2, X6
-	VADDPD        X0, X6, X6
-	VADDPD        X6, X4, X4
-	VMULPD        X1, X2, X2
-	VMULPD        X3, X1, X3
-	VADDPD        X3, X2, X2
-	VADDPD        X2, X5, X5
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X4, X2
-	VPSRLDQ   $0x08, X5, X3
-	VADDPD    X2, X4, X4
-	VADDPD    X3, X5, X5
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X2
-	VCVTPS2PD X2, X2
-	VMOVSS    (DX), X3
-	VCVTPS2PD X3, X3
-	VMULPD    X3, X2, X6
-	VADDPD    X0, X6, X0
-	VADDPD    X0, X4, X4
-	VMULPD    X1, X2, X0
-	VMULPD    X3, X1, X1
-	VADDPD    X1, X0, X0
-	VADDPD    X0, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Float64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Float64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPXORQ       X0, X0, X0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPXORQ       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VMULPD       Z1, Z0, Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VPXORQ       X3, X3, X3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z2, Z2
-	VMOVAPS      Z3, Z3
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS (CX), Z6
-	VMOVUPS (DX), Z7
-	VMULPD  Z7, Z6, Z8
-	VADDPD  Z0, Z8, Z8
-	VADDPD  Z8, Z4, Z4
-	VMULPD  Z1, Z6, Z6
-	VMULPD  Z7, Z1, Z7
-	VADDPD  Z7, Z6, Z6
-	VADDPD  Z6, Z5, Z5
-	VMOVUPS 64(CX), Z6
-	VMOVUPS 64(DX), Z7
-	VMULPD  Z7, Z6, Z8
-	VADDPD  Z0, Z8, Z8
-	VADDPD  Z8, Z2, Z2
-	VMULPD  Z1, Z6, Z6
-	VMULPD  Z7, Z1, Z7
-	VADDPD  Z7, Z6, Z6
-	VADDPD  Z6, Z3, Z3
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+16, AX
-	CMPQ    AX, $+16
-	JGE     main
-
-main_done:
-	VADDPD  Z2, Z4, Z4
-	VADDPD  Z3, Z5, Z5
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (CX), Z2
-	VMOVUPS (DX), Z3
-	VMULPD  Z3, Z2, Z6
-	VADDPD  Z0, Z6, Z6
-	VADDPD  Z6, Z4, Z4
-	VMULPD  Z1, Z2, Z2
-	VMULPD  Z3, Z1, Z3
-	VADDPD  Z3, Z2, Z2
-	VADDPD  Z2, Z5, Z5
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Y2, Y4, Y4
-	VADDPD        Y3, Y5, Y5
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y2
-	VMOVUPS       (DX), Y3
-	VMULPD        Y3, Y2, Y6
-	VADDPD        Y0, Y6, Y6
-	VADDPD        Y6, Y4, Y4
-	VMULPD        Y1, Y2, Y2
-	VMULPD        Y3, Y1, Y3
-	VADDPD        Y3, Y2, Y2
-	VADDPD        Y2, Y5, Y5
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VEXTRACTI32X4 $0x01, Y5, X3
-	VADDPD        X2, X4, X4
-	VADDPD        X3, X5, X5
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X2
-	VMOVUPS       (DX), X3
-	VMULPD        X3, X2, X6
-	VADDPD        X0, X6, X6
-	VADDPD        X6, X4, X4
-	VMULPD        X1, X2, X2
-	VMULPD        X3, X1, X3
-	VADDPD        X3, X2, X2
-	VADDPD        X2, X5, X5
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ $0x08, X4, X2
-	VPSRLDQ $0x08, X5, X3
-	VADDPD  X2, X4, X4
-	VADDPD  X3, X5, X5
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X2
-	VMOVSD  (DX), X3
-	VMULPD  X3, X2, X6
-	VADDPD  X0, X6, X0
-	VADDPD  X0, X4, X4
-	VMULPD  X1, X2, X0
-	VMULPD  X3, X1, X1
-	VADDPD  X1, X0, X0
-	VADDPD  X0, X5, X5
-
-under1:
-	VMOVQ X4, AX
-	VMOVQ X5, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func DotComplex128Complex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·DotComplex128Complex32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z2, Z2
-	CMPQ         AX, $+16
-	JLT          main_done
-
-main:
-	VMOVUPS   (CX), Y5
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W  Y5, Y5, Y6
-	VMOVUPS   ·table5dc07128e4074e65+0(SB), Y7
-	VPERMI2W  Y5, Y5, Y7
-	VCVTPH2PS X7, Y5
-	VCVTPS2PD Y5, Z5
-	VPXORQ    Z0, Z5, Z7
-	VMOVUPS   (DX), Y8
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y9
-	VPERMI2W  Y8, Y8, Y9
-	VMOVUPS   ·table5dc07128e4074e65+0(SB), Y10
-	VPERMI2W  Y8, Y8, Y10
-	VCVTPH2PS X10, Y8
-	VCVTPS2PD Y8, Z8
-	VMULPD    Z8, Z7, Z7
-	VCVTPH2PS X6, Y6
-	VCVTPS2PD Y6, Z6
-	VCVTPH2PS X9, Y9
-	VCVTPS2PD Y9, Z9
-	VMULPD    Z9, Z6, Z10
-	VADDPD    Z7, Z10, Z7
-	VADDPD    Z7, Z3, Z3
-	VMULPD    Z8, Z6, Z6
-	VMULPD    Z9, Z5, Z5
-	VADDPD    Z5, Z6, Z5
-	VADDPD    Z5, Z4, Z4
-	VMOVUPS   32(CX), Y5
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y6
-	VPERMI2W  Y5, Y5, Y6
-	VMOVUPS   ·table5dc07128e4074e65+0(SB), Y7
-	VPERMI2W  Y5, Y5, Y7
-	VCVTPH2PS X7, Y5
-	VCVTPS2PD Y5, Z5
-	VPXORQ    Z0, Z5, Z7
-	VMOVUPS   32(DX), Y8
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y9
-	VPERMI2W  Y8, Y8, Y9
-	VMOVUPS   ·table5dc07128e4074e65+0(SB), Y10
-	VPERMI2W  Y8, Y8, Y10
-	VCVTPH2PS X10, Y8
-	VCVTPS2PD Y8, Z8
-	VMULPD    Z8, Z7, Z7
-	VCVTPH2PS X6, Y6
-	VCVTPS2PD Y6, Z6
-	VCVTPH2PS X9, Y9
-	VCVTPS2PD Y9, Z9
-	VMULPD    Z9, Z6, Z10
-	VADDPD    Z7, Z10, Z7
-	VADDPD    Z7, Z1, Z1
-	VMULPD    Z8, Z6, Z6
-	VMULPD    Z9, Z5, Z5
-	VADDPD    Z5, Z6, Z5
-	VADDPD    Z5, Z2, Z2
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
-
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (CX), Y1
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y2
-	VPERMI2W  Y1, Y1, Y2
-	VMOVUPS   ·table5dc07128e4074e65+0(SB), Y5
-	VPERMI2W  Y1, Y1, Y5
-	VCVTPH2PS X5, Y1
-	VCVTPS2PD Y1, Z1
-	VPXORQ    Z0, Z1, Z5
-	VMOVUPS   (DX), Y6
-	VMOVUPS   ·tablef50c1ae6e96d00e5+0(SB), Y7
-	VPERMI2W  Y6, Y6, Y7
-	VMOVUPS   ·table5dc07128e4074e65+0(SB), Y8
-	VPERMI2W  Y6, Y6, Y8
-	VCVTPH2PS X8, Y6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z5, Z5
-	VCVTPH2PS X2, Y2
-	VCVTPS2PD Y2, Z2
-	VCVTPH2PS X7, Y7
-	VCVTPS2PD Y7, Z7
-	VMULPD    Z7, Z2, Z8
-	VADDPD    Z5, Z8, Z5
-	VADDPD    Z5, Z3, Z3
-	VMULPD    Z6, Z2, Z2
-	VMULPD    Z7, Z1, Z1
-	VADDPD    Z1, Z2, Z1
-	VADDPD    Z1, Z4, Z4
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+8, AX
-
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table2088392330d53565+0(SB), X2
-	VPERMI2W      X1, X1, X2
-	VMOVUPS       ·table140198afabbfb0c5+0(SB), X5
-	VPERMI2W      X1, X1, X5
-	VCVTPH2PS     X5, X1
-	VCVTPS2PD     X1, Y1
-	VPXORQ        Y0, Y1, Y5
-	VMOVUPS       (DX), X6
-	VMOVUPS       ·table2088392330d53565+0(SB), X7
-	VPERMI2W      X6, X6, X7
-	VMOVUPS       ·table140198afabbfb0c5+0(SB), X8
-	VPERMI2W      X6, X6, X8
-	VCVTPH2PS     X8, X6
-	VCVTPS2PD     X6, Y6
-	VMULPD        Y6, Y5, Y5
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, Y2
-	VCVTPH2PS     X7, X7
-	VCVTPS2PD     X7, Y7
-	VMULPD        Y7, Y2, Y8
-	VADDPD        Y5, Y8, Y5
-	VADDPD        Y5, Y3, Y3
-	VMULPD        Y6, Y2, Y2
-	VMULPD        Y7, Y1, Y1
-	VADDPD        Y1, Y2, Y1
-	VADDPD        Y1, Y4, Y4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
-
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVSD        (CX), X1
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X2
-	VPERMI2W      X1, X1, X2
-	VMOVUPS       ·table06583b4462837005+0(SB), X5
-	VPERMI2W      X1, X1, X5
-	VCVTPH2PS     X5, X1
-	VCVTPS2PD     X1, X1
-	VPXORQ        X0, X1, X5
-	VMOVSD        (DX), X6
-	VMOVUPS       ·table12dedbb7e798f4a5+0(SB), X7
-	VPERMI2W      X6, X6, X7
-	VMOVUPS       ·table06583b4462837005+0(SB), X8
-	VPERMI2W      X6, X6, X8
-	VCVTPH2PS     X8, X6
-	VCVTPS2PD     X6, X6
-	VMULPD        X6, X5, X5
-	VCVTPH2PS     X2, X2
-	VCVTPS2PD     X2, X2
-	VCVTPH2PS     X7, X7
-	VCVTPS2PD     X7, X7
-	VMULPD        X7, X2, X8
-	VADDPD        X5, X8, X5
-	VADDPD        X5, X3, X3
-	VMULPD        X6, X2, X2
-	VMULPD        X7, X1, X1
-	VADDPD        X1, X2, X1
-	VADDPD        X1, X4, X4
-	ADDQ          $+8, CX
-	ADDQ          $+8, DX
-	SUBQ          $+2, AX
-
-under2:
-	VPSRLDQ   $0x08, X3, X1
-	VPSRLDQ   $0x08, X4, X2
-	VADDPD    X1, X3, X3
-	VADDPD    X2, X4, X4
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSS    (CX), X1
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X2
-	VPERMI2W  X1, X1, X2
-	VMOVUPS   ·table7b997f45dbe9dfc5+0(SB), X5
-	VPERMI2W  X1, X1, X5
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y1
+	VPADDQ Y1, Y4, Y4
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z5
+	VPERMI2W X1, X1, X5
 	VCVTPH2PS X5, X1
-	VCVTPS2PD X1, X1
-	VPXORQ    X0, X1, X0
-	VMOVSS    (DX), X5
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X6
-	VPERMI2W  X5, X5, X6
-	VMOVUPS   ·table7b997f45dbe9dfc5+0(SB), X7
-	VPERMI2W  X5, X5, X7
-	VCVTPH2PS X7, X5
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, Y1
+	VPBLENDMQ Y3, Y1, K1, Y1
+	VPADDQ Y1, Y4, Y4
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X1
+	VPADDQ X1, X4, X4
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z5
+	VPERMI2W X1, X1, X5
+	VCVTPH2PS X5, X1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VPADDQ X1, X4, X4
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X4, X1
+	VPADDQ X1, X4, X4
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z5
+	VPERMI2W X1, X1, X5
+	VCVTPH2PS X5, X1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X0
+	VCMPPS $2, X0, X2, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X3, X0, K1, X0
+	VPADDQ X0, X4, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64Complex64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z1
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z4, Z4
+	VMOVUPS 64(AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z5, Z5
+	VMOVUPS 128(AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z6, Z6
+	VMOVUPS 192(AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z6
+	VPERMD Z6, Z1, Z6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z5, Z4, Z4
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z5
+	VPERMD Z5, Z1, Z1
+	VCMPPS $0, Y1, Y1, K1
+	VPBLENDMD Y1, Y0, K1, Y1
+	VCMPPS $2, Y1, Y2, K1
+	VCVTTPS2QQ Y1, Z1
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VPADDQ Z1, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y1
+	VPADDQ Y1, Y4, Y4
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z5
+	VPERMD Y1, Y5, Y1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, Y1
+	VPBLENDMQ Y3, Y1, K1, Y1
+	VPADDQ Y1, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X1
+	VPADDQ X1, X4, X4
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z5
+	VPERMI2D X1, X1, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VPADDQ X1, X4, X4
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X4, X1
+	VPADDQ X1, X4, X4
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z5
+	VPERMI2D X1, X1, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X0
+	VCMPPS $2, X0, X2, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X3, X0, K1, X0
+	VPADDQ X0, X4, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt64Complex128AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z1
+	VPBROADCASTQ ·bits43e0000000000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z8
+	VMOVUPS 64(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z4, Z4
+	VMOVUPS 128(AX), Z8
+	VMOVUPS 192(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z5, Z5
+	VMOVUPS 256(AX), Z8
+	VMOVUPS 320(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z6, Z6
+	VMOVUPS 384(AX), Z8
+	VMOVUPS 448(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $512, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z6
+	VMOVUPS 64(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z6
+	VCMPPD $2, Z6, Z2, K1
+	VCVTTPD2QQ Z6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z6
+	VCMPPD $2, Z6, Z2, K1
+	VCVTTPD2QQ Z6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $256, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z5, Z4, Z4
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z5
+	VMOVUPS 64(AX), Z6
+	VPERMI2Q Z6, Z5, Z1
+	VCMPPD $0, Z1, Z1, K1
+	VPBLENDMQ Z1, Z0, K1, Z1
+	VCMPPD $2, Z1, Z2, K1
+	VCVTTPD2QQ Z1, Z1
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VPADDQ Z1, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y1
+	VPADDQ Y1, Y4, Y4
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Z1
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z5
+	VPERMQ Z1, Z5, Z1
+	VCMPPD $0, Y1, Y1, K1
+	VPBLENDMQ Y1, Y0, K1, Y1
+	VCMPPD $2, Y1, Y2, K1
+	VCVTTPD2QQ Y1, Y1
+	VPBLENDMQ Y3, Y1, K1, Y1
+	VPADDQ Y1, Y4, Y4
+	ADDQ $64, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X1
+	VPADDQ X1, X4, X4
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), Y1
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z5
+	VPERMQ Y1, Y5, Y1
+	VCMPPD $0, X1, X1, K1
+	VPBLENDMQ X1, X0, K1, X1
+	VCMPPD $2, X1, X2, K1
+	VCVTTPD2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VPADDQ X1, X4, X4
+	ADDQ $32, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X4, X1
+	VPADDQ X1, X4, X4
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z5
+	VPERMI2Q X1, X1, X5
+	VCMPPD $0, X5, X5, K1
+	VPBLENDMQ X5, X0, K1, X0
+	VCMPPD $2, X0, X2, K1
+	VCVTTPD2QQ X0, X0
+	VPBLENDMQ X3, X0, K1, X0
+	VPADDQ X0, X4, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z1
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z2
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VMAXPS Y0, Y8, Y8
+	VCVTTPS2UQQ Y8, Z8
+	VPADDQ Z8, Z4, Z4
+	VPMOVSXBW 8(AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VMAXPS Y0, Y8, Y8
+	VCVTTPS2UQQ Y8, Z8
+	VPADDQ Z8, Z5, Z5
+	VPMOVSXBW 16(AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VMAXPS Y0, Y8, Y8
+	VCVTTPS2UQQ Y8, Z8
+	VPADDQ Z8, Z6, Z6
+	VPMOVSXBW 24(AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VMAXPS Y0, Y8, Y8
+	VCVTTPS2UQQ Y8, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVSXBW (AX), X6
+	VPSLLW $7, X6, X6
+	VPANDQ X1, X6, X7
+	VPCMPUW $0, X1, X7, K1
+	VPANDNQ X6, X2, X7
+	VPORQ X2, X6, X6
+	VPBLENDMW X6, X7, K1, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y3, Y6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z4, Z4
+	VPMOVSXBW 8(AX), X6
+	VPSLLW $7, X6, X6
+	VPANDQ X1, X6, X7
+	VPCMPUW $0, X1, X7, K1
+	VPANDNQ X6, X2, X7
+	VPORQ X2, X6, X6
+	VPBLENDMW X6, X7, K1, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y3, Y6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z5, Z4, Z4
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVSXBW (AX), X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X6
+	VPORQ X2, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y3, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPADDQ Y5, Y4, Y4
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVSS (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X6
+	VPORQ X2, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X3, X5, X5
+	VMAXPS X0, X5, X5
+	VCVTTPS2UQQ X5, Y5
+	VPADDQ Y5, Y4, Y4
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPADDQ X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X6
+	VPORQ X2, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X3, X5, X5
+	VMAXPS X0, X5, X5
+	VCVTTPS2UQQ X5, X5
+	VPADDQ X5, X4, X4
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X4, X5
+	VPADDQ X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X1
+	VPORQ X2, X5, X2
+	VPBLENDMW X2, X1, K1, X1
+	VCVTPH2PS X1, X1
+	VMULPS X3, X1, X1
+	VMAXPS X0, X1, X0
+	VCVTTPS2UQQ X0, X0
+	VPADDQ X0, X4, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z1, Z1
+	VPMOVZXBW 8(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z2, Z2
+	VPMOVZXBW 16(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z3, Z3
+	VPMOVZXBW 24(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXBW (AX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z1, Z1
+	VPMOVZXBW 8(AX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXBW (AX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVSS (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X0
+	VCVTTPS2UQQ X0, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Float16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z1, Z1
+	VCVTPH2PS 16(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z2, Z2
+	VCVTPH2PS 32(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z3, Z3
+	VCVTPH2PS 48(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTPH2PS (AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z1, Z1
+	VCVTPH2PS 16(AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTPH2PS (AX), Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTPH2PS (AX), X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X0
+	VCVTTPS2UQQ X0, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64BFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z1, Z1
+	VPMOVZXWD 16(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z2, Z2
+	VPMOVZXWD 32(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z3, Z3
+	VPMOVZXWD 48(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y3
+	VPSLLD $16, Y3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z1, Z1
+	VPMOVZXWD 16(AX), Y3
+	VPSLLD $16, Y3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y2
+	VPSLLD $16, Y2, Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X2
+	VPSLLD $16, X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VMAXPS X0, X2, X0
+	VCVTTPS2UQQ X0, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Float32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z1, Z1
+	VMOVUPS 32(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z2, Z2
+	VMOVUPS 64(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 96(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z1, Z1
+	VMOVUPS 32(AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSD (AX), X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X2
+	VMAXPS X0, X2, X0
+	VCVTTPS2UQQ X0, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Float64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VPADDQ Z5, Z1, Z1
+	VMOVUPS 64(AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VPADDQ Z5, Z2, Z2
+	VMOVUPS 128(AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 192(AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z3
+	VMAXPD Z0, Z3, Z3
+	VCVTTPD2UQQ Z3, Z3
+	VPADDQ Z3, Z1, Z1
+	VMOVUPS 64(AX), Z3
+	VMAXPD Z0, Z3, Z3
+	VCVTTPD2UQQ Z3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VMAXPD Z0, Z2, Z2
+	VCVTTPD2UQQ Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y2
+	VMAXPD Y0, Y2, Y2
+	VCVTTPD2UQQ Y2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), X2
+	VMAXPD X0, X2, X2
+	VCVTTPD2UQQ X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X2
+	VMAXPD X0, X2, X0
+	VCVTTPD2UQQ X0, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Complex32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z2, Z2
+	VMOVUPS 32(AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z3, Z3
+	VMOVUPS 64(AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 96(AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z2, Z2
+	VPADDQ Z5, Z3, Z3
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y4
+	VPERMW Y4, Y1, Y4
+	VCVTPH2PS X4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPADDQ Z4, Z2, Z2
+	VMOVUPS 32(AX), Y4
+	VPERMW Y4, Y1, Y4
+	VCVTPH2PS X4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z3, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y3
+	VPERMW Y3, Y1, Y1
+	VCVTPH2PS X1, Y1
+	VMAXPS Y0, Y1, Y1
+	VCVTTPS2UQQ Y1, Z1
+	VPADDQ Z1, Z2, Z2
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y1
+	VPADDQ Y1, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z3
+	VPERMI2W X1, X1, X3
+	VCVTPH2PS X3, X1
+	VMAXPS X0, X1, X1
+	VCVTTPS2UQQ X1, Y1
+	VPADDQ Y1, Y2, Y2
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X1
+	VPADDQ X1, X2, X2
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z3
+	VPERMI2W X1, X1, X3
+	VCVTPH2PS X3, X1
+	VMAXPS X0, X1, X1
+	VCVTTPS2UQQ X1, X1
+	VPADDQ X1, X2, X2
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X2, X1
+	VPADDQ X1, X2, X2
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2W X1, X1, X3
+	VCVTPH2PS X3, X1
+	VMAXPS X0, X1, X0
+	VCVTTPS2UQQ X0, X0
+	VPADDQ X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Complex64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z2, Z2
+	VMOVUPS 64(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z3, Z3
+	VMOVUPS 128(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 192(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z2, Z2
+	VPADDQ Z5, Z3, Z3
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VPERMD Z4, Z1, Z4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPADDQ Z4, Z2, Z2
+	VMOVUPS 64(AX), Z4
+	VPERMD Z4, Z1, Z4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z3, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VPERMD Z3, Z1, Z1
+	VMAXPS Y0, Y1, Y1
+	VCVTTPS2UQQ Y1, Z1
+	VPADDQ Z1, Z2, Z2
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y1
+	VPADDQ Y1, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z3
+	VPERMD Y1, Y3, Y1
+	VMAXPS X0, X1, X1
+	VCVTTPS2UQQ X1, Y1
+	VPADDQ Y1, Y2, Y2
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X1
+	VPADDQ X1, X2, X2
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z3
+	VPERMI2D X1, X1, X3
+	VMAXPS X0, X3, X1
+	VCVTTPS2UQQ X1, X1
+	VPADDQ X1, X2, X2
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X2, X1
+	VPADDQ X1, X2, X2
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2D X1, X1, X3
+	VMAXPS X0, X3, X0
+	VCVTTPS2UQQ X0, X0
+	VPADDQ X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumUint64Complex128AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z6
+	VMOVUPS 64(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPADDQ Z6, Z2, Z2
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPADDQ Z6, Z3, Z3
+	VMOVUPS 256(AX), Z6
+	VMOVUPS 320(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $512, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z2, Z2
+	VPADDQ Z5, Z3, Z3
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS Z1, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMAXPD Z0, Z6, Z4
+	VCVTTPD2UQQ Z4, Z4
+	VPADDQ Z4, Z2, Z2
+	VMOVUPS 128(AX), Z4
+	VMOVUPS 192(AX), Z5
+	VMOVUPS Z1, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMAXPD Z0, Z6, Z4
+	VCVTTPD2UQQ Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $256, AX
+	SUBQ $16, CX
+
+fewer3:
+	VPADDQ Z3, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VPERMI2Q Z4, Z3, Z1
+	VMAXPD Z0, Z1, Z1
+	VCVTTPD2UQQ Z1, Z1
+	VPADDQ Z1, Z2, Z2
+	ADDQ $128, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y1
+	VPADDQ Y1, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Z1
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z3
+	VPERMQ Z1, Z3, Z1
+	VMAXPD Y0, Y1, Y1
+	VCVTTPD2UQQ Y1, Y1
+	VPADDQ Y1, Y2, Y2
+	ADDQ $64, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X1
+	VPADDQ X1, X2, X2
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), Y1
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z3
+	VPERMQ Y1, Y3, Y1
+	VMAXPD X0, X1, X1
+	VCVTTPD2UQQ X1, X1
+	VPADDQ X1, X2, X2
+	ADDQ $32, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X2, X1
+	VPADDQ X1, X2, X2
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2Q X1, X1, X3
+	VMAXPD X0, X3, X0
+	VCVTTPD2UQQ X0, X0
+	VPADDQ X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64BoolAVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVSD (AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VADDPD Z6, Z2, Z2
+	VMOVSD 8(AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VADDPD Z6, Z3, Z3
+	VMOVSD 16(AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VADDPD Z6, Z4, Z4
+	VMOVSD 24(AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VADDPD Z6, Z5, Z5
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVSD (AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Z1, Z0, K1, Z4
+	VADDPD Z4, Z2, Z2
+	VMOVSD 8(AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Z1, Z0, K1, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z3, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVSD (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ Z1, Z0, K1, Z3
+	VADDPD Z3, Z2, Z2
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y3
+	VADDPD Y3, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVSS (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ Y1, Y0, K1, Y3
+	VADDPD Y3, Y2, Y2
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X3
+	VADDPD X3, X2, X2
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ X1, X0, K1, X3
+	VADDPD X3, X2, X2
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X2, X3
+	VADDPD X3, X2, X2
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ X1, X0, K1, X0
+	VADDPD X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Int8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXBD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVSXBD 8(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVSXBD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVSXBD 24(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVSXBD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVSXBD 8(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVSXBD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVSXBD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X1
+	VPMOVSXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X1
+	VPMOVSXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Int16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXWD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVSXWD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVSXWD 32(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVSXWD 48(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVSXWD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVSXWD 16(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVSXWD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVSXWD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VPMOVSXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VPMOVSXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Int32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTDQ2PD (AX), Z4
+	VADDPD Z4, Z0, Z0
+	VCVTDQ2PD 32(AX), Z4
+	VADDPD Z4, Z1, Z1
+	VCVTDQ2PD 64(AX), Z4
+	VADDPD Z4, Z2, Z2
+	VCVTDQ2PD 96(AX), Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTDQ2PD (AX), Z2
+	VADDPD Z2, Z0, Z0
+	VCVTDQ2PD 32(AX), Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTDQ2PD (AX), Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTDQ2PD (AX), Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VCVTDQ2PD (AX), X1
+	VADDPD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Int64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTQQ2PD (AX), Z4
+	VADDPD Z4, Z0, Z0
+	VCVTQQ2PD 64(AX), Z4
+	VADDPD Z4, Z1, Z1
+	VCVTQQ2PD 128(AX), Z4
+	VADDPD Z4, Z2, Z2
+	VCVTQQ2PD 192(AX), Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTQQ2PD (AX), Z2
+	VADDPD Z2, Z0, Z0
+	VCVTQQ2PD 64(AX), Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTQQ2PD (AX), Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTQQ2PD (AX), Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VCVTQQ2PD (AX), X1
+	VADDPD X1, X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VCVTQQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXBD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVZXBD 8(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVZXBD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVZXBD 24(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXBD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVZXBD 8(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXBD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVZXBD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X1
+	VPMOVZXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X1
+	VPMOVZXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Uint16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVZXWD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVZXWD 32(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVZXWD 48(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVZXWD 16(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VPMOVZXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VPMOVZXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Uint32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTUDQ2PD (AX), Z4
+	VADDPD Z4, Z0, Z0
+	VCVTUDQ2PD 32(AX), Z4
+	VADDPD Z4, Z1, Z1
+	VCVTUDQ2PD 64(AX), Z4
+	VADDPD Z4, Z2, Z2
+	VCVTUDQ2PD 96(AX), Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTUDQ2PD (AX), Z2
+	VADDPD Z2, Z0, Z0
+	VCVTUDQ2PD 32(AX), Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTUDQ2PD (AX), Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTUDQ2PD (AX), Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VCVTUDQ2PD (AX), X1
+	VADDPD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VCVTUDQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Uint64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTUQQ2PD (AX), Z4
+	VADDPD Z4, Z0, Z0
+	VCVTUQQ2PD 64(AX), Z4
+	VADDPD Z4, Z1, Z1
+	VCVTUQQ2PD 128(AX), Z4
+	VADDPD Z4, Z2, Z2
+	VCVTUQQ2PD 192(AX), Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTUQQ2PD (AX), Z2
+	VADDPD Z2, Z0, Z0
+	VCVTUQQ2PD 64(AX), Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTUQQ2PD (AX), Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTUQQ2PD (AX), Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VCVTUQQ2PD (AX), X1
+	VADDPD X1, X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VCVTUQQ2PD X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	VPXORQ X6, X6, X6
+	VPXORQ X7, X7, X7
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X0, X8, X9
+	VPCMPUW $0, X0, X9, K1
+	VPANDNQ X8, X1, X9
+	VPORQ X1, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y8, Y8
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z3, Z8, Z4
+	VPMOVSXBW 8(AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X0, X8, X9
+	VPCMPUW $0, X0, X9, K1
+	VPANDNQ X8, X1, X9
+	VPORQ X1, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y8, Y8
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z3, Z8, Z5
+	VPMOVSXBW 16(AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X0, X8, X9
+	VPCMPUW $0, X0, X9, K1
+	VPANDNQ X8, X1, X9
+	VPORQ X1, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y8, Y8
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z3, Z8, Z6
+	VPMOVSXBW 24(AX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X0, X8, X9
+	VPCMPUW $0, X0, X9, K1
+	VPANDNQ X8, X1, X9
+	VPORQ X1, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y8, Y8
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z3, Z8, Z7
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z6, Z4, Z4
+	VADDPD Z7, Z5, Z5
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVSXBW (AX), X6
+	VPSLLW $7, X6, X6
+	VPANDQ X0, X6, X7
+	VPCMPUW $0, X0, X7, K1
+	VPANDNQ X6, X1, X7
+	VPORQ X1, X6, X6
+	VPBLENDMW X6, X7, K1, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z3, Z6, Z4
+	VPMOVSXBW 8(AX), X6
+	VPSLLW $7, X6, X6
+	VPANDQ X0, X6, X7
+	VPCMPUW $0, X0, X7, K1
+	VPANDNQ X6, X1, X7
+	VPORQ X1, X6, X6
+	VPBLENDMW X6, X7, K1, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z3, Z6, Z5
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z5, Z4, Z4
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVSXBW (AX), X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X6
+	VPORQ X1, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z3, Z5, Z4
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VADDPD Y5, Y4, Y4
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVSS (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X6
+	VPORQ X1, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCVTPS2PD X5, Y5
+	VFMADD231PD Y3, Y5, Y4
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X5
+	VADDPD X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X6
+	VPORQ X1, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
 	VCVTPS2PD X5, X5
-	VMULPD    X5, X0, X0
+	VFMADD231PD X3, X5, X4
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X4, X5
+	VADDPD X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X0
+	VPORQ X1, X5, X1
+	VPBLENDMW X1, X0, K1, X0
+	VCVTPH2PS X0, X0
+	VMULPS X2, X0, X0
+	VCVTPS2PD X0, X0
+	VFMADD231PD X3, X0, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z1
+	VPMOVZXBW 8(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z2
+	VPMOVZXBW 16(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z3
+	VPMOVZXBW 24(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z4
+	ADDQ $32, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXBW (AX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCVTPS2PD Y3, Z3
+	VFMADD231PD Z0, Z3, Z1
+	VPMOVZXBW 8(AX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCVTPS2PD Y3, Z3
+	VFMADD231PD Z0, Z3, Z2
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXBW (AX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VCVTPS2PD Y2, Z2
+	VFMADD231PD Z0, Z2, Z1
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VADDPD Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVSS (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, Y2
+	VFMADD231PD Y0, Y2, Y1
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
 	VCVTPH2PS X2, X2
 	VCVTPS2PD X2, X2
+	VFMADD231PD X0, X2, X1
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VFMADD231PD X0, X2, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Float16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z1
+	VCVTPH2PS 16(AX), Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z2
+	VCVTPH2PS 32(AX), Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z3
+	VCVTPH2PS 48(AX), Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTPH2PS (AX), Y3
+	VCVTPS2PD Y3, Z3
+	VFMADD231PD Z0, Z3, Z1
+	VCVTPH2PS 16(AX), Y3
+	VCVTPS2PD Y3, Z3
+	VFMADD231PD Z0, Z3, Z2
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTPH2PS (AX), Y2
+	VCVTPS2PD Y2, Z2
+	VFMADD231PD Z0, Z2, Z1
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VADDPD Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTPH2PS (AX), X2
+	VCVTPS2PD X2, Y2
+	VFMADD231PD Y0, Y2, Y1
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VFMADD231PD X0, X2, X1
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VFMADD231PD X0, X2, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64BFloat16AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z1
+	VPMOVZXWD 16(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z2
+	VPMOVZXWD 32(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z3
+	VPMOVZXWD 48(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VFMADD231PD Z0, Z5, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y3
+	VPSLLD $16, Y3, Y3
+	VCVTPS2PD Y3, Z3
+	VFMADD231PD Z0, Z3, Z1
+	VPMOVZXWD 16(AX), Y3
+	VPSLLD $16, Y3, Y3
+	VCVTPS2PD Y3, Z3
+	VFMADD231PD Z0, Z3, Z2
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y2
+	VPSLLD $16, Y2, Y2
+	VCVTPS2PD Y2, Z2
+	VFMADD231PD Z0, Z2, Z1
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VADDPD Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X2
+	VPSLLD $16, X2, X2
+	VCVTPS2PD X2, Y2
+	VFMADD231PD Y0, Y2, Y1
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSS (AX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCVTPS2PD X2, X2
+	VFMADD231PD X0, X2, X1
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCVTPS2PD X2, X2
+	VFMADD231PD X0, X2, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Float32AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VCVTPS2PD (AX), Z5
+	VFMADD231PD Z0, Z5, Z1
+	VCVTPS2PD 32(AX), Z5
+	VFMADD231PD Z0, Z5, Z2
+	VCVTPS2PD 64(AX), Z5
+	VFMADD231PD Z0, Z5, Z3
+	VCVTPS2PD 96(AX), Z5
+	VFMADD231PD Z0, Z5, Z4
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VCVTPS2PD (AX), Z3
+	VFMADD231PD Z0, Z3, Z1
+	VCVTPS2PD 32(AX), Z3
+	VFMADD231PD Z0, Z3, Z2
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VCVTPS2PD (AX), Z2
+	VFMADD231PD Z0, Z2, Z1
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VADDPD Y2, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VCVTPS2PD (AX), Y2
+	VFMADD231PD Y0, Y2, Y1
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VCVTPS2PD (AX), X2
+	VFMADD231PD X0, X2, X1
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VADDPD X2, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X2
+	VCVTPS2PD X2, X2
+	VFMADD231PD X0, X2, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Float64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VADDPD (AX), Z0, Z0
+	VADDPD 64(AX), Z1, Z1
+	VADDPD 128(AX), Z2, Z2
+	VADDPD 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ CX, $16
+	JLT fewer3
+	VADDPD (AX), Z0, Z0
+	VADDPD 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VADDPD (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VADDPD (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VADDPD (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Complex32AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z2
+	VMOVUPS 32(AX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z3
+	VMOVUPS 64(AX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z4
+	VMOVUPS 96(AX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z5
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y4
+	VPERMW Y4, Y0, Y4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VFMADD231PD Z1, Z4, Z2
+	VMOVUPS 32(AX), Y4
+	VPERMW Y4, Y0, Y4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VFMADD231PD Z1, Z4, Z3
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z3, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y3
+	VPERMW Y3, Y0, Y0
+	VCVTPH2PS X0, Y0
+	VCVTPS2PD Y0, Z0
+	VFMADD231PD Z1, Z0, Z2
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y0
+	VADDPD Y0, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z3
+	VPERMI2W X0, X0, X3
+	VCVTPH2PS X3, X0
+	VCVTPS2PD X0, Y0
+	VFMADD231PD Y1, Y0, Y2
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X0
+	VADDPD X0, X2, X2
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z3
+	VPERMI2W X0, X0, X3
+	VCVTPH2PS X3, X0
+	VCVTPS2PD X0, X0
+	VFMADD231PD X1, X0, X2
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X2, X0
+	VADDPD X0, X2, X2
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2W X0, X0, X3
+	VCVTPH2PS X3, X0
+	VCVTPS2PD X0, X0
+	VFMADD231PD X1, X0, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Complex64AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z2
+	VMOVUPS 64(AX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z3
+	VMOVUPS 128(AX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z4
+	VMOVUPS 192(AX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z5
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VPERMD Z4, Z0, Z4
+	VCVTPS2PD Y4, Z4
+	VFMADD231PD Z1, Z4, Z2
+	VMOVUPS 64(AX), Z4
+	VPERMD Z4, Z0, Z4
+	VCVTPS2PD Y4, Z4
+	VFMADD231PD Z1, Z4, Z3
+	ADDQ $128, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z3, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VPERMD Z3, Z0, Z0
+	VCVTPS2PD Y0, Z0
+	VFMADD231PD Z1, Z0, Z2
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y0
+	VADDPD Y0, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y0
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z3
+	VPERMD Y0, Y3, Y0
+	VCVTPS2PD X0, Y0
+	VFMADD231PD Y1, Y0, Y2
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X0
+	VADDPD X0, X2, X2
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z3
+	VPERMI2D X0, X0, X3
+	VCVTPS2PD X3, X0
+	VFMADD231PD X1, X0, X2
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X2, X0
+	VADDPD X0, X2, X2
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2D X0, X0, X3
+	VCVTPS2PD X3, X0
+	VFMADD231PD X1, X0, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumFloat64Complex128AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ CX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z5
+	VMOVUPS 64(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VADDPD Z7, Z1, Z1
+	VMOVUPS 128(AX), Z5
+	VMOVUPS 192(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VADDPD Z7, Z2, Z2
+	VMOVUPS 256(AX), Z5
+	VMOVUPS 320(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VADDPD Z7, Z3, Z3
+	VMOVUPS 384(AX), Z5
+	VMOVUPS 448(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VADDPD Z7, Z4, Z4
+	ADDQ $512, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VMOVUPS Z0, Z5
+	VPERMI2Q Z4, Z3, Z5
+	VADDPD Z5, Z1, Z1
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VMOVUPS Z0, Z5
+	VPERMI2Q Z4, Z3, Z5
+	VADDPD Z5, Z2, Z2
+	ADDQ $256, AX
+	SUBQ $16, CX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ CX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VMOVUPS 64(AX), Z3
+	VPERMI2Q Z3, Z2, Z0
+	VADDPD Z0, Z1, Z1
+	ADDQ $128, AX
+	SUBQ $8, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y0
+	VADDPD Y0, Y1, Y1
+	CMPQ CX, $4
+	JLT fewer5
+	VMOVUPS (AX), Z0
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z2
+	VPERMQ Z0, Z2, Z0
+	VADDPD Y0, Y1, Y1
+	ADDQ $64, AX
+	SUBQ $4, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X0
+	VADDPD X0, X1, X1
+	CMPQ CX, $2
+	JLT fewer6
+	VMOVUPS (AX), Y0
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z2
+	VPERMQ Y0, Y2, Y0
+	VADDPD X0, X1, X1
+	ADDQ $32, AX
+	SUBQ $2, CX
+
+fewer6:
+	VPSRLDQ $8, X1, X0
+	VADDPD X0, X1, X1
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z2
+	VPERMI2Q X0, X0, X2
+	VADDPD X2, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128BoolAVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VMOVSD (AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VADDPD Z6, Z2, Z2
+	VADDPD Z0, Z3, Z3
+	VMOVSD 8(AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VADDPD Z6, Z4, Z4
+	VADDPD Z0, Z5, Z5
+	ADDQ $16, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer3
+	VMOVSD (AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Z1, Z0, K1, Z4
+	VADDPD Z4, Z2, Z2
+	VADDPD Z0, Z3, Z3
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer4
+	VMOVSS (AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Y1, Y0, K1, Y4
+	VADDPD Y4, Y2, Y2
+	VADDPD Y0, Y3, Y3
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ X1, X0, K1, X4
+	VADDPD X4, X2, X2
+	VADDPD X0, X3, X3
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ X1, X0, K1, X1
+	VADDPD X1, X2, X2
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Int8AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXBD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVSXBD 8(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $16, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VPMOVSXBD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VPMOVSXBD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X3
+	VPMOVSXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X3
+	VPMOVSXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Int16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXWD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVSXWD 16(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $32, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VPMOVSXWD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VPMOVSXWD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VMOVSS (AX), X3
+	VPMOVSXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X3
+	VPMOVSXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Int32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VCVTDQ2PD (AX), Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTDQ2PD 32(AX), Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VCVTDQ2PD (AX), Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VCVTDQ2PD (AX), Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VCVTDQ2PD (AX), X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSS (AX), X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Int64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VCVTQQ2PD (AX), Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTQQ2PD 64(AX), Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VCVTQQ2PD (AX), Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VCVTQQ2PD (AX), Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VCVTQQ2PD (AX), X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSD (AX), X3
+	VCVTQQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Uint8AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXBD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVZXBD 8(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $16, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VPMOVZXBD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VPMOVZXBD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X3
+	VPMOVZXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X3
+	VPMOVZXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Uint16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVZXWD 16(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $32, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VPMOVZXWD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VPMOVZXWD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VMOVSS (AX), X3
+	VPMOVZXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X3
+	VPMOVZXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Uint32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VCVTUDQ2PD (AX), Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTUDQ2PD 32(AX), Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VCVTUDQ2PD (AX), Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VCVTUDQ2PD (AX), Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VCVTUDQ2PD (AX), X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSS (AX), X3
+	VCVTUDQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Uint64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VCVTUQQ2PD (AX), Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTUQQ2PD 64(AX), Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VCVTUQQ2PD (AX), Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VCVTUQQ2PD (AX), Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VCVTUQQ2PD (AX), X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSD (AX), X3
+	VCVTUQQ2PD X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z1
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z2
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z4
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X9
+	VPSLLW $7, X9, X9
+	VPANDQ X1, X9, X10
+	VPCMPUW $0, X1, X10, K1
+	VPANDNQ X9, X2, X10
+	VPORQ X2, X9, X9
+	VPBLENDMW X9, X10, K1, X9
+	VCVTPH2PS X9, Y9
+	VMULPS Y3, Y9, Y9
+	VCVTPS2PD Y9, Z9
+	VFMADD231PD Z4, Z9, Z5
+	VADDPD Z0, Z6, Z6
+	VPMOVSXBW 8(AX), X9
+	VPSLLW $7, X9, X9
+	VPANDQ X1, X9, X10
+	VPCMPUW $0, X1, X10, K1
+	VPANDNQ X9, X2, X10
+	VPORQ X2, X9, X9
+	VPBLENDMW X9, X10, K1, X9
+	VCVTPH2PS X9, Y9
+	VMULPS Y3, Y9, Y9
+	VCVTPS2PD Y9, Z9
+	VFMADD231PD Z4, Z9, Z7
+	VADDPD Z0, Z8, Z8
+	ADDQ $16, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z7, Z5, Z5
+	VADDPD Z8, Z6, Z6
+	CMPQ CX, $8
+	JLT fewer3
+	VPMOVSXBW (AX), X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, Y7
+	VMULPS Y3, Y7, Y7
+	VCVTPS2PD Y7, Z7
+	VFMADD231PD Z4, Z7, Z5
+	VADDPD Z0, Z6, Z6
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z5, Y7
+	VEXTRACTI64X4 $1, Z6, Y8
+	VADDPD Y7, Y5, Y5
+	VADDPD Y8, Y6, Y6
+	CMPQ CX, $4
+	JLT fewer4
+	VMOVSS (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCVTPS2PD X7, Y7
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD Y0, Y6, Y6
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y5, X7
+	VEXTRACTI32X4 $1, Y6, X8
+	VADDPD X7, X5, X5
+	VADDPD X8, X6, X6
+	CMPQ CX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCVTPS2PD X7, X7
+	VFMADD231PD X4, X7, X5
+	VADDPD X0, X6, X6
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X5, X7
+	VPSRLDQ $8, X6, X8
+	VADDPD X7, X5, X5
+	VADDPD X8, X6, X6
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X1
+	VPORQ X2, X7, X2
+	VPBLENDMW X2, X1, K1, X1
+	VCVTPH2PS X1, X1
+	VMULPS X3, X1, X1
+	VCVTPS2PD X1, X1
+	VFMADD231PD X4, X1, X5
+	VADDPD X0, X6, X6
+
+fewer6:
+	VMOVQ X5, AX
+	VMOVQ X6, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z2
+	VADDPD Z0, Z3, Z3
+	VPMOVZXBW 8(AX), X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z4
+	VADDPD Z0, Z5, Z5
+	ADDQ $16, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer3
+	VPMOVZXBW (AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VFMADD231PD Z1, Z4, Z2
+	VADDPD Z0, Z3, Z3
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer4
+	VMOVSS (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, Y4
+	VFMADD231PD Y1, Y4, Y2
+	VADDPD Y0, Y3, Y3
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Float16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z2
+	VADDPD Z0, Z3, Z3
+	VCVTPH2PS 16(AX), Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z4
+	VADDPD Z0, Z5, Z5
+	ADDQ $32, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer3
+	VCVTPH2PS (AX), Y4
+	VCVTPS2PD Y4, Z4
+	VFMADD231PD Z1, Z4, Z2
+	VADDPD Z0, Z3, Z3
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer4
+	VCVTPH2PS (AX), X4
+	VCVTPS2PD X4, Y4
+	VFMADD231PD Y1, Y4, Y2
+	VADDPD Y0, Y3, Y3
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $2
+	JLT fewer5
+	VMOVSS (AX), X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128BFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y6
+	VPSLLD $16, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z2
+	VADDPD Z0, Z3, Z3
+	VPMOVZXWD 16(AX), Y6
+	VPSLLD $16, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VFMADD231PD Z1, Z6, Z4
+	VADDPD Z0, Z5, Z5
+	ADDQ $32, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer3
+	VPMOVZXWD (AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VFMADD231PD Z1, Z4, Z2
+	VADDPD Z0, Z3, Z3
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer4
+	VPMOVZXWD (AX), X4
+	VPSLLD $16, X4, X4
+	VCVTPS2PD X4, Y4
+	VFMADD231PD Y1, Y4, Y2
+	VADDPD Y0, Y3, Y3
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $2
+	JLT fewer5
+	VMOVSS (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCVTPS2PD X4, X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCVTPS2PD X4, X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Float32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VCVTPS2PD (AX), Z6
+	VFMADD231PD Z1, Z6, Z2
+	VADDPD Z0, Z3, Z3
+	VCVTPS2PD 32(AX), Z6
+	VFMADD231PD Z1, Z6, Z4
+	VADDPD Z0, Z5, Z5
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer3
+	VCVTPS2PD (AX), Z4
+	VFMADD231PD Z1, Z4, Z2
+	VADDPD Z0, Z3, Z3
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer4
+	VCVTPS2PD (AX), Y4
+	VFMADD231PD Y1, Y4, Y2
+	VADDPD Y0, Y3, Y3
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $2
+	JLT fewer5
+	VCVTPS2PD (AX), X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSS (AX), X4
+	VCVTPS2PD X4, X4
+	VFMADD231PD X1, X4, X2
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Float64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VADDPD (AX), Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD 64(AX), Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ CX, $8
+	JLT fewer3
+	VADDPD (AX), Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ CX, $4
+	JLT fewer4
+	VADDPD (AX), Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $2
+	JLT fewer5
+	VADDPD (AX), X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSD (AX), X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Complex32AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z0
+	VMOVUPS ·table27e406ac90d219a5+0(SB), Z1
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	VPXORQ X6, X6, X6
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y7
+	VPERMW Y7, Y0, Y8
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z2, Z8, Z3
+	VCVTPH2PS X7, Y7
+	VCVTPS2PD Y7, Z7
+	VFMADD231PD Z2, Z7, Z4
+	VMOVUPS 32(AX), Y7
+	VPERMW Y7, Y0, Y8
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X8, Y8
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z2, Z8, Z5
+	VCVTPH2PS X7, Y7
+	VCVTPS2PD Y7, Z7
+	VFMADD231PD Z2, Z7, Z6
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	CMPQ CX, $8
+	JLT fewer3
+	VMOVUPS (AX), Y5
+	VPERMW Y5, Y0, Y0
+	VPERMW Y5, Y1, Y1
+	VCVTPH2PS X0, Y0
+	VCVTPS2PD Y0, Z0
+	VFMADD231PD Z2, Z0, Z3
+	VCVTPH2PS X1, Y0
+	VCVTPS2PD Y0, Z0
+	VFMADD231PD Z2, Z0, Z4
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y0
+	VEXTRACTI64X4 $1, Z4, Y1
+	VADDPD Y0, Y3, Y3
+	VADDPD Y1, Y4, Y4
+	CMPQ CX, $4
+	JLT fewer4
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z1
+	VPERMI2W X0, X0, X1
+	VMOVUPS ·bits0007000500030001x8+0(SB), Z5
+	VPERMI2W X0, X0, X5
+	VCVTPH2PS X1, X0
+	VCVTPS2PD X0, Y0
+	VFMADD231PD Y2, Y0, Y3
+	VCVTPH2PS X5, X0
+	VCVTPS2PD X0, Y0
+	VFMADD231PD Y2, Y0, Y4
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X0
+	VEXTRACTI32X4 $1, Y4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ CX, $2
+	JLT fewer5
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z1
+	VPERMI2W X0, X0, X1
+	VMOVUPS ·bits0003000100030001x8+0(SB), Z5
+	VPERMI2W X0, X0, X5
+	VCVTPH2PS X1, X0
+	VCVTPS2PD X0, X0
+	VFMADD231PD X2, X0, X3
+	VCVTPH2PS X5, X0
+	VCVTPS2PD X0, X0
+	VFMADD231PD X2, X0, X4
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X3, X0
+	VPSRLDQ $8, X4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z1
+	VPERMI2W X0, X0, X1
+	VMOVUPS ·bits0001000100010001x8+0(SB), Z5
+	VPERMI2W X0, X0, X5
+	VCVTPH2PS X1, X0
+	VCVTPS2PD X0, X0
+	VFMADD231PD X2, X0, X3
+	VCVTPH2PS X5, X0
+	VCVTPS2PD X0, X0
+	VFMADD231PD X2, X0, X4
+
+fewer6:
+	VMOVQ X3, AX
+	VMOVQ X4, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Complex64AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z0
+	VMOVUPS ·tableac95a291a656fda5+0(SB), Z1
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	VPXORQ X6, X6, X6
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z7
+	VPERMD Z7, Z0, Z8
+	VPERMD Z7, Z1, Z7
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z2, Z8, Z3
+	VCVTPS2PD Y7, Z7
+	VFMADD231PD Z2, Z7, Z4
+	VMOVUPS 64(AX), Z7
+	VPERMD Z7, Z0, Z8
+	VPERMD Z7, Z1, Z7
+	VCVTPS2PD Y8, Z8
+	VFMADD231PD Z2, Z8, Z5
+	VCVTPS2PD Y7, Z7
+	VFMADD231PD Z2, Z7, Z6
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	CMPQ CX, $8
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPERMD Z5, Z0, Z0
+	VPERMD Z5, Z1, Z1
+	VCVTPS2PD Y0, Z0
+	VFMADD231PD Z2, Z0, Z3
+	VCVTPS2PD Y1, Z0
+	VFMADD231PD Z2, Z0, Z4
+	ADDQ $64, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y0
+	VEXTRACTI64X4 $1, Z4, Y1
+	VADDPD Y0, Y3, Y3
+	VADDPD Y1, Y4, Y4
+	CMPQ CX, $4
+	JLT fewer4
+	VMOVUPS (AX), Y0
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z1
+	VPERMD Y0, Y1, Y1
+	VMOVUPS ·table233ae29d145baba5+0(SB), Z5
+	VPERMD Y0, Y5, Y0
+	VCVTPS2PD X1, Y1
+	VFMADD231PD Y2, Y1, Y3
+	VCVTPS2PD X0, Y0
+	VFMADD231PD Y2, Y0, Y4
+	ADDQ $32, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X0
+	VEXTRACTI32X4 $1, Y4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ CX, $2
+	JLT fewer5
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z1
+	VPERMI2D X0, X0, X1
+	VMOVUPS ·bits0000000300000001x8+0(SB), Z5
+	VPERMI2D X0, X0, X5
+	VCVTPS2PD X1, X0
+	VFMADD231PD X2, X0, X3
+	VCVTPS2PD X5, X0
+	VFMADD231PD X2, X0, X4
+	ADDQ $16, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X3, X0
+	VPSRLDQ $8, X4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z1
+	VPERMI2D X0, X0, X1
+	VMOVUPS ·bits0000000100000001x8+0(SB), Z5
+	VPERMI2D X0, X0, X5
+	VCVTPS2PD X1, X0
+	VFMADD231PD X2, X0, X3
+	VCVTPS2PD X5, X0
+	VFMADD231PD X2, X0, X4
+
+fewer6:
+	VMOVQ X3, AX
+	VMOVQ X4, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumComplex128Complex128AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	CMPQ CX, $16
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z6
+	VMOVUPS 64(AX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z7, Z6, Z9
+	VADDPD Z8, Z2, Z2
+	VADDPD Z9, Z3, Z3
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z7, Z6, Z9
+	VADDPD Z8, Z4, Z4
+	VADDPD Z9, Z5, Z5
+	ADDQ $256, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ CX, $8
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VPERMI2Q Z5, Z4, Z0
+	VPERMI2Q Z5, Z4, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	ADDQ $128, AX
+	SUBQ $8, CX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y0
+	VEXTRACTI64X4 $1, Z3, Y1
+	VADDPD Y0, Y2, Y2
+	VADDPD Y1, Y3, Y3
+	CMPQ CX, $4
+	JLT fewer4
+	VMOVUPS (AX), Z0
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z1
+	VPERMQ Z0, Z1, Z1
+	VMOVUPS ·tableaa3b245b9db6afa5+0(SB), Z4
+	VPERMQ Z0, Z4, Z0
+	VADDPD Y1, Y2, Y2
+	VADDPD Y0, Y3, Y3
+	ADDQ $64, AX
+	SUBQ $4, CX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X0
+	VEXTRACTI32X4 $1, Y3, X1
+	VADDPD X0, X2, X2
+	VADDPD X1, X3, X3
+	CMPQ CX, $2
+	JLT fewer5
+	VMOVUPS (AX), Y0
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z1
+	VPERMQ Y0, Y1, Y1
+	VMOVUPS ·table13bee69b43a160a5+0(SB), Z4
+	VPERMQ Y0, Y4, Y0
+	VADDPD X1, X2, X2
+	VADDPD X0, X3, X3
+	ADDQ $32, AX
+	SUBQ $2, CX
+
+fewer5:
+	VPSRLDQ $8, X2, X0
+	VPSRLDQ $8, X3, X1
+	VADDPD X0, X2, X2
+	VADDPD X1, X3, X3
+	CMPQ CX, $1
+	JLT fewer6
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z1
+	VPERMI2Q X0, X0, X1
+	VMOVUPS ·bits0000000000000001x8+0(SB), Z4
+	VPERMI2Q X0, X0, X4
+	VADDPD X1, X2, X2
+	VADDPD X4, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt8Int8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $256
+	JLT after_main2
+
+main1:
+	VPADDB (AX), Z0, Z0
+	VPADDB 64(AX), Z1, Z1
+	VPADDB 128(AX), Z2, Z2
+	VPADDB 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
+
+after_main2:
+	VPADDB Z2, Z0, Z0
+	VPADDB Z3, Z1, Z1
+	CMPQ CX, $128
+	JLT fewer3
+	VPADDB (AX), Z0, Z0
+	VPADDB 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $128, CX
+
+fewer3:
+	VPADDB Z1, Z0, Z0
+	CMPQ CX, $64
+	JLT fewer4
+	VPADDB (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $64, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDB Y1, Y0, Y0
+	CMPQ CX, $32
+	JLT fewer5
+	VPADDB (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $32, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDB X1, X0, X0
+	CMPQ CX, $16
+	JLT fewer6
+	VPADDB (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $16, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDB X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPADDB X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $8, CX
+
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDB X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPADDB X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $4, CX
+
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPADDB X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPADDB X1, X0, X0
+	ADDQ $2, AX
+	SUBQ $2, CX
+
+fewer9:
+	VPSRLDQ $1, X0, X1
+	VPADDB X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer10
+	VPBROADCASTB (AX), X1
+	VPADDB X1, X0, X0
+
+fewer10:
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt16Int16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $128
+	JLT after_main2
+
+main1:
+	VPADDW (AX), Z0, Z0
+	VPADDW 64(AX), Z1, Z1
+	VPADDW 128(AX), Z2, Z2
+	VPADDW 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
+
+after_main2:
+	VPADDW Z2, Z0, Z0
+	VPADDW Z3, Z1, Z1
+	CMPQ CX, $64
+	JLT fewer3
+	VPADDW (AX), Z0, Z0
+	VPADDW 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $64, CX
+
+fewer3:
+	VPADDW Z1, Z0, Z0
+	CMPQ CX, $32
+	JLT fewer4
+	VPADDW (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $32, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDW Y1, Y0, Y0
+	CMPQ CX, $16
+	JLT fewer5
+	VPADDW (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $16, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDW X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer6
+	VPADDW (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $8, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDW X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPADDW X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $4, CX
+
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDW X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPADDW X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
+
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPADDW X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPADDW X1, X0, X0
+
+fewer9:
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·SumInt32Int32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $64
+	JLT after_main2
+
+main1:
+	VPADDD (AX), Z0, Z0
+	VPADDD 64(AX), Z1, Z1
+	VPADDD 128(AX), Z2, Z2
+	VPADDD 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
+
+after_main2:
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	CMPQ CX, $32
+	JLT fewer3
+	VPADDD (AX), Z0, Z0
+	VPADDD 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $32, CX
+
+fewer3:
+	VPADDD Z1, Z0, Z0
+	CMPQ CX, $16
+	JLT fewer4
+	VPADDD (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $16, CX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDD Y1, Y0, Y0
+	CMPQ CX, $8
+	JLT fewer5
+	VPADDD (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $8, CX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDD X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer6
+	VPADDD (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $4, CX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPADDD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
+
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPADDD X1, X0, X0
+
+fewer8:
+	VMOVD X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64BoolAVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ DX, $128
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y5
+	VPMINUB Y0, Y5, Y5
+	VPMOVZXBW Y5, Z5
+	VMOVUPS (CX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z6, Z5, Z5
+	VPADDD Z5, Z1, Z1
+	VMOVUPS 32(AX), Y5
+	VPMINUB Y0, Y5, Y5
+	VPMOVZXBW Y5, Z5
+	VMOVUPS 32(CX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z6, Z5, Z5
+	VPADDD Z5, Z2, Z2
+	VMOVUPS 64(AX), Y5
+	VPMINUB Y0, Y5, Y5
+	VPMOVZXBW Y5, Z5
+	VMOVUPS 64(CX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z6, Z5, Z5
+	VPADDD Z5, Z3, Z3
+	VMOVUPS 96(AX), Y5
+	VPMINUB Y0, Y5, Y5
+	VPMOVZXBW Y5, Z5
+	VMOVUPS 96(CX), Y6
+	VPMINUB Y0, Y6, Y6
+	VPMOVZXBW Y6, Z6
+	VPMADDWD Z6, Z5, Z5
+	VPADDD Z5, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main2:
+	VPADDD Z3, Z1, Z1
+	VPADDD Z4, Z2, Z2
+	CMPQ DX, $64
+	JLT fewer3
+	VMOVUPS (AX), Y3
+	VPMINUB Y0, Y3, Y3
+	VPMOVZXBW Y3, Z3
+	VMOVUPS (CX), Y4
+	VPMINUB Y0, Y4, Y4
+	VPMOVZXBW Y4, Z4
+	VPMADDWD Z4, Z3, Z3
+	VPADDD Z3, Z1, Z1
+	VMOVUPS 32(AX), Y3
+	VPMINUB Y0, Y3, Y3
+	VPMOVZXBW Y3, Z3
+	VMOVUPS 32(CX), Y4
+	VPMINUB Y0, Y4, Y4
+	VPMOVZXBW Y4, Z4
+	VPMADDWD Z4, Z3, Z3
+	VPADDD Z3, Z2, Z2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+
+fewer3:
+	VPADDD Z2, Z1, Z1
+	CMPQ DX, $32
+	JLT fewer4
+	VMOVUPS (AX), Y2
+	VPMINUB Y0, Y2, Y2
+	VPMOVZXBW Y2, Z2
+	VMOVUPS (CX), Y3
+	VPMINUB Y0, Y3, Y3
+	VPMOVZXBW Y3, Z3
+	VPMADDWD Z3, Z2, Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDD Y2, Y1, Y1
+	CMPQ DX, $16
+	JLT fewer5
+	VMOVUPS (AX), X2
+	VPMINUB X0, X2, X2
+	VPMOVZXBW X2, Y2
+	VMOVUPS (CX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, Y3
+	VPMADDWD Y3, Y2, Y2
+	VPADDD Y2, Y1, Y1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDD X2, X1, X1
+	CMPQ DX, $8
+	JLT fewer6
+	VMOVSD (AX), X2
+	VPMINUB X0, X2, X2
+	VPMOVZXBW X2, X2
+	VMOVSD (CX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, X3
+	VPMADDWD X3, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (AX), X2
+	VPMINUB X0, X2, X2
+	VPMOVZXBW X2, X2
+	VMOVSS (CX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, X3
+	VPMADDWD X3, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	VPSRLDQ $4, X1, X2
+	VPADDD X2, X1, X1
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X2
+	VPMINUB X0, X2, X2
+	VPMOVZXBW X2, X2
+	VPBROADCASTW (CX), X3
+	VPMINUB X0, X3, X3
+	VPMOVZXBW X3, X3
+	VPMADDWD X3, X2, X2
+	VPADDD X2, X1, X1
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X2
+	VPMINUB X0, X2, X2
+	VPMOVZXBW X2, X2
+	VPBROADCASTB (CX), X3
+	VPMINUB X0, X3, X0
+	VPMOVZXBW X0, X0
+	VPMOVZXWD X2, X2
+	VPMADDWD X0, X2, X0
+	VPADDD X0, X1, X1
+
+fewer9:
+	VPMOVZXDQ X1, X0
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Int8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $128
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), Z4
+	VPMOVSXBW (CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z0, Z0
+	VPMOVSXBW 32(AX), Z4
+	VPMOVSXBW 32(CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z1, Z1
+	VPMOVSXBW 64(AX), Z4
+	VPMOVSXBW 64(CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z2, Z2
+	VPMOVSXBW 96(AX), Z4
+	VPMOVSXBW 96(CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main2:
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	CMPQ DX, $64
+	JLT fewer3
+	VPMOVSXBW (AX), Z2
+	VPMOVSXBW (CX), Z3
+	VPMADDWD Z3, Z2, Z2
+	VPADDD Z2, Z0, Z0
+	VPMOVSXBW 32(AX), Z2
+	VPMOVSXBW 32(CX), Z3
+	VPMADDWD Z3, Z2, Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+
+fewer3:
+	VPADDD Z1, Z0, Z0
+	CMPQ DX, $32
+	JLT fewer4
+	VPMOVSXBW (AX), Z1
+	VPMOVSXBW (CX), Z2
+	VPMADDWD Z2, Z1, Z1
+	VPADDD Z1, Z0, Z0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDD Y1, Y0, Y0
+	CMPQ DX, $16
+	JLT fewer5
+	VPMOVSXBW (AX), Y1
+	VPMOVSXBW (CX), Y2
+	VPMADDWD Y2, Y1, Y1
+	VPADDD Y1, Y0, Y0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $8
+	JLT fewer6
+	VPMOVSXBW (AX), X1
+	VPMOVSXBW (CX), X2
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (AX), X1
+	VPMOVSXBW X1, X1
+	VMOVSS (CX), X2
+	VPMOVSXBW X2, X2
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X1
+	VPMOVSXBW X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVSXBW X2, X2
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X1
+	VPMOVSXBW X1, X1
+	VPBROADCASTB (CX), X2
+	VPMOVSXBW X2, X2
+	VPMOVZXWD X1, X1
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+
+fewer9:
+	VPMOVSXDQ X0, X0
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Int16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXWD (AX), Y4
+	VPMOVSXWD (CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVSXDQ Y4, Z4
+	VPADDQ Z4, Z0, Z0
+	VPMOVSXWD 16(AX), Y4
+	VPMOVSXWD 16(CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVSXDQ Y4, Z4
+	VPADDQ Z4, Z1, Z1
+	VPMOVSXWD 32(AX), Y4
+	VPMOVSXWD 32(CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVSXDQ Y4, Z4
+	VPADDQ Z4, Z2, Z2
+	VPMOVSXWD 48(AX), Y4
+	VPMOVSXWD 48(CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVSXDQ Y4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVSXWD (AX), Y2
+	VPMOVSXWD (CX), Y3
+	VPMULLD Y3, Y2, Y2
+	VPMOVSXDQ Y2, Z2
+	VPADDQ Z2, Z0, Z0
+	VPMOVSXWD 16(AX), Y2
+	VPMOVSXWD 16(CX), Y3
+	VPMULLD Y3, Y2, Y2
+	VPMOVSXDQ Y2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVSXWD (AX), Y1
+	VPMOVSXWD (CX), Y2
+	VPMULLD Y2, Y1, Y1
+	VPMOVSXDQ Y1, Z1
+	VPADDQ Z1, Z0, Z0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVSXWD (AX), X1
+	VPMOVSXWD (CX), X2
+	VPMULLD X2, X1, X1
+	VPMOVSXDQ X1, Y1
+	VPADDQ Y1, Y0, Y0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VPMOVSXWD X1, X1
+	VMOVSS (CX), X2
+	VPMOVSXWD X2, X2
+	VPMULLD X2, X1, X1
+	VPMOVSXDQ X1, X1
+	VPADDQ X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VPMOVSXWD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVSXWD X2, X2
+	VPMULLD X2, X1, X1
+	VPMOVSXDQ X1, X1
+	VPADDQ X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Int32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXDQ (AX), Z4
+	VPMOVSXDQ (CX), Z5
+	VPMULDQ Z5, Z4, Z4
+	VPADDQ Z4, Z0, Z0
+	VPMOVSXDQ 32(AX), Z4
+	VPMOVSXDQ 32(CX), Z5
+	VPMULDQ Z5, Z4, Z4
+	VPADDQ Z4, Z1, Z1
+	VPMOVSXDQ 64(AX), Z4
+	VPMOVSXDQ 64(CX), Z5
+	VPMULDQ Z5, Z4, Z4
+	VPADDQ Z4, Z2, Z2
+	VPMOVSXDQ 96(AX), Z4
+	VPMOVSXDQ 96(CX), Z5
+	VPMULDQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVSXDQ (AX), Z2
+	VPMOVSXDQ (CX), Z3
+	VPMULDQ Z3, Z2, Z2
+	VPADDQ Z2, Z0, Z0
+	VPMOVSXDQ 32(AX), Z2
+	VPMOVSXDQ 32(CX), Z3
+	VPMULDQ Z3, Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVSXDQ (AX), Z1
+	VPMOVSXDQ (CX), Z2
+	VPMULDQ Z2, Z1, Z1
+	VPADDQ Z1, Z0, Z0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVSXDQ (AX), Y1
+	VPMOVSXDQ (CX), Y2
+	VPMULDQ Y2, Y1, Y1
+	VPADDQ Y1, Y0, Y0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VPMOVSXDQ (AX), X1
+	VPMOVSXDQ (CX), X2
+	VPMULDQ X2, X1, X1
+	VPADDQ X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VPMOVSXDQ X1, X1
+	VMOVSS (CX), X2
+	VPMOVSXDQ X2, X2
+	VPMULDQ X2, X1, X1
+	VPADDQ X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Int64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z4
+	VPMULLQ (CX), Z4, Z4
+	VPADDQ Z4, Z0, Z0
+	VMOVUPS 64(AX), Z4
+	VPMULLQ 64(CX), Z4, Z4
+	VPADDQ Z4, Z1, Z1
+	VMOVUPS 128(AX), Z4
+	VPMULLQ 128(CX), Z4, Z4
+	VPADDQ Z4, Z2, Z2
+	VMOVUPS 192(AX), Z4
+	VPMULLQ 192(CX), Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z2
+	VPMULLQ (CX), Z2, Z2
+	VPADDQ Z2, Z0, Z0
+	VMOVUPS 64(AX), Z2
+	VPMULLQ 64(CX), Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z1
+	VPMULLQ (CX), Z1, Z1
+	VPADDQ Z1, Z0, Z0
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VPMULLQ (CX), Y1, Y1
+	VPADDQ Y1, Y0, Y0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VPMULLQ (CX), X1, X1
+	VPADDQ X1, X0, X0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVSD (CX), X2
+	VPMULLQ X2, X1, X1
+	VPADDQ X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $128
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), Z4
+	VPMOVZXBW (CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z0, Z0
+	VPMOVZXBW 32(AX), Z4
+	VPMOVZXBW 32(CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z1, Z1
+	VPMOVZXBW 64(AX), Z4
+	VPMOVZXBW 64(CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z2, Z2
+	VPMOVZXBW 96(AX), Z4
+	VPMOVZXBW 96(CX), Z5
+	VPMADDWD Z5, Z4, Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
+
+after_main2:
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	CMPQ DX, $64
+	JLT fewer3
+	VPMOVZXBW (AX), Z2
+	VPMOVZXBW (CX), Z3
+	VPMADDWD Z3, Z2, Z2
+	VPADDD Z2, Z0, Z0
+	VPMOVZXBW 32(AX), Z2
+	VPMOVZXBW 32(CX), Z3
+	VPMADDWD Z3, Z2, Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+
+fewer3:
+	VPADDD Z1, Z0, Z0
+	CMPQ DX, $32
+	JLT fewer4
+	VPMOVZXBW (AX), Z1
+	VPMOVZXBW (CX), Z2
+	VPMADDWD Z2, Z1, Z1
+	VPADDD Z1, Z0, Z0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDD Y1, Y0, Y0
+	CMPQ DX, $16
+	JLT fewer5
+	VPMOVZXBW (AX), Y1
+	VPMOVZXBW (CX), Y2
+	VPMADDWD Y2, Y1, Y1
+	VPADDD Y1, Y0, Y0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $8
+	JLT fewer6
+	VPMOVZXBW (AX), X1
+	VPMOVZXBW (CX), X2
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSS (AX), X1
+	VPMOVZXBW X1, X1
+	VMOVSS (CX), X2
+	VPMOVZXBW X2, X2
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X1
+	VPMOVZXBW X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVZXBW X2, X2
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer8:
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X1
+	VPMOVZXBW X1, X1
+	VPBROADCASTB (CX), X2
+	VPMOVZXBW X2, X2
+	VPMOVZXWD X1, X1
+	VPMADDWD X2, X1, X1
+	VPADDD X1, X0, X0
+
+fewer9:
+	VPMOVZXDQ X0, X0
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Uint16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y4
+	VPMOVZXWD (CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVZXDQ Y4, Z4
+	VPADDQ Z4, Z0, Z0
+	VPMOVZXWD 16(AX), Y4
+	VPMOVZXWD 16(CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVZXDQ Y4, Z4
+	VPADDQ Z4, Z1, Z1
+	VPMOVZXWD 32(AX), Y4
+	VPMOVZXWD 32(CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVZXDQ Y4, Z4
+	VPADDQ Z4, Z2, Z2
+	VPMOVZXWD 48(AX), Y4
+	VPMOVZXWD 48(CX), Y5
+	VPMULLD Y5, Y4, Y4
+	VPMOVZXDQ Y4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y2
+	VPMOVZXWD (CX), Y3
+	VPMULLD Y3, Y2, Y2
+	VPMOVZXDQ Y2, Z2
+	VPADDQ Z2, Z0, Z0
+	VPMOVZXWD 16(AX), Y2
+	VPMOVZXWD 16(CX), Y3
+	VPMULLD Y3, Y2, Y2
+	VPMOVZXDQ Y2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y1
+	VPMOVZXWD (CX), Y2
+	VPMULLD Y2, Y1, Y1
+	VPMOVZXDQ Y1, Z1
+	VPADDQ Z1, Z0, Z0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X1
+	VPMOVZXWD (CX), X2
+	VPMULLD X2, X1, X1
+	VPMOVZXDQ X1, Y1
+	VPADDQ Y1, Y0, Y0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VPMOVZXWD X1, X1
+	VMOVSS (CX), X2
+	VPMOVZXWD X2, X2
+	VPMULLD X2, X1, X1
+	VPMOVZXDQ X1, X1
+	VPADDQ X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VPMOVZXWD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVZXWD X2, X2
+	VPMULLD X2, X1, X1
+	VPMOVZXDQ X1, X1
+	VPADDQ X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Uint32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXDQ (AX), Z4
+	VPMOVZXDQ (CX), Z5
+	VPMULUDQ Z5, Z4, Z4
+	VPADDQ Z4, Z0, Z0
+	VPMOVZXDQ 32(AX), Z4
+	VPMOVZXDQ 32(CX), Z5
+	VPMULUDQ Z5, Z4, Z4
+	VPADDQ Z4, Z1, Z1
+	VPMOVZXDQ 64(AX), Z4
+	VPMOVZXDQ 64(CX), Z5
+	VPMULUDQ Z5, Z4, Z4
+	VPADDQ Z4, Z2, Z2
+	VPMOVZXDQ 96(AX), Z4
+	VPMOVZXDQ 96(CX), Z5
+	VPMULUDQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z2, Z0, Z0
+	VPADDQ Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXDQ (AX), Z2
+	VPMOVZXDQ (CX), Z3
+	VPMULUDQ Z3, Z2, Z2
+	VPADDQ Z2, Z0, Z0
+	VPMOVZXDQ 32(AX), Z2
+	VPMOVZXDQ 32(CX), Z3
+	VPMULUDQ Z3, Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXDQ (AX), Z1
+	VPMOVZXDQ (CX), Z2
+	VPMULUDQ Z2, Z1, Z1
+	VPADDQ Z1, Z0, Z0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDQ Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVZXDQ (AX), Y1
+	VPMOVZXDQ (CX), Y2
+	VPMULUDQ Y2, Y1, Y1
+	VPADDQ Y1, Y0, Y0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VPMOVZXDQ (AX), X1
+	VPMOVZXDQ (CX), X2
+	VPMULUDQ X2, X1, X1
+	VPADDQ X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDQ X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VPMOVZXDQ X1, X1
+	VMOVSS (CX), X2
+	VPMOVZXDQ X2, X2
+	VPMULUDQ X2, X1, X1
+	VPADDQ X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z1
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z2
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z5
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X8
+	VPMOVSXBW 8(AX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPANDQ X1, X8, X10
+	VPANDQ X1, X9, X11
+	VPCMPUW $0, X1, X10, K1
+	VPCMPUW $0, X1, X11, K2
+	VPANDNQ X8, X2, X10
+	VPANDNQ X9, X2, X11
+	VPORQ X2, X8, X8
+	VPORQ X2, X9, X9
+	VPBLENDMW X8, X10, K1, X8
+	VPBLENDMW X9, X11, K2, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS Y3, Y8, Y8
+	VMULPS Y3, Y9, Y9
+	VCMPPS $0, Y8, Y8, K1
+	VCMPPS $0, Y9, Y9, K2
+	VPBLENDMD Y8, Y0, K1, Y8
+	VPBLENDMD Y9, Y0, K2, Y9
+	VCMPPS $2, Y8, Y4, K1
+	VCMPPS $2, Y9, Y4, K2
+	VCVTTPS2QQ Y8, Z8
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z5, Z8, K1, Z8
+	VPBLENDMQ Z5, Z9, K2, Z9
+	VPMOVSXBW (CX), X10
+	VPMOVSXBW 8(CX), X11
+	VPSLLW $7, X10, X10
+	VPSLLW $7, X11, X11
+	VPANDQ X1, X10, X12
+	VPANDQ X1, X11, X13
+	VPCMPUW $0, X1, X12, K1
+	VPCMPUW $0, X1, X13, K2
+	VPANDNQ X10, X2, X12
+	VPANDNQ X11, X2, X13
+	VPORQ X2, X10, X10
+	VPORQ X2, X11, X11
+	VPBLENDMW X10, X12, K1, X10
+	VPBLENDMW X11, X13, K2, X11
+	VCVTPH2PS X10, Y10
+	VCVTPH2PS X11, Y11
+	VMULPS Y3, Y10, Y10
+	VMULPS Y3, Y11, Y11
+	VCMPPS $0, Y10, Y10, K1
+	VCMPPS $0, Y11, Y11, K2
+	VPBLENDMD Y10, Y0, K1, Y10
+	VPBLENDMD Y11, Y0, K2, Y11
+	VCMPPS $2, Y10, Y4, K1
+	VCMPPS $2, Y11, Y4, K2
+	VCVTTPS2QQ Y10, Z10
+	VCVTTPS2QQ Y11, Z11
+	VPBLENDMQ Z5, Z10, K1, Z10
+	VPBLENDMQ Z5, Z11, K2, Z11
+	VPMULLQ Z10, Z8, Z8
+	VPMULLQ Z11, Z9, Z9
+	VPADDQ Z8, Z6, Z6
+	VPADDQ Z9, Z7, Z7
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VPADDQ Z7, Z6, Z6
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVSXBW (AX), X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, Y7
+	VMULPS Y3, Y7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y4, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z5, Z7, K1, Z7
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y4, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z5, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z6, Y7
+	VPADDQ Y7, Y6, Y6
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVSS (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCMPPS $0, X7, X7, K1
+	VPBLENDMD X7, X0, K1, X7
+	VCMPPS $2, X7, X4, K1
+	VCVTTPS2QQ X7, Y7
+	VPBLENDMQ Y5, Y7, K1, Y7
+	VMOVSS (CX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, X8
+	VMULPS X3, X8, X8
+	VCMPPS $0, X8, X8, K1
+	VPBLENDMD X8, X0, K1, X8
+	VCMPPS $2, X8, X4, K1
+	VCVTTPS2QQ X8, Y8
+	VPBLENDMQ Y5, Y8, K1, Y8
+	VPMULLQ Y8, Y7, Y7
+	VPADDQ Y7, Y6, Y6
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y6, X7
+	VPADDQ X7, X6, X6
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCMPPS $0, X7, X7, K1
+	VPBLENDMD X7, X0, K1, X7
+	VCMPPS $2, X7, X4, K1
+	VCVTTPS2QQ X7, X7
+	VPBLENDMQ X5, X7, K1, X7
+	VPBROADCASTW (CX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, X8
+	VMULPS X3, X8, X8
+	VCMPPS $0, X8, X8, K1
+	VPBLENDMD X8, X0, K1, X8
+	VCMPPS $2, X8, X4, K1
+	VCVTTPS2QQ X8, X8
+	VPBLENDMQ X5, X8, K1, X8
+	VPMULLQ X8, X7, X7
+	VPADDQ X7, X6, X6
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X6, X7
+	VPADDQ X7, X6, X6
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCMPPS $0, X7, X7, K1
+	VPBLENDMD X7, X0, K1, X7
+	VCMPPS $2, X7, X4, K1
+	VCVTTPS2QQ X7, X7
+	VPBLENDMQ X5, X7, K1, X7
+	VPBROADCASTB (CX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X1
+	VPORQ X2, X8, X2
+	VPBLENDMW X2, X1, K1, X1
+	VCVTPH2PS X1, X1
+	VMULPS X3, X1, X1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X0
+	VCMPPS $2, X0, X4, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X5, X0, K1, X0
+	VPMULLQ X0, X7, X0
+	VPADDQ X0, X6, X6
+
+fewer6:
+	VMOVQ X6, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X5
+	VPMOVZXBW 8(AX), X6
+	VPSLLW $8, X5, X5
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VCMPPS $0, Y5, Y5, K1
+	VCMPPS $0, Y6, Y6, K2
+	VPBLENDMD Y5, Y0, K1, Y5
+	VPBLENDMD Y6, Y0, K2, Y6
+	VCMPPS $2, Y5, Y1, K1
+	VCMPPS $2, Y6, Y1, K2
+	VCVTTPS2QQ Y5, Z5
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPBLENDMQ Z2, Z6, K2, Z6
+	VPMOVZXBW (CX), X7
+	VPMOVZXBW 8(CX), X8
+	VPSLLW $8, X7, X7
+	VPSLLW $8, X8, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y7, Y7, K1
+	VCMPPS $0, Y8, Y8, K2
+	VPBLENDMD Y7, Y0, K1, Y7
+	VPBLENDMD Y8, Y0, K2, Y8
+	VCMPPS $2, Y7, Y1, K1
+	VCMPPS $2, Y8, Y1, K2
+	VCVTTPS2QQ Y7, Z7
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPBLENDMQ Z2, Z8, K2, Z8
+	VPMULLQ Z7, Z5, Z5
+	VPMULLQ Z8, Z6, Z6
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVZXBW (AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VPMOVZXBW (CX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVSS (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VMOVSS (CX), X5
+	VPMOVZXBW X5, X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, Y5
+	VPBLENDMQ Y2, Y5, K1, Y5
+	VPMULLQ Y5, Y4, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPBROADCASTW (CX), X5
+	VPMOVZXBW X5, X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, X5
+	VPBLENDMQ X2, X5, K1, X5
+	VPMULLQ X5, X4, X4
+	VPADDQ X4, X3, X3
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPBROADCASTB (CX), X5
+	VPMOVZXBW X5, X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPMULLQ X0, X4, X0
+	VPADDQ X0, X3, X3
+
+fewer6:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Float16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VCVTPH2PS (CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z3, Z3
+	VCVTPH2PS 16(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VCVTPH2PS 16(CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z4, Z4
+	VCVTPH2PS 32(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VCVTPH2PS 32(CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z5, Z5
+	VCVTPH2PS 48(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VCVTPH2PS 48(CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTPH2PS (AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VCVTPH2PS (CX), Y6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y1, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z2, Z6, K1, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VCVTPH2PS 16(AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VCVTPH2PS 16(CX), Y6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y1, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z2, Z6, K1, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTPH2PS (AX), Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VCVTPH2PS (CX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTPH2PS (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VCVTPH2PS (CX), X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, Y5
+	VPBLENDMQ Y2, Y5, K1, Y5
+	VPMULLQ Y5, Y4, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VMOVSS (CX), X5
+	VCVTPH2PS X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, X5
+	VPBLENDMQ X2, X5, K1, X5
+	VPMULLQ X5, X4, X4
+	VPADDQ X4, X3, X3
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X4
+	VCVTPH2PS X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPBROADCASTW (CX), X5
+	VCVTPH2PS X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPMULLQ X0, X4, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64BFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y5
+	VPMOVZXWD 16(AX), Y6
+	VPSLLD $16, Y5, Y5
+	VPSLLD $16, Y6, Y6
+	VCMPPS $0, Y5, Y5, K1
+	VCMPPS $0, Y6, Y6, K2
+	VPBLENDMD Y5, Y0, K1, Y5
+	VPBLENDMD Y6, Y0, K2, Y6
+	VCMPPS $2, Y5, Y1, K1
+	VCMPPS $2, Y6, Y1, K2
+	VCVTTPS2QQ Y5, Z5
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPBLENDMQ Z2, Z6, K2, Z6
+	VPMOVZXWD (CX), Y7
+	VPMOVZXWD 16(CX), Y8
+	VPSLLD $16, Y7, Y7
+	VPSLLD $16, Y8, Y8
+	VCMPPS $0, Y7, Y7, K1
+	VCMPPS $0, Y8, Y8, K2
+	VPBLENDMD Y7, Y0, K1, Y7
+	VPBLENDMD Y8, Y0, K2, Y8
+	VCMPPS $2, Y7, Y1, K1
+	VCMPPS $2, Y8, Y1, K2
+	VCVTTPS2QQ Y7, Z7
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VPBLENDMQ Z2, Z8, K2, Z8
+	VPMULLQ Z7, Z5, Z5
+	VPMULLQ Z8, Z6, Z6
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVZXWD (AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VPMOVZXWD (CX), Y5
+	VPSLLD $16, Y5, Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer4
+	VPMOVZXWD (AX), X4
+	VPSLLD $16, X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VPMOVZXWD (CX), X5
+	VPSLLD $16, X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, Y5
+	VPBLENDMQ Y2, Y5, K1, Y5
+	VPMULLQ Y5, Y4, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVSS (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VMOVSS (CX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, X5
+	VPBLENDMQ X2, X5, K1, X5
+	VPMULLQ X5, X4, X4
+	VPADDQ X4, X3, X3
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VPBROADCASTW (CX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPMULLQ X0, X4, X0
+	VPADDQ X0, X3, X3
+
+fewer6:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Float32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS (CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z3, Z3
+	VMOVUPS 32(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS 32(CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z4, Z4
+	VMOVUPS 64(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS 64(CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z5, Z5
+	VMOVUPS 96(AX), Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y1, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS 96(CX), Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y1, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VMOVUPS (CX), Y6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y1, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z2, Z6, K1, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 32(AX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VMOVUPS 32(CX), Y6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y1, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z2, Z6, K1, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y4
+	VCMPPS $0, Y4, Y4, K1
+	VPBLENDMD Y4, Y0, K1, Y4
+	VCMPPS $2, Y4, Y1, K1
+	VCVTTPS2QQ Y4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VMOVUPS (CX), Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y1, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VMOVUPS (CX), X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, Y5
+	VPBLENDMQ Y2, Y5, K1, Y5
+	VPMULLQ Y5, Y4, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSD (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VMOVSD (CX), X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X1, K1
+	VCVTTPS2QQ X5, X5
+	VPBLENDMQ X2, X5, K1, X5
+	VPMULLQ X5, X4, X4
+	VPADDQ X4, X3, X3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X4
+	VCMPPS $0, X4, X4, K1
+	VPBLENDMD X4, X0, K1, X4
+	VCMPPS $2, X4, X1, K1
+	VCVTTPS2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VMOVSS (CX), X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X0
+	VCMPPS $2, X0, X1, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPMULLQ X0, X4, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Float64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits43e0000000000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS (CX), Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z8
+	VCMPPD $2, Z8, Z1, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z3, Z3
+	VMOVUPS 64(AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS 64(CX), Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z8
+	VCMPPD $2, Z8, Z1, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z4, Z4
+	VMOVUPS 128(AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS 128(CX), Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z8
+	VCMPPD $2, Z8, Z1, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z5, Z5
+	VMOVUPS 192(AX), Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z7
+	VCMPPD $2, Z7, Z1, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z2, Z7, K1, Z7
+	VMOVUPS 192(CX), Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z8
+	VCMPPD $2, Z8, Z1, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z2, Z8, K1, Z8
+	VPMULLQ Z8, Z7, Z7
+	VPADDQ Z7, Z6, Z6
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z3, Z3
+	VPADDQ Z6, Z4, Z4
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VCMPPD $0, Z5, Z5, K1
+	VPBLENDMQ Z5, Z0, K1, Z5
+	VCMPPD $2, Z5, Z1, K1
+	VCVTTPD2QQ Z5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VMOVUPS (CX), Z6
+	VCMPPD $0, Z6, Z6, K1
+	VPBLENDMQ Z6, Z0, K1, Z6
+	VCMPPD $2, Z6, Z1, K1
+	VCVTTPD2QQ Z6, Z6
+	VPBLENDMQ Z2, Z6, K1, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 64(AX), Z5
+	VCMPPD $0, Z5, Z5, K1
+	VPBLENDMQ Z5, Z0, K1, Z5
+	VCMPPD $2, Z5, Z1, K1
+	VCVTTPD2QQ Z5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VMOVUPS 64(CX), Z6
+	VCMPPD $0, Z6, Z6, K1
+	VPBLENDMQ Z6, Z0, K1, Z6
+	VCMPPD $2, Z6, Z1, K1
+	VCVTTPD2QQ Z6, Z6
+	VPBLENDMQ Z2, Z6, K1, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z4, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z4
+	VCMPPD $0, Z4, Z4, K1
+	VPBLENDMQ Z4, Z0, K1, Z4
+	VCMPPD $2, Z4, Z1, K1
+	VCVTTPD2QQ Z4, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VMOVUPS (CX), Z5
+	VCMPPD $0, Z5, Z5, K1
+	VPBLENDMQ Z5, Z0, K1, Z5
+	VCMPPD $2, Z5, Z1, K1
+	VCVTTPD2QQ Z5, Z5
+	VPBLENDMQ Z2, Z5, K1, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VPADDQ Y4, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y4
+	VCMPPD $0, Y4, Y4, K1
+	VPBLENDMQ Y4, Y0, K1, Y4
+	VCMPPD $2, Y4, Y1, K1
+	VCVTTPD2QQ Y4, Y4
+	VPBLENDMQ Y2, Y4, K1, Y4
+	VMOVUPS (CX), Y5
+	VCMPPD $0, Y5, Y5, K1
+	VPBLENDMQ Y5, Y0, K1, Y5
+	VCMPPD $2, Y5, Y1, K1
+	VCVTTPD2QQ Y5, Y5
+	VPBLENDMQ Y2, Y5, K1, Y5
+	VPMULLQ Y5, Y4, Y4
+	VPADDQ Y4, Y3, Y3
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), X4
+	VCMPPD $0, X4, X4, K1
+	VPBLENDMQ X4, X0, K1, X4
+	VCMPPD $2, X4, X1, K1
+	VCVTTPD2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VMOVUPS (CX), X5
+	VCMPPD $0, X5, X5, K1
+	VPBLENDMQ X5, X0, K1, X5
+	VCMPPD $2, X5, X1, K1
+	VCVTTPD2QQ X5, X5
+	VPBLENDMQ X2, X5, K1, X5
+	VPMULLQ X5, X4, X4
+	VPADDQ X4, X3, X3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VPADDQ X4, X3, X3
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X4
+	VCMPPD $0, X4, X4, K1
+	VPBLENDMQ X4, X0, K1, X4
+	VCMPPD $2, X4, X1, K1
+	VCVTTPD2QQ X4, X4
+	VPBLENDMQ X2, X4, K1, X4
+	VMOVSD (CX), X5
+	VCMPPD $0, X5, X5, K1
+	VPBLENDMQ X5, X0, K1, X0
+	VCMPPD $2, X0, X1, K1
+	VCVTTPD2QQ X0, X0
+	VPBLENDMQ X2, X0, K1, X0
+	VPMULLQ X0, X4, X0
+	VPADDQ X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Complex32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z1
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS (CX), Y9
+	VPERMW Y9, Y1, Y9
+	VCVTPH2PS X9, Y9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z4, Z4
+	VMOVUPS 32(AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 32(CX), Y9
+	VPERMW Y9, Y1, Y9
+	VCVTPH2PS X9, Y9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z5, Z5
+	VMOVUPS 64(AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 64(CX), Y9
+	VPERMW Y9, Y1, Y9
+	VCVTPH2PS X9, Y9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z6, Z6
+	VMOVUPS 96(AX), Y8
+	VPERMW Y8, Y1, Y8
+	VCVTPH2PS X8, Y8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 96(CX), Y9
+	VPERMW Y9, Y1, Y9
+	VCVTPH2PS X9, Y9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VMOVUPS (CX), Y7
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y2, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z3, Z7, K1, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 32(AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VMOVUPS 32(CX), Y7
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X7, Y7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y2, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z3, Z7, K1, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z5, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPERMW Y5, Y1, Y5
+	VCVTPH2PS X5, Y5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y2, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z3, Z5, K1, Z5
+	VMOVUPS (CX), Y6
+	VPERMW Y6, Y1, Y1
+	VCVTPH2PS X1, Y1
+	VCMPPS $0, Y1, Y1, K1
+	VPBLENDMD Y1, Y0, K1, Y1
+	VCMPPS $2, Y1, Y2, K1
+	VCVTTPS2QQ Y1, Z1
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VPMULLQ Z1, Z5, Z1
+	VPADDQ Z1, Z4, Z4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y1
+	VPADDQ Y1, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z5
+	VPERMI2W X1, X1, X5
+	VCVTPH2PS X5, X1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, Y1
+	VPBLENDMQ Y3, Y1, K1, Y1
+	VMOVUPS (CX), X5
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z6
+	VPERMI2W X5, X5, X6
+	VCVTPH2PS X6, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X2, K1
+	VCVTTPS2QQ X5, Y5
+	VPBLENDMQ Y3, Y5, K1, Y5
+	VPMULLQ Y5, Y1, Y1
+	VPADDQ Y1, Y4, Y4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X1
+	VPADDQ X1, X4, X4
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z5
+	VPERMI2W X1, X1, X5
+	VCVTPH2PS X5, X1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VMOVSD (CX), X5
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z6
+	VPERMI2W X5, X5, X6
+	VCVTPH2PS X6, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X2, K1
+	VCVTTPS2QQ X5, X5
+	VPBLENDMQ X3, X5, K1, X5
+	VPMULLQ X5, X1, X1
+	VPADDQ X1, X4, X4
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X4, X1
+	VPADDQ X1, X4, X4
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z5
+	VPERMI2W X1, X1, X5
+	VCVTPH2PS X5, X1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VMOVSS (CX), X5
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z6
+	VPERMI2W X5, X5, X6
+	VCVTPH2PS X6, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X0
+	VCMPPS $2, X0, X2, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X3, X0, K1, X0
+	VPMULLQ X0, X1, X0
+	VPADDQ X0, X4, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Complex64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z1
+	VPBROADCASTQ ·bits5f0000005f000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS (CX), Z9
+	VPERMD Z9, Z1, Z9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z4, Z4
+	VMOVUPS 64(AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 64(CX), Z9
+	VPERMD Z9, Z1, Z9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z5, Z5
+	VMOVUPS 128(AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 128(CX), Z9
+	VPERMD Z9, Z1, Z9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z6, Z6
+	VMOVUPS 192(AX), Z8
+	VPERMD Z8, Z1, Z8
+	VCMPPS $0, Y8, Y8, K1
+	VPBLENDMD Y8, Y0, K1, Y8
+	VCMPPS $2, Y8, Y2, K1
+	VCVTTPS2QQ Y8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 192(CX), Z9
+	VPERMD Z9, Z1, Z9
+	VCMPPS $0, Y9, Y9, K1
+	VPBLENDMD Y9, Y0, K1, Y9
+	VCMPPS $2, Y9, Y2, K1
+	VCVTTPS2QQ Y9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z6
+	VPERMD Z6, Z1, Z6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VMOVUPS (CX), Z7
+	VPERMD Z7, Z1, Z7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y2, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z3, Z7, K1, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VCMPPS $0, Y6, Y6, K1
+	VPBLENDMD Y6, Y0, K1, Y6
+	VCMPPS $2, Y6, Y2, K1
+	VCVTTPS2QQ Y6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VMOVUPS 64(CX), Z7
+	VPERMD Z7, Z1, Z7
+	VCMPPS $0, Y7, Y7, K1
+	VPBLENDMD Y7, Y0, K1, Y7
+	VCMPPS $2, Y7, Y2, K1
+	VCVTTPS2QQ Y7, Z7
+	VPBLENDMQ Z3, Z7, K1, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z5, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z5
+	VPERMD Z5, Z1, Z5
+	VCMPPS $0, Y5, Y5, K1
+	VPBLENDMD Y5, Y0, K1, Y5
+	VCMPPS $2, Y5, Y2, K1
+	VCVTTPS2QQ Y5, Z5
+	VPBLENDMQ Z3, Z5, K1, Z5
+	VMOVUPS (CX), Z6
+	VPERMD Z6, Z1, Z1
+	VCMPPS $0, Y1, Y1, K1
+	VPBLENDMD Y1, Y0, K1, Y1
+	VCMPPS $2, Y1, Y2, K1
+	VCVTTPS2QQ Y1, Z1
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VPMULLQ Z1, Z5, Z1
+	VPADDQ Z1, Z4, Z4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y1
+	VPADDQ Y1, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z5
+	VPERMD Y1, Y5, Y1
+	VCMPPS $0, X1, X1, K1
+	VPBLENDMD X1, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, Y1
+	VPBLENDMQ Y3, Y1, K1, Y1
+	VMOVUPS (CX), Y5
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z6
+	VPERMD Y5, Y6, Y5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X5
+	VCMPPS $2, X5, X2, K1
+	VCVTTPS2QQ X5, Y5
+	VPBLENDMQ Y3, Y5, K1, Y5
+	VPMULLQ Y5, Y1, Y1
+	VPADDQ Y1, Y4, Y4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X1
+	VPADDQ X1, X4, X4
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z5
+	VPERMI2D X1, X1, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VMOVUPS (CX), X5
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z6
+	VPERMI2D X5, X5, X6
+	VCMPPS $0, X6, X6, K1
+	VPBLENDMD X6, X0, K1, X5
+	VCMPPS $2, X5, X2, K1
+	VCVTTPS2QQ X5, X5
+	VPBLENDMQ X3, X5, K1, X5
+	VPMULLQ X5, X1, X1
+	VPADDQ X1, X4, X4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X4, X1
+	VPADDQ X1, X4, X4
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z5
+	VPERMI2D X1, X1, X5
+	VCMPPS $0, X5, X5, K1
+	VPBLENDMD X5, X0, K1, X1
+	VCMPPS $2, X1, X2, K1
+	VCVTTPS2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VMOVSD (CX), X5
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z6
+	VPERMI2D X5, X5, X6
+	VCMPPS $0, X6, X6, K1
+	VPBLENDMD X6, X0, K1, X0
+	VCMPPS $2, X0, X2, K1
+	VCVTTPS2QQ X0, X0
+	VPBLENDMQ X3, X0, K1, X0
+	VPMULLQ X0, X1, X0
+	VPADDQ X0, X4, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotInt64Complex128AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z1
+	VPBROADCASTQ ·bits43e0000000000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z8
+	VMOVUPS 64(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS (CX), Z9
+	VMOVUPS 64(CX), Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z10, Z9, Z11
+	VCMPPD $0, Z11, Z11, K1
+	VPBLENDMQ Z11, Z0, K1, Z9
+	VCMPPD $2, Z9, Z2, K1
+	VCVTTPD2QQ Z9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z4, Z4
+	VMOVUPS 128(AX), Z8
+	VMOVUPS 192(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 128(CX), Z9
+	VMOVUPS 192(CX), Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z10, Z9, Z11
+	VCMPPD $0, Z11, Z11, K1
+	VPBLENDMQ Z11, Z0, K1, Z9
+	VCMPPD $2, Z9, Z2, K1
+	VCVTTPD2QQ Z9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z5, Z5
+	VMOVUPS 256(AX), Z8
+	VMOVUPS 320(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 256(CX), Z9
+	VMOVUPS 320(CX), Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z10, Z9, Z11
+	VCMPPD $0, Z11, Z11, K1
+	VPBLENDMQ Z11, Z0, K1, Z9
+	VCMPPD $2, Z9, Z2, K1
+	VCVTTPD2QQ Z9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z6, Z6
+	VMOVUPS 384(AX), Z8
+	VMOVUPS 448(AX), Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z9, Z8, Z10
+	VCMPPD $0, Z10, Z10, K1
+	VPBLENDMQ Z10, Z0, K1, Z8
+	VCMPPD $2, Z8, Z2, K1
+	VCVTTPD2QQ Z8, Z8
+	VPBLENDMQ Z3, Z8, K1, Z8
+	VMOVUPS 384(CX), Z9
+	VMOVUPS 448(CX), Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z10, Z9, Z11
+	VCMPPD $0, Z11, Z11, K1
+	VPBLENDMQ Z11, Z0, K1, Z9
+	VCMPPD $2, Z9, Z2, K1
+	VCVTTPD2QQ Z9, Z9
+	VPBLENDMQ Z3, Z9, K1, Z9
+	VPMULLQ Z9, Z8, Z8
+	VPADDQ Z8, Z7, Z7
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z6
+	VMOVUPS 64(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z6
+	VCMPPD $2, Z6, Z2, K1
+	VCVTTPD2QQ Z6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VMOVUPS (CX), Z7
+	VMOVUPS 64(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VCMPPD $0, Z9, Z9, K1
+	VPBLENDMQ Z9, Z0, K1, Z7
+	VCMPPD $2, Z7, Z2, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z3, Z7, K1, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VCMPPD $0, Z8, Z8, K1
+	VPBLENDMQ Z8, Z0, K1, Z6
+	VCMPPD $2, Z6, Z2, K1
+	VCVTTPD2QQ Z6, Z6
+	VPBLENDMQ Z3, Z6, K1, Z6
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 192(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VCMPPD $0, Z9, Z9, K1
+	VPBLENDMQ Z9, Z0, K1, Z7
+	VCMPPD $2, Z7, Z2, K1
+	VCVTTPD2QQ Z7, Z7
+	VPBLENDMQ Z3, Z7, K1, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z5, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z5
+	VMOVUPS 64(AX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VCMPPD $0, Z7, Z7, K1
+	VPBLENDMQ Z7, Z0, K1, Z5
+	VCMPPD $2, Z5, Z2, K1
+	VCVTTPD2QQ Z5, Z5
+	VPBLENDMQ Z3, Z5, K1, Z5
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	VPERMI2Q Z7, Z6, Z1
+	VCMPPD $0, Z1, Z1, K1
+	VPBLENDMQ Z1, Z0, K1, Z1
+	VCMPPD $2, Z1, Z2, K1
+	VCVTTPD2QQ Z1, Z1
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VPMULLQ Z1, Z5, Z1
+	VPADDQ Z1, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z4, Y1
+	VPADDQ Y1, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Z1
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z5
+	VPERMQ Z1, Z5, Z1
+	VCMPPD $0, Y1, Y1, K1
+	VPBLENDMQ Y1, Y0, K1, Y1
+	VCMPPD $2, Y1, Y2, K1
+	VCVTTPD2QQ Y1, Y1
+	VPBLENDMQ Y3, Y1, K1, Y1
+	VMOVUPS (CX), Z5
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z6
+	VPERMQ Z5, Z6, Z5
+	VCMPPD $0, Y5, Y5, K1
+	VPBLENDMQ Y5, Y0, K1, Y5
+	VCMPPD $2, Y5, Y2, K1
+	VCVTTPD2QQ Y5, Y5
+	VPBLENDMQ Y3, Y5, K1, Y5
+	VPMULLQ Y5, Y1, Y1
+	VPADDQ Y1, Y4, Y4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y4, X1
+	VPADDQ X1, X4, X4
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), Y1
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z5
+	VPERMQ Y1, Y5, Y1
+	VCMPPD $0, X1, X1, K1
+	VPBLENDMQ X1, X0, K1, X1
+	VCMPPD $2, X1, X2, K1
+	VCVTTPD2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VMOVUPS (CX), Y5
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z6
+	VPERMQ Y5, Y6, Y5
+	VCMPPD $0, X5, X5, K1
+	VPBLENDMQ X5, X0, K1, X5
+	VCMPPD $2, X5, X2, K1
+	VCVTTPD2QQ X5, X5
+	VPBLENDMQ X3, X5, K1, X5
+	VPMULLQ X5, X1, X1
+	VPADDQ X1, X4, X4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X4, X1
+	VPADDQ X1, X4, X4
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z5
+	VPERMI2Q X1, X1, X5
+	VCMPPD $0, X5, X5, K1
+	VPBLENDMQ X5, X0, K1, X1
+	VCMPPD $2, X1, X2, K1
+	VCVTTPD2QQ X1, X1
+	VPBLENDMQ X3, X1, K1, X1
+	VMOVUPS (CX), X5
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z6
+	VPERMI2Q X5, X5, X6
+	VCMPPD $0, X6, X6, K1
+	VPBLENDMQ X6, X0, K1, X0
+	VCMPPD $2, X0, X2, K1
+	VCVTTPD2QQ X0, X0
+	VPBLENDMQ X3, X0, K1, X0
+	VPMULLQ X0, X1, X0
+	VPADDQ X0, X4, X4
+
+fewer7:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z1
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z2
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X6
+	VPMOVSXBW 8(AX), X7
+	VPSLLW $7, X6, X6
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X6, X8
+	VPANDQ X1, X7, X9
+	VPCMPUW $0, X1, X8, K1
+	VPCMPUW $0, X1, X9, K2
+	VPANDNQ X6, X2, X8
+	VPANDNQ X7, X2, X9
+	VPORQ X2, X6, X6
+	VPORQ X2, X7, X7
+	VPBLENDMW X6, X8, K1, X6
+	VPBLENDMW X7, X9, K2, X7
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VMULPS Y3, Y6, Y6
+	VMULPS Y3, Y7, Y7
+	VMAXPS Y0, Y6, Y6
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y6, Z6
+	VCVTTPS2UQQ Y7, Z7
+	VPMOVSXBW (CX), X8
+	VPMOVSXBW 8(CX), X9
+	VPSLLW $7, X8, X8
+	VPSLLW $7, X9, X9
+	VPANDQ X1, X8, X10
+	VPANDQ X1, X9, X11
+	VPCMPUW $0, X1, X10, K1
+	VPCMPUW $0, X1, X11, K2
+	VPANDNQ X8, X2, X10
+	VPANDNQ X9, X2, X11
+	VPORQ X2, X8, X8
+	VPORQ X2, X9, X9
+	VPBLENDMW X8, X10, K1, X8
+	VPBLENDMW X9, X11, K2, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VMULPS Y3, Y8, Y8
+	VMULPS Y3, Y9, Y9
+	VMAXPS Y0, Y8, Y8
+	VMAXPS Y0, Y9, Y9
+	VCVTTPS2UQQ Y8, Z8
+	VCVTTPS2UQQ Y9, Z9
+	VPMULLQ Z8, Z6, Z6
+	VPMULLQ Z9, Z7, Z7
+	VPADDQ Z6, Z4, Z4
+	VPADDQ Z7, Z5, Z5
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VPADDQ Z5, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVSXBW (AX), X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X6
+	VPORQ X2, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y3, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVSXBW (CX), X6
+	VPSLLW $7, X6, X6
+	VPANDQ X1, X6, X7
+	VPCMPUW $0, X1, X7, K1
+	VPANDNQ X6, X2, X7
+	VPORQ X2, X6, X6
+	VPBLENDMW X6, X7, K1, X6
+	VCVTPH2PS X6, Y6
+	VMULPS Y3, Y6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPADDQ Y5, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVSS (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X6
+	VPORQ X2, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X3, X5, X5
+	VMAXPS X0, X5, X5
+	VCVTTPS2UQQ X5, Y5
+	VMOVSS (CX), X6
+	VPMOVSXBW X6, X6
+	VPSLLW $7, X6, X6
+	VPANDQ X1, X6, X7
+	VPCMPUW $0, X1, X7, K1
+	VPANDNQ X6, X2, X7
+	VPORQ X2, X6, X6
+	VPBLENDMW X6, X7, K1, X6
+	VCVTPH2PS X6, X6
+	VMULPS X3, X6, X6
+	VMAXPS X0, X6, X6
+	VCVTTPS2UQQ X6, Y6
+	VPMULLQ Y6, Y5, Y5
+	VPADDQ Y5, Y4, Y4
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPADDQ X5, X4, X4
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X6
+	VPORQ X2, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X3, X5, X5
+	VMAXPS X0, X5, X5
+	VCVTTPS2UQQ X5, X5
+	VPBROADCASTW (CX), X6
+	VPMOVSXBW X6, X6
+	VPSLLW $7, X6, X6
+	VPANDQ X1, X6, X7
+	VPCMPUW $0, X1, X7, K1
+	VPANDNQ X6, X2, X7
+	VPORQ X2, X6, X6
+	VPBLENDMW X6, X7, K1, X6
+	VCVTPH2PS X6, X6
+	VMULPS X3, X6, X6
+	VMAXPS X0, X6, X6
+	VCVTTPS2UQQ X6, X6
+	VPMULLQ X6, X5, X5
+	VPADDQ X5, X4, X4
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPADDQ X5, X4, X4
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X1, X5, X6
+	VPCMPUW $0, X1, X6, K1
+	VPANDNQ X5, X2, X6
+	VPORQ X2, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X3, X5, X5
+	VMAXPS X0, X5, X5
+	VCVTTPS2UQQ X5, X5
+	VPBROADCASTB (CX), X6
+	VPMOVSXBW X6, X6
+	VPSLLW $7, X6, X6
+	VPANDQ X1, X6, X7
+	VPCMPUW $0, X1, X7, K1
+	VPANDNQ X6, X2, X1
+	VPORQ X2, X6, X2
+	VPBLENDMW X2, X1, K1, X1
+	VCVTPH2PS X1, X1
+	VMULPS X3, X1, X1
+	VMAXPS X0, X1, X0
+	VCVTTPS2UQQ X0, X0
+	VPMULLQ X0, X5, X0
+	VPADDQ X0, X4, X4
+
+fewer6:
+	VMOVQ X4, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXBW (CX), X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z1, Z1
+	VPMOVZXBW 8(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXBW 8(CX), X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z2, Z2
+	VPMOVZXBW 16(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXBW 16(CX), X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VPMOVZXBW 24(AX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXBW 24(CX), X6
+	VPSLLW $8, X6, X6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXBW (AX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMOVZXBW (CX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z1, Z1
+	VPMOVZXBW 8(AX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMOVZXBW 8(CX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXBW (AX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMULLQ Z3, Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVSS (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VMOVSS (CX), X3
+	VPMOVZXBW X3, X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, Y3
+	VPMULLQ Y3, Y2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPBROADCASTW (CX), X3
+	VPMOVZXBW X3, X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, X3
+	VPMULLQ X3, X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPBROADCASTB (CX), X3
+	VPMOVZXBW X3, X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, X3
+	VMAXPS X0, X3, X0
+	VCVTTPS2UQQ X0, X0
+	VPMULLQ X0, X2, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Float16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VCVTPH2PS (CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z1, Z1
+	VCVTPH2PS 16(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VCVTPH2PS 16(CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z2, Z2
+	VCVTPH2PS 32(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VCVTPH2PS 32(CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VCVTPH2PS 48(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VCVTPH2PS 48(CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTPH2PS (AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VCVTPH2PS (CX), Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z1, Z1
+	VCVTPH2PS 16(AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VCVTPH2PS 16(CX), Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTPH2PS (AX), Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VCVTPH2PS (CX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMULLQ Z3, Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTPH2PS (AX), X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VCVTPH2PS (CX), X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, Y3
+	VPMULLQ Y3, Y2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VMOVSS (CX), X3
+	VCVTPH2PS X3, X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, X3
+	VPMULLQ X3, X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X2
+	VCVTPH2PS X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPBROADCASTW (CX), X3
+	VCVTPH2PS X3, X3
+	VMAXPS X0, X3, X0
+	VCVTTPS2UQQ X0, X0
+	VPMULLQ X0, X2, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64BFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXWD (CX), Y6
+	VPSLLD $16, Y6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z1, Z1
+	VPMOVZXWD 16(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXWD 16(CX), Y6
+	VPSLLD $16, Y6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z2, Z2
+	VPMOVZXWD 32(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXWD 32(CX), Y6
+	VPSLLD $16, Y6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VPMOVZXWD 48(AX), Y5
+	VPSLLD $16, Y5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMOVZXWD 48(CX), Y6
+	VPSLLD $16, Y6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y3
+	VPSLLD $16, Y3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMOVZXWD (CX), Y4
+	VPSLLD $16, Y4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z1, Z1
+	VPMOVZXWD 16(AX), Y3
+	VPSLLD $16, Y3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMOVZXWD 16(CX), Y4
+	VPSLLD $16, Y4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y2
+	VPSLLD $16, Y2, Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMULLQ Z3, Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X2
+	VPSLLD $16, X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VPMOVZXWD (CX), X3
+	VPSLLD $16, X3, X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, Y3
+	VPMULLQ Y3, Y2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VMOVSS (CX), X3
+	VPMOVZXWD X3, X3
+	VPSLLD $16, X3, X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, X3
+	VPMULLQ X3, X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VPBROADCASTW (CX), X3
+	VPMOVZXWD X3, X3
+	VPSLLD $16, X3, X3
+	VMAXPS X0, X3, X0
+	VCVTTPS2UQQ X0, X0
+	VPMULLQ X0, X2, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Float32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VMOVUPS (CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z1, Z1
+	VMOVUPS 32(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VMOVUPS 32(CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z2, Z2
+	VMOVUPS 64(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VMOVUPS 64(CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 96(AX), Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VMOVUPS 96(CX), Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VMOVUPS (CX), Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z1, Z1
+	VMOVUPS 32(AX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VMOVUPS 32(CX), Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y2
+	VMAXPS Y0, Y2, Y2
+	VCVTTPS2UQQ Y2, Z2
+	VMOVUPS (CX), Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VPMULLQ Z3, Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, Y2
+	VMOVUPS (CX), X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, Y3
+	VPMULLQ Y3, Y2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSD (AX), X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VMOVSD (CX), X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, X3
+	VPMULLQ X3, X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X2
+	VMAXPS X0, X2, X2
+	VCVTTPS2UQQ X2, X2
+	VMOVSS (CX), X3
+	VMAXPS X0, X3, X0
+	VCVTTPS2UQQ X0, X0
+	VPMULLQ X0, X2, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Float64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VMOVUPS (CX), Z6
+	VMAXPD Z0, Z6, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z1, Z1
+	VMOVUPS 64(AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VMOVUPS 64(CX), Z6
+	VMAXPD Z0, Z6, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z2, Z2
+	VMOVUPS 128(AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VMOVUPS 128(CX), Z6
+	VMAXPD Z0, Z6, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z3, Z3
+	VMOVUPS 192(AX), Z5
+	VMAXPD Z0, Z5, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VMOVUPS 192(CX), Z6
+	VMAXPD Z0, Z6, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VPMULLQ Z6, Z5, Z5
+	VPADDQ Z5, Z4, Z4
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z3, Z1, Z1
+	VPADDQ Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z3
+	VMAXPD Z0, Z3, Z3
+	VCVTTPD2UQQ Z3, Z3
+	VMOVUPS (CX), Z4
+	VMAXPD Z0, Z4, Z4
+	VCVTTPD2UQQ Z4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z1, Z1
+	VMOVUPS 64(AX), Z3
+	VMAXPD Z0, Z3, Z3
+	VCVTTPD2UQQ Z3, Z3
+	VMOVUPS 64(CX), Z4
+	VMAXPD Z0, Z4, Z4
+	VCVTTPD2UQQ Z4, Z4
+	VPMULLQ Z4, Z3, Z3
+	VPADDQ Z3, Z2, Z2
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VMAXPD Z0, Z2, Z2
+	VCVTTPD2UQQ Z2, Z2
+	VMOVUPS (CX), Z3
+	VMAXPD Z0, Z3, Z3
+	VCVTTPD2UQQ Z3, Z3
+	VPMULLQ Z3, Z2, Z2
+	VPADDQ Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VPADDQ Y2, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y2
+	VMAXPD Y0, Y2, Y2
+	VCVTTPD2UQQ Y2, Y2
+	VMOVUPS (CX), Y3
+	VMAXPD Y0, Y3, Y3
+	VCVTTPD2UQQ Y3, Y3
+	VPMULLQ Y3, Y2, Y2
+	VPADDQ Y2, Y1, Y1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), X2
+	VMAXPD X0, X2, X2
+	VCVTTPD2UQQ X2, X2
+	VMOVUPS (CX), X3
+	VMAXPD X0, X3, X3
+	VCVTTPD2UQQ X3, X3
+	VPMULLQ X3, X2, X2
+	VPADDQ X2, X1, X1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X2
+	VPADDQ X2, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X2
+	VMAXPD X0, X2, X2
+	VCVTTPD2UQQ X2, X2
+	VMOVSD (CX), X3
+	VMAXPD X0, X3, X0
+	VCVTTPD2UQQ X0, X0
+	VPMULLQ X0, X2, X0
+	VPADDQ X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Complex32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS (CX), Y7
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X7, Y7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z2, Z2
+	VMOVUPS 32(AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS 32(CX), Y7
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X7, Y7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z3, Z3
+	VMOVUPS 64(AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS 64(CX), Y7
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X7, Y7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 96(AX), Y6
+	VPERMW Y6, Y1, Y6
+	VCVTPH2PS X6, Y6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS 96(CX), Y7
+	VPERMW Y7, Y1, Y7
+	VCVTPH2PS X7, Y7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z2, Z2
+	VPADDQ Z5, Z3, Z3
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y4
+	VPERMW Y4, Y1, Y4
+	VCVTPH2PS X4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VMOVUPS (CX), Y5
+	VPERMW Y5, Y1, Y5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z2, Z2
+	VMOVUPS 32(AX), Y4
+	VPERMW Y4, Y1, Y4
+	VCVTPH2PS X4, Y4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VMOVUPS 32(CX), Y5
+	VPERMW Y5, Y1, Y5
+	VCVTPH2PS X5, Y5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z3, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y3
+	VPERMW Y3, Y1, Y3
+	VCVTPH2PS X3, Y3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VMOVUPS (CX), Y4
+	VPERMW Y4, Y1, Y1
+	VCVTPH2PS X1, Y1
+	VMAXPS Y0, Y1, Y1
+	VCVTTPS2UQQ Y1, Z1
+	VPMULLQ Z1, Z3, Z1
+	VPADDQ Z1, Z2, Z2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y1
+	VPADDQ Y1, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z3
+	VPERMI2W X1, X1, X3
+	VCVTPH2PS X3, X1
+	VMAXPS X0, X1, X1
+	VCVTTPS2UQQ X1, Y1
+	VMOVUPS (CX), X3
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z4
+	VPERMI2W X3, X3, X4
+	VCVTPH2PS X4, X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, Y3
+	VPMULLQ Y3, Y1, Y1
+	VPADDQ Y1, Y2, Y2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X1
+	VPADDQ X1, X2, X2
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z3
+	VPERMI2W X1, X1, X3
+	VCVTPH2PS X3, X1
+	VMAXPS X0, X1, X1
+	VCVTTPS2UQQ X1, X1
+	VMOVSD (CX), X3
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z4
+	VPERMI2W X3, X3, X4
+	VCVTPH2PS X4, X3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, X3
+	VPMULLQ X3, X1, X1
+	VPADDQ X1, X2, X2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X2, X1
+	VPADDQ X1, X2, X2
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2W X1, X1, X3
+	VCVTPH2PS X3, X1
+	VMAXPS X0, X1, X1
+	VCVTTPS2UQQ X1, X1
+	VMOVSS (CX), X3
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z4
+	VPERMI2W X3, X3, X4
+	VCVTPH2PS X4, X3
+	VMAXPS X0, X3, X0
+	VCVTTPS2UQQ X0, X0
+	VPMULLQ X0, X1, X0
+	VPADDQ X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Complex64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS (CX), Z7
+	VPERMD Z7, Z1, Z7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z2, Z2
+	VMOVUPS 64(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS 64(CX), Z7
+	VPERMD Z7, Z1, Z7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z3, Z3
+	VMOVUPS 128(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS 128(CX), Z7
+	VPERMD Z7, Z1, Z7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 192(AX), Z6
+	VPERMD Z6, Z1, Z6
+	VMAXPS Y0, Y6, Y6
+	VCVTTPS2UQQ Y6, Z6
+	VMOVUPS 192(CX), Z7
+	VPERMD Z7, Z1, Z7
+	VMAXPS Y0, Y7, Y7
+	VCVTTPS2UQQ Y7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z2, Z2
+	VPADDQ Z5, Z3, Z3
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VPERMD Z4, Z1, Z4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VMOVUPS (CX), Z5
+	VPERMD Z5, Z1, Z5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z2, Z2
+	VMOVUPS 64(AX), Z4
+	VPERMD Z4, Z1, Z4
+	VMAXPS Y0, Y4, Y4
+	VCVTTPS2UQQ Y4, Z4
+	VMOVUPS 64(CX), Z5
+	VPERMD Z5, Z1, Z5
+	VMAXPS Y0, Y5, Y5
+	VCVTTPS2UQQ Y5, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z3, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VPERMD Z3, Z1, Z3
+	VMAXPS Y0, Y3, Y3
+	VCVTTPS2UQQ Y3, Z3
+	VMOVUPS (CX), Z4
+	VPERMD Z4, Z1, Z1
+	VMAXPS Y0, Y1, Y1
+	VCVTTPS2UQQ Y1, Z1
+	VPMULLQ Z1, Z3, Z1
+	VPADDQ Z1, Z2, Z2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y1
+	VPADDQ Y1, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z3
+	VPERMD Y1, Y3, Y1
+	VMAXPS X0, X1, X1
+	VCVTTPS2UQQ X1, Y1
+	VMOVUPS (CX), Y3
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z4
+	VPERMD Y3, Y4, Y3
+	VMAXPS X0, X3, X3
+	VCVTTPS2UQQ X3, Y3
+	VPMULLQ Y3, Y1, Y1
+	VPADDQ Y1, Y2, Y2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X1
+	VPADDQ X1, X2, X2
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z3
+	VPERMI2D X1, X1, X3
+	VMAXPS X0, X3, X1
+	VCVTTPS2UQQ X1, X1
+	VMOVUPS (CX), X3
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z4
+	VPERMI2D X3, X3, X4
+	VMAXPS X0, X4, X3
+	VCVTTPS2UQQ X3, X3
+	VPMULLQ X3, X1, X1
+	VPADDQ X1, X2, X2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X2, X1
+	VPADDQ X1, X2, X2
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2D X1, X1, X3
+	VMAXPS X0, X3, X1
+	VCVTTPS2UQQ X1, X1
+	VMOVSD (CX), X3
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z4
+	VPERMI2D X3, X3, X4
+	VMAXPS X0, X4, X0
+	VCVTTPS2UQQ X0, X0
+	VPMULLQ X0, X1, X0
+	VPADDQ X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotUint64Complex128AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z6
+	VMOVUPS 64(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VMOVUPS (CX), Z7
+	VMOVUPS 64(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMAXPD Z0, Z9, Z7
+	VCVTTPD2UQQ Z7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z2, Z2
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 192(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMAXPD Z0, Z9, Z7
+	VCVTTPD2UQQ Z7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z3, Z3
+	VMOVUPS 256(AX), Z6
+	VMOVUPS 320(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VMOVUPS 256(CX), Z7
+	VMOVUPS 320(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMAXPD Z0, Z9, Z7
+	VCVTTPD2UQQ Z7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z4, Z4
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z7, Z6, Z8
+	VMAXPD Z0, Z8, Z6
+	VCVTTPD2UQQ Z6, Z6
+	VMOVUPS 384(CX), Z7
+	VMOVUPS 448(CX), Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMAXPD Z0, Z9, Z7
+	VCVTTPD2UQQ Z7, Z7
+	VPMULLQ Z7, Z6, Z6
+	VPADDQ Z6, Z5, Z5
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VPADDQ Z4, Z2, Z2
+	VPADDQ Z5, Z3, Z3
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS Z1, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMAXPD Z0, Z6, Z4
+	VCVTTPD2UQQ Z4, Z4
+	VMOVUPS (CX), Z5
+	VMOVUPS 64(CX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMAXPD Z0, Z7, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z2, Z2
+	VMOVUPS 128(AX), Z4
+	VMOVUPS 192(AX), Z5
+	VMOVUPS Z1, Z6
+	VPERMI2Q Z5, Z4, Z6
+	VMAXPD Z0, Z6, Z4
+	VCVTTPD2UQQ Z4, Z4
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMAXPD Z0, Z7, Z5
+	VCVTTPD2UQQ Z5, Z5
+	VPMULLQ Z5, Z4, Z4
+	VPADDQ Z4, Z3, Z3
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+
+fewer3:
+	VPADDQ Z3, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VMOVUPS Z1, Z5
+	VPERMI2Q Z4, Z3, Z5
+	VMAXPD Z0, Z5, Z3
+	VCVTTPD2UQQ Z3, Z3
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	VPERMI2Q Z5, Z4, Z1
+	VMAXPD Z0, Z1, Z1
+	VCVTTPD2UQQ Z1, Z1
+	VPMULLQ Z1, Z3, Z1
+	VPADDQ Z1, Z2, Z2
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y1
+	VPADDQ Y1, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Z1
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z3
+	VPERMQ Z1, Z3, Z1
+	VMAXPD Y0, Y1, Y1
+	VCVTTPD2UQQ Y1, Y1
+	VMOVUPS (CX), Z3
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z4
+	VPERMQ Z3, Z4, Z3
+	VMAXPD Y0, Y3, Y3
+	VCVTTPD2UQQ Y3, Y3
+	VPMULLQ Y3, Y1, Y1
+	VPADDQ Y1, Y2, Y2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X1
+	VPADDQ X1, X2, X2
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), Y1
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z3
+	VPERMQ Y1, Y3, Y1
+	VMAXPD X0, X1, X1
+	VCVTTPD2UQQ X1, X1
+	VMOVUPS (CX), Y3
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z4
+	VPERMQ Y3, Y4, Y3
+	VMAXPD X0, X3, X3
+	VCVTTPD2UQQ X3, X3
+	VPMULLQ X3, X1, X1
+	VPADDQ X1, X2, X2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X2, X1
+	VPADDQ X1, X2, X2
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVUPS (AX), X1
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2Q X1, X1, X3
+	VMAXPD X0, X3, X1
+	VCVTTPD2UQQ X1, X1
+	VMOVUPS (CX), X3
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z4
+	VPERMI2Q X3, X3, X4
+	VMAXPD X0, X4, X0
+	VCVTTPD2UQQ X0, X0
+	VPMULLQ X0, X1, X0
+	VPADDQ X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64BoolAVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVSD (AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VMOVSD (CX), X7
+	VPCMPUB $4, X0, X7, K1
+	VPBLENDMQ Z1, Z0, K1, Z7
+	VMULPD Z7, Z6, Z6
+	VADDPD Z6, Z2, Z2
+	VMOVSD 8(AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VMOVSD 8(CX), X7
+	VPCMPUB $4, X0, X7, K1
+	VPBLENDMQ Z1, Z0, K1, Z7
+	VMULPD Z7, Z6, Z6
+	VADDPD Z6, Z3, Z3
+	VMOVSD 16(AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VMOVSD 16(CX), X7
+	VPCMPUB $4, X0, X7, K1
+	VPBLENDMQ Z1, Z0, K1, Z7
+	VMULPD Z7, Z6, Z6
+	VADDPD Z6, Z4, Z4
+	VMOVSD 24(AX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VMOVSD 24(CX), X7
+	VPCMPUB $4, X0, X7, K1
+	VPBLENDMQ Z1, Z0, K1, Z7
+	VMULPD Z7, Z6, Z6
+	VADDPD Z6, Z5, Z5
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVSD (AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Z1, Z0, K1, Z4
+	VMOVSD (CX), X5
+	VPCMPUB $4, X0, X5, K1
+	VPBLENDMQ Z1, Z0, K1, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VMOVSD 8(AX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Z1, Z0, K1, Z4
+	VMOVSD 8(CX), X5
+	VPCMPUB $4, X0, X5, K1
+	VPBLENDMQ Z1, Z0, K1, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z3, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVSD (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ Z1, Z0, K1, Z3
+	VMOVSD (CX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Z1, Z0, K1, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z2, Z2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y3
+	VADDPD Y3, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVSS (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ Y1, Y0, K1, Y3
+	VMOVSS (CX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ Y1, Y0, K1, Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y2, Y2
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X3
+	VADDPD X3, X2, X2
+	CMPQ DX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ X1, X0, K1, X3
+	VPBROADCASTW (CX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ X1, X0, K1, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X2, X2
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X2, X3
+	VADDPD X3, X2, X2
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X3
+	VPCMPUB $4, X0, X3, K1
+	VPBLENDMQ X1, X0, K1, X3
+	VPBROADCASTB (CX), X4
+	VPCMPUB $4, X0, X4, K1
+	VPBLENDMQ X1, X0, K1, X0
+	VMULPD X0, X3, X0
+	VADDPD X0, X2, X2
+
+fewer7:
+	VMOVQ X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Int8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXBD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXBD (CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVSXBD 8(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXBD 8(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVSXBD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXBD 16(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVSXBD 24(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXBD 24(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVSXBD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVSXBD (CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVSXBD 8(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVSXBD 8(CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVSXBD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VPMOVSXBD (CX), Y2
+	VCVTDQ2PD Y2, Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVSXBD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VPMOVSXBD (CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X1
+	VPMOVSXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVSXBD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X1
+	VPMOVSXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VPBROADCASTB (CX), X2
+	VPMOVSXBD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Int16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXWD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXWD (CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVSXWD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXWD 16(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVSXWD 32(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXWD 32(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVSXWD 48(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVSXWD 48(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVSXWD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVSXWD (CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVSXWD 16(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVSXWD 16(CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVSXWD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VPMOVSXWD (CX), Y2
+	VCVTDQ2PD Y2, Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVSXWD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VPMOVSXWD (CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VPMOVSXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VMOVSS (CX), X2
+	VPMOVSXWD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VPMOVSXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVSXWD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Int32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTDQ2PD (AX), Z4
+	VCVTDQ2PD (CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VCVTDQ2PD 32(AX), Z4
+	VCVTDQ2PD 32(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VCVTDQ2PD 64(AX), Z4
+	VCVTDQ2PD 64(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VCVTDQ2PD 96(AX), Z4
+	VCVTDQ2PD 96(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTDQ2PD (AX), Z2
+	VCVTDQ2PD (CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VCVTDQ2PD 32(AX), Z2
+	VCVTDQ2PD 32(CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTDQ2PD (AX), Z1
+	VCVTDQ2PD (CX), Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTDQ2PD (AX), Y1
+	VCVTDQ2PD (CX), Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VCVTDQ2PD (AX), X1
+	VCVTDQ2PD (CX), X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VCVTDQ2PD X1, X1
+	VMOVSS (CX), X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Int64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTQQ2PD (AX), Z4
+	VCVTQQ2PD (CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VCVTQQ2PD 64(AX), Z4
+	VCVTQQ2PD 64(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VCVTQQ2PD 128(AX), Z4
+	VCVTQQ2PD 128(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VCVTQQ2PD 192(AX), Z4
+	VCVTQQ2PD 192(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTQQ2PD (AX), Z2
+	VCVTQQ2PD (CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VCVTQQ2PD 64(AX), Z2
+	VCVTQQ2PD 64(CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTQQ2PD (AX), Z1
+	VCVTQQ2PD (CX), Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTQQ2PD (AX), Y1
+	VCVTQQ2PD (CX), Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VCVTQQ2PD (AX), X1
+	VCVTQQ2PD (CX), X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VCVTQQ2PD X1, X1
+	VMOVSD (CX), X2
+	VCVTQQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Uint8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXBD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXBD (CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVZXBD 8(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXBD 8(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVZXBD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXBD 16(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVZXBD 24(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXBD 24(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXBD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVZXBD (CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVZXBD 8(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVZXBD 8(CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXBD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VPMOVZXBD (CX), Y2
+	VCVTDQ2PD Y2, Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVZXBD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VPMOVZXBD (CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X1
+	VPMOVZXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVZXBD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X1
+	VPMOVZXBD X1, X1
+	VCVTDQ2PD X1, X1
+	VPBROADCASTB (CX), X2
+	VPMOVZXBD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Uint16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXWD (CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVZXWD 16(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXWD 16(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVZXWD 32(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXWD 32(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVZXWD 48(AX), Y4
+	VCVTDQ2PD Y4, Z4
+	VPMOVZXWD 48(CX), Y5
+	VCVTDQ2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVZXWD (CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVZXWD 16(AX), Y2
+	VCVTDQ2PD Y2, Z2
+	VPMOVZXWD 16(CX), Y3
+	VCVTDQ2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y1
+	VCVTDQ2PD Y1, Z1
+	VPMOVZXWD (CX), Y2
+	VCVTDQ2PD Y2, Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X1
+	VCVTDQ2PD X1, Y1
+	VPMOVZXWD (CX), X2
+	VCVTDQ2PD X2, Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VPMOVZXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VMOVSS (CX), X2
+	VPMOVZXWD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VPMOVZXWD X1, X1
+	VCVTDQ2PD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVZXWD X2, X2
+	VCVTDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Uint32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTUDQ2PD (AX), Z4
+	VCVTUDQ2PD (CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VCVTUDQ2PD 32(AX), Z4
+	VCVTUDQ2PD 32(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VCVTUDQ2PD 64(AX), Z4
+	VCVTUDQ2PD 64(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VCVTUDQ2PD 96(AX), Z4
+	VCVTUDQ2PD 96(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTUDQ2PD (AX), Z2
+	VCVTUDQ2PD (CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VCVTUDQ2PD 32(AX), Z2
+	VCVTUDQ2PD 32(CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTUDQ2PD (AX), Z1
+	VCVTUDQ2PD (CX), Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTUDQ2PD (AX), Y1
+	VCVTUDQ2PD (CX), Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VCVTUDQ2PD (AX), X1
+	VCVTUDQ2PD (CX), X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VCVTUDQ2PD X1, X1
+	VMOVSS (CX), X2
+	VCVTUDQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Uint64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTUQQ2PD (AX), Z4
+	VCVTUQQ2PD (CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VCVTUQQ2PD 64(AX), Z4
+	VCVTUQQ2PD 64(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VCVTUQQ2PD 128(AX), Z4
+	VCVTUQQ2PD 128(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VCVTUQQ2PD 192(AX), Z4
+	VCVTUQQ2PD 192(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTUQQ2PD (AX), Z2
+	VCVTUQQ2PD (CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VCVTUQQ2PD 64(AX), Z2
+	VCVTUQQ2PD 64(CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTUQQ2PD (AX), Z1
+	VCVTUQQ2PD (CX), Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTUQQ2PD (AX), Y1
+	VCVTUQQ2PD (CX), Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VCVTUQQ2PD (AX), X1
+	VCVTUQQ2PD (CX), X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VCVTUQQ2PD X1, X1
+	VMOVSD (CX), X2
+	VCVTUQQ2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	VPXORQ X6, X6, X6
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X7
+	VPMOVSXBW 8(AX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPANDQ X0, X7, X9
+	VPANDQ X0, X8, X10
+	VPCMPUW $0, X0, X9, K1
+	VPCMPUW $0, X0, X10, K2
+	VPANDNQ X7, X1, X9
+	VPANDNQ X8, X1, X10
+	VPORQ X1, X7, X7
+	VPORQ X1, X8, X8
+	VPBLENDMW X7, X9, K1, X7
+	VPBLENDMW X8, X10, K2, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y8, Z8
+	VPMOVSXBW (CX), X9
+	VPMOVSXBW 8(CX), X10
+	VPSLLW $7, X9, X9
+	VPSLLW $7, X10, X10
+	VPANDQ X0, X9, X11
+	VPANDQ X0, X10, X12
+	VPCMPUW $0, X0, X11, K1
+	VPCMPUW $0, X0, X12, K2
+	VPANDNQ X9, X1, X11
+	VPANDNQ X10, X1, X12
+	VPORQ X1, X9, X9
+	VPORQ X1, X10, X10
+	VPBLENDMW X9, X11, K1, X9
+	VPBLENDMW X10, X12, K2, X10
+	VCVTPH2PS X9, Y9
+	VCVTPH2PS X10, Y10
+	VMULPS Y2, Y9, Y9
+	VMULPS Y2, Y10, Y10
+	VCVTPS2PD Y9, Z9
+	VCVTPS2PD Y10, Z10
+	VMULPD Z9, Z7, Z7
+	VMULPD Z10, Z8, Z8
+	VADDPD Z7, Z3, Z3
+	VADDPD Z8, Z4, Z4
+	VPMOVSXBW 16(AX), X7
+	VPMOVSXBW 24(AX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPANDQ X0, X7, X9
+	VPANDQ X0, X8, X10
+	VPCMPUW $0, X0, X9, K1
+	VPCMPUW $0, X0, X10, K2
+	VPANDNQ X7, X1, X9
+	VPANDNQ X8, X1, X10
+	VPORQ X1, X7, X7
+	VPORQ X1, X8, X8
+	VPBLENDMW X7, X9, K1, X7
+	VPBLENDMW X8, X10, K2, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y8, Z8
+	VPMOVSXBW 16(CX), X9
+	VPMOVSXBW 24(CX), X10
+	VPSLLW $7, X9, X9
+	VPSLLW $7, X10, X10
+	VPANDQ X0, X9, X11
+	VPANDQ X0, X10, X12
+	VPCMPUW $0, X0, X11, K1
+	VPCMPUW $0, X0, X12, K2
+	VPANDNQ X9, X1, X11
+	VPANDNQ X10, X1, X12
+	VPORQ X1, X9, X9
+	VPORQ X1, X10, X10
+	VPBLENDMW X9, X11, K1, X9
+	VPBLENDMW X10, X12, K2, X10
+	VCVTPH2PS X9, Y9
+	VCVTPH2PS X10, Y10
+	VMULPS Y2, Y9, Y9
+	VMULPS Y2, Y10, Y10
+	VCVTPS2PD Y9, Z9
+	VCVTPS2PD Y10, Z10
+	VMULPD Z9, Z7, Z7
+	VMULPD Z10, Z8, Z8
+	VADDPD Z7, Z5, Z5
+	VADDPD Z8, Z6, Z6
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVSXBW (AX), X5
+	VPMOVSXBW 8(AX), X6
+	VPSLLW $7, X5, X5
+	VPSLLW $7, X6, X6
+	VPANDQ X0, X5, X7
+	VPANDQ X0, X6, X8
+	VPCMPUW $0, X0, X7, K1
+	VPCMPUW $0, X0, X8, K2
+	VPANDNQ X5, X1, X7
+	VPANDNQ X6, X1, X8
+	VPORQ X1, X5, X5
+	VPORQ X1, X6, X6
+	VPBLENDMW X5, X7, K1, X5
+	VPBLENDMW X6, X8, K2, X6
+	VCVTPH2PS X5, Y5
+	VCVTPH2PS X6, Y6
+	VMULPS Y2, Y5, Y5
+	VMULPS Y2, Y6, Y6
+	VCVTPS2PD Y5, Z5
+	VCVTPS2PD Y6, Z6
+	VPMOVSXBW (CX), X7
+	VPMOVSXBW 8(CX), X8
+	VPSLLW $7, X7, X7
+	VPSLLW $7, X8, X8
+	VPANDQ X0, X7, X9
+	VPANDQ X0, X8, X10
+	VPCMPUW $0, X0, X9, K1
+	VPCMPUW $0, X0, X10, K2
+	VPANDNQ X7, X1, X9
+	VPANDNQ X8, X1, X10
+	VPORQ X1, X7, X7
+	VPORQ X1, X8, X8
+	VPBLENDMW X7, X9, K1, X7
+	VPBLENDMW X8, X10, K2, X8
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X8, Y8
+	VMULPS Y2, Y7, Y7
+	VMULPS Y2, Y8, Y8
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y8, Z8
+	VMULPD Z7, Z5, Z5
+	VMULPD Z8, Z6, Z6
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z4, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVSXBW (AX), X4
+	VPSLLW $7, X4, X4
+	VPANDQ X0, X4, X5
+	VPCMPUW $0, X0, X5, K1
+	VPANDNQ X4, X1, X5
+	VPORQ X1, X4, X4
+	VPBLENDMW X4, X5, K1, X4
+	VCVTPH2PS X4, Y4
+	VMULPS Y2, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVSXBW (CX), X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X6
+	VPORQ X1, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, Y5
+	VMULPS Y2, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z3, Y4
+	VADDPD Y4, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVSS (AX), X4
+	VPMOVSXBW X4, X4
+	VPSLLW $7, X4, X4
+	VPANDQ X0, X4, X5
+	VPCMPUW $0, X0, X5, K1
+	VPANDNQ X4, X1, X5
+	VPORQ X1, X4, X4
+	VPBLENDMW X4, X5, K1, X4
+	VCVTPH2PS X4, X4
+	VMULPS X2, X4, X4
+	VCVTPS2PD X4, Y4
+	VMOVSS (CX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X6
+	VPORQ X1, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCVTPS2PD X5, Y5
+	VMULPD Y5, Y4, Y4
+	VADDPD Y4, Y3, Y3
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y3, X4
+	VADDPD X4, X3, X3
+	CMPQ DX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X4
+	VPMOVSXBW X4, X4
+	VPSLLW $7, X4, X4
+	VPANDQ X0, X4, X5
+	VPCMPUW $0, X0, X5, K1
+	VPANDNQ X4, X1, X5
+	VPORQ X1, X4, X4
+	VPBLENDMW X4, X5, K1, X4
+	VCVTPH2PS X4, X4
+	VMULPS X2, X4, X4
+	VCVTPS2PD X4, X4
+	VPBROADCASTW (CX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X6
+	VPORQ X1, X5, X5
+	VPBLENDMW X5, X6, K1, X5
+	VCVTPH2PS X5, X5
+	VMULPS X2, X5, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X4
+	VADDPD X4, X3, X3
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X3, X4
+	VADDPD X4, X3, X3
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X4
+	VPMOVSXBW X4, X4
+	VPSLLW $7, X4, X4
+	VPANDQ X0, X4, X5
+	VPCMPUW $0, X0, X5, K1
+	VPANDNQ X4, X1, X5
+	VPORQ X1, X4, X4
+	VPBLENDMW X4, X5, K1, X4
+	VCVTPH2PS X4, X4
+	VMULPS X2, X4, X4
+	VCVTPS2PD X4, X4
+	VPBROADCASTB (CX), X5
+	VPMOVSXBW X5, X5
+	VPSLLW $7, X5, X5
+	VPANDQ X0, X5, X6
+	VPCMPUW $0, X0, X6, K1
+	VPANDNQ X5, X1, X0
+	VPORQ X1, X5, X1
+	VPBLENDMW X1, X0, K1, X0
+	VCVTPH2PS X0, X0
+	VMULPS X2, X0, X0
+	VCVTPS2PD X0, X0
+	VMULPD X0, X4, X0
+	VADDPD X0, X3, X3
+
+fewer7:
+	VMOVQ X3, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXBW (CX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVZXBW 8(AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXBW 8(CX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVZXBW 16(AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXBW 16(CX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVZXBW 24(AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXBW 24(CX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXBW (AX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VCVTPS2PD Y2, Z2
+	VPMOVZXBW (CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCVTPS2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVZXBW 8(AX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VCVTPS2PD Y2, Z2
+	VPMOVZXBW 8(CX), X3
+	VPSLLW $8, X3, X3
+	VCVTPH2PS X3, Y3
+	VCVTPS2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXBW (AX), X1
+	VPSLLW $8, X1, X1
+	VCVTPH2PS X1, Y1
+	VCVTPS2PD Y1, Z1
+	VPMOVZXBW (CX), X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, Y2
+	VCVTPS2PD Y2, Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVSS (AX), X1
+	VPMOVZXBW X1, X1
+	VPSLLW $8, X1, X1
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, Y1
+	VMOVSS (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VPBROADCASTW (AX), X1
+	VPMOVZXBW X1, X1
+	VPSLLW $8, X1, X1
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTB (AX), X1
+	VPMOVZXBW X1, X1
+	VPSLLW $8, X1, X1
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, X1
+	VPBROADCASTB (CX), X2
+	VPMOVZXBW X2, X2
+	VPSLLW $8, X2, X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Float16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y4
+	VCVTPS2PD Y4, Z4
+	VCVTPH2PS (CX), Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VCVTPH2PS 16(AX), Y4
+	VCVTPS2PD Y4, Z4
+	VCVTPH2PS 16(CX), Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VCVTPH2PS 32(AX), Y4
+	VCVTPS2PD Y4, Z4
+	VCVTPH2PS 32(CX), Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VCVTPH2PS 48(AX), Y4
+	VCVTPS2PD Y4, Z4
+	VCVTPH2PS 48(CX), Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTPH2PS (AX), Y2
+	VCVTPS2PD Y2, Z2
+	VCVTPH2PS (CX), Y3
+	VCVTPS2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VCVTPH2PS 16(AX), Y2
+	VCVTPS2PD Y2, Z2
+	VCVTPH2PS 16(CX), Y3
+	VCVTPS2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTPH2PS (AX), Y1
+	VCVTPS2PD Y1, Z1
+	VCVTPH2PS (CX), Y2
+	VCVTPS2PD Y2, Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTPH2PS (AX), X1
+	VCVTPS2PD X1, Y1
+	VCVTPH2PS (CX), X2
+	VCVTPS2PD X2, Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, X1
+	VMOVSS (CX), X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, X1
+	VPBROADCASTW (CX), X2
+	VCVTPH2PS X2, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64BFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXWD (CX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VPMOVZXWD 16(AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXWD 16(CX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VPMOVZXWD 32(AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXWD 32(CX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VPMOVZXWD 48(AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXWD 48(CX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VPMOVZXWD (AX), Y2
+	VPSLLD $16, Y2, Y2
+	VCVTPS2PD Y2, Z2
+	VPMOVZXWD (CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCVTPS2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VPMOVZXWD 16(AX), Y2
+	VPSLLD $16, Y2, Y2
+	VCVTPS2PD Y2, Z2
+	VPMOVZXWD 16(CX), Y3
+	VPSLLD $16, Y3, Y3
+	VCVTPS2PD Y3, Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VPMOVZXWD (AX), Y1
+	VPSLLD $16, Y1, Y1
+	VCVTPS2PD Y1, Z1
+	VPMOVZXWD (CX), Y2
+	VPSLLD $16, Y2, Y2
+	VCVTPS2PD Y2, Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VPMOVZXWD (AX), X1
+	VPSLLD $16, X1, X1
+	VCVTPS2PD X1, Y1
+	VPMOVZXWD (CX), X2
+	VPSLLD $16, X2, X2
+	VCVTPS2PD X2, Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSS (AX), X1
+	VPMOVZXWD X1, X1
+	VPSLLD $16, X1, X1
+	VCVTPS2PD X1, X1
+	VMOVSS (CX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VPBROADCASTW (AX), X1
+	VPMOVZXWD X1, X1
+	VPSLLD $16, X1, X1
+	VCVTPS2PD X1, X1
+	VPBROADCASTW (CX), X2
+	VPMOVZXWD X2, X2
+	VPSLLD $16, X2, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Float32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VCVTPS2PD (AX), Z4
+	VCVTPS2PD (CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VCVTPS2PD 32(AX), Z4
+	VCVTPS2PD 32(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VCVTPS2PD 64(AX), Z4
+	VCVTPS2PD 64(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VCVTPS2PD 96(AX), Z4
+	VCVTPS2PD 96(CX), Z5
+	VMULPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VCVTPS2PD (AX), Z2
+	VCVTPS2PD (CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VCVTPS2PD 32(AX), Z2
+	VCVTPS2PD 32(CX), Z3
+	VMULPD Z3, Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VCVTPS2PD (AX), Z1
+	VCVTPS2PD (CX), Z2
+	VMULPD Z2, Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VCVTPS2PD (AX), Y1
+	VCVTPS2PD (CX), Y2
+	VMULPD Y2, Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VCVTPS2PD (AX), X1
+	VCVTPS2PD (CX), X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X1
+	VCVTPS2PD X1, X1
+	VMOVSS (CX), X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Float64AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z4
+	VMULPD (CX), Z4, Z4
+	VADDPD Z4, Z0, Z0
+	VMOVUPS 64(AX), Z4
+	VMULPD 64(CX), Z4, Z4
+	VADDPD Z4, Z1, Z1
+	VMOVUPS 128(AX), Z4
+	VMULPD 128(CX), Z4, Z4
+	VADDPD Z4, Z2, Z2
+	VMOVUPS 192(AX), Z4
+	VMULPD 192(CX), Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z2, Z0, Z0
+	VADDPD Z3, Z1, Z1
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z2
+	VMULPD (CX), Z2, Z2
+	VADDPD Z2, Z0, Z0
+	VMOVUPS 64(AX), Z2
+	VMULPD 64(CX), Z2, Z2
+	VADDPD Z2, Z1, Z1
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z1, Z0, Z0
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z1
+	VMULPD (CX), Z1, Z1
+	VADDPD Z1, Z0, Z0
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VADDPD Y1, Y0, Y0
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VMULPD (CX), Y1, Y1
+	VADDPD Y1, Y0, Y0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VMULPD (CX), X1, X1
+	VADDPD X1, X0, X0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VADDPD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVSD (CX), X2
+	VMULPD X2, X1, X1
+	VADDPD X1, X0, X0
+
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Complex32AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y5
+	VPERMW Y5, Y0, Y5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS (CX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VMOVUPS 32(AX), Y5
+	VPERMW Y5, Y0, Y5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS 32(CX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z2, Z2
+	VMOVUPS 64(AX), Y5
+	VPERMW Y5, Y0, Y5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS 64(CX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VMOVUPS 96(AX), Y5
+	VPERMW Y5, Y0, Y5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS 96(CX), Y6
+	VPERMW Y6, Y0, Y6
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Y3
+	VPERMW Y3, Y0, Y3
+	VCVTPH2PS X3, Y3
+	VCVTPS2PD Y3, Z3
+	VMOVUPS (CX), Y4
+	VPERMW Y4, Y0, Y4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VMOVUPS 32(AX), Y3
+	VPERMW Y3, Y0, Y3
+	VCVTPH2PS X3, Y3
+	VCVTPS2PD Y3, Z3
+	VMOVUPS 32(CX), Y4
+	VPERMW Y4, Y0, Y4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z2, Z2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Y2
+	VPERMW Y2, Y0, Y2
+	VCVTPH2PS X2, Y2
+	VCVTPS2PD Y2, Z2
+	VMOVUPS (CX), Y3
+	VPERMW Y3, Y0, Y0
+	VCVTPH2PS X0, Y0
+	VCVTPS2PD Y0, Z0
+	VMULPD Z0, Z2, Z0
+	VADDPD Z0, Z1, Z1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y0
+	VADDPD Y0, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z2
+	VPERMI2W X0, X0, X2
+	VCVTPH2PS X2, X0
+	VCVTPS2PD X0, Y0
+	VMOVUPS (CX), X2
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z3
+	VPERMI2W X2, X2, X3
+	VCVTPH2PS X3, X2
+	VCVTPS2PD X2, Y2
+	VMULPD Y2, Y0, Y0
+	VADDPD Y0, Y1, Y1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X0
+	VADDPD X0, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z2
+	VPERMI2W X0, X0, X2
+	VCVTPH2PS X2, X0
+	VCVTPS2PD X0, X0
+	VMOVSD (CX), X2
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z3
+	VPERMI2W X2, X2, X3
+	VCVTPH2PS X3, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X0, X0
+	VADDPD X0, X1, X1
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X0
+	VADDPD X0, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z2
+	VPERMI2W X0, X0, X2
+	VCVTPH2PS X2, X0
+	VCVTPS2PD X0, X0
+	VMOVSS (CX), X2
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2W X2, X2, X3
+	VCVTPH2PS X3, X2
+	VCVTPS2PD X2, X2
+	VMULPD X2, X0, X0
+	VADDPD X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Complex64AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z5
+	VPERMD Z5, Z0, Z5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS (CX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VMOVUPS 64(AX), Z5
+	VPERMD Z5, Z0, Z5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS 64(CX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z2, Z2
+	VMOVUPS 128(AX), Z5
+	VPERMD Z5, Z0, Z5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS 128(CX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VMOVUPS 192(AX), Z5
+	VPERMD Z5, Z0, Z5
+	VCVTPS2PD Y5, Z5
+	VMOVUPS 192(CX), Z6
+	VPERMD Z6, Z0, Z6
+	VCVTPS2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z4, Z4
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z3
+	VPERMD Z3, Z0, Z3
+	VCVTPS2PD Y3, Z3
+	VMOVUPS (CX), Z4
+	VPERMD Z4, Z0, Z4
+	VCVTPS2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VMOVUPS 64(AX), Z3
+	VPERMD Z3, Z0, Z3
+	VCVTPS2PD Y3, Z3
+	VMOVUPS 64(CX), Z4
+	VPERMD Z4, Z0, Z4
+	VCVTPS2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z2, Z2
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VPERMD Z2, Z0, Z2
+	VCVTPS2PD Y2, Z2
+	VMOVUPS (CX), Z3
+	VPERMD Z3, Z0, Z0
+	VCVTPS2PD Y0, Z0
+	VMULPD Z0, Z2, Z0
+	VADDPD Z0, Z1, Z1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y0
+	VADDPD Y0, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Y0
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z2
+	VPERMD Y0, Y2, Y0
+	VCVTPS2PD X0, Y0
+	VMOVUPS (CX), Y2
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z3
+	VPERMD Y2, Y3, Y2
+	VCVTPS2PD X2, Y2
+	VMULPD Y2, Y0, Y0
+	VADDPD Y0, Y1, Y1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X0
+	VADDPD X0, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z2
+	VPERMI2D X0, X0, X2
+	VCVTPS2PD X2, X0
+	VMOVUPS (CX), X2
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z3
+	VPERMI2D X2, X2, X3
+	VCVTPS2PD X3, X2
+	VMULPD X2, X0, X0
+	VADDPD X0, X1, X1
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X0
+	VADDPD X0, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z2
+	VPERMI2D X0, X0, X2
+	VCVTPS2PD X2, X0
+	VMOVSD (CX), X2
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2D X2, X2, X3
+	VCVTPS2PD X3, X2
+	VMULPD X2, X0, X0
+	VADDPD X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotFloat64Complex128AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	CMPQ DX, $32
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z5
+	VMOVUPS 64(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS (CX), Z5
+	VMOVUPS 64(CX), Z6
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VMULPD Z8, Z7, Z5
+	VADDPD Z5, Z1, Z1
+	VMOVUPS 128(AX), Z5
+	VMOVUPS 192(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS 128(CX), Z5
+	VMOVUPS 192(CX), Z6
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VMULPD Z8, Z7, Z5
+	VADDPD Z5, Z2, Z2
+	VMOVUPS 256(AX), Z5
+	VMOVUPS 320(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS 256(CX), Z5
+	VMOVUPS 320(CX), Z6
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VMULPD Z8, Z7, Z5
+	VADDPD Z5, Z3, Z3
+	VMOVUPS 384(AX), Z5
+	VMOVUPS 448(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS 384(CX), Z5
+	VMOVUPS 448(CX), Z6
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VMULPD Z8, Z7, Z5
+	VADDPD Z5, Z4, Z4
+	ADDQ $512, AX
+	ADDQ $512, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $16
+	JLT fewer3
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VMOVUPS Z0, Z5
+	VPERMI2Q Z4, Z3, Z5
+	VMOVUPS (CX), Z3
+	VMOVUPS 64(CX), Z4
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z4, Z3, Z6
+	VMULPD Z6, Z5, Z3
+	VADDPD Z3, Z1, Z1
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VMOVUPS Z0, Z5
+	VPERMI2Q Z4, Z3, Z5
+	VMOVUPS 128(CX), Z3
+	VMOVUPS 192(CX), Z4
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z4, Z3, Z6
+	VMULPD Z6, Z5, Z3
+	VADDPD Z3, Z2, Z2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+
+fewer3:
+	VADDPD Z2, Z1, Z1
+	CMPQ DX, $8
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VMOVUPS 64(AX), Z3
+	VMOVUPS Z0, Z4
+	VPERMI2Q Z3, Z2, Z4
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VPERMI2Q Z3, Z2, Z0
+	VMULPD Z0, Z4, Z0
+	VADDPD Z0, Z1, Z1
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+
+fewer4:
+	VEXTRACTI64X4 $1, Z1, Y0
+	VADDPD Y0, Y1, Y1
+	CMPQ DX, $4
+	JLT fewer5
+	VMOVUPS (AX), Z0
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z2
+	VPERMQ Z0, Z2, Z0
+	VMOVUPS (CX), Z2
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z3
+	VPERMQ Z2, Z3, Z2
+	VMULPD Y2, Y0, Y0
+	VADDPD Y0, Y1, Y1
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
+
+fewer5:
+	VEXTRACTI32X4 $1, Y1, X0
+	VADDPD X0, X1, X1
+	CMPQ DX, $2
+	JLT fewer6
+	VMOVUPS (AX), Y0
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z2
+	VPERMQ Y0, Y2, Y0
+	VMOVUPS (CX), Y2
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z3
+	VPERMQ Y2, Y3, Y2
+	VMULPD X2, X0, X0
+	VADDPD X0, X1, X1
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
+
+fewer6:
+	VPSRLDQ $8, X1, X0
+	VADDPD X0, X1, X1
+	CMPQ DX, $1
+	JLT fewer7
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z2
+	VPERMI2Q X0, X0, X2
+	VMOVUPS (CX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z3
+	VPERMI2Q X0, X0, X3
+	VMULPD X3, X2, X0
+	VADDPD X0, X1, X1
+
+fewer7:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128BoolAVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z2
+	VPXORQ Z2, Z0, Z2
+	VMULPD Z0, Z2, Z2
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VMOVSD (AX), X7
+	VPCMPUB $4, X0, X7, K1
+	VPBLENDMQ Z1, Z0, K1, Z7
+	VMOVSD (CX), X8
+	VPCMPUB $4, X0, X8, K1
+	VPBLENDMQ Z1, Z0, K1, Z8
+	VMULPD Z8, Z7, Z9
+	VADDPD Z2, Z9, Z9
+	VADDPD Z9, Z3, Z3
+	VMULPD Z0, Z7, Z7
+	VMULPD Z8, Z0, Z8
+	VADDPD Z8, Z7, Z7
+	VADDPD Z7, Z4, Z4
+	VMOVSD 8(AX), X7
+	VPCMPUB $4, X0, X7, K1
+	VPBLENDMQ Z1, Z0, K1, Z7
+	VMOVSD 8(CX), X8
+	VPCMPUB $4, X0, X8, K1
+	VPBLENDMQ Z1, Z0, K1, Z8
+	VMULPD Z8, Z7, Z9
+	VADDPD Z2, Z9, Z9
+	VADDPD Z9, Z5, Z5
+	VMULPD Z0, Z7, Z7
+	VMULPD Z8, Z0, Z8
+	VADDPD Z8, Z7, Z7
+	VADDPD Z7, Z6, Z6
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer3
+	VMOVSD (AX), X5
+	VPCMPUB $4, X0, X5, K1
+	VPBLENDMQ Z1, Z0, K1, Z5
+	VMOVSD (CX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Z1, Z0, K1, Z6
+	VMULPD Z6, Z5, Z7
+	VADDPD Z2, Z7, Z7
+	VADDPD Z7, Z3, Z3
+	VMULPD Z0, Z5, Z5
+	VMULPD Z6, Z0, Z6
+	VADDPD Z6, Z5, Z5
+	VADDPD Z5, Z4, Z4
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y5
+	VEXTRACTI64X4 $1, Z4, Y6
+	VADDPD Y5, Y3, Y3
+	VADDPD Y6, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVSS (AX), X5
+	VPCMPUB $4, X0, X5, K1
+	VPBLENDMQ Y1, Y0, K1, Y5
+	VMOVSS (CX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ Y1, Y0, K1, Y6
+	VMULPD Y6, Y5, Y7
+	VADDPD Y2, Y7, Y7
+	VADDPD Y7, Y3, Y3
+	VMULPD Y0, Y5, Y5
+	VMULPD Y6, Y0, Y6
+	VADDPD Y6, Y5, Y5
+	VADDPD Y5, Y4, Y4
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X5
+	VEXTRACTI32X4 $1, Y4, X6
+	VADDPD X5, X3, X3
+	VADDPD X6, X4, X4
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X5
+	VPCMPUB $4, X0, X5, K1
+	VPBLENDMQ X1, X0, K1, X5
+	VPBROADCASTW (CX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ X1, X0, K1, X6
+	VMULPD X6, X5, X7
+	VADDPD X2, X7, X7
+	VADDPD X7, X3, X3
+	VMULPD X0, X5, X5
+	VMULPD X6, X0, X6
+	VADDPD X6, X5, X5
+	VADDPD X5, X4, X4
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X3, X5
+	VPSRLDQ $8, X4, X6
+	VADDPD X5, X3, X3
+	VADDPD X6, X4, X4
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X5
+	VPCMPUB $4, X0, X5, K1
+	VPBLENDMQ X1, X0, K1, X5
+	VPBROADCASTB (CX), X6
+	VPCMPUB $4, X0, X6, K1
+	VPBLENDMQ X1, X0, K1, X1
+	VMULPD X1, X5, X6
+	VADDPD X2, X6, X2
+	VADDPD X2, X3, X3
+	VMULPD X0, X5, X2
+	VMULPD X1, X0, X0
+	VADDPD X0, X2, X0
+	VADDPD X0, X4, X4
+
+fewer6:
+	VMOVQ X3, AX
+	VMOVQ X4, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Int8AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXBD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVSXBD (CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVSXBD 8(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVSXBD 8(CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVSXBD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VPMOVSXBD (CX), Y4
+	VCVTDQ2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VPMOVSXBD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VPMOVSXBD (CX), X4
+	VCVTDQ2PD X4, Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X3
+	VPMOVSXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VPBROADCASTW (CX), X4
+	VPMOVSXBD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X3
+	VPMOVSXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VPBROADCASTB (CX), X4
+	VPMOVSXBD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Int16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXWD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVSXWD (CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVSXWD 16(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVSXWD 16(CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVSXWD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VPMOVSXWD (CX), Y4
+	VCVTDQ2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VPMOVSXWD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VPMOVSXWD (CX), X4
+	VCVTDQ2PD X4, Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVSS (AX), X3
+	VPMOVSXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VMOVSS (CX), X4
+	VPMOVSXWD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X3
+	VPMOVSXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VPBROADCASTW (CX), X4
+	VPMOVSXWD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Int32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VCVTDQ2PD (AX), Z5
+	VCVTDQ2PD (CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTDQ2PD 32(AX), Z5
+	VCVTDQ2PD 32(CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VCVTDQ2PD (AX), Z3
+	VCVTDQ2PD (CX), Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VCVTDQ2PD (AX), Y3
+	VCVTDQ2PD (CX), Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VCVTDQ2PD (AX), X3
+	VCVTDQ2PD (CX), X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSS (AX), X3
+	VCVTDQ2PD X3, X3
+	VMOVSS (CX), X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Int64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VCVTQQ2PD (AX), Z5
+	VCVTQQ2PD (CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTQQ2PD 64(AX), Z5
+	VCVTQQ2PD 64(CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VCVTQQ2PD (AX), Z3
+	VCVTQQ2PD (CX), Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VCVTQQ2PD (AX), Y3
+	VCVTQQ2PD (CX), Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VCVTQQ2PD (AX), X3
+	VCVTQQ2PD (CX), X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSD (AX), X3
+	VCVTQQ2PD X3, X3
+	VMOVSD (CX), X4
+	VCVTQQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Uint8AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXBD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVZXBD (CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVZXBD 8(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVZXBD 8(CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVZXBD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VPMOVZXBD (CX), Y4
+	VCVTDQ2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VPMOVZXBD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VPMOVZXBD (CX), X4
+	VCVTDQ2PD X4, Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X3
+	VPMOVZXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VPBROADCASTW (CX), X4
+	VPMOVZXBD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X3
+	VPMOVZXBD X3, X3
+	VCVTDQ2PD X3, X3
+	VPBROADCASTB (CX), X4
+	VPMOVZXBD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Uint16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVZXWD (CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VPMOVZXWD 16(AX), Y5
+	VCVTDQ2PD Y5, Z5
+	VPMOVZXWD 16(CX), Y6
+	VCVTDQ2PD Y6, Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVZXWD (AX), Y3
+	VCVTDQ2PD Y3, Z3
+	VPMOVZXWD (CX), Y4
+	VCVTDQ2PD Y4, Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VPMOVZXWD (AX), X3
+	VCVTDQ2PD X3, Y3
+	VPMOVZXWD (CX), X4
+	VCVTDQ2PD X4, Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVSS (AX), X3
+	VPMOVZXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VMOVSS (CX), X4
+	VPMOVZXWD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X3
+	VPMOVZXWD X3, X3
+	VCVTDQ2PD X3, X3
+	VPBROADCASTW (CX), X4
+	VPMOVZXWD X4, X4
+	VCVTDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Uint32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VCVTUDQ2PD (AX), Z5
+	VCVTUDQ2PD (CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTUDQ2PD 32(AX), Z5
+	VCVTUDQ2PD 32(CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VCVTUDQ2PD (AX), Z3
+	VCVTUDQ2PD (CX), Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VCVTUDQ2PD (AX), Y3
+	VCVTUDQ2PD (CX), Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VCVTUDQ2PD (AX), X3
+	VCVTUDQ2PD (CX), X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSS (AX), X3
+	VCVTUDQ2PD X3, X3
+	VMOVSS (CX), X4
+	VCVTUDQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Uint64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z1
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VCVTUQQ2PD (AX), Z5
+	VCVTUQQ2PD (CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	VCVTUQQ2PD 64(AX), Z5
+	VCVTUQQ2PD 64(CX), Z6
+	VMULPD Z6, Z5, Z5
+	VADDPD Z5, Z3, Z3
+	VADDPD Z0, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z3, Z1, Z1
+	VADDPD Z4, Z2, Z2
+	CMPQ DX, $8
+	JLT fewer3
+	VCVTUQQ2PD (AX), Z3
+	VCVTUQQ2PD (CX), Z4
+	VMULPD Z4, Z3, Z3
+	VADDPD Z3, Z1, Z1
+	VADDPD Z0, Z2, Z2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z1, Y3
+	VEXTRACTI64X4 $1, Z2, Y4
+	VADDPD Y3, Y1, Y1
+	VADDPD Y4, Y2, Y2
+	CMPQ DX, $4
+	JLT fewer4
+	VCVTUQQ2PD (AX), Y3
+	VCVTUQQ2PD (CX), Y4
+	VMULPD Y4, Y3, Y3
+	VADDPD Y3, Y1, Y1
+	VADDPD Y0, Y2, Y2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y1, X3
+	VEXTRACTI32X4 $1, Y2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $2
+	JLT fewer5
+	VCVTUQQ2PD (AX), X3
+	VCVTUQQ2PD (CX), X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X1, X3
+	VPSRLDQ $8, X2, X4
+	VADDPD X3, X1, X1
+	VADDPD X4, X2, X2
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSD (AX), X3
+	VCVTUQQ2PD X3, X3
+	VMOVSD (CX), X4
+	VCVTUQQ2PD X4, X4
+	VMULPD X4, X3, X3
+	VADDPD X3, X1, X1
+	VADDPD X0, X2, X2
+
+fewer6:
+	VMOVQ X1, AX
+	VMOVQ X2, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Float8E4M3AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z1
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z2
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z4
+	VPXORQ Z4, Z0, Z4
+	VMULPD Z0, Z4, Z4
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z0, Z7
+	VMOVUPS Z0, Z8
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVSXBW (AX), X9
+	VPMOVSXBW 8(AX), X10
+	VPSLLW $7, X9, X9
+	VPSLLW $7, X10, X10
+	VPANDQ X1, X9, X11
+	VPANDQ X1, X10, X12
+	VPCMPUW $0, X1, X11, K1
+	VPCMPUW $0, X1, X12, K2
+	VPANDNQ X9, X2, X11
+	VPANDNQ X10, X2, X12
+	VPORQ X2, X9, X9
+	VPORQ X2, X10, X10
+	VPBLENDMW X9, X11, K1, X9
+	VPBLENDMW X10, X12, K2, X10
+	VCVTPH2PS X9, Y9
+	VCVTPH2PS X10, Y10
+	VMULPS Y3, Y9, Y9
+	VMULPS Y3, Y10, Y10
+	VCVTPS2PD Y9, Z9
+	VCVTPS2PD Y10, Z10
+	VPMOVSXBW (CX), X11
+	VPMOVSXBW 8(CX), X12
+	VPSLLW $7, X11, X11
+	VPSLLW $7, X12, X12
+	VPANDQ X1, X11, X13
+	VPANDQ X1, X12, X14
+	VPCMPUW $0, X1, X13, K1
+	VPCMPUW $0, X1, X14, K2
+	VPANDNQ X11, X2, X13
+	VPANDNQ X12, X2, X14
+	VPORQ X2, X11, X11
+	VPORQ X2, X12, X12
+	VPBLENDMW X11, X13, K1, X11
+	VPBLENDMW X12, X14, K2, X12
+	VCVTPH2PS X11, Y11
+	VCVTPH2PS X12, Y12
+	VMULPS Y3, Y11, Y11
+	VMULPS Y3, Y12, Y12
+	VCVTPS2PD Y11, Z11
+	VCVTPS2PD Y12, Z12
+	VMULPD Z11, Z9, Z13
+	VMULPD Z12, Z10, Z14
+	VADDPD Z4, Z13, Z13
+	VADDPD Z4, Z14, Z14
+	VADDPD Z13, Z5, Z5
+	VADDPD Z14, Z7, Z7
+	VMULPD Z0, Z9, Z9
+	VMULPD Z0, Z10, Z10
+	VMULPD Z11, Z0, Z11
+	VMULPD Z12, Z0, Z12
+	VADDPD Z11, Z9, Z9
+	VADDPD Z12, Z10, Z10
+	VADDPD Z9, Z6, Z6
+	VADDPD Z10, Z8, Z8
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z7, Z5, Z5
+	VADDPD Z8, Z6, Z6
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVSXBW (AX), X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, Y7
+	VMULPS Y3, Y7, Y7
+	VCVTPS2PD Y7, Z7
+	VPMOVSXBW (CX), X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, Y8
+	VMULPS Y3, Y8, Y8
+	VCVTPS2PD Y8, Z8
+	VMULPD Z8, Z7, Z9
+	VADDPD Z4, Z9, Z9
+	VADDPD Z9, Z5, Z5
+	VMULPD Z0, Z7, Z7
+	VMULPD Z8, Z0, Z8
+	VADDPD Z8, Z7, Z7
+	VADDPD Z7, Z6, Z6
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z5, Y7
+	VEXTRACTI64X4 $1, Z6, Y8
+	VADDPD Y7, Y5, Y5
+	VADDPD Y8, Y6, Y6
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVSS (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCVTPS2PD X7, Y7
+	VMOVSS (CX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, X8
+	VMULPS X3, X8, X8
+	VCVTPS2PD X8, Y8
+	VMULPD Y8, Y7, Y9
+	VADDPD Y4, Y9, Y9
+	VADDPD Y9, Y5, Y5
+	VMULPD Y0, Y7, Y7
+	VMULPD Y8, Y0, Y8
+	VADDPD Y8, Y7, Y7
+	VADDPD Y7, Y6, Y6
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y5, X7
+	VEXTRACTI32X4 $1, Y6, X8
+	VADDPD X7, X5, X5
+	VADDPD X8, X6, X6
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCVTPS2PD X7, X7
+	VPBROADCASTW (CX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X9
+	VPORQ X2, X8, X8
+	VPBLENDMW X8, X9, K1, X8
+	VCVTPH2PS X8, X8
+	VMULPS X3, X8, X8
+	VCVTPS2PD X8, X8
+	VMULPD X8, X7, X9
+	VADDPD X4, X9, X9
+	VADDPD X9, X5, X5
+	VMULPD X0, X7, X7
+	VMULPD X8, X0, X8
+	VADDPD X8, X7, X7
+	VADDPD X7, X6, X6
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X5, X7
+	VPSRLDQ $8, X6, X8
+	VADDPD X7, X5, X5
+	VADDPD X8, X6, X6
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X7
+	VPMOVSXBW X7, X7
+	VPSLLW $7, X7, X7
+	VPANDQ X1, X7, X8
+	VPCMPUW $0, X1, X8, K1
+	VPANDNQ X7, X2, X8
+	VPORQ X2, X7, X7
+	VPBLENDMW X7, X8, K1, X7
+	VCVTPH2PS X7, X7
+	VMULPS X3, X7, X7
+	VCVTPS2PD X7, X7
+	VPBROADCASTB (CX), X8
+	VPMOVSXBW X8, X8
+	VPSLLW $7, X8, X8
+	VPANDQ X1, X8, X9
+	VPCMPUW $0, X1, X9, K1
+	VPANDNQ X8, X2, X1
+	VPORQ X2, X8, X2
+	VPBLENDMW X2, X1, K1, X1
+	VCVTPH2PS X1, X1
+	VMULPS X3, X1, X1
+	VCVTPS2PD X1, X1
+	VMULPD X1, X7, X2
+	VADDPD X4, X2, X2
+	VADDPD X2, X5, X5
+	VMULPD X0, X7, X2
+	VMULPD X1, X0, X0
+	VADDPD X0, X2, X0
+	VADDPD X0, X6, X6
+
+fewer6:
+	VMOVQ X5, AX
+	VMOVQ X6, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Float8E5M2AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z1
+	VPXORQ Z1, Z0, Z1
+	VMULPD Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXBW (AX), X6
+	VPMOVZXBW 8(AX), X7
+	VPSLLW $8, X6, X6
+	VPSLLW $8, X7, X7
+	VCVTPH2PS X6, Y6
+	VCVTPH2PS X7, Y7
+	VCVTPS2PD Y6, Z6
+	VCVTPS2PD Y7, Z7
+	VPMOVZXBW (CX), X8
+	VPMOVZXBW 8(CX), X9
+	VPSLLW $8, X8, X8
+	VPSLLW $8, X9, X9
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X9, Y9
+	VCVTPS2PD Y8, Z8
+	VCVTPS2PD Y9, Z9
+	VMULPD Z8, Z6, Z10
+	VMULPD Z9, Z7, Z11
+	VADDPD Z1, Z10, Z10
+	VADDPD Z1, Z11, Z11
+	VADDPD Z10, Z2, Z2
+	VADDPD Z11, Z4, Z4
+	VMULPD Z0, Z6, Z6
+	VMULPD Z0, Z7, Z7
+	VMULPD Z8, Z0, Z8
+	VMULPD Z9, Z0, Z9
+	VADDPD Z8, Z6, Z6
+	VADDPD Z9, Z7, Z7
+	VADDPD Z6, Z3, Z3
+	VADDPD Z7, Z5, Z5
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVZXBW (AX), X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXBW (CX), X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z6
+	VADDPD Z1, Z6, Z6
+	VADDPD Z6, Z2, Z2
+	VMULPD Z0, Z4, Z4
+	VMULPD Z5, Z0, Z5
+	VADDPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVSS (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, Y4
+	VMOVSS (CX), X5
+	VPMOVZXBW X5, X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, Y5
+	VMULPD Y5, Y4, Y6
+	VADDPD Y1, Y6, Y6
+	VADDPD Y6, Y2, Y2
+	VMULPD Y0, Y4, Y4
+	VMULPD Y5, Y0, Y5
+	VADDPD Y5, Y4, Y4
+	VADDPD Y4, Y3, Y3
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $2
+	JLT fewer5
+	VPBROADCASTW (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VPBROADCASTW (CX), X5
+	VPMOVZXBW X5, X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X6
+	VADDPD X6, X2, X2
+	VMULPD X0, X4, X4
+	VMULPD X5, X0, X5
+	VADDPD X5, X4, X4
+	VADDPD X4, X3, X3
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTB (AX), X4
+	VPMOVZXBW X4, X4
+	VPSLLW $8, X4, X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VPBROADCASTB (CX), X5
+	VPMOVZXBW X5, X5
+	VPSLLW $8, X5, X5
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X1
+	VADDPD X1, X2, X2
+	VMULPD X0, X4, X1
+	VMULPD X5, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Float16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z1
+	VPXORQ Z1, Z0, Z1
+	VMULPD Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Y6
+	VCVTPS2PD Y6, Z6
+	VCVTPH2PS (CX), Y7
+	VCVTPS2PD Y7, Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z2, Z2
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z3, Z3
+	VCVTPH2PS 16(AX), Y6
+	VCVTPS2PD Y6, Z6
+	VCVTPH2PS 16(CX), Y7
+	VCVTPS2PD Y7, Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z4, Z4
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z5, Z5
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer3
+	VCVTPH2PS (AX), Y4
+	VCVTPS2PD Y4, Z4
+	VCVTPH2PS (CX), Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z6
+	VADDPD Z1, Z6, Z6
+	VADDPD Z6, Z2, Z2
+	VMULPD Z0, Z4, Z4
+	VMULPD Z5, Z0, Z5
+	VADDPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer4
+	VCVTPH2PS (AX), X4
+	VCVTPS2PD X4, Y4
+	VCVTPH2PS (CX), X5
+	VCVTPS2PD X5, Y5
+	VMULPD Y5, Y4, Y6
+	VADDPD Y1, Y6, Y6
+	VADDPD Y6, Y2, Y2
+	VMULPD Y0, Y4, Y4
+	VMULPD Y5, Y0, Y5
+	VADDPD Y5, Y4, Y4
+	VADDPD Y4, Y3, Y3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVSS (AX), X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VMOVSS (CX), X5
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X6
+	VADDPD X6, X2, X2
+	VMULPD X0, X4, X4
+	VMULPD X5, X0, X5
+	VADDPD X5, X4, X4
+	VADDPD X4, X3, X3
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X4
+	VCVTPH2PS X4, X4
+	VCVTPS2PD X4, X4
+	VPBROADCASTW (CX), X5
+	VCVTPH2PS X5, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X1
+	VADDPD X1, X2, X2
+	VMULPD X0, X4, X1
+	VMULPD X5, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128BFloat16AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z1
+	VPXORQ Z1, Z0, Z1
+	VMULPD Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Y6
+	VPSLLD $16, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VPMOVZXWD (CX), Y7
+	VPSLLD $16, Y7, Y7
+	VCVTPS2PD Y7, Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z2, Z2
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z3, Z3
+	VPMOVZXWD 16(AX), Y6
+	VPSLLD $16, Y6, Y6
+	VCVTPS2PD Y6, Z6
+	VPMOVZXWD 16(CX), Y7
+	VPSLLD $16, Y7, Y7
+	VCVTPS2PD Y7, Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z4, Z4
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z5, Z5
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer3
+	VPMOVZXWD (AX), Y4
+	VPSLLD $16, Y4, Y4
+	VCVTPS2PD Y4, Z4
+	VPMOVZXWD (CX), Y5
+	VPSLLD $16, Y5, Y5
+	VCVTPS2PD Y5, Z5
+	VMULPD Z5, Z4, Z6
+	VADDPD Z1, Z6, Z6
+	VADDPD Z6, Z2, Z2
+	VMULPD Z0, Z4, Z4
+	VMULPD Z5, Z0, Z5
+	VADDPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer4
+	VPMOVZXWD (AX), X4
+	VPSLLD $16, X4, X4
+	VCVTPS2PD X4, Y4
+	VPMOVZXWD (CX), X5
+	VPSLLD $16, X5, X5
+	VCVTPS2PD X5, Y5
+	VMULPD Y5, Y4, Y6
+	VADDPD Y1, Y6, Y6
+	VADDPD Y6, Y2, Y2
+	VMULPD Y0, Y4, Y4
+	VMULPD Y5, Y0, Y5
+	VADDPD Y5, Y4, Y4
+	VADDPD Y4, Y3, Y3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVSS (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCVTPS2PD X4, X4
+	VMOVSS (CX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X6
+	VADDPD X6, X2, X2
+	VMULPD X0, X4, X4
+	VMULPD X5, X0, X5
+	VADDPD X5, X4, X4
+	VADDPD X4, X3, X3
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $1
+	JLT fewer6
+	VPBROADCASTW (AX), X4
+	VPMOVZXWD X4, X4
+	VPSLLD $16, X4, X4
+	VCVTPS2PD X4, X4
+	VPBROADCASTW (CX), X5
+	VPMOVZXWD X5, X5
+	VPSLLD $16, X5, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X1
+	VADDPD X1, X2, X2
+	VMULPD X0, X4, X1
+	VMULPD X5, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Float32AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z1
+	VPXORQ Z1, Z0, Z1
+	VMULPD Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VCVTPS2PD (AX), Z6
+	VCVTPS2PD (CX), Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z2, Z2
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z3, Z3
+	VCVTPS2PD 32(AX), Z6
+	VCVTPS2PD 32(CX), Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z4, Z4
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z5, Z5
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer3
+	VCVTPS2PD (AX), Z4
+	VCVTPS2PD (CX), Z5
+	VMULPD Z5, Z4, Z6
+	VADDPD Z1, Z6, Z6
+	VADDPD Z6, Z2, Z2
+	VMULPD Z0, Z4, Z4
+	VMULPD Z5, Z0, Z5
+	VADDPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer4
+	VCVTPS2PD (AX), Y4
+	VCVTPS2PD (CX), Y5
+	VMULPD Y5, Y4, Y6
+	VADDPD Y1, Y6, Y6
+	VADDPD Y6, Y2, Y2
+	VMULPD Y0, Y4, Y4
+	VMULPD Y5, Y0, Y5
+	VADDPD Y5, Y4, Y4
+	VADDPD Y4, Y3, Y3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $2
+	JLT fewer5
+	VCVTPS2PD (AX), X4
+	VCVTPS2PD (CX), X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X6
+	VADDPD X6, X2, X2
+	VMULPD X0, X4, X4
+	VMULPD X5, X0, X5
+	VADDPD X5, X4, X4
+	VADDPD X4, X3, X3
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSS (AX), X4
+	VCVTPS2PD X4, X4
+	VMOVSS (CX), X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X1
+	VADDPD X1, X2, X2
+	VMULPD X0, X4, X1
+	VMULPD X5, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Float64AVX512(SB), NOSPLIT, $0-80
+	VPXORQ X0, X0, X0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z1
+	VPXORQ Z1, Z0, Z1
+	VMULPD Z0, Z1, Z1
+	MOVQ n+0(FP), DX
+	VMOVUPS Z0, Z2
+	VMOVUPS Z0, Z3
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z6
+	VMOVUPS (CX), Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z2, Z2
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z3, Z3
+	VMOVUPS 64(AX), Z6
+	VMOVUPS 64(CX), Z7
+	VMULPD Z7, Z6, Z8
+	VADDPD Z1, Z8, Z8
+	VADDPD Z8, Z4, Z4
+	VMULPD Z0, Z6, Z6
+	VMULPD Z7, Z0, Z7
+	VADDPD Z7, Z6, Z6
+	VADDPD Z6, Z5, Z5
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z4, Z2, Z2
+	VADDPD Z5, Z3, Z3
+	CMPQ DX, $8
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VMOVUPS (CX), Z5
+	VMULPD Z5, Z4, Z6
+	VADDPD Z1, Z6, Z6
+	VADDPD Z6, Z2, Z2
+	VMULPD Z0, Z4, Z4
+	VMULPD Z5, Z0, Z5
+	VADDPD Z5, Z4, Z4
+	VADDPD Z4, Z3, Z3
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z2, Y4
+	VEXTRACTI64X4 $1, Z3, Y5
+	VADDPD Y4, Y2, Y2
+	VADDPD Y5, Y3, Y3
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVUPS (AX), Y4
+	VMOVUPS (CX), Y5
+	VMULPD Y5, Y4, Y6
+	VADDPD Y1, Y6, Y6
+	VADDPD Y6, Y2, Y2
+	VMULPD Y0, Y4, Y4
+	VMULPD Y5, Y0, Y5
+	VADDPD Y5, Y4, Y4
+	VADDPD Y4, Y3, Y3
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y2, X4
+	VEXTRACTI32X4 $1, Y3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVUPS (AX), X4
+	VMOVUPS (CX), X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X6
+	VADDPD X6, X2, X2
+	VMULPD X0, X4, X4
+	VMULPD X5, X0, X5
+	VADDPD X5, X4, X4
+	VADDPD X4, X3, X3
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X2, X4
+	VPSRLDQ $8, X3, X5
+	VADDPD X4, X2, X2
+	VADDPD X5, X3, X3
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSD (AX), X4
+	VMOVSD (CX), X5
+	VMULPD X5, X4, X6
+	VADDPD X1, X6, X1
+	VADDPD X1, X2, X2
+	VMULPD X0, X4, X1
+	VMULPD X5, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X3, X3
+
+fewer6:
+	VMOVQ X2, AX
+	VMOVQ X3, CX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·DotComplex128Complex32AVX512(SB), NOSPLIT, $0-80
+	VMOVUPS ·tableae3ea4334216bea5+0(SB), Z0
+	VMOVUPS ·table27e406ac90d219a5+0(SB), Z1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	VPXORQ X6, X6, X6
+	CMPQ DX, $16
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Y7
+	VPERMW Y7, Y0, Y8
+	VPERMW Y7, Y1, Y7
+	VMOVUPS 32(AX), Y9
+	VPERMW Y9, Y0, Y10
+	VPERMW Y9, Y1, Y9
+	VCVTPH2PS X7, Y7
+	VCVTPH2PS X9, Y9
+	VCVTPS2PD Y7, Z7
+	VCVTPS2PD Y9, Z9
+	VPXORQ Z2, Z7, Z11
+	VPXORQ Z2, Z9, Z12
+	VMOVUPS (CX), Y13
+	VPERMW Y13, Y0, Y14
+	VPERMW Y13, Y1, Y13
+	VMOVUPS 32(CX), Y15
+	VPERMW Y15, Y0, Y16
+	VPERMW Y15, Y1, Y15
+	VCVTPH2PS X13, Y13
+	VCVTPH2PS X15, Y15
+	VCVTPS2PD Y13, Z13
+	VCVTPS2PD Y15, Z15
+	VMULPD Z13, Z11, Z11
+	VMULPD Z15, Z12, Z12
+	VCVTPH2PS X8, Y8
+	VCVTPH2PS X10, Y10
+	VCVTPS2PD Y8, Z8
+	VCVTPS2PD Y10, Z10
+	VCVTPH2PS X14, Y14
+	VCVTPH2PS X16, Y16
+	VCVTPS2PD Y14, Z14
+	VCVTPS2PD Y16, Z16
+	VMULPD Z14, Z8, Z17
+	VMULPD Z16, Z10, Z18
+	VADDPD Z11, Z17, Z11
+	VADDPD Z12, Z18, Z12
+	VADDPD Z11, Z3, Z3
+	VADDPD Z12, Z5, Z5
+	VMULPD Z13, Z8, Z8
+	VMULPD Z15, Z10, Z10
+	VMULPD Z14, Z7, Z7
+	VMULPD Z16, Z9, Z9
+	VADDPD Z7, Z8, Z7
+	VADDPD Z9, Z10, Z8
+	VADDPD Z7, Z4, Z4
+	VADDPD Z8, Z6, Z6
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
+
+after_main2:
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer3
+	VMOVUPS (AX), Y5
+	VPERMW Y5, Y0, Y6
+	VPERMW Y5, Y1, Y5
+	VCVTPH2PS X5, Y5
+	VCVTPS2PD Y5, Z5
+	VPXORQ Z2, Z5, Z7
+	VMOVUPS (CX), Y8
+	VPERMW Y8, Y0, Y0
+	VPERMW Y8, Y1, Y1
+	VCVTPH2PS X1, Y1
+	VCVTPS2PD Y1, Z1
+	VMULPD Z1, Z7, Z7
+	VCVTPH2PS X6, Y6
+	VCVTPS2PD Y6, Z6
+	VCVTPH2PS X0, Y0
+	VCVTPS2PD Y0, Z0
+	VMULPD Z0, Z6, Z8
+	VADDPD Z7, Z8, Z7
+	VADDPD Z7, Z3, Z3
+	VMULPD Z1, Z6, Z1
+	VMULPD Z0, Z5, Z0
+	VADDPD Z0, Z1, Z0
+	VADDPD Z0, Z4, Z4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
+
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y0
+	VEXTRACTI64X4 $1, Z4, Y1
+	VADDPD Y0, Y3, Y3
+	VADDPD Y1, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z1
+	VPERMI2W X0, X0, X1
+	VMOVUPS ·bits0007000500030001x8+0(SB), Z5
+	VPERMI2W X0, X0, X5
+	VCVTPH2PS X5, X0
+	VCVTPS2PD X0, Y0
+	VPXORQ Y2, Y0, Y5
+	VMOVUPS (CX), X6
+	VMOVUPS ·bits0006000400020000x8+0(SB), Z7
+	VPERMI2W X6, X6, X7
+	VMOVUPS ·bits0007000500030001x8+0(SB), Z8
+	VPERMI2W X6, X6, X8
+	VCVTPH2PS X8, X6
+	VCVTPS2PD X6, Y6
+	VMULPD Y6, Y5, Y5
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, Y1
+	VCVTPH2PS X7, X7
+	VCVTPS2PD X7, Y7
+	VMULPD Y7, Y1, Y8
+	VADDPD Y5, Y8, Y5
+	VADDPD Y5, Y3, Y3
+	VMULPD Y6, Y1, Y1
+	VMULPD Y7, Y0, Y0
+	VADDPD Y0, Y1, Y0
+	VADDPD Y0, Y4, Y4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
+
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X0
+	VEXTRACTI32X4 $1, Y4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z1
+	VPERMI2W X0, X0, X1
+	VMOVUPS ·bits0003000100030001x8+0(SB), Z5
+	VPERMI2W X0, X0, X5
+	VCVTPH2PS X5, X0
+	VCVTPS2PD X0, X0
+	VPXORQ X2, X0, X5
+	VMOVSD (CX), X6
+	VMOVUPS ·bits0002000000020000x8+0(SB), Z7
+	VPERMI2W X6, X6, X7
+	VMOVUPS ·bits0003000100030001x8+0(SB), Z8
+	VPERMI2W X6, X6, X8
+	VCVTPH2PS X8, X6
+	VCVTPS2PD X6, X6
+	VMULPD X6, X5, X5
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, X1
+	VCVTPH2PS X7, X7
+	VCVTPS2PD X7, X7
+	VMULPD X7, X1, X8
+	VADDPD X5, X8, X5
+	VADDPD X5, X3, X3
+	VMULPD X6, X1, X1
+	VMULPD X7, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X4, X4
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
+
+fewer5:
+	VPSRLDQ $8, X3, X0
+	VPSRLDQ $8, X4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z1
+	VPERMI2W X0, X0, X1
+	VMOVUPS ·bits0001000100010001x8+0(SB), Z5
+	VPERMI2W X0, X0, X5
+	VCVTPH2PS X5, X0
+	VCVTPS2PD X0, X0
+	VPXORQ X2, X0, X2
+	VMOVSS (CX), X5
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z6
+	VPERMI2W X5, X5, X6
+	VMOVUPS ·bits0001000100010001x8+0(SB), Z7
+	VPERMI2W X5, X5, X7
+	VCVTPH2PS X7, X5
+	VCVTPS2PD X5, X5
+	VMULPD X5, X2, X2
+	VCVTPH2PS X1, X1
+	VCVTPS2PD X1, X1
 	VCVTPH2PS X6, X6
 	VCVTPS2PD X6, X6
-	VMULPD    X6, X2, X7
-	VADDPD    X0, X7, X0
-	VADDPD    X0, X3, X3
-	VMULPD    X5, X2, X0
-	VMULPD    X6, X1, X1
-	VADDPD    X1, X0, X0
-	VADDPD    X0, X4, X4
+	VMULPD X6, X1, X7
+	VADDPD X2, X7, X2
+	VADDPD X2, X3, X3
+	VMULPD X5, X1, X1
+	VMULPD X6, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X4, X4
 
-under1:
+fewer6:
 	VMOVQ X3, AX
 	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotComplex128Complex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·DotComplex128Complex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableac95a291a656fda5+0(SB), Z6
-	VMOVUPS      ·tablea78125ffc3e66225+0(SB), Z5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z2, Z2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablea78125ffc3e66225+0(SB), Z0
+	VMOVUPS ·tableac95a291a656fda5+0(SB), Z1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	VPXORQ X6, X6, X6
+	CMPQ DX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z7
-	VPERMD    Z7, Z5, Z8
-	VPERMD    Z7, Z6, Z7
+main1:
+	VMOVUPS (AX), Z7
+	VPERMD Z7, Z0, Z8
+	VPERMD Z7, Z1, Z7
+	VMOVUPS 64(AX), Z9
+	VPERMD Z9, Z0, Z10
+	VPERMD Z9, Z1, Z9
 	VCVTPS2PD Y7, Z7
-	VPXORQ    Z0, Z7, Z9
-	VMOVUPS   (DX), Z10
-	VPERMD    Z10, Z5, Z11
-	VPERMD    Z10, Z6, Z10
-	VCVTPS2PD Y10, Z10
-	VMULPD    Z10, Z9, Z9
+	VCVTPS2PD Y9, Z9
+	VPXORQ Z2, Z7, Z11
+	VPXORQ Z2, Z9, Z12
+	VMOVUPS (CX), Z13
+	VPERMD Z13, Z0, Z14
+	VPERMD Z13, Z1, Z13
+	VMOVUPS 64(CX), Z15
+	VPERMD Z15, Z0, Z16
+	VPERMD Z15, Z1, Z15
+	VCVTPS2PD Y13, Z13
+	VCVTPS2PD Y15, Z15
+	VMULPD Z13, Z11, Z11
+	VMULPD Z15, Z12, Z12
 	VCVTPS2PD Y8, Z8
-	VCVTPS2PD Y11, Z11
-	VMULPD    Z11, Z8, Z12
-	VADDPD    Z9, Z12, Z9
-	VADDPD    Z9, Z3, Z3
-	VMULPD    Z10, Z8, Z8
-	VMULPD    Z11, Z7, Z7
-	VADDPD    Z7, Z8, Z7
-	VADDPD    Z7, Z4, Z4
-	VMOVUPS   64(CX), Z7
-	VPERMD    Z7, Z5, Z8
-	VPERMD    Z7, Z6, Z7
-	VCVTPS2PD Y7, Z7
-	VPXORQ    Z0, Z7, Z9
-	VMOVUPS   64(DX), Z10
-	VPERMD    Z10, Z5, Z11
-	VPERMD    Z10, Z6, Z10
 	VCVTPS2PD Y10, Z10
-	VMULPD    Z10, Z9, Z9
-	VCVTPS2PD Y8, Z8
-	VCVTPS2PD Y11, Z11
-	VMULPD    Z11, Z8, Z12
-	VADDPD    Z9, Z12, Z9
-	VADDPD    Z9, Z1, Z1
-	VMULPD    Z10, Z8, Z8
-	VMULPD    Z11, Z7, Z7
-	VADDPD    Z7, Z8, Z7
-	VADDPD    Z7, Z2, Z2
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+16, AX
-	CMPQ      AX, $+16
-	JGE       main
+	VCVTPS2PD Y14, Z14
+	VCVTPS2PD Y16, Z16
+	VMULPD Z14, Z8, Z17
+	VMULPD Z16, Z10, Z18
+	VADDPD Z11, Z17, Z11
+	VADDPD Z12, Z18, Z12
+	VADDPD Z11, Z3, Z3
+	VADDPD Z12, Z5, Z5
+	VMULPD Z13, Z8, Z8
+	VMULPD Z15, Z10, Z10
+	VMULPD Z14, Z7, Z7
+	VMULPD Z16, Z9, Z9
+	VADDPD Z7, Z8, Z7
+	VADDPD Z9, Z10, Z8
+	VADDPD Z7, Z4, Z4
+	VADDPD Z8, Z6, Z6
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	VADDPD    Z1, Z3, Z3
-	VADDPD    Z2, Z4, Z4
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVUPS   (CX), Z1
-	VPERMD    Z1, Z5, Z2
-	VPERMD    Z1, Z6, Z1
-	VCVTPS2PD Y1, Z1
-	VPXORQ    Z0, Z1, Z7
-	VMOVUPS   (DX), Z8
-	VPERMD    Z8, Z5, Z5
-	VPERMD    Z8, Z6, Z6
-	VCVTPS2PD Y6, Z6
-	VMULPD    Z6, Z7, Z7
-	VCVTPS2PD Y2, Z2
+after_main2:
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPERMD Z5, Z0, Z6
+	VPERMD Z5, Z1, Z5
 	VCVTPS2PD Y5, Z5
-	VMULPD    Z5, Z2, Z8
-	VADDPD    Z7, Z8, Z7
-	VADDPD    Z7, Z3, Z3
-	VMULPD    Z6, Z2, Z2
-	VMULPD    Z5, Z1, Z1
-	VADDPD    Z1, Z2, Z1
-	VADDPD    Z1, Z4, Z4
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+8, AX
+	VPXORQ Z2, Z5, Z7
+	VMOVUPS (CX), Z8
+	VPERMD Z8, Z0, Z0
+	VPERMD Z8, Z1, Z1
+	VCVTPS2PD Y1, Z1
+	VMULPD Z1, Z7, Z7
+	VCVTPS2PD Y6, Z6
+	VCVTPS2PD Y0, Z0
+	VMULPD Z0, Z6, Z8
+	VADDPD Z7, Z8, Z7
+	VADDPD Z7, Z3, Z3
+	VMULPD Z1, Z6, Z1
+	VMULPD Z0, Z5, Z0
+	VADDPD Z0, Z1, Z0
+	VADDPD Z0, Z4, Z4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y2
-	VPERMI2D      Y1, Y1, Y2
-	VMOVUPS       ·tablec682e6f8c109d765+0(SB), Y5
-	VPERMI2D      Y1, Y1, Y5
-	VCVTPS2PD     X5, Y1
-	VPXORQ        Y0, Y1, Y5
-	VMOVUPS       (DX), Y6
-	VMOVUPS       ·table92502fbf3900f9a5+0(SB), Y7
-	VPERMI2D      Y6, Y6, Y7
-	VMOVUPS       ·tablec682e6f8c109d765+0(SB), Y8
-	VPERMI2D      Y6, Y6, Y8
-	VCVTPS2PD     X8, Y6
-	VMULPD        Y6, Y5, Y5
-	VCVTPS2PD     X2, Y2
-	VCVTPS2PD     X7, Y7
-	VMULPD        Y7, Y2, Y8
-	VADDPD        Y5, Y8, Y5
-	VADDPD        Y5, Y3, Y3
-	VMULPD        Y6, Y2, Y2
-	VMULPD        Y7, Y1, Y1
-	VADDPD        Y1, Y2, Y1
-	VADDPD        Y1, Y4, Y4
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+4, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y0
+	VEXTRACTI64X4 $1, Z4, Y1
+	VADDPD Y0, Y3, Y3
+	VADDPD Y1, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVUPS (AX), Y0
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z1
+	VPERMD Y0, Y1, Y1
+	VMOVUPS ·table233ae29d145baba5+0(SB), Z5
+	VPERMD Y0, Y5, Y0
+	VCVTPS2PD X0, Y0
+	VPXORQ Y2, Y0, Y5
+	VMOVUPS (CX), Y6
+	VMOVUPS ·table1e26660b31eb1025+0(SB), Z7
+	VPERMD Y6, Y7, Y7
+	VMOVUPS ·table233ae29d145baba5+0(SB), Z8
+	VPERMD Y6, Y8, Y6
+	VCVTPS2PD X6, Y6
+	VMULPD Y6, Y5, Y5
+	VCVTPS2PD X1, Y1
+	VCVTPS2PD X7, Y7
+	VMULPD Y7, Y1, Y8
+	VADDPD Y5, Y8, Y5
+	VADDPD Y5, Y3, Y3
+	VMULPD Y6, Y1, Y1
+	VMULPD Y7, Y0, Y0
+	VADDPD Y0, Y1, Y0
+	VADDPD Y0, Y4, Y4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $4, DX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X2
-	VPERMI2D      X1, X1, X2
-	VMOVUPS       ·table59f721c0fd2fef85+0(SB), X5
-	VPERMI2D      X1, X1, X5
-	VCVTPS2PD     X5, X1
-	VPXORQ        X0, X1, X5
-	VMOVUPS       (DX), X6
-	VMOVUPS       ·table32b1cee96a305ca5+0(SB), X7
-	VPERMI2D      X6, X6, X7
-	VMOVUPS       ·table59f721c0fd2fef85+0(SB), X8
-	VPERMI2D      X6, X6, X8
-	VCVTPS2PD     X8, X6
-	VMULPD        X6, X5, X5
-	VCVTPS2PD     X2, X2
-	VCVTPS2PD     X7, X7
-	VMULPD        X7, X2, X8
-	VADDPD        X5, X8, X5
-	VADDPD        X5, X3, X3
-	VMULPD        X6, X2, X2
-	VMULPD        X7, X1, X1
-	VADDPD        X1, X2, X1
-	VADDPD        X1, X4, X4
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+2, AX
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X0
+	VEXTRACTI32X4 $1, Y4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z1
+	VPERMI2D X0, X0, X1
+	VMOVUPS ·bits0000000300000001x8+0(SB), Z5
+	VPERMI2D X0, X0, X5
+	VCVTPS2PD X5, X0
+	VPXORQ X2, X0, X5
+	VMOVUPS (CX), X6
+	VMOVUPS ·bits0000000200000000x8+0(SB), Z7
+	VPERMI2D X6, X6, X7
+	VMOVUPS ·bits0000000300000001x8+0(SB), Z8
+	VPERMI2D X6, X6, X8
+	VCVTPS2PD X8, X6
+	VMULPD X6, X5, X5
+	VCVTPS2PD X1, X1
+	VCVTPS2PD X7, X7
+	VMULPD X7, X1, X8
+	VADDPD X5, X8, X5
+	VADDPD X5, X3, X3
+	VMULPD X6, X1, X1
+	VMULPD X7, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X4, X4
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $2, DX
 
-under2:
-	VPSRLDQ   $0x08, X3, X1
-	VPSRLDQ   $0x08, X4, X2
-	VADDPD    X1, X3, X3
-	VADDPD    X2, X4, X4
-	CMPQ      AX, $+1
-	JLT       under1
-	VMOVSD    (CX), X1
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X2
-	VPERMI2D  X1, X1, X2
-	VMOVUPS   ·tableaf657290f3fef745+0(SB), X5
-	VPERMI2D  X1, X1, X5
-	VCVTPS2PD X5, X1
-	VPXORQ    X0, X1, X0
-	VMOVSD    (DX), X5
-	VMOVUPS   ·table88201fb960ff6465+0(SB), X6
-	VPERMI2D  X5, X5, X6
-	VMOVUPS   ·tableaf657290f3fef745+0(SB), X7
-	VPERMI2D  X5, X5, X7
+fewer5:
+	VPSRLDQ $8, X3, X0
+	VPSRLDQ $8, X4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVSD (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z1
+	VPERMI2D X0, X0, X1
+	VMOVUPS ·bits0000000100000001x8+0(SB), Z5
+	VPERMI2D X0, X0, X5
+	VCVTPS2PD X5, X0
+	VPXORQ X2, X0, X2
+	VMOVSD (CX), X5
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z6
+	VPERMI2D X5, X5, X6
+	VMOVUPS ·bits0000000100000001x8+0(SB), Z7
+	VPERMI2D X5, X5, X7
 	VCVTPS2PD X7, X5
-	VMULPD    X5, X0, X0
-	VCVTPS2PD X2, X2
+	VMULPD X5, X2, X2
+	VCVTPS2PD X1, X1
 	VCVTPS2PD X6, X6
-	VMULPD    X6, X2, X7
-	VADDPD    X0, X7, X0
-	VADDPD    X0, X3, X3
-	VMULPD    X5, X2, X0
-	VMULPD    X6, X1, X1
-	VADDPD    X1, X0, X0
-	VADDPD    X0, X4, X4
+	VMULPD X6, X1, X7
+	VADDPD X2, X7, X2
+	VADDPD X2, X3, X3
+	VMULPD X5, X1, X1
+	VMULPD X6, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X4, X4
 
-under1:
+fewer6:
 	VMOVQ X3, AX
 	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotComplex128Complex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·DotComplex128Complex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS      ·tableaa3b245b9db6afa5+0(SB), Z8
-	VMOVUPS      ·table5760bb3230bd1825+0(SB), Z7
-	VMOVUPS      ·table1fdde7ab0b47d1a5+0(SB), Z6
-	VMOVUPS      ·tablecd037e819e4e3a25+0(SB), Z5
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPXORQ       X1, X1, X1
-	VPXORQ       X2, X2, X2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z1, Z1
-	VMOVAPS      Z2, Z2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	VPXORQ X6, X6, X6
+	CMPQ DX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z9
-	VMOVUPS  64(CX), Z10
-	VMOVUPS  Z5, Z11
-	VPERMI2Q Z10, Z9, Z11
-	VMOVUPS  Z6, Z12
-	VPERMI2Q Z10, Z9, Z12
-	VPXORQ   Z0, Z12, Z9
-	VMOVUPS  (DX), Z10
-	VMOVUPS  64(DX), Z13
-	VMOVUPS  Z5, Z14
-	VPERMI2Q Z13, Z10, Z14
-	VMOVUPS  Z6, Z15
-	VPERMI2Q Z13, Z10, Z15
-	VMULPD   Z15, Z9, Z9
-	VMULPD   Z14, Z11, Z10
-	VADDPD   Z9, Z10, Z9
-	VADDPD   Z9, Z3, Z3
-	VMULPD   Z15, Z11, Z9
-	VMULPD   Z14, Z12, Z10
-	VADDPD   Z10, Z9, Z9
-	VADDPD   Z9, Z4, Z4
-	VMOVUPS  128(CX), Z9
-	VMOVUPS  192(CX), Z10
-	VMOVUPS  Z5, Z11
-	VPERMI2Q Z10, Z9, Z11
-	VMOVUPS  Z6, Z12
-	VPERMI2Q Z10, Z9, Z12
-	VPXORQ   Z0, Z12, Z9
-	VMOVUPS  128(DX), Z10
-	VMOVUPS  192(DX), Z13
-	VMOVUPS  Z5, Z14
-	VPERMI2Q Z13, Z10, Z14
-	VMOVUPS  Z6, Z15
-	VPERMI2Q Z13, Z10, Z15
-	VMULPD   Z15, Z9, Z9
-	VMULPD   Z14, Z11, Z10
-	VADDPD   Z9, Z10, Z9
-	VADDPD   Z9, Z1, Z1
-	VMULPD   Z15, Z11, Z9
-	VMULPD   Z14, Z12, Z10
-	VADDPD   Z10, Z9, Z9
-	VADDPD   Z9, Z2, Z2
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+main1:
+	VMOVUPS (AX), Z7
+	VMOVUPS 64(AX), Z8
+	VMOVUPS Z0, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z8, Z7, Z10
+	VPXORQ Z2, Z10, Z7
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z11
+	VMOVUPS Z0, Z12
+	VPERMI2Q Z11, Z8, Z12
+	VMOVUPS Z1, Z13
+	VPERMI2Q Z11, Z8, Z13
+	VMULPD Z13, Z7, Z7
+	VMULPD Z12, Z9, Z8
+	VADDPD Z7, Z8, Z7
+	VADDPD Z7, Z3, Z3
+	VMULPD Z13, Z9, Z7
+	VMULPD Z12, Z10, Z8
+	VADDPD Z8, Z7, Z7
+	VADDPD Z7, Z4, Z4
+	VMOVUPS 128(AX), Z7
+	VMOVUPS 192(AX), Z8
+	VMOVUPS Z0, Z9
+	VPERMI2Q Z8, Z7, Z9
+	VMOVUPS Z1, Z10
+	VPERMI2Q Z8, Z7, Z10
+	VPXORQ Z2, Z10, Z7
+	VMOVUPS 128(CX), Z8
+	VMOVUPS 192(CX), Z11
+	VMOVUPS Z0, Z12
+	VPERMI2Q Z11, Z8, Z12
+	VMOVUPS Z1, Z13
+	VPERMI2Q Z11, Z8, Z13
+	VMULPD Z13, Z7, Z7
+	VMULPD Z12, Z9, Z8
+	VADDPD Z7, Z8, Z7
+	VADDPD Z7, Z5, Z5
+	VMULPD Z13, Z9, Z7
+	VMULPD Z12, Z10, Z8
+	VADDPD Z8, Z7, Z7
+	VADDPD Z7, Z6, Z6
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	VADDPD   Z1, Z3, Z3
-	VADDPD   Z2, Z4, Z4
-	CMPQ     AX, $+8
-	JLT      under8
-	VMOVUPS  (CX), Z1
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  Z5, Z9
-	VPERMI2Q Z2, Z1, Z9
-	VMOVUPS  Z6, Z10
-	VPERMI2Q Z2, Z1, Z10
-	VPXORQ   Z0, Z10, Z1
-	VMOVUPS  (DX), Z2
-	VMOVUPS  64(DX), Z11
-	VMOVUPS  Z5, Z5
-	VPERMI2Q Z11, Z2, Z5
-	VMOVUPS  Z6, Z6
-	VPERMI2Q Z11, Z2, Z6
-	VMULPD   Z6, Z1, Z1
-	VMULPD   Z5, Z9, Z2
-	VADDPD   Z1, Z2, Z1
-	VADDPD   Z1, Z3, Z3
-	VMULPD   Z6, Z9, Z1
-	VMULPD   Z5, Z10, Z2
-	VADDPD   Z2, Z1, Z1
-	VADDPD   Z1, Z4, Z4
-	ADDQ     $+128, CX
-	ADDQ     $+128, DX
-	SUBQ     $+8, AX
+after_main2:
+	VADDPD Z5, Z3, Z3
+	VADDPD Z6, Z4, Z4
+	CMPQ DX, $8
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VMOVUPS 64(AX), Z6
+	VMOVUPS Z0, Z7
+	VPERMI2Q Z6, Z5, Z7
+	VMOVUPS Z1, Z8
+	VPERMI2Q Z6, Z5, Z8
+	VPXORQ Z2, Z8, Z5
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z9
+	VPERMI2Q Z9, Z6, Z0
+	VPERMI2Q Z9, Z6, Z1
+	VMULPD Z1, Z5, Z5
+	VMULPD Z0, Z7, Z6
+	VADDPD Z5, Z6, Z5
+	VADDPD Z5, Z3, Z3
+	VMULPD Z1, Z7, Z1
+	VMULPD Z0, Z8, Z0
+	VADDPD Z0, Z1, Z0
+	VADDPD Z0, Z4, Z4
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Y1, Y3, Y3
-	VADDPD        Y2, Y4, Y4
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Z1
-	VPERMQ        Z1, Z7, Z2
-	VPERMQ        Z1, Z8, Z1
-	VPXORQ        Y0, Y1, Y5
-	VMOVUPS       (DX), Z6
-	VPERMQ        Z6, Z7, Z7
-	VPERMQ        Z6, Z8, Z6
-	VMULPD        Y6, Y5, Y5
-	VMULPD        Y7, Y2, Y8
-	VADDPD        Y5, Y8, Y5
-	VADDPD        Y5, Y3, Y3
-	VMULPD        Y6, Y2, Y2
-	VMULPD        Y7, Y1, Y1
-	VADDPD        Y1, Y2, Y1
-	VADDPD        Y1, Y4, Y4
-	ADDQ          $+64, CX
-	ADDQ          $+64, DX
-	SUBQ          $+4, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z3, Y0
+	VEXTRACTI64X4 $1, Z4, Y1
+	VADDPD Y0, Y3, Y3
+	VADDPD Y1, Y4, Y4
+	CMPQ DX, $4
+	JLT fewer4
+	VMOVUPS (AX), Z0
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z1
+	VPERMQ Z0, Z1, Z1
+	VMOVUPS ·tableaa3b245b9db6afa5+0(SB), Z5
+	VPERMQ Z0, Z5, Z0
+	VPXORQ Y2, Y0, Y5
+	VMOVUPS (CX), Z6
+	VMOVUPS ·table5760bb3230bd1825+0(SB), Z7
+	VPERMQ Z6, Z7, Z7
+	VMOVUPS ·tableaa3b245b9db6afa5+0(SB), Z8
+	VPERMQ Z6, Z8, Z6
+	VMULPD Y6, Y5, Y5
+	VMULPD Y7, Y1, Y8
+	VADDPD Y5, Y8, Y5
+	VADDPD Y5, Y3, Y3
+	VMULPD Y6, Y1, Y1
+	VMULPD Y7, Y0, Y0
+	VADDPD Y0, Y1, Y0
+	VADDPD Y0, Y4, Y4
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $4, DX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y3, X1
-	VEXTRACTI32X4 $0x01, Y4, X2
-	VADDPD        X1, X3, X3
-	VADDPD        X2, X4, X4
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), Y1
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y2
-	VPERMI2Q      Y1, Y1, Y2
-	VMOVUPS       ·table0d277c73c4ce11e5+0(SB), Y5
-	VPERMI2Q      Y1, Y1, Y5
-	VPXORQ        X0, X5, X1
-	VMOVUPS       (DX), Y6
-	VMOVUPS       ·table1bdbd4ddb2803625+0(SB), Y7
-	VPERMI2Q      Y6, Y6, Y7
-	VMOVUPS       ·table0d277c73c4ce11e5+0(SB), Y8
-	VPERMI2Q      Y6, Y6, Y8
-	VMULPD        X8, X1, X1
-	VMULPD        X7, X2, X6
-	VADDPD        X1, X6, X1
-	VADDPD        X1, X3, X3
-	VMULPD        X8, X2, X1
-	VMULPD        X7, X5, X2
-	VADDPD        X2, X1, X1
-	VADDPD        X1, X4, X4
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+2, AX
+fewer4:
+	VEXTRACTI32X4 $1, Y3, X0
+	VEXTRACTI32X4 $1, Y4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ DX, $2
+	JLT fewer5
+	VMOVUPS (AX), Y0
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z1
+	VPERMQ Y0, Y1, Y1
+	VMOVUPS ·table13bee69b43a160a5+0(SB), Z5
+	VPERMQ Y0, Y5, Y0
+	VPXORQ X2, X0, X5
+	VMOVUPS (CX), Y6
+	VMOVUPS ·tablec0e47d71d6a7c925+0(SB), Z7
+	VPERMQ Y6, Y7, Y7
+	VMOVUPS ·table13bee69b43a160a5+0(SB), Z8
+	VPERMQ Y6, Y8, Y6
+	VMULPD X6, X5, X5
+	VMULPD X7, X1, X8
+	VADDPD X5, X8, X5
+	VADDPD X5, X3, X3
+	VMULPD X6, X1, X1
+	VMULPD X7, X0, X0
+	VADDPD X0, X1, X0
+	VADDPD X0, X4, X4
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $2, DX
 
-under2:
-	VPSRLDQ  $0x08, X3, X1
-	VPSRLDQ  $0x08, X4, X2
-	VADDPD   X1, X3, X3
-	VADDPD   X2, X4, X4
-	CMPQ     AX, $+1
-	JLT      under1
-	VMOVUPS  (CX), X1
-	VMOVUPS  ·table88201fb960ff6465+0(SB), X2
-	VPERMI2Q X1, X1, X2
-	VMOVUPS  ·table581cd0fa58d99645+0(SB), X5
-	VPERMI2Q X1, X1, X5
-	VPXORQ   X0, X5, X0
-	VMOVUPS  (DX), X1
-	VMOVUPS  ·table88201fb960ff6465+0(SB), X6
-	VPERMI2Q X1, X1, X6
-	VMOVUPS  ·table581cd0fa58d99645+0(SB), X7
-	VPERMI2Q X1, X1, X7
-	VMULPD   X7, X0, X0
-	VMULPD   X6, X2, X1
-	VADDPD   X0, X1, X0
-	VADDPD   X0, X3, X3
-	VMULPD   X7, X2, X0
-	VMULPD   X6, X5, X1
-	VADDPD   X1, X0, X0
-	VADDPD   X0, X4, X4
+fewer5:
+	VPSRLDQ $8, X3, X0
+	VPSRLDQ $8, X4, X1
+	VADDPD X0, X3, X3
+	VADDPD X1, X4, X4
+	CMPQ DX, $1
+	JLT fewer6
+	VMOVUPS (AX), X0
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z1
+	VPERMI2Q X0, X0, X1
+	VMOVUPS ·bits0000000000000001x8+0(SB), Z5
+	VPERMI2Q X0, X0, X5
+	VPXORQ X2, X5, X0
+	VMOVUPS (CX), X2
+	VMOVUPS ·bits0000000000000000x8+0(SB), Z6
+	VPERMI2Q X2, X2, X6
+	VMOVUPS ·bits0000000000000001x8+0(SB), Z7
+	VPERMI2Q X2, X2, X7
+	VMULPD X7, X0, X0
+	VMULPD X6, X1, X2
+	VADDPD X0, X2, X0
+	VADDPD X0, X3, X3
+	VMULPD X7, X1, X0
+	VMULPD X6, X5, X1
+	VADDPD X1, X0, X0
+	VADDPD X0, X4, X4
 
-under1:
+fewer6:
 	VMOVQ X3, AX
 	VMOVQ X4, CX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  CX, result_Hi+72(FP)
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ CX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt8Int8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·DotInt8Int8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	VPBROADCASTQ ·bitsff00ff00ff00ff00+0(SB), Z0
-	VPBROADCASTQ ·bits00ff00ff00ff00ff+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VMOVAPS      Z2, Z3
-	VMOVAPS      Z2, Z4
-	VMOVAPS      Z2, Z5
-	VMOVAPS      Z2, Z2
-	CMPQ         AX, $+256
-	JLT          main_done
+	VPBROADCASTQ ·bitsff00ff00ff00ff00x1+0(SB), Z0
+	VPBROADCASTQ ·bits00ff00ff00ff00ffx1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	VPXORQ X4, X4, X4
+	VPXORQ X5, X5, X5
+	CMPQ DX, $256
+	JLT after_main2
 
-main:
-	VMOVUPS    (CX), Z6
-	VPSRLW     $0x08, Z6, Z7
-	VMOVUPS    (DX), Z8
-	VPANDQ     Z0, Z8, Z9
-	VPMULLW    Z9, Z7, Z7
-	VPMULLW    Z8, Z6, Z6
-	VPTERNLOGQ $0xea, Z7, Z1, Z6
-	VPADDB     Z6, Z3, Z3
-	VMOVUPS    64(CX), Z6
-	VPSRLW     $0x08, Z6, Z7
-	VMOVUPS    64(DX), Z8
-	VPANDQ     Z0, Z8, Z9
-	VPMULLW    Z9, Z7, Z7
-	VPMULLW    Z8, Z6, Z6
-	VPTERNLOGQ $0xea, Z7, Z1, Z6
-	VPADDB     Z6, Z4, Z4
-	VMOVUPS    128(CX), Z6
-	VPSRLW     $0x08, Z6, Z7
-	VMOVUPS    128(DX), Z8
-	VPANDQ     Z0, Z8, Z9
-	VPMULLW    Z9, Z7, Z7
-	VPMULLW    Z8, Z6, Z6
-	VPTERNLOGQ $0xea, Z7, Z1, Z6
-	VPADDB     Z6, Z5, Z5
-	VMOVUPS    192(CX), Z6
-	VPSRLW     $0x08, Z6, Z7
-	VMOVUPS    192(DX), Z8
-	VPANDQ     Z0, Z8, Z9
-	VPMULLW    Z9, Z7, Z7
-	VPMULLW    Z8, Z6, Z6
-	VPTERNLOGQ $0xea, Z7, Z1, Z6
-	VPADDB     Z6, Z2, Z2
-	ADDQ       $+256, CX
-	ADDQ       $+256, DX
-	SUBQ       $+256, AX
-	CMPQ       AX, $+256
-	JGE        main
+main1:
+	VMOVUPS (AX), Z6
+	VPSRLW $8, Z6, Z7
+	VMOVUPS (CX), Z8
+	VPANDQ Z0, Z8, Z9
+	VPMULLW Z9, Z7, Z7
+	VPMULLW Z8, Z6, Z6
+	VPTERNLOGQ $234, Z7, Z1, Z6
+	VPADDB Z6, Z2, Z2
+	VMOVUPS 64(AX), Z6
+	VPSRLW $8, Z6, Z7
+	VMOVUPS 64(CX), Z8
+	VPANDQ Z0, Z8, Z9
+	VPMULLW Z9, Z7, Z7
+	VPMULLW Z8, Z6, Z6
+	VPTERNLOGQ $234, Z7, Z1, Z6
+	VPADDB Z6, Z3, Z3
+	VMOVUPS 128(AX), Z6
+	VPSRLW $8, Z6, Z7
+	VMOVUPS 128(CX), Z8
+	VPANDQ Z0, Z8, Z9
+	VPMULLW Z9, Z7, Z7
+	VPMULLW Z8, Z6, Z6
+	VPTERNLOGQ $234, Z7, Z1, Z6
+	VPADDB Z6, Z4, Z4
+	VMOVUPS 192(AX), Z6
+	VPSRLW $8, Z6, Z7
+	VMOVUPS 192(CX), Z8
+	VPANDQ Z0, Z8, Z9
+	VPMULLW Z9, Z7, Z7
+	VPMULLW Z8, Z6, Z6
+	VPTERNLOGQ $234, Z7, Z1, Z6
+	VPADDB Z6, Z5, Z5
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	VPADDB     Z5, Z3, Z3
-	VPADDB     Z2, Z4, Z4
-	CMPQ       AX, $+128
-	JLT        under128
-	VMOVUPS    (CX), Z2
-	VPSRLW     $0x08, Z2, Z5
-	VMOVUPS    (DX), Z6
-	VPANDQ     Z0, Z6, Z7
-	VPMULLW    Z7, Z5, Z5
-	VPMULLW    Z6, Z2, Z2
-	VPTERNLOGQ $0xea, Z5, Z1, Z2
-	VPADDB     Z2, Z3, Z3
-	VMOVUPS    64(CX), Z2
-	VPSRLW     $0x08, Z2, Z5
-	VMOVUPS    64(DX), Z6
-	VPANDQ     Z0, Z6, Z7
-	VPMULLW    Z7, Z5, Z5
-	VPMULLW    Z6, Z2, Z2
-	VPTERNLOGQ $0xea, Z5, Z1, Z2
-	VPADDB     Z2, Z4, Z4
-	ADDQ       $+128, CX
-	ADDQ       $+128, DX
-	SUBQ       $+128, AX
+after_main2:
+	VPADDB Z4, Z2, Z2
+	VPADDB Z5, Z3, Z3
+	CMPQ DX, $128
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VPSRLW $8, Z4, Z5
+	VMOVUPS (CX), Z6
+	VPANDQ Z0, Z6, Z7
+	VPMULLW Z7, Z5, Z5
+	VPMULLW Z6, Z4, Z4
+	VPTERNLOGQ $234, Z5, Z1, Z4
+	VPADDB Z4, Z2, Z2
+	VMOVUPS 64(AX), Z4
+	VPSRLW $8, Z4, Z5
+	VMOVUPS 64(CX), Z6
+	VPANDQ Z0, Z6, Z7
+	VPMULLW Z7, Z5, Z5
+	VPMULLW Z6, Z4, Z4
+	VPTERNLOGQ $234, Z5, Z1, Z4
+	VPADDB Z4, Z3, Z3
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $128, DX
 
-under128:
-	VPADDB     Z4, Z3, Z3
-	CMPQ       AX, $+64
-	JLT        under64
-	VMOVUPS    (CX), Z2
-	VPSRLW     $0x08, Z2, Z4
-	VMOVUPS    (DX), Z5
-	VPANDQ     Z0, Z5, Z6
-	VPMULLW    Z6, Z4, Z4
-	VPMULLW    Z5, Z2, Z2
-	VPTERNLOGQ $0xea, Z4, Z1, Z2
-	VPADDB     Z2, Z3, Z3
-	ADDQ       $+64, CX
-	ADDQ       $+64, DX
-	SUBQ       $+64, AX
+fewer3:
+	VPADDB Z3, Z2, Z2
+	CMPQ DX, $64
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VPSRLW $8, Z3, Z4
+	VMOVUPS (CX), Z5
+	VPANDQ Z0, Z5, Z6
+	VPMULLW Z6, Z4, Z4
+	VPMULLW Z5, Z3, Z3
+	VPTERNLOGQ $234, Z4, Z1, Z3
+	VPADDB Z3, Z2, Z2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z3, Y2
-	VPADDB        Y2, Y3, Y3
-	CMPQ          AX, $+32
-	JLT           under32
-	VMOVUPS       (CX), Y2
-	VPSRLW        $0x08, Y2, Y4
-	VMOVUPS       (DX), Y5
-	VPANDQ        Y0, Y5, Y6
-	VPMULLW       Y6, Y4, Y4
-	VPMULLW       Y5, Y2, Y2
-	VPTERNLOGQ    $0xea, Y4, Y1, Y2
-	VPADDB        Y2, Y3, Y3
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+32, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z2, Y3
+	VPADDB Y3, Y2, Y2
+	CMPQ DX, $32
+	JLT fewer5
+	VMOVUPS (AX), Y3
+	VPSRLW $8, Y3, Y4
+	VMOVUPS (CX), Y5
+	VPANDQ Y0, Y5, Y6
+	VPMULLW Y6, Y4, Y4
+	VPMULLW Y5, Y3, Y3
+	VPTERNLOGQ $234, Y4, Y1, Y3
+	VPADDB Y3, Y2, Y2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y3, X2
-	VPADDB        X2, X3, X3
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), X2
-	VPSRLW        $0x08, X2, X4
-	VMOVUPS       (DX), X5
-	VPANDQ        X0, X5, X6
-	VPMULLW       X6, X4, X4
-	VPMULLW       X5, X2, X2
-	VPTERNLOGQ    $0xea, X4, X1, X2
-	VPADDB        X2, X3, X3
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+16, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y2, X3
+	VPADDB X3, X2, X2
+	CMPQ DX, $16
+	JLT fewer6
+	VMOVUPS (AX), X3
+	VPSRLW $8, X3, X4
+	VMOVUPS (CX), X5
+	VPANDQ X0, X5, X6
+	VPMULLW X6, X4, X4
+	VPMULLW X5, X3, X3
+	VPTERNLOGQ $234, X4, X1, X3
+	VPADDB X3, X2, X2
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
 
-under16:
-	VPSRLDQ    $0x08, X3, X2
-	VPADDB     X2, X3, X3
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVSD     (CX), X2
-	VPSRLW     $0x08, X2, X4
-	VMOVSD     (DX), X5
-	VPANDQ     X0, X5, X6
-	VPMULLW    X6, X4, X4
-	VPMULLW    X5, X2, X2
-	VPTERNLOGQ $0xea, X4, X1, X2
-	VPADDB     X2, X3, X3
-	ADDQ       $+8, CX
-	ADDQ       $+8, DX
-	SUBQ       $+8, AX
+fewer6:
+	VPSRLDQ $8, X2, X3
+	VPADDB X3, X2, X2
+	CMPQ DX, $8
+	JLT fewer7
+	VMOVSD (AX), X3
+	VPSRLW $8, X3, X4
+	VMOVSD (CX), X5
+	VPANDQ X0, X5, X6
+	VPMULLW X6, X4, X4
+	VPMULLW X5, X3, X3
+	VPTERNLOGQ $234, X4, X1, X3
+	VPADDB X3, X2, X2
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $8, DX
 
-under8:
-	VPSRLDQ    $0x04, X3, X2
-	VPADDB     X2, X3, X3
-	CMPQ       AX, $+4
-	JLT        under4
-	VMOVSS     (CX), X2
-	VPSRLW     $0x08, X2, X4
-	VMOVSS     (DX), X5
-	VPANDQ     X0, X5, X6
-	VPMULLW    X6, X4, X4
-	VPMULLW    X5, X2, X2
-	VPTERNLOGQ $0xea, X4, X1, X2
-	VPADDB     X2, X3, X3
-	ADDQ       $+4, CX
-	ADDQ       $+4, DX
-	SUBQ       $+4, AX
+fewer7:
+	VPSRLDQ $4, X2, X3
+	VPADDB X3, X2, X2
+	CMPQ DX, $4
+	JLT fewer8
+	VMOVSS (AX), X3
+	VPSRLW $8, X3, X4
+	VMOVSS (CX), X5
+	VPANDQ X0, X5, X6
+	VPMULLW X6, X4, X4
+	VPMULLW X5, X3, X3
+	VPTERNLOGQ $234, X4, X1, X3
+	VPADDB X3, X2, X2
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $4, DX
 
-under4:
-	VPSRLDQ      $0x02, X3, X2
-	VPADDB       X2, X3, X3
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X2
-	VPSRLW       $0x08, X2, X4
-	VPBROADCASTW (DX), X5
-	VPANDQ       X0, X5, X6
-	VPMULLW      X6, X4, X4
-	VPMULLW      X5, X2, X2
-	VPTERNLOGQ   $0xea, X4, X1, X2
-	VPADDB       X2, X3, X3
-	ADDQ         $+2, CX
-	ADDQ         $+2, DX
-	SUBQ         $+2, AX
+fewer8:
+	VPSRLDQ $2, X2, X3
+	VPADDB X3, X2, X2
+	CMPQ DX, $2
+	JLT fewer9
+	VPBROADCASTW (AX), X3
+	VPSRLW $8, X3, X4
+	VPBROADCASTW (CX), X5
+	VPANDQ X0, X5, X6
+	VPMULLW X6, X4, X4
+	VPMULLW X5, X3, X3
+	VPTERNLOGQ $234, X4, X1, X3
+	VPADDB X3, X2, X2
+	ADDQ $2, AX
+	ADDQ $2, CX
+	SUBQ $2, DX
 
-under2:
-	VPSRLDQ      $0x01, X3, X2
-	VPADDB       X2, X3, X3
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X2
-	VPSRLW       $0x08, X2, X4
-	VPBROADCASTB (DX), X5
-	VPANDQ       X0, X5, X0
-	VPMULLW      X0, X4, X0
-	VPMULLW      X5, X2, X2
-	VPTERNLOGQ   $0xea, X0, X1, X2
-	VPADDB       X2, X3, X3
+fewer9:
+	VPSRLDQ $1, X2, X3
+	VPADDB X3, X2, X2
+	CMPQ DX, $1
+	JLT fewer10
+	VPBROADCASTB (AX), X3
+	VPSRLW $8, X3, X4
+	VPBROADCASTB (CX), X5
+	VPANDQ X0, X5, X0
+	VPMULLW X0, X4, X0
+	VPMULLW X5, X3, X3
+	VPTERNLOGQ $234, X0, X1, X3
+	VPADDB X3, X2, X2
 
-under1:
-	VMOVQ   X3, AX
-	MOVBQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer10:
+	VPEXTRB $0, X2, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt16Int16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·DotInt16Int16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+128
-	JLT     main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS (CX), Z4
-	VPMULLW (DX), Z4, Z4
-	VPADDW  Z4, Z1, Z1
-	VMOVUPS 64(CX), Z4
-	VPMULLW 64(DX), Z4, Z4
-	VPADDW  Z4, Z2, Z2
-	VMOVUPS 128(CX), Z4
-	VPMULLW 128(DX), Z4, Z4
-	VPADDW  Z4, Z3, Z3
-	VMOVUPS 192(CX), Z4
-	VPMULLW 192(DX), Z4, Z4
-	VPADDW  Z4, Z0, Z0
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
+main1:
+	VMOVUPS (AX), Z4
+	VPMULLW (CX), Z4, Z4
+	VPADDW Z4, Z0, Z0
+	VMOVUPS 64(AX), Z4
+	VPMULLW 64(CX), Z4, Z4
+	VPADDW Z4, Z1, Z1
+	VMOVUPS 128(AX), Z4
+	VPMULLW 128(CX), Z4, Z4
+	VPADDW Z4, Z2, Z2
+	VMOVUPS 192(AX), Z4
+	VPMULLW 192(CX), Z4, Z4
+	VPADDW Z4, Z3, Z3
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	VPADDW  Z3, Z1, Z1
-	VPADDW  Z0, Z2, Z2
-	CMPQ    AX, $+64
-	JLT     under64
-	VMOVUPS (CX), Z0
-	VPMULLW (DX), Z0, Z0
-	VPADDW  Z0, Z1, Z1
-	VMOVUPS 64(CX), Z0
-	VPMULLW 64(DX), Z0, Z0
-	VPADDW  Z0, Z2, Z2
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+64, AX
+after_main2:
+	VPADDW Z2, Z0, Z0
+	VPADDW Z3, Z1, Z1
+	CMPQ DX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z2
+	VPMULLW (CX), Z2, Z2
+	VPADDW Z2, Z0, Z0
+	VMOVUPS 64(AX), Z2
+	VPMULLW 64(CX), Z2, Z2
+	VPADDW Z2, Z1, Z1
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
 
-under64:
-	VPADDW  Z2, Z1, Z1
-	CMPQ    AX, $+32
-	JLT     under32
-	VMOVUPS (CX), Z0
-	VPMULLW (DX), Z0, Z0
-	VPADDW  Z0, Z1, Z1
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+32, AX
+fewer3:
+	VPADDW Z1, Z0, Z0
+	CMPQ DX, $32
+	JLT fewer4
+	VMOVUPS (AX), Z1
+	VPMULLW (CX), Z1, Z1
+	VPADDW Z1, Z0, Z0
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDW        Y0, Y1, Y1
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), Y0
-	VPMULLW       (DX), Y0, Y0
-	VPADDW        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+16, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDW Y1, Y0, Y0
+	CMPQ DX, $16
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VPMULLW (CX), Y1, Y1
+	VPADDW Y1, Y0, Y0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDW        X0, X1, X1
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), X0
-	VPMULLW       (DX), X0, X0
-	VPADDW        X0, X1, X1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+8, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDW X1, X0, X0
+	CMPQ DX, $8
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VPMULLW (CX), X1, X1
+	VPADDW X1, X0, X0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $8, DX
 
-under8:
-	VPSRLDQ $0x08, X1, X0
-	VPADDW  X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (CX), X0
-	VMOVSD  (DX), X2
-	VPMULLW X2, X0, X0
-	VPADDW  X0, X1, X1
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+4, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDW X1, X0, X0
+	CMPQ DX, $4
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVSD (CX), X2
+	VPMULLW X2, X1, X1
+	VPADDW X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $4, DX
 
-under4:
-	VPSRLDQ $0x04, X1, X0
-	VPADDW  X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (CX), X0
-	VMOVSS  (DX), X2
-	VPMULLW X2, X0, X0
-	VPADDW  X0, X1, X1
-	ADDQ    $+4, CX
-	ADDQ    $+4, DX
-	SUBQ    $+2, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDW X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer8
+	VMOVSS (AX), X1
+	VMOVSS (CX), X2
+	VPMULLW X2, X1, X1
+	VPADDW X1, X0, X0
+	ADDQ $4, AX
+	ADDQ $4, CX
+	SUBQ $2, DX
 
-under2:
-	VPSRLDQ      $0x02, X1, X0
-	VPADDW       X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPBROADCASTW (DX), X2
-	VPMULLW      X2, X0, X0
-	VPADDW       X0, X1, X1
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPADDW X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPBROADCASTW (CX), X2
+	VPMULLW X2, X1, X1
+	VPADDW X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVWQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer9:
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func DotInt32Int32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·DotInt32Int32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ DX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS (CX), Z4
-	VPMULLD (DX), Z4, Z4
-	VPADDD  Z4, Z1, Z1
-	VMOVUPS 64(CX), Z4
-	VPMULLD 64(DX), Z4, Z4
-	VPADDD  Z4, Z2, Z2
-	VMOVUPS 128(CX), Z4
-	VPMULLD 128(DX), Z4, Z4
-	VPADDD  Z4, Z3, Z3
-	VMOVUPS 192(CX), Z4
-	VPMULLD 192(DX), Z4, Z4
-	VPADDD  Z4, Z0, Z0
-	ADDQ    $+256, CX
-	ADDQ    $+256, DX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
+main1:
+	VMOVUPS (AX), Z4
+	VPMULLD (CX), Z4, Z4
+	VPADDD Z4, Z0, Z0
+	VMOVUPS 64(AX), Z4
+	VPMULLD 64(CX), Z4, Z4
+	VPADDD Z4, Z1, Z1
+	VMOVUPS 128(AX), Z4
+	VPMULLD 128(CX), Z4, Z4
+	VPADDD Z4, Z2, Z2
+	VMOVUPS 192(AX), Z4
+	VPMULLD 192(CX), Z4, Z4
+	VPADDD Z4, Z3, Z3
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	VPADDD  Z3, Z1, Z1
-	VPADDD  Z0, Z2, Z2
-	CMPQ    AX, $+32
-	JLT     under32
-	VMOVUPS (CX), Z0
-	VPMULLD (DX), Z0, Z0
-	VPADDD  Z0, Z1, Z1
-	VMOVUPS 64(CX), Z0
-	VPMULLD 64(DX), Z0, Z0
-	VPADDD  Z0, Z2, Z2
-	ADDQ    $+128, CX
-	ADDQ    $+128, DX
-	SUBQ    $+32, AX
+after_main2:
+	VPADDD Z2, Z0, Z0
+	VPADDD Z3, Z1, Z1
+	CMPQ DX, $32
+	JLT fewer3
+	VMOVUPS (AX), Z2
+	VPMULLD (CX), Z2, Z2
+	VPADDD Z2, Z0, Z0
+	VMOVUPS 64(AX), Z2
+	VPMULLD 64(CX), Z2, Z2
+	VPADDD Z2, Z1, Z1
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
 
-under32:
-	VPADDD  Z2, Z1, Z1
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (CX), Z0
-	VPMULLD (DX), Z0, Z0
-	VPADDD  Z0, Z1, Z1
-	ADDQ    $+64, CX
-	ADDQ    $+64, DX
-	SUBQ    $+16, AX
+fewer3:
+	VPADDD Z1, Z0, Z0
+	CMPQ DX, $16
+	JLT fewer4
+	VMOVUPS (AX), Z1
+	VPMULLD (CX), Z1, Z1
+	VPADDD Z1, Z0, Z0
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), Y0
-	VPMULLD       (DX), Y0, Y0
-	VPADDD        Y0, Y1, Y1
-	ADDQ          $+32, CX
-	ADDQ          $+32, DX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPADDD Y1, Y0, Y0
+	CMPQ DX, $8
+	JLT fewer5
+	VMOVUPS (AX), Y1
+	VPMULLD (CX), Y1, Y1
+	VPADDD Y1, Y0, Y0
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $8, DX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPADDD        X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X0
-	VPMULLD       (DX), X0, X0
-	VPADDD        X0, X1, X1
-	ADDQ          $+16, CX
-	ADDQ          $+16, DX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $4
+	JLT fewer6
+	VMOVUPS (AX), X1
+	VPMULLD (CX), X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $4, DX
 
-under4:
-	VPSRLDQ $0x08, X1, X0
-	VPADDD  X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (CX), X0
-	VMOVSD  (DX), X2
-	VPMULLD X2, X0, X0
-	VPADDD  X0, X1, X1
-	ADDQ    $+8, CX
-	ADDQ    $+8, DX
-	SUBQ    $+2, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $2
+	JLT fewer7
+	VMOVSD (AX), X1
+	VMOVSD (CX), X2
+	VPMULLD X2, X1, X1
+	VPADDD X1, X0, X0
+	ADDQ $8, AX
+	ADDQ $8, CX
+	SUBQ $2, DX
 
-under2:
-	VPSRLDQ $0x04, X1, X0
-	VPADDD  X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSS  (CX), X0
-	VMOVSS  (DX), X2
-	VPMULLD X2, X0, X0
-	VPADDD  X0, X1, X1
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPADDD X1, X0, X0
+	CMPQ DX, $1
+	JLT fewer8
+	VMOVSS (AX), X1
+	VMOVSS (CX), X2
+	VPMULLD X2, X1, X1
+	VPADDD X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer8:
+	VMOVD X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z0
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z1
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z2
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z3
+	CMPQ CX, $256
+	JLT after_main2
 
-main:
-	VPMINSB (CX), Z1, Z1
-	VPMINSB 64(CX), Z2, Z2
-	VPMINSB 128(CX), Z3, Z3
-	VPMINSB 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
+main1:
+	VPMINSB (AX), Z0, Z0
+	VPMINSB 64(AX), Z1, Z1
+	VPMINSB 128(AX), Z2, Z2
+	VPMINSB 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINSB Z2, Z0, Z0
 	VPMINSB Z3, Z1, Z1
-	VPMINSB Z0, Z2, Z2
-	CMPQ    AX, $+128
-	JLT     under128
-	VPMINSB (CX), Z1, Z1
-	VPMINSB 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+128, AX
+	CMPQ CX, $128
+	JLT fewer3
+	VPMINSB (AX), Z0, Z0
+	VPMINSB 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $128, CX
 
-under128:
-	VPMINSB Z2, Z1, Z1
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMINSB (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+64, AX
+fewer3:
+	VPMINSB Z1, Z0, Z0
+	CMPQ CX, $64
+	JLT fewer4
+	VPMINSB (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINSB       Y0, Y1, Y1
-	CMPQ          AX, $+32
-	JLT           under32
-	VPMINSB       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINSB Y1, Y0, Y0
+	CMPQ CX, $32
+	JLT fewer5
+	VPMINSB (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINSB       X0, X1, X1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMINSB       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINSB X1, X0, X0
+	CMPQ CX, $16
+	JLT fewer6
+	VPMINSB (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under16:
-	VPSRLDQ $0x08, X1, X0
-	VPMINSB X0, X1, X1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (CX), X0
-	VPMINSB X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+8, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINSB X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINSB X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x04, X1, X0
-	VPMINSB X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (CX), X0
-	VPMINSB X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+4, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMINSB X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMINSB X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ      $0x02, X1, X0
-	VPMINSB      X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMINSB      X0, X1, X1
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMINSB X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMINSB X1, X0, X0
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x01, X1, X0
-	VPMINSB      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMINSB      X0, X1, X1
+fewer9:
+	VPSRLDQ $1, X0, X1
+	VPMINSB X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer10
+	VPBROADCASTB (AX), X1
+	VPMINSB X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVBQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer10:
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z0
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z2
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z3
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VPMINSW (CX), Z1, Z1
-	VPMINSW 64(CX), Z2, Z2
-	VPMINSW 128(CX), Z3, Z3
-	VPMINSW 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
+main1:
+	VPMINSW (AX), Z0, Z0
+	VPMINSW 64(AX), Z1, Z1
+	VPMINSW 128(AX), Z2, Z2
+	VPMINSW 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINSW Z2, Z0, Z0
 	VPMINSW Z3, Z1, Z1
-	VPMINSW Z0, Z2, Z2
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMINSW (CX), Z1, Z1
-	VPMINSW 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+64, AX
+	CMPQ CX, $64
+	JLT fewer3
+	VPMINSW (AX), Z0, Z0
+	VPMINSW 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $64, CX
 
-under64:
-	VPMINSW Z2, Z1, Z1
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMINSW (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+32, AX
+fewer3:
+	VPMINSW Z1, Z0, Z0
+	CMPQ CX, $32
+	JLT fewer4
+	VPMINSW (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINSW       Y0, Y1, Y1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMINSW       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINSW Y1, Y0, Y0
+	CMPQ CX, $16
+	JLT fewer5
+	VPMINSW (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINSW       X0, X1, X1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMINSW       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINSW X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer6
+	VPMINSW (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x08, X1, X0
-	VPMINSW X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (CX), X0
-	VPMINSW X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+4, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINSW X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINSW X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x04, X1, X0
-	VPMINSW X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (CX), X0
-	VPMINSW X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+2, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMINSW X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMINSW X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x02, X1, X0
-	VPMINSW      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMINSW      X0, X1, X1
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMINSW X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMINSW X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVWQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer9:
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits7fffffff7fffffff+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits7fffffff7fffffffx1+0(SB), Z0
+	VPBROADCASTQ ·bits7fffffff7fffffffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffff7fffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffff7fffffffx1+0(SB), Z3
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VPMINSD (CX), Z1, Z1
-	VPMINSD 64(CX), Z2, Z2
-	VPMINSD 128(CX), Z3, Z3
-	VPMINSD 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
+main1:
+	VPMINSD (AX), Z0, Z0
+	VPMINSD 64(AX), Z1, Z1
+	VPMINSD 128(AX), Z2, Z2
+	VPMINSD 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINSD Z2, Z0, Z0
 	VPMINSD Z3, Z1, Z1
-	VPMINSD Z0, Z2, Z2
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMINSD (CX), Z1, Z1
-	VPMINSD 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+32, AX
+	CMPQ CX, $32
+	JLT fewer3
+	VPMINSD (AX), Z0, Z0
+	VPMINSD 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $32, CX
 
-under32:
-	VPMINSD Z2, Z1, Z1
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMINSD (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+16, AX
+fewer3:
+	VPMINSD Z1, Z0, Z0
+	CMPQ CX, $16
+	JLT fewer4
+	VPMINSD (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINSD       Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMINSD       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINSD Y1, Y0, Y0
+	CMPQ CX, $8
+	JLT fewer5
+	VPMINSD (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINSD       X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMINSD       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINSD X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer6
+	VPMINSD (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x08, X1, X0
-	VPMINSD X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (CX), X0
-	VPMINSD X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+2, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINSD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINSD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x04, X1, X0
-	VPMINSD X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSS  (CX), X0
-	VPMINSD X0, X1, X1
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMINSD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMINSD X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer8:
+	VMOVD X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits7fffffffffffffff+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z0
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z1
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bits7fffffffffffffffx1+0(SB), Z3
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VPMINSQ (CX), Z1, Z1
-	VPMINSQ 64(CX), Z2, Z2
-	VPMINSQ 128(CX), Z3, Z3
-	VPMINSQ 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
+main1:
+	VPMINSQ (AX), Z0, Z0
+	VPMINSQ 64(AX), Z1, Z1
+	VPMINSQ 128(AX), Z2, Z2
+	VPMINSQ 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINSQ Z2, Z0, Z0
 	VPMINSQ Z3, Z1, Z1
-	VPMINSQ Z0, Z2, Z2
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMINSQ (CX), Z1, Z1
-	VPMINSQ 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+16, AX
+	CMPQ CX, $16
+	JLT fewer3
+	VPMINSQ (AX), Z0, Z0
+	VPMINSQ 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
 
-under16:
-	VPMINSQ Z2, Z1, Z1
-	CMPQ    AX, $+8
-	JLT     under8
-	VPMINSQ (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+8, AX
+fewer3:
+	VPMINSQ Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMINSQ (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINSQ       Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMINSQ       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINSQ Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMINSQ (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINSQ       X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMINSQ       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINSQ X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPMINSQ (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VPMINSQ X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VPMINSQ X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINSQ X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINSQ X1, X0, X0
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
+	CMPQ CX, $256
+	JLT after_main2
 
-main:
-	VPMINUB (CX), Z1, Z1
-	VPMINUB 64(CX), Z2, Z2
-	VPMINUB 128(CX), Z3, Z3
-	VPMINUB 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
+main1:
+	VPMINUB (AX), Z0, Z0
+	VPMINUB 64(AX), Z1, Z1
+	VPMINUB 128(AX), Z2, Z2
+	VPMINUB 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINUB Z2, Z0, Z0
 	VPMINUB Z3, Z1, Z1
-	VPMINUB Z0, Z2, Z2
-	CMPQ    AX, $+128
-	JLT     under128
-	VPMINUB (CX), Z1, Z1
-	VPMINUB 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+128, AX
+	CMPQ CX, $128
+	JLT fewer3
+	VPMINUB (AX), Z0, Z0
+	VPMINUB 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $128, CX
 
-under128:
-	VPMINUB Z2, Z1, Z1
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMINUB (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+64, AX
+fewer3:
+	VPMINUB Z1, Z0, Z0
+	CMPQ CX, $64
+	JLT fewer4
+	VPMINUB (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINUB       Y0, Y1, Y1
-	CMPQ          AX, $+32
-	JLT           under32
-	VPMINUB       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINUB Y1, Y0, Y0
+	CMPQ CX, $32
+	JLT fewer5
+	VPMINUB (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINUB       X0, X1, X1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMINUB       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINUB X1, X0, X0
+	CMPQ CX, $16
+	JLT fewer6
+	VPMINUB (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under16:
-	VPSRLDQ $0x08, X1, X0
-	VPMINUB X0, X1, X1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (CX), X0
-	VPMINUB X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+8, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINUB X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINUB X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x04, X1, X0
-	VPMINUB X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (CX), X0
-	VPMINUB X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+4, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMINUB X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMINUB X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ      $0x02, X1, X0
-	VPMINUB      X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMINUB      X0, X1, X1
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMINUB X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMINUB X1, X0, X0
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x01, X1, X0
-	VPMINUB      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMINUB      X0, X1, X1
+fewer9:
+	VPSRLDQ $1, X0, X1
+	VPMINUB X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer10
+	VPBROADCASTB (AX), X1
+	VPMINUB X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVBQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer10:
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VPMINUW (CX), Z1, Z1
-	VPMINUW 64(CX), Z2, Z2
-	VPMINUW 128(CX), Z3, Z3
-	VPMINUW 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
+main1:
+	VPMINUW (AX), Z0, Z0
+	VPMINUW 64(AX), Z1, Z1
+	VPMINUW 128(AX), Z2, Z2
+	VPMINUW 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINUW Z2, Z0, Z0
 	VPMINUW Z3, Z1, Z1
-	VPMINUW Z0, Z2, Z2
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMINUW (CX), Z1, Z1
-	VPMINUW 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+64, AX
+	CMPQ CX, $64
+	JLT fewer3
+	VPMINUW (AX), Z0, Z0
+	VPMINUW 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $64, CX
 
-under64:
-	VPMINUW Z2, Z1, Z1
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMINUW (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+32, AX
+fewer3:
+	VPMINUW Z1, Z0, Z0
+	CMPQ CX, $32
+	JLT fewer4
+	VPMINUW (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINUW       Y0, Y1, Y1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMINUW       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINUW Y1, Y0, Y0
+	CMPQ CX, $16
+	JLT fewer5
+	VPMINUW (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINUW       X0, X1, X1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMINUW       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINUW X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer6
+	VPMINUW (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x08, X1, X0
-	VPMINUW X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (CX), X0
-	VPMINUW X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+4, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINUW X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINUW X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x04, X1, X0
-	VPMINUW X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (CX), X0
-	VPMINUW X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+2, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMINUW X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMINUW X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x02, X1, X0
-	VPMINUW      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMINUW      X0, X1, X1
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMINUW X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMINUW X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVWQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer9:
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VPMINUD (CX), Z1, Z1
-	VPMINUD 64(CX), Z2, Z2
-	VPMINUD 128(CX), Z3, Z3
-	VPMINUD 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
+main1:
+	VPMINUD (AX), Z0, Z0
+	VPMINUD 64(AX), Z1, Z1
+	VPMINUD 128(AX), Z2, Z2
+	VPMINUD 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINUD Z2, Z0, Z0
 	VPMINUD Z3, Z1, Z1
-	VPMINUD Z0, Z2, Z2
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMINUD (CX), Z1, Z1
-	VPMINUD 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+32, AX
+	CMPQ CX, $32
+	JLT fewer3
+	VPMINUD (AX), Z0, Z0
+	VPMINUD 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $32, CX
 
-under32:
-	VPMINUD Z2, Z1, Z1
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMINUD (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+16, AX
+fewer3:
+	VPMINUD Z1, Z0, Z0
+	CMPQ CX, $16
+	JLT fewer4
+	VPMINUD (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINUD       Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMINUD       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINUD Y1, Y0, Y0
+	CMPQ CX, $8
+	JLT fewer5
+	VPMINUD (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINUD       X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMINUD       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINUD X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer6
+	VPMINUD (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x08, X1, X0
-	VPMINUD X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (CX), X0
-	VPMINUD X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+2, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINUD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINUD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x04, X1, X0
-	VPMINUD X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSS  (CX), X0
-	VPMINUD X0, X1, X1
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMINUD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMINUD X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer8:
+	VMOVD X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bitsffffffffffffffff+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z0
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z1
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z2
+	VPBROADCASTQ ·bitsffffffffffffffffx1+0(SB), Z3
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VPMINUQ (CX), Z1, Z1
-	VPMINUQ 64(CX), Z2, Z2
-	VPMINUQ 128(CX), Z3, Z3
-	VPMINUQ 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
+main1:
+	VPMINUQ (AX), Z0, Z0
+	VPMINUQ 64(AX), Z1, Z1
+	VPMINUQ 128(AX), Z2, Z2
+	VPMINUQ 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
+after_main2:
+	VPMINUQ Z2, Z0, Z0
 	VPMINUQ Z3, Z1, Z1
-	VPMINUQ Z0, Z2, Z2
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMINUQ (CX), Z1, Z1
-	VPMINUQ 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+16, AX
+	CMPQ CX, $16
+	JLT fewer3
+	VPMINUQ (AX), Z0, Z0
+	VPMINUQ 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
 
-under16:
-	VPMINUQ Z2, Z1, Z1
-	CMPQ    AX, $+8
-	JLT     under8
-	VPMINUQ (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+8, AX
+fewer3:
+	VPMINUQ Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMINUQ (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMINUQ       Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMINUQ       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMINUQ Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMINUQ (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMINUQ       X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMINUQ       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMINUQ X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPMINUQ (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VPMINUQ X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VPMINUQ X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMINUQ X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMINUQ X1, X0, X0
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z0
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z7
-	CMPQ         AX, $+256
-	JLT          main_done
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z0
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z1
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-
-main_done:
-	VPMINSB   Z6, Z4, Z4
-	VPMINSB   Z7, Z5, Z5
-	CMPQ      AX, $+128
-	JLT       under128
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPB $1, Z7, Z2, K1
+	VPCMPB $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
-	VPBLENDMB Z0, Z6, K1, Z6
-	VPMINSB   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPBLENDMB Z1, Z6, K1, Z6
+	VPMINSB Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPB $1, Z7, Z2, K1
+	VPCMPB $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
-	VPBLENDMB Z0, Z6, K1, Z6
-	VPMINSB   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+128, AX
+	VPBLENDMB Z1, Z6, K1, Z6
+	VPMINSB Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-under128:
-	VPMINSB   Z5, Z4, Z4
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPB    $0x01, Z6, Z1, K1
-	VPCMPB    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMINSB Z5, Z4, Z4
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z1, Z6
+	VPCMPB $1, Z6, Z2, K1
+	VPCMPB $1, Z3, Z5, K2
+	VPXORQ Z0, Z5, Z6
 	VPBLENDMB Z6, Z5, K2, Z5
-	VPBLENDMB Z0, Z5, K1, Z5
-	VPMINSB   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+64, AX
+	VPBLENDMB Z1, Z5, K1, Z5
+	VPMINSB Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMINSB       Y5, Y4, Y4
-	CMPQ          AX, $+32
-	JLT           under32
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPB        $0x01, Y6, Y1, K1
-	VPCMPB        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMB     Y6, Y5, K2, Y5
-	VPBLENDMB     Y0, Y5, K1, Y5
-	VPMINSB       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMINSB Y5, Y4, Y4
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y1, Y6
+	VPCMPB $1, Y6, Y2, K1
+	VPCMPB $1, Y3, Y5, K2
+	VPXORQ Y0, Y5, Y6
+	VPBLENDMB Y6, Y5, K2, Y5
+	VPBLENDMB Y1, Y5, K1, Y5
+	VPMINSB Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMINSB       X5, X4, X4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPB        $0x01, X6, X1, K1
-	VPCMPB        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMB     X6, X5, K2, X5
-	VPBLENDMB     X0, X5, K1, X5
-	VPMINSB       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
-
-under16:
-	VPSRLDQ   $0x08, X4, X5
-	VPMINSB   X5, X4, X4
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMB X6, X5, K2, X5
-	VPBLENDMB X0, X5, K1, X5
-	VPMINSB   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under8:
-	VPSRLDQ   $0x04, X4, X5
-	VPMINSB   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMB X6, X5, K2, X5
-	VPBLENDMB X0, X5, K1, X5
-	VPMINSB   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+4, AX
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ      $0x02, X4, X5
-	VPMINSB      X5, X4, X4
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPB       $0x01, X6, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X6
-	VPBLENDMB    X6, X5, K2, X5
-	VPBLENDMB    X0, X5, K1, X5
-	VPMINSB      X5, X4, X4
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x01, X4, X5
-	VPMINSB      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPB       $0x01, X6, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X1
-	VPBLENDMB    X1, X5, K2, X1
-	VPBLENDMB    X0, X1, K1, X0
-	VPMINSB      X0, X4, X4
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPB    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer8:
+	VPSRLDQ $1, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X2
+	VPBLENDMB X2, X5, K2, X2
+	VPBLENDMB X1, X2, K1, X1
+	VPMINSB X1, X4, X4
+
+fewer9:
+	VPCMPB $1, X3, X4, K1
+	VPXORQ X0, X4, X0
 	VPBLENDMB X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVBQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z0
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z7
-	CMPQ         AX, $+256
-	JLT          main_done
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z0
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z1
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z0, Z8, K1, Z8
-	VPMINSB   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-
-main_done:
-	VPMINSB   Z6, Z4, Z4
-	VPMINSB   Z7, Z5, Z5
-	CMPQ      AX, $+128
-	JLT       under128
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPB $1, Z7, Z2, K1
+	VPCMPB $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
-	VPBLENDMB Z0, Z6, K1, Z6
-	VPMINSB   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPBLENDMB Z1, Z6, K1, Z6
+	VPMINSB Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPB $1, Z7, Z2, K1
+	VPCMPB $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
-	VPBLENDMB Z0, Z6, K1, Z6
-	VPMINSB   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+128, AX
+	VPBLENDMB Z1, Z6, K1, Z6
+	VPMINSB Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-under128:
-	VPMINSB   Z5, Z4, Z4
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPB    $0x01, Z6, Z1, K1
-	VPCMPB    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMINSB Z5, Z4, Z4
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z1, Z6
+	VPCMPB $1, Z6, Z2, K1
+	VPCMPB $1, Z3, Z5, K2
+	VPXORQ Z0, Z5, Z6
 	VPBLENDMB Z6, Z5, K2, Z5
-	VPBLENDMB Z0, Z5, K1, Z5
-	VPMINSB   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+64, AX
+	VPBLENDMB Z1, Z5, K1, Z5
+	VPMINSB Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMINSB       Y5, Y4, Y4
-	CMPQ          AX, $+32
-	JLT           under32
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPB        $0x01, Y6, Y1, K1
-	VPCMPB        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMB     Y6, Y5, K2, Y5
-	VPBLENDMB     Y0, Y5, K1, Y5
-	VPMINSB       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMINSB Y5, Y4, Y4
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y1, Y6
+	VPCMPB $1, Y6, Y2, K1
+	VPCMPB $1, Y3, Y5, K2
+	VPXORQ Y0, Y5, Y6
+	VPBLENDMB Y6, Y5, K2, Y5
+	VPBLENDMB Y1, Y5, K1, Y5
+	VPMINSB Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMINSB       X5, X4, X4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPB        $0x01, X6, X1, K1
-	VPCMPB        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMB     X6, X5, K2, X5
-	VPBLENDMB     X0, X5, K1, X5
-	VPMINSB       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
-
-under16:
-	VPSRLDQ   $0x08, X4, X5
-	VPMINSB   X5, X4, X4
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMB X6, X5, K2, X5
-	VPBLENDMB X0, X5, K1, X5
-	VPMINSB   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under8:
-	VPSRLDQ   $0x04, X4, X5
-	VPMINSB   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMB X6, X5, K2, X5
-	VPBLENDMB X0, X5, K1, X5
-	VPMINSB   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+4, AX
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ      $0x02, X4, X5
-	VPMINSB      X5, X4, X4
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPB       $0x01, X6, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X6
-	VPBLENDMB    X6, X5, K2, X5
-	VPBLENDMB    X0, X5, K1, X5
-	VPMINSB      X5, X4, X4
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x01, X4, X5
-	VPMINSB      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPB       $0x01, X6, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X1
-	VPBLENDMB    X1, X5, K2, X1
-	VPBLENDMB    X0, X1, K1, X0
-	VPMINSB      X0, X4, X4
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X1, X5, K1, X5
+	VPMINSB X5, X4, X4
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPB    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer8:
+	VPSRLDQ $1, X4, X5
+	VPMINSB X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPB $1, X6, X2, K1
+	VPCMPB $1, X3, X5, K2
+	VPXORQ X0, X5, X2
+	VPBLENDMB X2, X5, K2, X2
+	VPBLENDMB X1, X2, K1, X1
+	VPMINSB X1, X4, X4
+
+fewer9:
+	VPCMPB $1, X3, X4, K1
+	VPXORQ X0, X4, X0
 	VPBLENDMB X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVBQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z7
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z0
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-
-main_done:
-	VPMINSW   Z6, Z4, Z4
-	VPMINSW   Z7, Z5, Z5
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPW $1, Z7, Z2, K1
+	VPCMPW $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
-	VPBLENDMW Z0, Z6, K1, Z6
-	VPMINSW   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPBLENDMW Z1, Z6, K1, Z6
+	VPMINSW Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPW $1, Z7, Z2, K1
+	VPCMPW $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
-	VPBLENDMW Z0, Z6, K1, Z6
-	VPMINSW   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+64, AX
+	VPBLENDMW Z1, Z6, K1, Z6
+	VPMINSW Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-under64:
-	VPMINSW   Z5, Z4, Z4
-	CMPQ      AX, $+32
-	JLT       under32
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPW    $0x01, Z6, Z1, K1
-	VPCMPW    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMINSW Z5, Z4, Z4
+	CMPQ CX, $32
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z1, Z6
+	VPCMPW $1, Z6, Z2, K1
+	VPCMPW $1, Z3, Z5, K2
+	VPXORQ Z0, Z5, Z6
 	VPBLENDMW Z6, Z5, K2, Z5
-	VPBLENDMW Z0, Z5, K1, Z5
-	VPMINSW   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
+	VPBLENDMW Z1, Z5, K1, Z5
+	VPMINSW Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMINSW       Y5, Y4, Y4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPW        $0x01, Y6, Y1, K1
-	VPCMPW        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMW     Y6, Y5, K2, Y5
-	VPBLENDMW     Y0, Y5, K1, Y5
-	VPMINSW       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMINSW Y5, Y4, Y4
+	CMPQ CX, $16
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y1, Y6
+	VPCMPW $1, Y6, Y2, K1
+	VPCMPW $1, Y3, Y5, K2
+	VPXORQ Y0, Y5, Y6
+	VPBLENDMW Y6, Y5, K2, Y5
+	VPBLENDMW Y1, Y5, K1, Y5
+	VPMINSW Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMINSW       X5, X4, X4
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPW        $0x01, X6, X1, K1
-	VPCMPW        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMW     X6, X5, K2, X5
-	VPBLENDMW     X0, X5, K1, X5
-	VPMINSW       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
-
-under8:
-	VPSRLDQ   $0x08, X4, X5
-	VPMINSW   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMW X6, X5, K2, X5
-	VPBLENDMW X0, X5, K1, X5
-	VPMINSW   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+4, AX
+	VPBLENDMW X1, X5, K1, X5
+	VPMINSW X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ   $0x04, X4, X5
-	VPMINSW   X5, X4, X4
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMW X6, X5, K2, X5
-	VPBLENDMW X0, X5, K1, X5
-	VPMINSW   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+2, AX
+	VPBLENDMW X1, X5, K1, X5
+	VPMINSW X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x02, X4, X5
-	VPMINSW      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPW       $0x01, X6, X1, K1
-	VPCMPW       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X1
-	VPBLENDMW    X1, X5, K2, X1
-	VPBLENDMW    X0, X1, K1, X0
-	VPMINSW      X0, X4, X4
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X6
+	VPBLENDMW X6, X5, K2, X5
+	VPBLENDMW X1, X5, K1, X5
+	VPMINSW X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPW    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X2
+	VPBLENDMW X2, X5, K2, X2
+	VPBLENDMW X1, X2, K1, X1
+	VPMINSW X1, X4, X4
+
+fewer8:
+	VPCMPW $1, X3, X4, K1
+	VPXORQ X0, X4, X0
 	VPBLENDMW X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVWQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VMOVAPS      Z3, Z4
-	VMOVAPS      Z3, Z5
-	VMOVAPS      Z3, Z6
-	VMOVAPS      Z3, Z7
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z0
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z2
+	VPXORQ X3, X3, X3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z0, Z8, K1, Z8
-	VPMINSW   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-
-main_done:
-	VPMINSW   Z6, Z4, Z4
-	VPMINSW   Z7, Z5, Z5
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPW $1, Z7, Z2, K1
+	VPCMPW $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
-	VPBLENDMW Z0, Z6, K1, Z6
-	VPMINSW   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPBLENDMW Z1, Z6, K1, Z6
+	VPMINSW Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z1, Z7
+	VPCMPW $1, Z7, Z2, K1
+	VPCMPW $1, Z3, Z6, K2
+	VPXORQ Z0, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
-	VPBLENDMW Z0, Z6, K1, Z6
-	VPMINSW   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+64, AX
+	VPBLENDMW Z1, Z6, K1, Z6
+	VPMINSW Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-under64:
-	VPMINSW   Z5, Z4, Z4
-	CMPQ      AX, $+32
-	JLT       under32
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPW    $0x01, Z6, Z1, K1
-	VPCMPW    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMINSW Z5, Z4, Z4
+	CMPQ CX, $32
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z1, Z6
+	VPCMPW $1, Z6, Z2, K1
+	VPCMPW $1, Z3, Z5, K2
+	VPXORQ Z0, Z5, Z6
 	VPBLENDMW Z6, Z5, K2, Z5
-	VPBLENDMW Z0, Z5, K1, Z5
-	VPMINSW   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
+	VPBLENDMW Z1, Z5, K1, Z5
+	VPMINSW Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMINSW       Y5, Y4, Y4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPW        $0x01, Y6, Y1, K1
-	VPCMPW        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMW     Y6, Y5, K2, Y5
-	VPBLENDMW     Y0, Y5, K1, Y5
-	VPMINSW       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMINSW Y5, Y4, Y4
+	CMPQ CX, $16
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y1, Y6
+	VPCMPW $1, Y6, Y2, K1
+	VPCMPW $1, Y3, Y5, K2
+	VPXORQ Y0, Y5, Y6
+	VPBLENDMW Y6, Y5, K2, Y5
+	VPBLENDMW Y1, Y5, K1, Y5
+	VPMINSW Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMINSW       X5, X4, X4
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPW        $0x01, X6, X1, K1
-	VPCMPW        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMW     X6, X5, K2, X5
-	VPBLENDMW     X0, X5, K1, X5
-	VPMINSW       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
-
-under8:
-	VPSRLDQ   $0x08, X4, X5
-	VPMINSW   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMW X6, X5, K2, X5
-	VPBLENDMW X0, X5, K1, X5
-	VPMINSW   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+4, AX
+	VPBLENDMW X1, X5, K1, X5
+	VPMINSW X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ   $0x04, X4, X5
-	VPMINSW   X5, X4, X4
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X6
 	VPBLENDMW X6, X5, K2, X5
-	VPBLENDMW X0, X5, K1, X5
-	VPMINSW   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+2, AX
+	VPBLENDMW X1, X5, K1, X5
+	VPMINSW X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x02, X4, X5
-	VPMINSW      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPW       $0x01, X6, X1, K1
-	VPCMPW       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X1
-	VPBLENDMW    X1, X5, K2, X1
-	VPBLENDMW    X0, X1, K1, X0
-	VPMINSW      X0, X4, X4
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X6
+	VPBLENDMW X6, X5, K2, X5
+	VPBLENDMW X1, X5, K1, X5
+	VPMINSW X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPW    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMINSW X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X1, X6
+	VPCMPW $1, X6, X2, K1
+	VPCMPW $1, X3, X5, K2
+	VPXORQ X0, X5, X2
+	VPBLENDMW X2, X5, K2, X2
+	VPBLENDMW X1, X2, K1, X1
+	VPMINSW X1, X4, X4
+
+fewer8:
+	VPCMPW $1, X3, X4, K1
+	VPXORQ X0, X4, X0
 	VPBLENDMW X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVWQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z7
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z3
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z5
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z6
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z7
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS (CX), Z8
-	VMINPS  Z8, Z1, Z9
-	VMINPS  Z1, Z8, Z1
-	VPORQ   Z1, Z9, Z1
-	VMOVUPS 64(CX), Z8
-	VMINPS  Z8, Z2, Z9
-	VMINPS  Z2, Z8, Z2
-	VPORQ   Z2, Z9, Z2
-	VMOVUPS 128(CX), Z8
-	VMINPS  Z8, Z3, Z9
-	VMINPS  Z3, Z8, Z3
-	VPORQ   Z3, Z9, Z3
-	VMOVUPS 192(CX), Z8
-	VMINPS  Z8, Z4, Z9
-	VMINPS  Z4, Z8, Z4
-	VPORQ   Z4, Z9, Z4
-	VMOVUPS 256(CX), Z8
-	VMINPS  Z8, Z5, Z9
-	VMINPS  Z5, Z8, Z5
-	VPORQ   Z5, Z9, Z5
-	VMOVUPS 320(CX), Z8
-	VMINPS  Z8, Z6, Z9
-	VMINPS  Z6, Z8, Z6
-	VPORQ   Z6, Z9, Z6
-	VMOVUPS 384(CX), Z8
-	VMINPS  Z8, Z7, Z9
-	VMINPS  Z7, Z8, Z7
-	VPORQ   Z7, Z9, Z7
-	VMOVUPS 448(CX), Z8
-	VMINPS  Z8, Z0, Z9
-	VMINPS  Z0, Z8, Z0
-	VPORQ   Z0, Z9, Z0
-	ADDQ    $+512, CX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
+main1:
+	VMOVUPS (AX), Z8
+	VMINPS Z8, Z0, Z9
+	VMINPS Z0, Z8, Z8
+	VPORQ Z8, Z9, Z0
+	VMOVUPS 64(AX), Z8
+	VMINPS Z8, Z1, Z9
+	VMINPS Z1, Z8, Z8
+	VPORQ Z8, Z9, Z1
+	VMOVUPS 128(AX), Z8
+	VMINPS Z8, Z2, Z9
+	VMINPS Z2, Z8, Z8
+	VPORQ Z8, Z9, Z2
+	VMOVUPS 192(AX), Z8
+	VMINPS Z8, Z3, Z9
+	VMINPS Z3, Z8, Z8
+	VPORQ Z8, Z9, Z3
+	VMOVUPS 256(AX), Z8
+	VMINPS Z8, Z4, Z9
+	VMINPS Z4, Z8, Z8
+	VPORQ Z8, Z9, Z4
+	VMOVUPS 320(AX), Z8
+	VMINPS Z8, Z5, Z9
+	VMINPS Z5, Z8, Z8
+	VPORQ Z8, Z9, Z5
+	VMOVUPS 384(AX), Z8
+	VMINPS Z8, Z6, Z9
+	VMINPS Z6, Z8, Z8
+	VPORQ Z8, Z9, Z6
+	VMOVUPS 448(AX), Z8
+	VMINPS Z8, Z7, Z9
+	VMINPS Z7, Z8, Z8
+	VPORQ Z8, Z9, Z7
+	ADDQ $512, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	VMINPS  Z5, Z1, Z8
-	VMINPS  Z1, Z5, Z1
-	VPORQ   Z1, Z8, Z1
-	VMINPS  Z6, Z2, Z5
-	VMINPS  Z2, Z6, Z2
-	VPORQ   Z2, Z5, Z2
-	VMINPS  Z7, Z3, Z5
-	VMINPS  Z3, Z7, Z3
-	VPORQ   Z3, Z5, Z3
-	VMINPS  Z0, Z4, Z5
-	VMINPS  Z4, Z0, Z0
-	VPORQ   Z0, Z5, Z4
-	CMPQ    AX, $+64
-	JLT     under64
-	VMOVUPS (CX), Z0
-	VMINPS  Z0, Z1, Z5
-	VMINPS  Z1, Z0, Z0
-	VPORQ   Z0, Z5, Z1
-	VMOVUPS 64(CX), Z0
-	VMINPS  Z0, Z2, Z5
-	VMINPS  Z2, Z0, Z0
-	VPORQ   Z0, Z5, Z2
-	VMOVUPS 128(CX), Z0
-	VMINPS  Z0, Z3, Z5
-	VMINPS  Z3, Z0, Z0
-	VPORQ   Z0, Z5, Z3
-	VMOVUPS 192(CX), Z0
-	VMINPS  Z0, Z4, Z5
-	VMINPS  Z4, Z0, Z0
-	VPORQ   Z0, Z5, Z4
-	ADDQ    $+256, CX
-	SUBQ    $+64, AX
+after_main2:
+	VMINPS Z4, Z0, Z8
+	VMINPS Z0, Z4, Z4
+	VPORQ Z4, Z8, Z0
+	VMINPS Z5, Z1, Z4
+	VMINPS Z1, Z5, Z5
+	VPORQ Z5, Z4, Z1
+	VMINPS Z6, Z2, Z4
+	VMINPS Z2, Z6, Z5
+	VPORQ Z5, Z4, Z2
+	VMINPS Z7, Z3, Z4
+	VMINPS Z3, Z7, Z5
+	VPORQ Z5, Z4, Z3
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VMINPS Z4, Z0, Z5
+	VMINPS Z0, Z4, Z4
+	VPORQ Z4, Z5, Z0
+	VMOVUPS 64(AX), Z4
+	VMINPS Z4, Z1, Z5
+	VMINPS Z1, Z4, Z4
+	VPORQ Z4, Z5, Z1
+	VMOVUPS 128(AX), Z4
+	VMINPS Z4, Z2, Z5
+	VMINPS Z2, Z4, Z4
+	VPORQ Z4, Z5, Z2
+	VMOVUPS 192(AX), Z4
+	VMINPS Z4, Z3, Z5
+	VMINPS Z3, Z4, Z4
+	VPORQ Z4, Z5, Z3
+	ADDQ $256, AX
+	SUBQ $64, CX
 
-under64:
-	VMINPS  Z3, Z1, Z0
-	VMINPS  Z1, Z3, Z1
-	VPORQ   Z1, Z0, Z1
-	VMINPS  Z4, Z2, Z0
-	VMINPS  Z2, Z4, Z2
-	VPORQ   Z2, Z0, Z2
-	CMPQ    AX, $+32
-	JLT     under32
-	VMOVUPS (CX), Z0
-	VMINPS  Z0, Z1, Z3
-	VMINPS  Z1, Z0, Z0
-	VPORQ   Z0, Z3, Z1
-	VMOVUPS 64(CX), Z0
-	VMINPS  Z0, Z2, Z3
-	VMINPS  Z2, Z0, Z0
-	VPORQ   Z0, Z3, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+32, AX
+fewer3:
+	VMINPS Z2, Z0, Z4
+	VMINPS Z0, Z2, Z2
+	VPORQ Z2, Z4, Z0
+	VMINPS Z3, Z1, Z2
+	VMINPS Z1, Z3, Z3
+	VPORQ Z3, Z2, Z1
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VMINPS Z2, Z0, Z3
+	VMINPS Z0, Z2, Z2
+	VPORQ Z2, Z3, Z0
+	VMOVUPS 64(AX), Z2
+	VMINPS Z2, Z1, Z3
+	VMINPS Z1, Z2, Z2
+	VPORQ Z2, Z3, Z1
+	ADDQ $128, AX
+	SUBQ $32, CX
 
-under32:
-	VMINPS  Z2, Z1, Z0
-	VMINPS  Z1, Z2, Z1
-	VPORQ   Z1, Z0, Z1
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (CX), Z0
-	VMINPS  Z0, Z1, Z2
-	VMINPS  Z1, Z0, Z0
-	VPORQ   Z0, Z2, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+16, AX
+fewer4:
+	VMINPS Z1, Z0, Z2
+	VMINPS Z0, Z1, Z1
+	VPORQ Z1, Z2, Z0
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), Z1
+	VMINPS Z1, Z0, Z2
+	VMINPS Z0, Z1, Z1
+	VPORQ Z1, Z2, Z0
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VMINPS        Y0, Y1, Y2
-	VMINPS        Y1, Y0, Y0
-	VPORQ         Y0, Y2, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), Y0
-	VMINPS        Y0, Y1, Y2
-	VMINPS        Y1, Y0, Y0
-	VPORQ         Y0, Y2, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+8, AX
+fewer5:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VMINPS Y1, Y0, Y2
+	VMINPS Y0, Y1, Y1
+	VPORQ Y1, Y2, Y0
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVUPS (AX), Y1
+	VMINPS Y1, Y0, Y2
+	VMINPS Y0, Y1, Y1
+	VPORQ Y1, Y2, Y0
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VMINPS        X0, X1, X2
-	VMINPS        X1, X0, X0
-	VPORQ         X0, X2, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X0
-	VMINPS        X0, X1, X2
-	VMINPS        X1, X0, X0
-	VPORQ         X0, X2, X1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
+fewer6:
+	VEXTRACTI32X4 $1, Y0, X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X1
+	VPORQ X1, X2, X0
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVUPS (AX), X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X1
+	VPORQ X1, X2, X0
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x08, X1, X0
-	VMINPS  X0, X1, X2
-	VMINPS  X1, X0, X0
-	VPORQ   X0, X2, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (CX), X0
-	VMINPS  X0, X1, X2
-	VMINPS  X1, X0, X0
-	VPORQ   X0, X2, X1
-	ADDQ    $+8, CX
-	SUBQ    $+2, AX
+fewer7:
+	VPSRLDQ $8, X0, X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X1
+	VPORQ X1, X2, X0
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSD (AX), X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X1
+	VPORQ X1, X2, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x04, X1, X0
-	VMINPS  X0, X1, X2
-	VMINPS  X1, X0, X0
-	VPORQ   X0, X2, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSS  (CX), X0
-	VMINPS  X0, X1, X2
-	VMINPS  X1, X0, X0
-	VPORQ   X0, X2, X1
+fewer8:
+	VPSRLDQ $4, X0, X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X1
+	VPORQ X1, X2, X0
+	CMPQ CX, $1
+	JLT fewer9
+	VMOVSS (AX), X1
+	VMINPS X1, X0, X2
+	VMINPS X0, X1, X1
+	VPORQ X1, X2, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer9:
+	VMOVD X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MinOfFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MinOfFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z7
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z3
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z4
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z5
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z6
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z7
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS (CX), Z8
-	VMINPD  Z8, Z1, Z9
-	VMINPD  Z1, Z8, Z1
-	VPORQ   Z1, Z9, Z1
-	VMOVUPS 64(CX), Z8
-	VMINPD  Z8, Z2, Z9
-	VMINPD  Z2, Z8, Z2
-	VPORQ   Z2, Z9, Z2
-	VMOVUPS 128(CX), Z8
-	VMINPD  Z8, Z3, Z9
-	VMINPD  Z3, Z8, Z3
-	VPORQ   Z3, Z9, Z3
-	VMOVUPS 192(CX), Z8
-	VMINPD  Z8, Z4, Z9
-	VMINPD  Z4, Z8, Z4
-	VPORQ   Z4, Z9, Z4
-	VMOVUPS 256(CX), Z8
-	VMINPD  Z8, Z5, Z9
-	VMINPD  Z5, Z8, Z5
-	VPORQ   Z5, Z9, Z5
-	VMOVUPS 320(CX), Z8
-	VMINPD  Z8, Z6, Z9
-	VMINPD  Z6, Z8, Z6
-	VPORQ   Z6, Z9, Z6
-	VMOVUPS 384(CX), Z8
-	VMINPD  Z8, Z7, Z9
-	VMINPD  Z7, Z8, Z7
-	VPORQ   Z7, Z9, Z7
-	VMOVUPS 448(CX), Z8
-	VMINPD  Z8, Z0, Z9
-	VMINPD  Z0, Z8, Z0
-	VPORQ   Z0, Z9, Z0
-	ADDQ    $+512, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
+main1:
+	VMOVUPS (AX), Z8
+	VMINPD Z8, Z0, Z9
+	VMINPD Z0, Z8, Z8
+	VPORQ Z8, Z9, Z0
+	VMOVUPS 64(AX), Z8
+	VMINPD Z8, Z1, Z9
+	VMINPD Z1, Z8, Z8
+	VPORQ Z8, Z9, Z1
+	VMOVUPS 128(AX), Z8
+	VMINPD Z8, Z2, Z9
+	VMINPD Z2, Z8, Z8
+	VPORQ Z8, Z9, Z2
+	VMOVUPS 192(AX), Z8
+	VMINPD Z8, Z3, Z9
+	VMINPD Z3, Z8, Z8
+	VPORQ Z8, Z9, Z3
+	VMOVUPS 256(AX), Z8
+	VMINPD Z8, Z4, Z9
+	VMINPD Z4, Z8, Z8
+	VPORQ Z8, Z9, Z4
+	VMOVUPS 320(AX), Z8
+	VMINPD Z8, Z5, Z9
+	VMINPD Z5, Z8, Z8
+	VPORQ Z8, Z9, Z5
+	VMOVUPS 384(AX), Z8
+	VMINPD Z8, Z6, Z9
+	VMINPD Z6, Z8, Z8
+	VPORQ Z8, Z9, Z6
+	VMOVUPS 448(AX), Z8
+	VMINPD Z8, Z7, Z9
+	VMINPD Z7, Z8, Z8
+	VPORQ Z8, Z9, Z7
+	ADDQ $512, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	VMINPD  Z5, Z1, Z8
-	VMINPD  Z1, Z5, Z1
-	VPORQ   Z1, Z8, Z1
-	VMINPD  Z6, Z2, Z5
-	VMINPD  Z2, Z6, Z2
-	VPORQ   Z2, Z5, Z2
-	VMINPD  Z7, Z3, Z5
-	VMINPD  Z3, Z7, Z3
-	VPORQ   Z3, Z5, Z3
-	VMINPD  Z0, Z4, Z5
-	VMINPD  Z4, Z0, Z0
-	VPORQ   Z0, Z5, Z4
-	CMPQ    AX, $+32
-	JLT     under32
-	VMOVUPS (CX), Z0
-	VMINPD  Z0, Z1, Z5
-	VMINPD  Z1, Z0, Z0
-	VPORQ   Z0, Z5, Z1
-	VMOVUPS 64(CX), Z0
-	VMINPD  Z0, Z2, Z5
-	VMINPD  Z2, Z0, Z0
-	VPORQ   Z0, Z5, Z2
-	VMOVUPS 128(CX), Z0
-	VMINPD  Z0, Z3, Z5
-	VMINPD  Z3, Z0, Z0
-	VPORQ   Z0, Z5, Z3
-	VMOVUPS 192(CX), Z0
-	VMINPD  Z0, Z4, Z5
-	VMINPD  Z4, Z0, Z0
-	VPORQ   Z0, Z5, Z4
-	ADDQ    $+256, CX
-	SUBQ    $+32, AX
+after_main2:
+	VMINPD Z4, Z0, Z8
+	VMINPD Z0, Z4, Z4
+	VPORQ Z4, Z8, Z0
+	VMINPD Z5, Z1, Z4
+	VMINPD Z1, Z5, Z5
+	VPORQ Z5, Z4, Z1
+	VMINPD Z6, Z2, Z4
+	VMINPD Z2, Z6, Z5
+	VPORQ Z5, Z4, Z2
+	VMINPD Z7, Z3, Z4
+	VMINPD Z3, Z7, Z5
+	VPORQ Z5, Z4, Z3
+	CMPQ CX, $32
+	JLT fewer3
+	VMOVUPS (AX), Z4
+	VMINPD Z4, Z0, Z5
+	VMINPD Z0, Z4, Z4
+	VPORQ Z4, Z5, Z0
+	VMOVUPS 64(AX), Z4
+	VMINPD Z4, Z1, Z5
+	VMINPD Z1, Z4, Z4
+	VPORQ Z4, Z5, Z1
+	VMOVUPS 128(AX), Z4
+	VMINPD Z4, Z2, Z5
+	VMINPD Z2, Z4, Z4
+	VPORQ Z4, Z5, Z2
+	VMOVUPS 192(AX), Z4
+	VMINPD Z4, Z3, Z5
+	VMINPD Z3, Z4, Z4
+	VPORQ Z4, Z5, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
 
-under32:
-	VMINPD  Z3, Z1, Z0
-	VMINPD  Z1, Z3, Z1
-	VPORQ   Z1, Z0, Z1
-	VMINPD  Z4, Z2, Z0
-	VMINPD  Z2, Z4, Z2
-	VPORQ   Z2, Z0, Z2
-	CMPQ    AX, $+16
-	JLT     under16
-	VMOVUPS (CX), Z0
-	VMINPD  Z0, Z1, Z3
-	VMINPD  Z1, Z0, Z0
-	VPORQ   Z0, Z3, Z1
-	VMOVUPS 64(CX), Z0
-	VMINPD  Z0, Z2, Z3
-	VMINPD  Z2, Z0, Z0
-	VPORQ   Z0, Z3, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+16, AX
+fewer3:
+	VMINPD Z2, Z0, Z4
+	VMINPD Z0, Z2, Z2
+	VPORQ Z2, Z4, Z0
+	VMINPD Z3, Z1, Z2
+	VMINPD Z1, Z3, Z3
+	VPORQ Z3, Z2, Z1
+	CMPQ CX, $16
+	JLT fewer4
+	VMOVUPS (AX), Z2
+	VMINPD Z2, Z0, Z3
+	VMINPD Z0, Z2, Z2
+	VPORQ Z2, Z3, Z0
+	VMOVUPS 64(AX), Z2
+	VMINPD Z2, Z1, Z3
+	VMINPD Z1, Z2, Z2
+	VPORQ Z2, Z3, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
 
-under16:
-	VMINPD  Z2, Z1, Z0
-	VMINPD  Z1, Z2, Z1
-	VPORQ   Z1, Z0, Z1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVUPS (CX), Z0
-	VMINPD  Z0, Z1, Z2
-	VMINPD  Z1, Z0, Z0
-	VPORQ   Z0, Z2, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+8, AX
+fewer4:
+	VMINPD Z1, Z0, Z2
+	VMINPD Z0, Z1, Z1
+	VPORQ Z1, Z2, Z0
+	CMPQ CX, $8
+	JLT fewer5
+	VMOVUPS (AX), Z1
+	VMINPD Z1, Z0, Z2
+	VMINPD Z0, Z1, Z1
+	VPORQ Z1, Z2, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VMINPD        Y0, Y1, Y2
-	VMINPD        Y1, Y0, Y0
-	VPORQ         Y0, Y2, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y0
-	VMINPD        Y0, Y1, Y2
-	VMINPD        Y1, Y0, Y0
-	VPORQ         Y0, Y2, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VMINPD Y1, Y0, Y2
+	VMINPD Y0, Y1, Y1
+	VPORQ Y1, Y2, Y0
+	CMPQ CX, $4
+	JLT fewer6
+	VMOVUPS (AX), Y1
+	VMINPD Y1, Y0, Y2
+	VMINPD Y0, Y1, Y1
+	VPORQ Y1, Y2, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VMINPD        X0, X1, X2
-	VMINPD        X1, X0, X0
-	VPORQ         X0, X2, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X0
-	VMINPD        X0, X1, X2
-	VMINPD        X1, X0, X0
-	VPORQ         X0, X2, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
+fewer6:
+	VEXTRACTI32X4 $1, Y0, X1
+	VMINPD X1, X0, X2
+	VMINPD X0, X1, X1
+	VPORQ X1, X2, X0
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVUPS (AX), X1
+	VMINPD X1, X0, X2
+	VMINPD X0, X1, X1
+	VPORQ X1, X2, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VMINPD  X0, X1, X2
-	VMINPD  X1, X0, X0
-	VPORQ   X0, X2, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VMINPD  X0, X1, X2
-	VMINPD  X1, X0, X0
-	VPORQ   X0, X2, X1
+fewer7:
+	VPSRLDQ $8, X0, X1
+	VMINPD X1, X0, X2
+	VMINPD X0, X1, X1
+	VPORQ X1, X2, X0
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSD (AX), X1
+	VMINPD X1, X0, X2
+	VMINPD X0, X1, X1
+	VPORQ X1, X2, X0
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer8:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z0
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z1
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z2
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z3
+	CMPQ CX, $256
+	JLT after_main2
 
-main:
-	VPMAXSB (CX), Z1, Z1
-	VPMAXSB 64(CX), Z2, Z2
-	VPMAXSB 128(CX), Z3, Z3
-	VPMAXSB 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
+main1:
+	VPMAXSB (AX), Z0, Z0
+	VPMAXSB 64(AX), Z1, Z1
+	VPMAXSB 128(AX), Z2, Z2
+	VPMAXSB 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXSB Z2, Z0, Z0
 	VPMAXSB Z3, Z1, Z1
-	VPMAXSB Z0, Z2, Z2
-	CMPQ    AX, $+128
-	JLT     under128
-	VPMAXSB (CX), Z1, Z1
-	VPMAXSB 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+128, AX
+	CMPQ CX, $128
+	JLT fewer3
+	VPMAXSB (AX), Z0, Z0
+	VPMAXSB 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $128, CX
 
-under128:
-	VPMAXSB Z2, Z1, Z1
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMAXSB (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+64, AX
+fewer3:
+	VPMAXSB Z1, Z0, Z0
+	CMPQ CX, $64
+	JLT fewer4
+	VPMAXSB (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXSB       Y0, Y1, Y1
-	CMPQ          AX, $+32
-	JLT           under32
-	VPMAXSB       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXSB Y1, Y0, Y0
+	CMPQ CX, $32
+	JLT fewer5
+	VPMAXSB (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXSB       X0, X1, X1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMAXSB       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXSB X1, X0, X0
+	CMPQ CX, $16
+	JLT fewer6
+	VPMAXSB (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under16:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXSB X0, X1, X1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (CX), X0
-	VPMAXSB X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+8, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXSB X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXSB X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x04, X1, X0
-	VPMAXSB X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (CX), X0
-	VPMAXSB X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+4, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMAXSB X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMAXSB X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ      $0x02, X1, X0
-	VPMAXSB      X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMAXSB      X0, X1, X1
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMAXSB X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMAXSB X1, X0, X0
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x01, X1, X0
-	VPMAXSB      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMAXSB      X0, X1, X1
+fewer9:
+	VPSRLDQ $1, X0, X1
+	VPMAXSB X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer10
+	VPBROADCASTB (AX), X1
+	VPMAXSB X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVBQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer10:
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z1
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z3
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VPMAXSW (CX), Z1, Z1
-	VPMAXSW 64(CX), Z2, Z2
-	VPMAXSW 128(CX), Z3, Z3
-	VPMAXSW 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
+main1:
+	VPMAXSW (AX), Z0, Z0
+	VPMAXSW 64(AX), Z1, Z1
+	VPMAXSW 128(AX), Z2, Z2
+	VPMAXSW 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXSW Z2, Z0, Z0
 	VPMAXSW Z3, Z1, Z1
-	VPMAXSW Z0, Z2, Z2
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMAXSW (CX), Z1, Z1
-	VPMAXSW 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+64, AX
+	CMPQ CX, $64
+	JLT fewer3
+	VPMAXSW (AX), Z0, Z0
+	VPMAXSW 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $64, CX
 
-under64:
-	VPMAXSW Z2, Z1, Z1
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMAXSW (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+32, AX
+fewer3:
+	VPMAXSW Z1, Z0, Z0
+	CMPQ CX, $32
+	JLT fewer4
+	VPMAXSW (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXSW       Y0, Y1, Y1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMAXSW       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXSW Y1, Y0, Y0
+	CMPQ CX, $16
+	JLT fewer5
+	VPMAXSW (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXSW       X0, X1, X1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMAXSW       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXSW X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer6
+	VPMAXSW (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXSW X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (CX), X0
-	VPMAXSW X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+4, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXSW X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXSW X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x04, X1, X0
-	VPMAXSW X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (CX), X0
-	VPMAXSW X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+2, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMAXSW X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMAXSW X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x02, X1, X0
-	VPMAXSW      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMAXSW      X0, X1, X1
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMAXSW X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMAXSW X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVWQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer9:
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z3
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VPMAXSD (CX), Z1, Z1
-	VPMAXSD 64(CX), Z2, Z2
-	VPMAXSD 128(CX), Z3, Z3
-	VPMAXSD 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
+main1:
+	VPMAXSD (AX), Z0, Z0
+	VPMAXSD 64(AX), Z1, Z1
+	VPMAXSD 128(AX), Z2, Z2
+	VPMAXSD 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXSD Z2, Z0, Z0
 	VPMAXSD Z3, Z1, Z1
-	VPMAXSD Z0, Z2, Z2
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMAXSD (CX), Z1, Z1
-	VPMAXSD 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+32, AX
+	CMPQ CX, $32
+	JLT fewer3
+	VPMAXSD (AX), Z0, Z0
+	VPMAXSD 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $32, CX
 
-under32:
-	VPMAXSD Z2, Z1, Z1
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMAXSD (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+16, AX
+fewer3:
+	VPMAXSD Z1, Z0, Z0
+	CMPQ CX, $16
+	JLT fewer4
+	VPMAXSD (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXSD       Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMAXSD       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXSD Y1, Y0, Y0
+	CMPQ CX, $8
+	JLT fewer5
+	VPMAXSD (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXSD       X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMAXSD       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXSD X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer6
+	VPMAXSD (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXSD X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (CX), X0
-	VPMAXSD X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+2, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXSD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXSD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x04, X1, X0
-	VPMAXSD X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSS  (CX), X0
-	VPMAXSD X0, X1, X1
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMAXSD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMAXSD X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer8:
+	VMOVD X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VMOVAPS      Z0, Z1
-	VMOVAPS      Z0, Z2
-	VMOVAPS      Z0, Z3
-	VMOVAPS      Z0, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z1
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z2
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z3
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VPMAXSQ (CX), Z1, Z1
-	VPMAXSQ 64(CX), Z2, Z2
-	VPMAXSQ 128(CX), Z3, Z3
-	VPMAXSQ 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
+main1:
+	VPMAXSQ (AX), Z0, Z0
+	VPMAXSQ 64(AX), Z1, Z1
+	VPMAXSQ 128(AX), Z2, Z2
+	VPMAXSQ 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXSQ Z2, Z0, Z0
 	VPMAXSQ Z3, Z1, Z1
-	VPMAXSQ Z0, Z2, Z2
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMAXSQ (CX), Z1, Z1
-	VPMAXSQ 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+16, AX
+	CMPQ CX, $16
+	JLT fewer3
+	VPMAXSQ (AX), Z0, Z0
+	VPMAXSQ 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
 
-under16:
-	VPMAXSQ Z2, Z1, Z1
-	CMPQ    AX, $+8
-	JLT     under8
-	VPMAXSQ (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+8, AX
+fewer3:
+	VPMAXSQ Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMAXSQ (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXSQ       Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMAXSQ       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXSQ Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMAXSQ (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXSQ       X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMAXSQ       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXSQ X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPMAXSQ (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXSQ X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VPMAXSQ X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXSQ X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXSQ X1, X0, X0
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfUint8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfUint8AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+256
-	JLT     main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $256
+	JLT after_main2
 
-main:
-	VPMAXUB (CX), Z1, Z1
-	VPMAXUB 64(CX), Z2, Z2
-	VPMAXUB 128(CX), Z3, Z3
-	VPMAXUB 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+256, AX
-	CMPQ    AX, $+256
-	JGE     main
+main1:
+	VPMAXUB (AX), Z0, Z0
+	VPMAXUB 64(AX), Z1, Z1
+	VPMAXUB 128(AX), Z2, Z2
+	VPMAXUB 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXUB Z2, Z0, Z0
 	VPMAXUB Z3, Z1, Z1
-	VPMAXUB Z0, Z2, Z2
-	CMPQ    AX, $+128
-	JLT     under128
-	VPMAXUB (CX), Z1, Z1
-	VPMAXUB 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+128, AX
+	CMPQ CX, $128
+	JLT fewer3
+	VPMAXUB (AX), Z0, Z0
+	VPMAXUB 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $128, CX
 
-under128:
-	VPMAXUB Z2, Z1, Z1
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMAXUB (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+64, AX
+fewer3:
+	VPMAXUB Z1, Z0, Z0
+	CMPQ CX, $64
+	JLT fewer4
+	VPMAXUB (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXUB       Y0, Y1, Y1
-	CMPQ          AX, $+32
-	JLT           under32
-	VPMAXUB       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUB Y1, Y0, Y0
+	CMPQ CX, $32
+	JLT fewer5
+	VPMAXUB (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXUB       X0, X1, X1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMAXUB       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXUB X1, X0, X0
+	CMPQ CX, $16
+	JLT fewer6
+	VPMAXUB (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under16:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXUB X0, X1, X1
-	CMPQ    AX, $+8
-	JLT     under8
-	VMOVSD  (CX), X0
-	VPMAXUB X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+8, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXUB X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXUB X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x04, X1, X0
-	VPMAXUB X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSS  (CX), X0
-	VPMAXUB X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+4, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMAXUB X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMAXUB X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ      $0x02, X1, X0
-	VPMAXUB      X0, X1, X1
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X0
-	VPMAXUB      X0, X1, X1
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMAXUB X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMAXUB X1, X0, X0
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x01, X1, X0
-	VPMAXUB      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X0
-	VPMAXUB      X0, X1, X1
+fewer9:
+	VPSRLDQ $1, X0, X1
+	VPMAXUB X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer10
+	VPBROADCASTB (AX), X1
+	VPMAXUB X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVBQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer10:
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfUint16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfUint16AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+128
-	JLT     main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VPMAXUW (CX), Z1, Z1
-	VPMAXUW 64(CX), Z2, Z2
-	VPMAXUW 128(CX), Z3, Z3
-	VPMAXUW 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+128, AX
-	CMPQ    AX, $+128
-	JGE     main
+main1:
+	VPMAXUW (AX), Z0, Z0
+	VPMAXUW 64(AX), Z1, Z1
+	VPMAXUW 128(AX), Z2, Z2
+	VPMAXUW 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXUW Z2, Z0, Z0
 	VPMAXUW Z3, Z1, Z1
-	VPMAXUW Z0, Z2, Z2
-	CMPQ    AX, $+64
-	JLT     under64
-	VPMAXUW (CX), Z1, Z1
-	VPMAXUW 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+64, AX
+	CMPQ CX, $64
+	JLT fewer3
+	VPMAXUW (AX), Z0, Z0
+	VPMAXUW 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $64, CX
 
-under64:
-	VPMAXUW Z2, Z1, Z1
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMAXUW (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+32, AX
+fewer3:
+	VPMAXUW Z1, Z0, Z0
+	CMPQ CX, $32
+	JLT fewer4
+	VPMAXUW (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXUW       Y0, Y1, Y1
-	CMPQ          AX, $+16
-	JLT           under16
-	VPMAXUW       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUW Y1, Y0, Y0
+	CMPQ CX, $16
+	JLT fewer5
+	VPMAXUW (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXUW       X0, X1, X1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMAXUW       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXUW X1, X0, X0
+	CMPQ CX, $8
+	JLT fewer6
+	VPMAXUW (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under8:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXUW X0, X1, X1
-	CMPQ    AX, $+4
-	JLT     under4
-	VMOVSD  (CX), X0
-	VPMAXUW X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+4, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXUW X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXUW X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x04, X1, X0
-	VPMAXUW X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSS  (CX), X0
-	VPMAXUW X0, X1, X1
-	ADDQ    $+4, CX
-	SUBQ    $+2, AX
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMAXUW X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMAXUW X1, X0, X0
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ      $0x02, X1, X0
-	VPMAXUW      X0, X1, X1
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X0
-	VPMAXUW      X0, X1, X1
+fewer8:
+	VPSRLDQ $2, X0, X1
+	VPMAXUW X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTW (AX), X1
+	VPMAXUW X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVWQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer9:
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfUint32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfUint32AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+64
-	JLT     main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VPMAXUD (CX), Z1, Z1
-	VPMAXUD 64(CX), Z2, Z2
-	VPMAXUD 128(CX), Z3, Z3
-	VPMAXUD 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+64, AX
-	CMPQ    AX, $+64
-	JGE     main
+main1:
+	VPMAXUD (AX), Z0, Z0
+	VPMAXUD 64(AX), Z1, Z1
+	VPMAXUD 128(AX), Z2, Z2
+	VPMAXUD 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXUD Z2, Z0, Z0
 	VPMAXUD Z3, Z1, Z1
-	VPMAXUD Z0, Z2, Z2
-	CMPQ    AX, $+32
-	JLT     under32
-	VPMAXUD (CX), Z1, Z1
-	VPMAXUD 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+32, AX
+	CMPQ CX, $32
+	JLT fewer3
+	VPMAXUD (AX), Z0, Z0
+	VPMAXUD 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $32, CX
 
-under32:
-	VPMAXUD Z2, Z1, Z1
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMAXUD (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+16, AX
+fewer3:
+	VPMAXUD Z1, Z0, Z0
+	CMPQ CX, $16
+	JLT fewer4
+	VPMAXUD (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXUD       Y0, Y1, Y1
-	CMPQ          AX, $+8
-	JLT           under8
-	VPMAXUD       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+8, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUD Y1, Y0, Y0
+	CMPQ CX, $8
+	JLT fewer5
+	VPMAXUD (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXUD       X0, X1, X1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMAXUD       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXUD X1, X0, X0
+	CMPQ CX, $4
+	JLT fewer6
+	VPMAXUD (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXUD X0, X1, X1
-	CMPQ    AX, $+2
-	JLT     under2
-	VMOVSD  (CX), X0
-	VPMAXUD X0, X1, X1
-	ADDQ    $+8, CX
-	SUBQ    $+2, AX
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXUD X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXUD X1, X0, X0
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x04, X1, X0
-	VPMAXUD X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSS  (CX), X0
-	VPMAXUD X0, X1, X1
+fewer7:
+	VPSRLDQ $4, X0, X1
+	VPMAXUD X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSS (AX), X1
+	VPMAXUD X1, X0, X0
 
-under1:
-	VMOVQ   X1, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer8:
+	VMOVD X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfUint64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfUint64AVX512(SB), NOSPLIT, $0-80
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	VPXORQ  X0, X0, X0
-	VMOVAPS Z0, Z1
-	VMOVAPS Z0, Z2
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z0
-	CMPQ    AX, $+32
-	JLT     main_done
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPXORQ X0, X0, X0
+	VPXORQ X1, X1, X1
+	VPXORQ X2, X2, X2
+	VPXORQ X3, X3, X3
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VPMAXUQ (CX), Z1, Z1
-	VPMAXUQ 64(CX), Z2, Z2
-	VPMAXUQ 128(CX), Z3, Z3
-	VPMAXUQ 192(CX), Z0, Z0
-	ADDQ    $+256, CX
-	SUBQ    $+32, AX
-	CMPQ    AX, $+32
-	JGE     main
+main1:
+	VPMAXUQ (AX), Z0, Z0
+	VPMAXUQ 64(AX), Z1, Z1
+	VPMAXUQ 128(AX), Z2, Z2
+	VPMAXUQ 192(AX), Z3, Z3
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
+after_main2:
+	VPMAXUQ Z2, Z0, Z0
 	VPMAXUQ Z3, Z1, Z1
-	VPMAXUQ Z0, Z2, Z2
-	CMPQ    AX, $+16
-	JLT     under16
-	VPMAXUQ (CX), Z1, Z1
-	VPMAXUQ 64(CX), Z2, Z2
-	ADDQ    $+128, CX
-	SUBQ    $+16, AX
+	CMPQ CX, $16
+	JLT fewer3
+	VPMAXUQ (AX), Z0, Z0
+	VPMAXUQ 64(AX), Z1, Z1
+	ADDQ $128, AX
+	SUBQ $16, CX
 
-under16:
-	VPMAXUQ Z2, Z1, Z1
-	CMPQ    AX, $+8
-	JLT     under8
-	VPMAXUQ (CX), Z1, Z1
-	ADDQ    $+64, CX
-	SUBQ    $+8, AX
+fewer3:
+	VPMAXUQ Z1, Z0, Z0
+	CMPQ CX, $8
+	JLT fewer4
+	VPMAXUQ (AX), Z0, Z0
+	ADDQ $64, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPMAXUQ       Y0, Y1, Y1
-	CMPQ          AX, $+4
-	JLT           under4
-	VPMAXUQ       (CX), Y1, Y1
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
+fewer4:
+	VEXTRACTI64X4 $1, Z0, Y1
+	VPMAXUQ Y1, Y0, Y0
+	CMPQ CX, $4
+	JLT fewer5
+	VPMAXUQ (AX), Y0, Y0
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y1, X0
-	VPMAXUQ       X0, X1, X1
-	CMPQ          AX, $+2
-	JLT           under2
-	VPMAXUQ       (CX), X1, X1
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
+fewer5:
+	VEXTRACTI32X4 $1, Y0, X1
+	VPMAXUQ X1, X0, X0
+	CMPQ CX, $2
+	JLT fewer6
+	VPMAXUQ (AX), X0, X0
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ $0x08, X1, X0
-	VPMAXUQ X0, X1, X1
-	CMPQ    AX, $+1
-	JLT     under1
-	VMOVSD  (CX), X0
-	VPMAXUQ X0, X1, X1
+fewer6:
+	VPSRLDQ $8, X0, X1
+	VPMAXUQ X1, X0, X0
+	CMPQ CX, $1
+	JLT fewer7
+	VMOVSD (AX), X1
+	VPMAXUQ X1, X0, X0
 
-under1:
-	VMOVQ X1, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer7:
+	VMOVQ X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z0
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z7
-	CMPQ         AX, $+256
-	JLT          main_done
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z0
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-
-main_done:
-	VPMAXSB   Z6, Z4, Z4
-	VPMAXSB   Z7, Z5, Z5
-	CMPQ      AX, $+128
-	JLT       under128
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPB $1, Z7, Z1, K1
+	VPCMPB $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
 	VPBLENDMB Z3, Z6, K1, Z6
-	VPMAXSB   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPMAXSB Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPB $1, Z7, Z1, K1
+	VPCMPB $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
 	VPBLENDMB Z3, Z6, K1, Z6
-	VPMAXSB   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+128, AX
+	VPMAXSB Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-under128:
-	VPMAXSB   Z5, Z4, Z4
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPB    $0x01, Z6, Z1, K1
-	VPCMPB    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMAXSB Z5, Z4, Z4
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z0, Z6
+	VPCMPB $1, Z6, Z1, K1
+	VPCMPB $1, Z2, Z5, K2
+	VPXORQ Z3, Z5, Z6
 	VPBLENDMB Z6, Z5, K2, Z5
 	VPBLENDMB Z3, Z5, K1, Z5
-	VPMAXSB   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+64, AX
+	VPMAXSB Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMAXSB       Y5, Y4, Y4
-	CMPQ          AX, $+32
-	JLT           under32
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPB        $0x01, Y6, Y1, K1
-	VPCMPB        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMB     Y6, Y5, K2, Y5
-	VPBLENDMB     Y3, Y5, K1, Y5
-	VPMAXSB       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMAXSB Y5, Y4, Y4
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y0, Y6
+	VPCMPB $1, Y6, Y1, K1
+	VPCMPB $1, Y2, Y5, K2
+	VPXORQ Y3, Y5, Y6
+	VPBLENDMB Y6, Y5, K2, Y5
+	VPBLENDMB Y3, Y5, K1, Y5
+	VPMAXSB Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMAXSB       X5, X4, X4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPB        $0x01, X6, X1, K1
-	VPCMPB        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMB     X6, X5, K2, X5
-	VPBLENDMB     X3, X5, K1, X5
-	VPMAXSB       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
-
-under16:
-	VPSRLDQ   $0x08, X4, X5
-	VPMAXSB   X5, X4, X4
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMB X6, X5, K2, X5
 	VPBLENDMB X3, X5, K1, X5
-	VPMAXSB   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
+	VPMAXSB X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under8:
-	VPSRLDQ   $0x04, X4, X5
-	VPMAXSB   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMB X6, X5, K2, X5
 	VPBLENDMB X3, X5, K1, X5
-	VPMAXSB   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+4, AX
+	VPMAXSB X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ      $0x02, X4, X5
-	VPMAXSB      X5, X4, X4
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPB       $0x01, X6, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X6
-	VPBLENDMB    X6, X5, K2, X5
-	VPBLENDMB    X3, X5, K1, X5
-	VPMAXSB      X5, X4, X4
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X3, X5, K1, X5
+	VPMAXSB X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x01, X4, X5
-	VPMAXSB      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X5
-	VPANDNQ      X5, X0, X0
-	VPCMPB       $0x01, X0, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X0
-	VPBLENDMB    X0, X5, K2, X0
-	VPBLENDMB    X3, X0, K1, X0
-	VPMAXSB      X0, X4, X4
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X3, X5, K1, X5
+	VPMAXSB X5, X4, X4
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPB    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer8:
+	VPSRLDQ $1, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X5
+	VPANDNQ X5, X0, X0
+	VPCMPB $1, X0, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X0
+	VPBLENDMB X0, X5, K2, X0
+	VPBLENDMB X3, X0, K1, X0
+	VPMAXSB X0, X4, X4
+
+fewer9:
+	VPCMPB $1, X2, X4, K1
+	VPXORQ X3, X4, X0
 	VPBLENDMB X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVBQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z0
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7f+0(SB), Z3
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z7
-	CMPQ         AX, $+256
-	JLT          main_done
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z0
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits7f7f7f7f7f7f7f7fx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPB    $0x01, Z9, Z1, K1
-	VPCMPB    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMB Z9, Z8, K2, Z8
-	VPBLENDMB Z3, Z8, K1, Z8
-	VPMAXSB   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+256, AX
-	CMPQ      AX, $+256
-	JGE       main
-
-main_done:
-	VPMAXSB   Z6, Z4, Z4
-	VPMAXSB   Z7, Z5, Z5
-	CMPQ      AX, $+128
-	JLT       under128
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPB $1, Z7, Z1, K1
+	VPCMPB $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
 	VPBLENDMB Z3, Z6, K1, Z6
-	VPMAXSB   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPB    $0x01, Z7, Z1, K1
-	VPCMPB    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPMAXSB Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPB $1, Z7, Z1, K1
+	VPCMPB $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMB Z7, Z6, K2, Z6
 	VPBLENDMB Z3, Z6, K1, Z6
-	VPMAXSB   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+128, AX
+	VPMAXSB Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-under128:
-	VPMAXSB   Z5, Z4, Z4
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPB    $0x01, Z6, Z1, K1
-	VPCMPB    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMAXSB Z5, Z4, Z4
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z0, Z6
+	VPCMPB $1, Z6, Z1, K1
+	VPCMPB $1, Z2, Z5, K2
+	VPXORQ Z3, Z5, Z6
 	VPBLENDMB Z6, Z5, K2, Z5
 	VPBLENDMB Z3, Z5, K1, Z5
-	VPMAXSB   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+64, AX
+	VPMAXSB Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $64, CX
 
-under64:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMAXSB       Y5, Y4, Y4
-	CMPQ          AX, $+32
-	JLT           under32
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPB        $0x01, Y6, Y1, K1
-	VPCMPB        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMB     Y6, Y5, K2, Y5
-	VPBLENDMB     Y3, Y5, K1, Y5
-	VPMAXSB       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+32, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMAXSB Y5, Y4, Y4
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y0, Y6
+	VPCMPB $1, Y6, Y1, K1
+	VPCMPB $1, Y2, Y5, K2
+	VPXORQ Y3, Y5, Y6
+	VPBLENDMB Y6, Y5, K2, Y5
+	VPBLENDMB Y3, Y5, K1, Y5
+	VPMAXSB Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMAXSB       X5, X4, X4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPB        $0x01, X6, X1, K1
-	VPCMPB        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMB     X6, X5, K2, X5
-	VPBLENDMB     X3, X5, K1, X5
-	VPMAXSB       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+16, AX
-
-under16:
-	VPSRLDQ   $0x08, X4, X5
-	VPMAXSB   X5, X4, X4
-	CMPQ      AX, $+8
-	JLT       under8
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMB X6, X5, K2, X5
 	VPBLENDMB X3, X5, K1, X5
-	VPMAXSB   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+8, AX
+	VPMAXSB X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $16, CX
 
-under8:
-	VPSRLDQ   $0x04, X4, X5
-	VPMAXSB   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPB    $0x01, X6, X1, K1
-	VPCMPB    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMB X6, X5, K2, X5
 	VPBLENDMB X3, X5, K1, X5
-	VPMAXSB   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+4, AX
+	VPMAXSB X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ      $0x02, X4, X5
-	VPMAXSB      X5, X4, X4
-	CMPQ         AX, $+2
-	JLT          under2
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X6
-	VPCMPB       $0x01, X6, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X6
-	VPBLENDMB    X6, X5, K2, X5
-	VPBLENDMB    X3, X5, K1, X5
-	VPMAXSB      X5, X4, X4
-	ADDQ         $+2, CX
-	SUBQ         $+2, AX
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X3, X5, K1, X5
+	VPMAXSB X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x01, X4, X5
-	VPMAXSB      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTB (CX), X5
-	VPANDNQ      X5, X0, X0
-	VPCMPB       $0x01, X0, X1, K1
-	VPCMPB       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X0
-	VPBLENDMB    X0, X5, K2, X0
-	VPBLENDMB    X3, X0, K1, X0
-	VPMAXSB      X0, X4, X4
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPB $1, X6, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X6
+	VPBLENDMB X6, X5, K2, X5
+	VPBLENDMB X3, X5, K1, X5
+	VPMAXSB X5, X4, X4
+	ADDQ $2, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPB    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer8:
+	VPSRLDQ $1, X4, X5
+	VPMAXSB X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer9
+	VPBROADCASTB (AX), X5
+	VPANDNQ X5, X0, X0
+	VPCMPB $1, X0, X1, K1
+	VPCMPB $1, X2, X5, K2
+	VPXORQ X3, X5, X0
+	VPBLENDMB X0, X5, K2, X0
+	VPBLENDMB X3, X0, K1, X0
+	VPMAXSB X0, X4, X4
+
+fewer9:
+	VPCMPB $1, X2, X4, K1
+	VPXORQ X3, X4, X0
 	VPBLENDMB X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVBQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRB $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z7
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-
-main_done:
-	VPMAXSW   Z6, Z4, Z4
-	VPMAXSW   Z7, Z5, Z5
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPW $1, Z7, Z1, K1
+	VPCMPW $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
 	VPBLENDMW Z3, Z6, K1, Z6
-	VPMAXSW   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPMAXSW Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPW $1, Z7, Z1, K1
+	VPCMPW $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
 	VPBLENDMW Z3, Z6, K1, Z6
-	VPMAXSW   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+64, AX
+	VPMAXSW Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-under64:
-	VPMAXSW   Z5, Z4, Z4
-	CMPQ      AX, $+32
-	JLT       under32
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPW    $0x01, Z6, Z1, K1
-	VPCMPW    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMAXSW Z5, Z4, Z4
+	CMPQ CX, $32
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z0, Z6
+	VPCMPW $1, Z6, Z1, K1
+	VPCMPW $1, Z2, Z5, K2
+	VPXORQ Z3, Z5, Z6
 	VPBLENDMW Z6, Z5, K2, Z5
 	VPBLENDMW Z3, Z5, K1, Z5
-	VPMAXSW   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
+	VPMAXSW Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMAXSW       Y5, Y4, Y4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPW        $0x01, Y6, Y1, K1
-	VPCMPW        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMW     Y6, Y5, K2, Y5
-	VPBLENDMW     Y3, Y5, K1, Y5
-	VPMAXSW       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMAXSW Y5, Y4, Y4
+	CMPQ CX, $16
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y0, Y6
+	VPCMPW $1, Y6, Y1, K1
+	VPCMPW $1, Y2, Y5, K2
+	VPXORQ Y3, Y5, Y6
+	VPBLENDMW Y6, Y5, K2, Y5
+	VPBLENDMW Y3, Y5, K1, Y5
+	VPMAXSW Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMAXSW       X5, X4, X4
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPW        $0x01, X6, X1, K1
-	VPCMPW        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMW     X6, X5, K2, X5
-	VPBLENDMW     X3, X5, K1, X5
-	VPMAXSW       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
-
-under8:
-	VPSRLDQ   $0x08, X4, X5
-	VPMAXSW   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPW $1, X6, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMW X6, X5, K2, X5
 	VPBLENDMW X3, X5, K1, X5
-	VPMAXSW   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+4, AX
+	VPMAXSW X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ   $0x04, X4, X5
-	VPMAXSW   X5, X4, X4
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPW $1, X6, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMW X6, X5, K2, X5
 	VPBLENDMW X3, X5, K1, X5
-	VPMAXSW   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+2, AX
+	VPMAXSW X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x02, X4, X5
-	VPMAXSW      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X0
-	VPCMPW       $0x01, X0, X1, K1
-	VPCMPW       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X0
-	VPBLENDMW    X0, X5, K2, X0
-	VPBLENDMW    X3, X0, K1, X0
-	VPMAXSW      X0, X4, X4
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPW $1, X6, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X6
+	VPBLENDMW X6, X5, K2, X5
+	VPBLENDMW X3, X5, K1, X5
+	VPMAXSW X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPW    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X0, X0
+	VPCMPW $1, X0, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X0
+	VPBLENDMW X0, X5, K2, X0
+	VPBLENDMW X3, X0, K1, X0
+	VPMAXSW X0, X4, X4
+
+fewer8:
+	VPCMPW $1, X2, X4, K1
+	VPXORQ X3, X4, X0
 	VPBLENDMW X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVWQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z0
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z1
-	VPXORQ       X2, X2, X2
-	VPBROADCASTQ ·bits7fff7fff7fff7fff+0(SB), Z3
-	VMOVAPS      Z0, Z4
-	VMOVAPS      Z0, Z5
-	VMOVAPS      Z0, Z6
-	VMOVAPS      Z0, Z7
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z1
+	VPXORQ X2, X2, X2
+	VPBROADCASTQ ·bits7fff7fff7fff7fffx1+0(SB), Z3
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VMOVUPS Z0, Z4
+	VMOVUPS Z0, Z5
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z4, Z4
-	VMOVUPS   64(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z5, Z5
-	VMOVUPS   128(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z6, Z6
-	VMOVUPS   192(CX), Z8
-	VPANDNQ   Z8, Z0, Z9
-	VPCMPW    $0x01, Z9, Z1, K1
-	VPCMPW    $0x01, Z2, Z8, K2
-	VPXORQ    Z3, Z8, Z9
-	VPBLENDMW Z9, Z8, K2, Z8
-	VPBLENDMW Z3, Z8, K1, Z8
-	VPMAXSW   Z8, Z7, Z7
-	ADDQ      $+256, CX
-	SUBQ      $+128, AX
-	CMPQ      AX, $+128
-	JGE       main
-
-main_done:
-	VPMAXSW   Z6, Z4, Z4
-	VPMAXSW   Z7, Z5, Z5
-	CMPQ      AX, $+64
-	JLT       under64
-	VMOVUPS   (CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+main1:
+	VMOVUPS (AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPW $1, Z7, Z1, K1
+	VPCMPW $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
 	VPBLENDMW Z3, Z6, K1, Z6
-	VPMAXSW   Z6, Z4, Z4
-	VMOVUPS   64(CX), Z6
-	VPANDNQ   Z6, Z0, Z7
-	VPCMPW    $0x01, Z7, Z1, K1
-	VPCMPW    $0x01, Z2, Z6, K2
-	VPXORQ    Z3, Z6, Z7
+	VPMAXSW Z6, Z4, Z4
+	VMOVUPS 64(AX), Z6
+	VPANDNQ Z6, Z0, Z7
+	VPCMPW $1, Z7, Z1, K1
+	VPCMPW $1, Z2, Z6, K2
+	VPXORQ Z3, Z6, Z7
 	VPBLENDMW Z7, Z6, K2, Z6
 	VPBLENDMW Z3, Z6, K1, Z6
-	VPMAXSW   Z6, Z5, Z5
-	ADDQ      $+128, CX
-	SUBQ      $+64, AX
+	VPMAXSW Z6, Z5, Z5
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-under64:
-	VPMAXSW   Z5, Z4, Z4
-	CMPQ      AX, $+32
-	JLT       under32
-	VMOVUPS   (CX), Z5
-	VPANDNQ   Z5, Z0, Z6
-	VPCMPW    $0x01, Z6, Z1, K1
-	VPCMPW    $0x01, Z2, Z5, K2
-	VPXORQ    Z3, Z5, Z6
+after_main2:
+	VPMAXSW Z5, Z4, Z4
+	CMPQ CX, $32
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VPANDNQ Z5, Z0, Z6
+	VPCMPW $1, Z6, Z1, K1
+	VPCMPW $1, Z2, Z5, K2
+	VPXORQ Z3, Z5, Z6
 	VPBLENDMW Z6, Z5, K2, Z5
 	VPBLENDMW Z3, Z5, K1, Z5
-	VPMAXSW   Z5, Z4, Z4
-	ADDQ      $+64, CX
-	SUBQ      $+32, AX
+	VPMAXSW Z5, Z4, Z4
+	ADDQ $64, AX
+	SUBQ $32, CX
 
-under32:
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPMAXSW       Y5, Y4, Y4
-	CMPQ          AX, $+16
-	JLT           under16
-	VMOVUPS       (CX), Y5
-	VPANDNQ       Y5, Y0, Y6
-	VPCMPW        $0x01, Y6, Y1, K1
-	VPCMPW        $0x01, Y2, Y5, K2
-	VPXORQ        Y3, Y5, Y6
-	VPBLENDMW     Y6, Y5, K2, Y5
-	VPBLENDMW     Y3, Y5, K1, Y5
-	VPMAXSW       Y5, Y4, Y4
-	ADDQ          $+32, CX
-	SUBQ          $+16, AX
+fewer3:
+	VEXTRACTI64X4 $1, Z4, Y5
+	VPMAXSW Y5, Y4, Y4
+	CMPQ CX, $16
+	JLT fewer4
+	VMOVUPS (AX), Y5
+	VPANDNQ Y5, Y0, Y6
+	VPCMPW $1, Y6, Y1, K1
+	VPCMPW $1, Y2, Y5, K2
+	VPXORQ Y3, Y5, Y6
+	VPBLENDMW Y6, Y5, K2, Y5
+	VPBLENDMW Y3, Y5, K1, Y5
+	VPMAXSW Y5, Y4, Y4
+	ADDQ $32, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI32X4 $0x01, Y4, X5
-	VPMAXSW       X5, X4, X4
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), X5
-	VPANDNQ       X5, X0, X6
-	VPCMPW        $0x01, X6, X1, K1
-	VPCMPW        $0x01, X2, X5, K2
-	VPXORQ        X3, X5, X6
-	VPBLENDMW     X6, X5, K2, X5
-	VPBLENDMW     X3, X5, K1, X5
-	VPMAXSW       X5, X4, X4
-	ADDQ          $+16, CX
-	SUBQ          $+8, AX
-
-under8:
-	VPSRLDQ   $0x08, X4, X5
-	VPMAXSW   X5, X4, X4
-	CMPQ      AX, $+4
-	JLT       under4
-	VMOVSD    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer4:
+	VEXTRACTI32X4 $1, Y4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $8
+	JLT fewer5
+	VMOVUPS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPW $1, X6, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMW X6, X5, K2, X5
 	VPBLENDMW X3, X5, K1, X5
-	VPMAXSW   X5, X4, X4
-	ADDQ      $+8, CX
-	SUBQ      $+4, AX
+	VPMAXSW X5, X4, X4
+	ADDQ $16, AX
+	SUBQ $8, CX
 
-under4:
-	VPSRLDQ   $0x04, X4, X5
-	VPMAXSW   X5, X4, X4
-	CMPQ      AX, $+2
-	JLT       under2
-	VMOVSS    (CX), X5
-	VPANDNQ   X5, X0, X6
-	VPCMPW    $0x01, X6, X1, K1
-	VPCMPW    $0x01, X2, X5, K2
-	VPXORQ    X3, X5, X6
+fewer5:
+	VPSRLDQ $8, X4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $4
+	JLT fewer6
+	VMOVSD (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPW $1, X6, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X6
 	VPBLENDMW X6, X5, K2, X5
 	VPBLENDMW X3, X5, K1, X5
-	VPMAXSW   X5, X4, X4
-	ADDQ      $+4, CX
-	SUBQ      $+2, AX
+	VPMAXSW X5, X4, X4
+	ADDQ $8, AX
+	SUBQ $4, CX
 
-under2:
-	VPSRLDQ      $0x02, X4, X5
-	VPMAXSW      X5, X4, X4
-	CMPQ         AX, $+1
-	JLT          under1
-	VPBROADCASTW (CX), X5
-	VPANDNQ      X5, X0, X0
-	VPCMPW       $0x01, X0, X1, K1
-	VPCMPW       $0x01, X2, X5, K2
-	VPXORQ       X3, X5, X0
-	VPBLENDMW    X0, X5, K2, X0
-	VPBLENDMW    X3, X0, K1, X0
-	VPMAXSW      X0, X4, X4
+fewer6:
+	VPSRLDQ $4, X4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVSS (AX), X5
+	VPANDNQ X5, X0, X6
+	VPCMPW $1, X6, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X6
+	VPBLENDMW X6, X5, K2, X5
+	VPBLENDMW X3, X5, K1, X5
+	VPMAXSW X5, X4, X4
+	ADDQ $4, AX
+	SUBQ $2, CX
 
-under1:
-	VPCMPW    $0x01, X2, X4, K1
-	VPXORQ    X3, X4, X0
+fewer7:
+	VPSRLDQ $2, X4, X5
+	VPMAXSW X5, X4, X4
+	CMPQ CX, $1
+	JLT fewer8
+	VPBROADCASTW (AX), X5
+	VPANDNQ X5, X0, X0
+	VPCMPW $1, X0, X1, K1
+	VPCMPW $1, X2, X5, K2
+	VPXORQ X3, X5, X0
+	VPBLENDMW X0, X5, K2, X0
+	VPBLENDMW X3, X0, K1, X0
+	VPMAXSW X0, X4, X4
+
+fewer8:
+	VPCMPW $1, X2, X4, K1
+	VPXORQ X3, X4, X0
 	VPBLENDMW X0, X4, K1, X0
-	VMOVQ     X0, AX
-	MOVWQZX   AX, AX
-	MOVQ      AX, result_Lo+64(FP)
-	MOVQ      $0x00000000, result_Hi+72(FP)
+	VPEXTRW $0, X0, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z0
-	VPBROADCASTQ ·bitsff800000ff800000+0(SB), Z1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z5
-	VMOVAPS      Z1, Z6
-	VMOVAPS      Z1, Z7
-	VMOVAPS      Z1, Z8
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z1
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z2
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z3
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z4
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z5
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z6
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z7
+	VPBROADCASTQ ·bitsff800000ff800000x1+0(SB), Z8
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS    (CX), Z9
-	VMAXPS     Z9, Z2, Z10
-	VMAXPS     Z2, Z9, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z10
-	VMOVAPS    Z10, Z2
-	VMOVUPS    64(CX), Z9
-	VMAXPS     Z9, Z3, Z10
-	VMAXPS     Z3, Z9, Z3
-	VPTERNLOGQ $0xd4, Z0, Z3, Z10
-	VMOVAPS    Z10, Z3
-	VMOVUPS    128(CX), Z9
-	VMAXPS     Z9, Z4, Z10
-	VMAXPS     Z4, Z9, Z4
-	VPTERNLOGQ $0xd4, Z0, Z4, Z10
-	VMOVAPS    Z10, Z4
-	VMOVUPS    192(CX), Z9
-	VMAXPS     Z9, Z5, Z10
-	VMAXPS     Z5, Z9, Z5
-	VPTERNLOGQ $0xd4, Z0, Z5, Z10
-	VMOVAPS    Z10, Z5
-	VMOVUPS    256(CX), Z9
-	VMAXPS     Z9, Z6, Z10
-	VMAXPS     Z6, Z9, Z6
-	VPTERNLOGQ $0xd4, Z0, Z6, Z10
-	VMOVAPS    Z10, Z6
-	VMOVUPS    320(CX), Z9
-	VMAXPS     Z9, Z7, Z10
-	VMAXPS     Z7, Z9, Z7
-	VPTERNLOGQ $0xd4, Z0, Z7, Z10
-	VMOVAPS    Z10, Z7
-	VMOVUPS    384(CX), Z9
-	VMAXPS     Z9, Z8, Z10
-	VMAXPS     Z8, Z9, Z8
-	VPTERNLOGQ $0xd4, Z0, Z8, Z10
-	VMOVAPS    Z10, Z8
-	VMOVUPS    448(CX), Z9
-	VMAXPS     Z9, Z1, Z10
-	VMAXPS     Z1, Z9, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z10
-	VMOVAPS    Z10, Z1
-	ADDQ       $+512, CX
-	SUBQ       $+128, AX
-	CMPQ       AX, $+128
-	JGE        main
+main1:
+	VMOVUPS (AX), Z9
+	VMAXPS Z9, Z1, Z10
+	VMAXPS Z1, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z1
+	VMOVUPS 64(AX), Z9
+	VMAXPS Z9, Z2, Z10
+	VMAXPS Z2, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z2
+	VMOVUPS 128(AX), Z9
+	VMAXPS Z9, Z3, Z10
+	VMAXPS Z3, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z3
+	VMOVUPS 192(AX), Z9
+	VMAXPS Z9, Z4, Z10
+	VMAXPS Z4, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z4
+	VMOVUPS 256(AX), Z9
+	VMAXPS Z9, Z5, Z10
+	VMAXPS Z5, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z5
+	VMOVUPS 320(AX), Z9
+	VMAXPS Z9, Z6, Z10
+	VMAXPS Z6, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z6
+	VMOVUPS 384(AX), Z9
+	VMAXPS Z9, Z7, Z10
+	VMAXPS Z7, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z7
+	VMOVUPS 448(AX), Z9
+	VMAXPS Z9, Z8, Z10
+	VMAXPS Z8, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z8
+	ADDQ $512, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	VMAXPS     Z6, Z2, Z9
-	VMAXPS     Z2, Z6, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z9
-	VMOVAPS    Z9, Z2
-	VMAXPS     Z7, Z3, Z6
-	VMAXPS     Z3, Z7, Z3
-	VPTERNLOGQ $0xd4, Z0, Z3, Z6
-	VMOVAPS    Z6, Z3
-	VMAXPS     Z8, Z4, Z6
-	VMAXPS     Z4, Z8, Z4
-	VPTERNLOGQ $0xd4, Z0, Z4, Z6
-	VMOVAPS    Z6, Z4
-	VMAXPS     Z1, Z5, Z6
-	VMAXPS     Z5, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z5
-	CMPQ       AX, $+64
-	JLT        under64
-	VMOVUPS    (CX), Z1
-	VMAXPS     Z1, Z2, Z6
-	VMAXPS     Z2, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z2
-	VMOVUPS    64(CX), Z1
-	VMAXPS     Z1, Z3, Z6
-	VMAXPS     Z3, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z3
-	VMOVUPS    128(CX), Z1
-	VMAXPS     Z1, Z4, Z6
-	VMAXPS     Z4, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z4
-	VMOVUPS    192(CX), Z1
-	VMAXPS     Z1, Z5, Z6
-	VMAXPS     Z5, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z5
-	ADDQ       $+256, CX
-	SUBQ       $+64, AX
+after_main2:
+	VMAXPS Z5, Z1, Z9
+	VMAXPS Z1, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z9
+	VMOVUPS Z9, Z1
+	VMAXPS Z6, Z2, Z5
+	VMAXPS Z2, Z6, Z6
+	VPTERNLOGQ $212, Z0, Z6, Z5
+	VMOVUPS Z5, Z2
+	VMAXPS Z7, Z3, Z5
+	VMAXPS Z3, Z7, Z6
+	VPTERNLOGQ $212, Z0, Z6, Z5
+	VMOVUPS Z5, Z3
+	VMAXPS Z8, Z4, Z5
+	VMAXPS Z4, Z8, Z6
+	VPTERNLOGQ $212, Z0, Z6, Z5
+	VMOVUPS Z5, Z4
+	CMPQ CX, $64
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VMAXPS Z5, Z1, Z6
+	VMAXPS Z1, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z1
+	VMOVUPS 64(AX), Z5
+	VMAXPS Z5, Z2, Z6
+	VMAXPS Z2, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z2
+	VMOVUPS 128(AX), Z5
+	VMAXPS Z5, Z3, Z6
+	VMAXPS Z3, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z3
+	VMOVUPS 192(AX), Z5
+	VMAXPS Z5, Z4, Z6
+	VMAXPS Z4, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z4
+	ADDQ $256, AX
+	SUBQ $64, CX
 
-under64:
-	VMAXPS     Z4, Z2, Z1
-	VMAXPS     Z2, Z4, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z1
-	VMOVAPS    Z1, Z2
-	VMAXPS     Z5, Z3, Z1
-	VMAXPS     Z3, Z5, Z3
-	VPTERNLOGQ $0xd4, Z0, Z3, Z1
-	VMOVAPS    Z1, Z3
-	CMPQ       AX, $+32
-	JLT        under32
-	VMOVUPS    (CX), Z1
-	VMAXPS     Z1, Z2, Z4
-	VMAXPS     Z2, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z4
-	VMOVAPS    Z4, Z2
-	VMOVUPS    64(CX), Z1
-	VMAXPS     Z1, Z3, Z4
-	VMAXPS     Z3, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z4
-	VMOVAPS    Z4, Z3
-	ADDQ       $+128, CX
-	SUBQ       $+32, AX
+fewer3:
+	VMAXPS Z3, Z1, Z5
+	VMAXPS Z1, Z3, Z3
+	VPTERNLOGQ $212, Z0, Z3, Z5
+	VMOVUPS Z5, Z1
+	VMAXPS Z4, Z2, Z3
+	VMAXPS Z2, Z4, Z4
+	VPTERNLOGQ $212, Z0, Z4, Z3
+	VMOVUPS Z3, Z2
+	CMPQ CX, $32
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VMAXPS Z3, Z1, Z4
+	VMAXPS Z1, Z3, Z3
+	VPTERNLOGQ $212, Z0, Z3, Z4
+	VMOVUPS Z4, Z1
+	VMOVUPS 64(AX), Z3
+	VMAXPS Z3, Z2, Z4
+	VMAXPS Z2, Z3, Z3
+	VPTERNLOGQ $212, Z0, Z3, Z4
+	VMOVUPS Z4, Z2
+	ADDQ $128, AX
+	SUBQ $32, CX
 
-under32:
-	VMAXPS     Z3, Z2, Z1
-	VMAXPS     Z2, Z3, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z1
-	VMOVAPS    Z1, Z2
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z1
-	VMAXPS     Z1, Z2, Z3
-	VMAXPS     Z2, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z3
-	VMOVAPS    Z3, Z2
-	ADDQ       $+64, CX
-	SUBQ       $+16, AX
+fewer4:
+	VMAXPS Z2, Z1, Z3
+	VMAXPS Z1, Z2, Z2
+	VPTERNLOGQ $212, Z0, Z2, Z3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $16
+	JLT fewer5
+	VMOVUPS (AX), Z2
+	VMAXPS Z2, Z1, Z3
+	VMAXPS Z1, Z2, Z2
+	VPTERNLOGQ $212, Z0, Z2, Z3
+	VMOVUPS Z3, Z1
+	ADDQ $64, AX
+	SUBQ $16, CX
 
-under16:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VMAXPS        Y1, Y2, Y3
-	VMAXPS        Y2, Y1, Y1
-	VPTERNLOGQ    $0xd4, Y0, Y1, Y3
-	VMOVAPS       Z3, Z2
-	CMPQ          AX, $+8
-	JLT           under8
-	VMOVUPS       (CX), Y1
-	VMAXPS        Y1, Y2, Y3
-	VMAXPS        Y2, Y1, Y1
-	VPTERNLOGQ    $0xd4, Y0, Y1, Y3
-	VMOVAPS       Z3, Z2
-	ADDQ          $+32, CX
-	SUBQ          $+8, AX
+fewer5:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VMAXPS Y2, Y1, Y3
+	VMAXPS Y1, Y2, Y2
+	VPTERNLOGQ $212, Y0, Y2, Y3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $8
+	JLT fewer6
+	VMOVUPS (AX), Y2
+	VMAXPS Y2, Y1, Y3
+	VMAXPS Y1, Y2, Y2
+	VPTERNLOGQ $212, Y0, Y2, Y3
+	VMOVUPS Z3, Z1
+	ADDQ $32, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VMAXPS        X1, X2, X3
-	VMAXPS        X2, X1, X1
-	VPTERNLOGQ    $0xd4, X0, X1, X3
-	VMOVAPS       Z3, Z2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), X1
-	VMAXPS        X1, X2, X3
-	VMAXPS        X2, X1, X1
-	VPTERNLOGQ    $0xd4, X0, X1, X3
-	VMOVAPS       Z3, Z2
-	ADDQ          $+16, CX
-	SUBQ          $+4, AX
+fewer6:
+	VEXTRACTI32X4 $1, Y1, X2
+	VMAXPS X2, X1, X3
+	VMAXPS X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $4
+	JLT fewer7
+	VMOVUPS (AX), X2
+	VMAXPS X2, X1, X3
+	VMAXPS X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	ADDQ $16, AX
+	SUBQ $4, CX
 
-under4:
-	VPSRLDQ    $0x08, X2, X1
-	VMAXPS     X1, X2, X3
-	VMAXPS     X2, X1, X1
-	VPTERNLOGQ $0xd4, X0, X1, X3
-	VMOVAPS    Z3, Z2
-	CMPQ       AX, $+2
-	JLT        under2
-	VMOVSD     (CX), X1
-	VMAXPS     X1, X2, X3
-	VMAXPS     X2, X1, X1
-	VPTERNLOGQ $0xd4, X0, X1, X3
-	VMOVAPS    Z3, Z2
-	ADDQ       $+8, CX
-	SUBQ       $+2, AX
+fewer7:
+	VPSRLDQ $8, X1, X2
+	VMAXPS X2, X1, X3
+	VMAXPS X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $2
+	JLT fewer8
+	VMOVSD (AX), X2
+	VMAXPS X2, X1, X3
+	VMAXPS X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	ADDQ $8, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ    $0x04, X2, X1
-	VMAXPS     X1, X2, X3
-	VMAXPS     X2, X1, X1
-	VPTERNLOGQ $0xd4, X0, X1, X3
-	VMOVAPS    Z3, Z2
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSS     (CX), X1
-	VMAXPS     X1, X2, X3
-	VMAXPS     X2, X1, X1
-	VPTERNLOGQ $0xd4, X0, X1, X3
-	VMOVAPS    Z3, Z2
+fewer8:
+	VPSRLDQ $4, X1, X2
+	VMAXPS X2, X1, X3
+	VMAXPS X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $1
+	JLT fewer9
+	VMOVSS (AX), X2
+	VMAXPS X2, X1, X3
+	VMAXPS X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
 
-under1:
-	VMOVQ   X2, AX
-	MOVLQZX AX, AX
-	MOVQ    AX, result_Lo+64(FP)
-	MOVQ    $0x00000000, result_Hi+72(FP)
+fewer9:
+	VMOVD X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MaxOfFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MaxOfFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z0
-	VPBROADCASTQ ·bitsfff0000000000000+0(SB), Z1
-	VMOVAPS      Z1, Z2
-	VMOVAPS      Z1, Z3
-	VMOVAPS      Z1, Z4
-	VMOVAPS      Z1, Z5
-	VMOVAPS      Z1, Z6
-	VMOVAPS      Z1, Z7
-	VMOVAPS      Z1, Z8
-	VMOVAPS      Z1, Z1
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ n+0(FP), CX
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z1
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z2
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z3
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z4
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z5
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z6
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z7
+	VPBROADCASTQ ·bitsfff0000000000000x1+0(SB), Z8
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS    (CX), Z9
-	VMAXPD     Z9, Z2, Z10
-	VMAXPD     Z2, Z9, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z10
-	VMOVAPS    Z10, Z2
-	VMOVUPS    64(CX), Z9
-	VMAXPD     Z9, Z3, Z10
-	VMAXPD     Z3, Z9, Z3
-	VPTERNLOGQ $0xd4, Z0, Z3, Z10
-	VMOVAPS    Z10, Z3
-	VMOVUPS    128(CX), Z9
-	VMAXPD     Z9, Z4, Z10
-	VMAXPD     Z4, Z9, Z4
-	VPTERNLOGQ $0xd4, Z0, Z4, Z10
-	VMOVAPS    Z10, Z4
-	VMOVUPS    192(CX), Z9
-	VMAXPD     Z9, Z5, Z10
-	VMAXPD     Z5, Z9, Z5
-	VPTERNLOGQ $0xd4, Z0, Z5, Z10
-	VMOVAPS    Z10, Z5
-	VMOVUPS    256(CX), Z9
-	VMAXPD     Z9, Z6, Z10
-	VMAXPD     Z6, Z9, Z6
-	VPTERNLOGQ $0xd4, Z0, Z6, Z10
-	VMOVAPS    Z10, Z6
-	VMOVUPS    320(CX), Z9
-	VMAXPD     Z9, Z7, Z10
-	VMAXPD     Z7, Z9, Z7
-	VPTERNLOGQ $0xd4, Z0, Z7, Z10
-	VMOVAPS    Z10, Z7
-	VMOVUPS    384(CX), Z9
-	VMAXPD     Z9, Z8, Z10
-	VMAXPD     Z8, Z9, Z8
-	VPTERNLOGQ $0xd4, Z0, Z8, Z10
-	VMOVAPS    Z10, Z8
-	VMOVUPS    448(CX), Z9
-	VMAXPD     Z9, Z1, Z10
-	VMAXPD     Z1, Z9, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z10
-	VMOVAPS    Z10, Z1
-	ADDQ       $+512, CX
-	SUBQ       $+64, AX
-	CMPQ       AX, $+64
-	JGE        main
+main1:
+	VMOVUPS (AX), Z9
+	VMAXPD Z9, Z1, Z10
+	VMAXPD Z1, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z1
+	VMOVUPS 64(AX), Z9
+	VMAXPD Z9, Z2, Z10
+	VMAXPD Z2, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z2
+	VMOVUPS 128(AX), Z9
+	VMAXPD Z9, Z3, Z10
+	VMAXPD Z3, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z3
+	VMOVUPS 192(AX), Z9
+	VMAXPD Z9, Z4, Z10
+	VMAXPD Z4, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z4
+	VMOVUPS 256(AX), Z9
+	VMAXPD Z9, Z5, Z10
+	VMAXPD Z5, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z5
+	VMOVUPS 320(AX), Z9
+	VMAXPD Z9, Z6, Z10
+	VMAXPD Z6, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z6
+	VMOVUPS 384(AX), Z9
+	VMAXPD Z9, Z7, Z10
+	VMAXPD Z7, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z7
+	VMOVUPS 448(AX), Z9
+	VMAXPD Z9, Z8, Z10
+	VMAXPD Z8, Z9, Z9
+	VPTERNLOGQ $212, Z0, Z9, Z10
+	VMOVUPS Z10, Z8
+	ADDQ $512, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	VMAXPD     Z6, Z2, Z9
-	VMAXPD     Z2, Z6, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z9
-	VMOVAPS    Z9, Z2
-	VMAXPD     Z7, Z3, Z6
-	VMAXPD     Z3, Z7, Z3
-	VPTERNLOGQ $0xd4, Z0, Z3, Z6
-	VMOVAPS    Z6, Z3
-	VMAXPD     Z8, Z4, Z6
-	VMAXPD     Z4, Z8, Z4
-	VPTERNLOGQ $0xd4, Z0, Z4, Z6
-	VMOVAPS    Z6, Z4
-	VMAXPD     Z1, Z5, Z6
-	VMAXPD     Z5, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z5
-	CMPQ       AX, $+32
-	JLT        under32
-	VMOVUPS    (CX), Z1
-	VMAXPD     Z1, Z2, Z6
-	VMAXPD     Z2, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z2
-	VMOVUPS    64(CX), Z1
-	VMAXPD     Z1, Z3, Z6
-	VMAXPD     Z3, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z3
-	VMOVUPS    128(CX), Z1
-	VMAXPD     Z1, Z4, Z6
-	VMAXPD     Z4, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z4
-	VMOVUPS    192(CX), Z1
-	VMAXPD     Z1, Z5, Z6
-	VMAXPD     Z5, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z6
-	VMOVAPS    Z6, Z5
-	ADDQ       $+256, CX
-	SUBQ       $+32, AX
+after_main2:
+	VMAXPD Z5, Z1, Z9
+	VMAXPD Z1, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z9
+	VMOVUPS Z9, Z1
+	VMAXPD Z6, Z2, Z5
+	VMAXPD Z2, Z6, Z6
+	VPTERNLOGQ $212, Z0, Z6, Z5
+	VMOVUPS Z5, Z2
+	VMAXPD Z7, Z3, Z5
+	VMAXPD Z3, Z7, Z6
+	VPTERNLOGQ $212, Z0, Z6, Z5
+	VMOVUPS Z5, Z3
+	VMAXPD Z8, Z4, Z5
+	VMAXPD Z4, Z8, Z6
+	VPTERNLOGQ $212, Z0, Z6, Z5
+	VMOVUPS Z5, Z4
+	CMPQ CX, $32
+	JLT fewer3
+	VMOVUPS (AX), Z5
+	VMAXPD Z5, Z1, Z6
+	VMAXPD Z1, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z1
+	VMOVUPS 64(AX), Z5
+	VMAXPD Z5, Z2, Z6
+	VMAXPD Z2, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z2
+	VMOVUPS 128(AX), Z5
+	VMAXPD Z5, Z3, Z6
+	VMAXPD Z3, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z3
+	VMOVUPS 192(AX), Z5
+	VMAXPD Z5, Z4, Z6
+	VMAXPD Z4, Z5, Z5
+	VPTERNLOGQ $212, Z0, Z5, Z6
+	VMOVUPS Z6, Z4
+	ADDQ $256, AX
+	SUBQ $32, CX
 
-under32:
-	VMAXPD     Z4, Z2, Z1
-	VMAXPD     Z2, Z4, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z1
-	VMOVAPS    Z1, Z2
-	VMAXPD     Z5, Z3, Z1
-	VMAXPD     Z3, Z5, Z3
-	VPTERNLOGQ $0xd4, Z0, Z3, Z1
-	VMOVAPS    Z1, Z3
-	CMPQ       AX, $+16
-	JLT        under16
-	VMOVUPS    (CX), Z1
-	VMAXPD     Z1, Z2, Z4
-	VMAXPD     Z2, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z4
-	VMOVAPS    Z4, Z2
-	VMOVUPS    64(CX), Z1
-	VMAXPD     Z1, Z3, Z4
-	VMAXPD     Z3, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z4
-	VMOVAPS    Z4, Z3
-	ADDQ       $+128, CX
-	SUBQ       $+16, AX
+fewer3:
+	VMAXPD Z3, Z1, Z5
+	VMAXPD Z1, Z3, Z3
+	VPTERNLOGQ $212, Z0, Z3, Z5
+	VMOVUPS Z5, Z1
+	VMAXPD Z4, Z2, Z3
+	VMAXPD Z2, Z4, Z4
+	VPTERNLOGQ $212, Z0, Z4, Z3
+	VMOVUPS Z3, Z2
+	CMPQ CX, $16
+	JLT fewer4
+	VMOVUPS (AX), Z3
+	VMAXPD Z3, Z1, Z4
+	VMAXPD Z1, Z3, Z3
+	VPTERNLOGQ $212, Z0, Z3, Z4
+	VMOVUPS Z4, Z1
+	VMOVUPS 64(AX), Z3
+	VMAXPD Z3, Z2, Z4
+	VMAXPD Z2, Z3, Z3
+	VPTERNLOGQ $212, Z0, Z3, Z4
+	VMOVUPS Z4, Z2
+	ADDQ $128, AX
+	SUBQ $16, CX
 
-under16:
-	VMAXPD     Z3, Z2, Z1
-	VMAXPD     Z2, Z3, Z2
-	VPTERNLOGQ $0xd4, Z0, Z2, Z1
-	VMOVAPS    Z1, Z2
-	CMPQ       AX, $+8
-	JLT        under8
-	VMOVUPS    (CX), Z1
-	VMAXPD     Z1, Z2, Z3
-	VMAXPD     Z2, Z1, Z1
-	VPTERNLOGQ $0xd4, Z0, Z1, Z3
-	VMOVAPS    Z3, Z2
-	ADDQ       $+64, CX
-	SUBQ       $+8, AX
+fewer4:
+	VMAXPD Z2, Z1, Z3
+	VMAXPD Z1, Z2, Z2
+	VPTERNLOGQ $212, Z0, Z2, Z3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $8
+	JLT fewer5
+	VMOVUPS (AX), Z2
+	VMAXPD Z2, Z1, Z3
+	VMAXPD Z1, Z2, Z2
+	VPTERNLOGQ $212, Z0, Z2, Z3
+	VMOVUPS Z3, Z1
+	ADDQ $64, AX
+	SUBQ $8, CX
 
-under8:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VMAXPD        Y1, Y2, Y3
-	VMAXPD        Y2, Y1, Y1
-	VPTERNLOGQ    $0xd4, Y0, Y1, Y3
-	VMOVAPS       Z3, Z2
-	CMPQ          AX, $+4
-	JLT           under4
-	VMOVUPS       (CX), Y1
-	VMAXPD        Y1, Y2, Y3
-	VMAXPD        Y2, Y1, Y1
-	VPTERNLOGQ    $0xd4, Y0, Y1, Y3
-	VMOVAPS       Z3, Z2
-	ADDQ          $+32, CX
-	SUBQ          $+4, AX
+fewer5:
+	VEXTRACTI64X4 $1, Z1, Y2
+	VMAXPD Y2, Y1, Y3
+	VMAXPD Y1, Y2, Y2
+	VPTERNLOGQ $212, Y0, Y2, Y3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $4
+	JLT fewer6
+	VMOVUPS (AX), Y2
+	VMAXPD Y2, Y1, Y3
+	VMAXPD Y1, Y2, Y2
+	VPTERNLOGQ $212, Y0, Y2, Y3
+	VMOVUPS Z3, Z1
+	ADDQ $32, AX
+	SUBQ $4, CX
 
-under4:
-	VEXTRACTI32X4 $0x01, Y2, X1
-	VMAXPD        X1, X2, X3
-	VMAXPD        X2, X1, X1
-	VPTERNLOGQ    $0xd4, X0, X1, X3
-	VMOVAPS       Z3, Z2
-	CMPQ          AX, $+2
-	JLT           under2
-	VMOVUPS       (CX), X1
-	VMAXPD        X1, X2, X3
-	VMAXPD        X2, X1, X1
-	VPTERNLOGQ    $0xd4, X0, X1, X3
-	VMOVAPS       Z3, Z2
-	ADDQ          $+16, CX
-	SUBQ          $+2, AX
+fewer6:
+	VEXTRACTI32X4 $1, Y1, X2
+	VMAXPD X2, X1, X3
+	VMAXPD X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $2
+	JLT fewer7
+	VMOVUPS (AX), X2
+	VMAXPD X2, X1, X3
+	VMAXPD X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	ADDQ $16, AX
+	SUBQ $2, CX
 
-under2:
-	VPSRLDQ    $0x08, X2, X1
-	VMAXPD     X1, X2, X3
-	VMAXPD     X2, X1, X1
-	VPTERNLOGQ $0xd4, X0, X1, X3
-	VMOVAPS    Z3, Z2
-	CMPQ       AX, $+1
-	JLT        under1
-	VMOVSD     (CX), X1
-	VMAXPD     X1, X2, X3
-	VMAXPD     X2, X1, X1
-	VPTERNLOGQ $0xd4, X0, X1, X3
-	VMOVAPS    Z3, Z2
+fewer7:
+	VPSRLDQ $8, X1, X2
+	VMAXPD X2, X1, X3
+	VMAXPD X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
+	CMPQ CX, $1
+	JLT fewer8
+	VMOVSD (AX), X2
+	VMAXPD X2, X1, X3
+	VMAXPD X1, X2, X2
+	VPTERNLOGQ $212, X0, X2, X3
+	VMOVUPS Z3, Z1
 
-under1:
-	VMOVQ X2, AX
-	MOVQ  AX, result_Lo+64(FP)
-	MOVQ  $0x00000000, result_Hi+72(FP)
+fewer8:
+	VMOVQ X1, AX
+	MOVQ AX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchBoolAVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchBoolAVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         AX, BX
-	VPBROADCASTQ ·bits0101010101010101+0(SB), Z0
-	CMPQ         AX, $+256
-	JLT          main_done
+	VPBROADCASTQ ·bits0101010101010101x1+0(SB), Z0
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $256
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z1
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  128(CX), Z3
-	VMOVUPS  192(CX), Z4
-	VPMINUB  Z0, Z1, Z1
-	VPMINUB  Z0, Z2, Z2
-	VPMINUB  Z0, Z3, Z3
-	VPMINUB  Z0, Z4, Z4
-	VMOVUPS  (DX), Z5
-	VMOVUPS  64(DX), Z6
-	VMOVUPS  128(DX), Z7
-	VMOVUPS  192(DX), Z8
-	VPMINUB  Z0, Z5, Z5
-	VPMINUB  Z0, Z6, Z6
-	VPMINUB  Z0, Z7, Z7
-	VPMINUB  Z0, Z8, Z8
-	VPCMPUB  $0x04, Z5, Z1, K1
-	VPCMPUB  $0x04, Z6, Z2, K2
-	VPCMPUB  $0x04, Z7, Z3, K3
-	VPCMPUB  $0x04, Z8, Z4, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
-	KORTESTQ K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
-
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
-
-single:
-	VMOVUPS (CX), Z1
+main1:
+	VMOVUPS (AX), Z1
+	VMOVUPS 64(AX), Z2
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
 	VPMINUB Z0, Z1, Z1
-	VMOVUPS (DX), Z2
 	VPMINUB Z0, Z2, Z2
-	VPCMPUB $0x04, Z2, Z1, K1
-	KMOVQ   K1, SI
-	TZCNTQ  SI, SI
-	JCS     missed1
-	SHRQ    $0x00, SI
-	SUBQ    AX, BX
-	ADDQ    SI, BX
-	JMP     done
-
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+64, AX
-	CMPQ AX, $+64
-	JGE  single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (CX), K1, Z1
-	VPMINUB    Z0, Z1, Z1
-	VMOVDQU8.Z (DX), K1, Z2
-	VPMINUB    Z0, Z2, Z0
-	VPCMPUB    $0x04, Z0, Z1, K1
-	KMOVQ      K1, CX
-	ANDQ       SI, CX
-	TZCNTQ     CX, CX
-	JCS        done
-	SHRQ       $0x00, CX
-	SUBQ       AX, BX
-	ADDQ       CX, BX
-
-done:
-	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MismatchInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MismatchInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+256
-	JLT  main_done
-
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  128(CX), Z2
-	VMOVUPS  192(CX), Z3
-	VPCMPUB  $0x04, (DX), Z0, K1
-	VPCMPUB  $0x04, 64(DX), Z1, K2
-	VPCMPUB  $0x04, 128(DX), Z2, K3
-	VPCMPUB  $0x04, 192(DX), Z3, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+	VPMINUB Z0, Z3, Z3
+	VPMINUB Z0, Z4, Z4
+	VMOVUPS (CX), Z5
+	VMOVUPS 64(CX), Z6
+	VMOVUPS 128(CX), Z7
+	VMOVUPS 192(CX), Z8
+	VPMINUB Z0, Z5, Z5
+	VPMINUB Z0, Z6, Z6
+	VPMINUB Z0, Z7, Z7
+	VPMINUB Z0, Z8, Z8
+	VPCMPUB $4, Z5, Z1, K1
+	VPCMPUB $4, Z6, Z2, K2
+	VPCMPUB $4, Z7, Z3, K3
+	VPCMPUB $4, Z8, Z4, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTQ K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main2:
+	CMPQ DX, $64
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z0
-	VPCMPUB $0x04, (DX), Z0, K1
-	KMOVQ   K1, SI
-	TZCNTQ  SI, SI
-	JCS     missed1
-	SHRQ    $0x00, SI
-	SUBQ    AX, BX
-	ADDQ    SI, BX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVUPS (CX), Z2
+	VPMINUB Z0, Z2, Z2
+	VPCMPUB $4, Z2, Z1, K1
+	KMOVQ K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+64, AX
-	CMPQ AX, $+64
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single3
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (CX), K1, Z0
-	VMOVDQU8.Z (DX), K1, Z1
-	VPCMPUB    $0x04, Z1, Z0, K1
-	KMOVQ      K1, CX
-	ANDQ       SI, CX
-	TZCNTQ     CX, CX
-	JCS        done
-	SHRQ       $0x00, CX
-	SUBQ       AX, BX
-	ADDQ       CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (AX), K1, Z1
+	VPMINUB Z0, Z1, Z1
+	VMOVDQU8.Z (CX), K1, Z2
+	VPMINUB Z0, Z2, Z0
+	VPCMPUB $4, Z0, Z1, K1
+	KMOVQ K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·MismatchInt8AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $256
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VPCMPUB $4, (CX), Z0, K1
+	VPCMPUB $4, 64(CX), Z1, K2
+	VPCMPUB $4, 128(CX), Z2, K3
+	VPCMPUB $4, 192(CX), Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
+	KORTESTQ K1, K1
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $256, DX
+	CMPQ DX, $256
+	JGE main1
+
+after_main2:
+	CMPQ DX, $64
+	JLT after_single4
+
+single3:
+	VMOVUPS (AX), Z0
+	VPCMPUB $4, (CX), Z0, K1
+	KMOVQ K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
+
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE single3
+
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (AX), K1, Z0
+	VMOVDQU8.Z (CX), K1, Z1
+	VPCMPUB $4, Z1, Z0, K1
+	KMOVQ K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
+
+missed8:
+
+after_tail6:
+
+done0:
+	MOVQ BX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·MismatchInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+128
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  128(CX), Z2
-	VMOVUPS  192(CX), Z3
-	VPCMPUW  $0x04, (DX), Z0, K1
-	VPCMPUW  $0x04, 64(DX), Z1, K2
-	VPCMPUW  $0x04, 128(DX), Z2, K3
-	VPCMPUW  $0x04, 192(DX), Z3, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VPCMPUW $4, (CX), Z0, K1
+	VPCMPUW $4, 64(CX), Z1, K2
+	VPCMPUW $4, 128(CX), Z2, K3
+	VPCMPUW $4, 192(CX), Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTD K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $128, DX
+	CMPQ DX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main2:
+	CMPQ DX, $32
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z0
-	VPCMPUW $0x04, (DX), Z0, K1
-	KMOVD   K1, SI
-	TZCNTQ  SI, SI
-	JCS     missed1
-	SHRQ    $0x00, SI
-	SUBQ    AX, BX
-	ADDQ    SI, BX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z0
+	VPCMPUW $4, (CX), Z0, K1
+	KMOVD K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+32, AX
-	CMPQ AX, $+32
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	VMOVDQU16.Z (DX), K1, Z1
-	VPCMPUW     $0x04, Z1, Z0, K1
-	KMOVD       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU16.Z (AX), K1, Z0
+	VMOVDQU16.Z (CX), K1, Z1
+	VPCMPUW $4, Z1, Z0, K1
+	KMOVD K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+64
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  128(CX), Z2
-	VMOVUPS  192(CX), Z3
-	VPCMPUD  $0x04, (DX), Z0, K1
-	VPCMPUD  $0x04, 64(DX), Z1, K2
-	VPCMPUD  $0x04, 128(DX), Z2, K3
-	VPCMPUD  $0x04, 192(DX), Z3, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VPCMPUD $4, (CX), Z0, K1
+	VPCMPUD $4, 64(CX), Z1, K2
+	VPCMPUD $4, 128(CX), Z2, K3
+	VPCMPUD $4, 192(CX), Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTW K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z0
-	VPCMPUD $0x04, (DX), Z0, K1
-	KMOVW   K1, SI
-	TZCNTQ  SI, SI
-	JCS     missed1
-	SHRQ    $0x00, SI
-	SUBQ    AX, BX
-	ADDQ    SI, BX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z0
+	VPCMPUD $4, (CX), Z0, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	VMOVDQU32.Z (DX), K1, Z1
-	VPCMPUD     $0x04, Z1, Z0, K1
-	KMOVW       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	VMOVDQU32.Z (CX), K1, Z1
+	VPCMPUD $4, Z1, Z0, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+32
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $32
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  128(CX), Z2
-	VMOVUPS  192(CX), Z3
-	VPCMPUQ  $0x04, (DX), Z0, K1
-	VPCMPUQ  $0x04, 64(DX), Z1, K2
-	VPCMPUQ  $0x04, 128(DX), Z2, K3
-	VPCMPUQ  $0x04, 192(DX), Z3, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VPCMPUQ $4, (CX), Z0, K1
+	VPCMPUQ $4, 64(CX), Z1, K2
+	VPCMPUQ $4, 128(CX), Z2, K3
+	VPCMPUQ $4, 192(CX), Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTB K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main2:
+	CMPQ DX, $8
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z0
-	VPCMPUQ $0x04, (DX), Z0, K1
-	KMOVB   K1, SI
-	TZCNTQ  SI, SI
-	JCS     missed1
-	SHRQ    $0x00, SI
-	SUBQ    AX, BX
-	ADDQ    SI, BX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z0
+	VPCMPUQ $4, (CX), Z0, K1
+	KMOVB K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	VMOVDQU64.Z (DX), K1, Z1
-	VPCMPUQ     $0x04, Z1, Z0, K1
-	KMOVB       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	VMOVDQU64.Z (CX), K1, Z1
+	VPCMPUQ $4, Z1, Z0, K1
+	KMOVB K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         p1+16(FP), DX
-	MOVQ         AX, BX
-	VPBROADCASTQ ·bits3f803f803f803f80+0(SB), Z0
-	VPBROADCASTQ ·bits4000400040004000+0(SB), Z1
-	VPBROADCASTQ ·bits4380000043800000+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits3f803f803f803f80x1+0(SB), Z0
+	VPBROADCASTQ ·bits4000400040004000x1+0(SB), Z1
+	VPBROADCASTQ ·bits4380000043800000x1+0(SB), Z2
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $32
+	JLT after_main2
 
-main:
-	VPMOVSXBW (CX), Y3
-	VPMOVSXBW 16(CX), Y4
-	VPSLLW    $0x07, Y3, Y3
-	VPSLLW    $0x07, Y4, Y4
-	VPANDQ    Y0, Y3, Y5
-	VPANDQ    Y0, Y4, Y6
-	VPCMPUW   $0x00, Y0, Y5, K1
-	VPCMPUW   $0x00, Y0, Y6, K2
-	VPANDNQ   Y3, Y1, Y5
-	VPANDNQ   Y4, Y1, Y6
-	VPORQ     Y1, Y3, Y3
-	VPORQ     Y1, Y4, Y4
+main1:
+	VPMOVSXBW (AX), Y3
+	VPMOVSXBW 16(AX), Y4
+	VPSLLW $7, Y3, Y3
+	VPSLLW $7, Y4, Y4
+	VPANDQ Y0, Y3, Y5
+	VPANDQ Y0, Y4, Y6
+	VPCMPUW $0, Y0, Y5, K1
+	VPCMPUW $0, Y0, Y6, K2
+	VPANDNQ Y3, Y1, Y5
+	VPANDNQ Y4, Y1, Y6
+	VPORQ Y1, Y3, Y3
+	VPORQ Y1, Y4, Y4
 	VPBLENDMW Y3, Y5, K1, Y3
 	VPBLENDMW Y4, Y6, K2, Y4
 	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y4, Z4
-	VMULPS    Z2, Z3, Z3
-	VMULPS    Z2, Z4, Z4
-	VPMOVSXBW (DX), Y5
-	VPMOVSXBW 16(DX), Y6
-	VPSLLW    $0x07, Y5, Y5
-	VPSLLW    $0x07, Y6, Y6
-	VPANDQ    Y0, Y5, Y7
-	VPANDQ    Y0, Y6, Y8
-	VPCMPUW   $0x00, Y0, Y7, K1
-	VPCMPUW   $0x00, Y0, Y8, K2
-	VPANDNQ   Y5, Y1, Y7
-	VPANDNQ   Y6, Y1, Y8
-	VPORQ     Y1, Y5, Y5
-	VPORQ     Y1, Y6, Y6
+	VMULPS Z2, Z3, Z3
+	VMULPS Z2, Z4, Z4
+	VPMOVSXBW (CX), Y5
+	VPMOVSXBW 16(CX), Y6
+	VPSLLW $7, Y5, Y5
+	VPSLLW $7, Y6, Y6
+	VPANDQ Y0, Y5, Y7
+	VPANDQ Y0, Y6, Y8
+	VPCMPUW $0, Y0, Y7, K1
+	VPCMPUW $0, Y0, Y8, K2
+	VPANDNQ Y5, Y1, Y7
+	VPANDNQ Y6, Y1, Y8
+	VPORQ Y1, Y5, Y5
+	VPORQ Y1, Y6, Y6
 	VPBLENDMW Y5, Y7, K1, Y5
 	VPBLENDMW Y6, Y8, K2, Y6
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
-	VMULPS    Z2, Z5, Z5
-	VMULPS    Z2, Z6, Z6
-	VCMPPS    $0x04, Z5, Z3, K1
-	VCMPPS    $0x04, Z6, Z4, K2
-	KORQ      K1, K2, K1
-	KORTESTW  K1, K1
-	JNE       main_done
-	ADDQ      $+32, CX
-	ADDQ      $+32, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
+	VMULPS Z2, Z5, Z5
+	VMULPS Z2, Z6, Z6
+	VCMPPS $4, Z5, Z3, K1
+	VCMPPS $4, Z6, Z4, K2
+	KORQ K2, K1, K1
+	KORTESTW K1, K1
+	JNE after_main2
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
 
-single:
-	VPMOVSXBW (CX), Y3
-	VPSLLW    $0x07, Y3, Y3
-	VPANDQ    Y0, Y3, Y4
-	VPCMPUW   $0x00, Y0, Y4, K1
-	VPANDNQ   Y3, Y1, Y4
-	VPORQ     Y1, Y3, Y3
+single3:
+	VPMOVSXBW (AX), Y3
+	VPSLLW $7, Y3, Y3
+	VPANDQ Y0, Y3, Y4
+	VPCMPUW $0, Y0, Y4, K1
+	VPANDNQ Y3, Y1, Y4
+	VPORQ Y1, Y3, Y3
 	VPBLENDMW Y3, Y4, K1, Y3
 	VCVTPH2PS Y3, Z3
-	VMULPS    Z2, Z3, Z3
-	VPMOVSXBW (DX), Y4
-	VPSLLW    $0x07, Y4, Y4
-	VPANDQ    Y0, Y4, Y5
-	VPCMPUW   $0x00, Y0, Y5, K1
-	VPANDNQ   Y4, Y1, Y5
-	VPORQ     Y1, Y4, Y4
+	VMULPS Z2, Z3, Z3
+	VPMOVSXBW (CX), Y4
+	VPSLLW $7, Y4, Y4
+	VPANDQ Y0, Y4, Y5
+	VPCMPUW $0, Y0, Y5, K1
+	VPANDNQ Y4, Y1, Y5
+	VPORQ Y1, Y4, Y4
 	VPBLENDMW Y4, Y5, K1, Y4
 	VCVTPH2PS Y4, Z4
-	VMULPS    Z2, Z4, Z4
-	VCMPPS    $0x04, Z4, Z3, K1
-	KMOVW     K1, SI
-	TZCNTQ    SI, SI
-	JCS       missed1
-	SHRQ      $0x00, SI
-	SUBQ      AX, BX
-	ADDQ      SI, BX
-	JMP       done
+	VMULPS Z2, Z4, Z4
+	VCMPPS $4, Z4, Z3, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+16, CX
-	ADDQ $+16, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
+missed5:
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
 
-single_done:
-	CMPQ AX, $+1
-	JLT  done
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (AX), K1, X3
+	VPMOVSXBW X3, Y3
+	VPSLLW $7, Y3, Y3
+	VPANDQ Y0, Y3, Y4
+	VPCMPUW $0, Y0, Y4, K2
+	VPANDNQ Y3, Y1, Y4
+	VPORQ Y1, Y3, Y3
+	VPBLENDMW Y3, Y4, K2, Y3
+	VCVTPH2PS Y3, Z3
+	VMULPS Z2, Z3, Z3
+	VMOVDQU8.Z (CX), K1, X4
+	VPMOVSXBW X4, Y4
+	VPSLLW $7, Y4, Y4
+	VPANDQ Y0, Y4, Y5
+	VPCMPUW $0, Y0, Y5, K1
+	VPANDNQ Y4, Y1, Y0
+	VPORQ Y1, Y4, Y1
+	VPBLENDMW Y1, Y0, K1, Y0
+	VCVTPH2PS Y0, Z0
+	VMULPS Z2, Z0, Z0
+	VCMPPS $4, Z0, Z3, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-tail:
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (CX), K1, X3
-	VPMOVSXBW  X3, Y3
-	VPSLLW     $0x07, Y3, Y3
-	VPANDQ     Y0, Y3, Y4
-	VPCMPUW    $0x00, Y0, Y4, K2
-	VPANDNQ    Y3, Y1, Y4
-	VPORQ      Y1, Y3, Y3
-	VPBLENDMW  Y3, Y4, K2, Y3
-	VCVTPH2PS  Y3, Z3
-	VMULPS     Z2, Z3, Z3
-	VMOVDQU8.Z (DX), K1, X4
-	VPMOVSXBW  X4, Y4
-	VPSLLW     $0x07, Y4, Y4
-	VPANDQ     Y0, Y4, Y5
-	VPCMPUW    $0x00, Y0, Y5, K1
-	VPANDNQ    Y4, Y1, Y5
-	VPORQ      Y1, Y4, Y4
-	VPBLENDMW  Y4, Y5, K1, Y4
-	VCVTPH2PS  Y4, Z4
-	VMULPS     Z2, Z4, Z4
-	VCMPPS     $0x04, Z4, Z3, K1
-	KMOVW      K1, DI
-	ANDQ       SI, DI
-	TZCNTQ     DI, DI
-	JCS        missed2
-	SHRQ       $0x00, DI
-	SUBQ       AX, BX
-	ADDQ       DI, BX
-	JMP        done
+missed8:
 
-missed2:
-	ADDQ $+16, CX
-	ADDQ $+16, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+1
-	JGE  tail
+after_tail6:
 
-done:
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+64
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $64
+	JLT after_main2
 
-main:
-	VPMOVZXBW (CX), Y0
-	VPMOVZXBW 16(CX), Y1
-	VPMOVZXBW 32(CX), Y2
-	VPMOVZXBW 48(CX), Y3
-	VPSLLW    $0x08, Y0, Y0
-	VPSLLW    $0x08, Y1, Y1
-	VPSLLW    $0x08, Y2, Y2
-	VPSLLW    $0x08, Y3, Y3
+main1:
+	VPMOVZXBW (AX), Y0
+	VPMOVZXBW 16(AX), Y1
+	VPMOVZXBW 32(AX), Y2
+	VPMOVZXBW 48(AX), Y3
+	VPSLLW $8, Y0, Y0
+	VPSLLW $8, Y1, Y1
+	VPSLLW $8, Y2, Y2
+	VPSLLW $8, Y3, Y3
 	VCVTPH2PS Y0, Z0
 	VCVTPH2PS Y1, Z1
 	VCVTPH2PS Y2, Z2
 	VCVTPH2PS Y3, Z3
-	VPMOVZXBW (DX), Y4
-	VPMOVZXBW 16(DX), Y5
-	VPMOVZXBW 32(DX), Y6
-	VPMOVZXBW 48(DX), Y7
-	VPSLLW    $0x08, Y4, Y4
-	VPSLLW    $0x08, Y5, Y5
-	VPSLLW    $0x08, Y6, Y6
-	VPSLLW    $0x08, Y7, Y7
+	VPMOVZXBW (CX), Y4
+	VPMOVZXBW 16(CX), Y5
+	VPMOVZXBW 32(CX), Y6
+	VPMOVZXBW 48(CX), Y7
+	VPSLLW $8, Y4, Y4
+	VPSLLW $8, Y5, Y5
+	VPSLLW $8, Y6, Y6
+	VPSLLW $8, Y7, Y7
 	VCVTPH2PS Y4, Z4
 	VCVTPH2PS Y5, Z5
 	VCVTPH2PS Y6, Z6
 	VCVTPH2PS Y7, Z7
-	VCMPPS    $0x04, Z4, Z0, K1
-	VCMPPS    $0x04, Z5, Z1, K2
-	VCMPPS    $0x04, Z6, Z2, K3
-	VCMPPS    $0x04, Z7, Z3, K4
-	KORQ      K1, K2, K1
-	KORQ      K1, K3, K1
-	KORQ      K1, K4, K1
-	KORTESTW  K1, K1
-	JNE       main_done
-	ADDQ      $+64, CX
-	ADDQ      $+64, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXBW (CX), Y0
-	VPSLLW    $0x08, Y0, Y0
-	VCVTPH2PS Y0, Z0
-	VPMOVZXBW (DX), Y1
-	VPSLLW    $0x08, Y1, Y1
-	VCVTPH2PS Y1, Z1
-	VCMPPS    $0x04, Z1, Z0, K1
-	KMOVW     K1, SI
-	TZCNTQ    SI, SI
-	JCS       missed1
-	SHRQ      $0x00, SI
-	SUBQ      AX, BX
-	ADDQ      SI, BX
-	JMP       done
-
-missed1:
-	ADDQ $+16, CX
-	ADDQ $+16, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
-
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, SI
-	BZHIQ      AX, SI, SI
-	KMOVQ      SI, K1
-	VMOVDQU8.Z (CX), K1, X0
-	VPMOVZXBW  X0, Y0
-	VPSLLW     $0x08, Y0, Y0
-	VCVTPH2PS  Y0, Z0
-	VMOVDQU8.Z (DX), K1, X1
-	VPMOVZXBW  X1, Y1
-	VPSLLW     $0x08, Y1, Y1
-	VCVTPH2PS  Y1, Z1
-	VCMPPS     $0x04, Z1, Z0, K1
-	KMOVW      K1, CX
-	ANDQ       SI, CX
-	TZCNTQ     CX, CX
-	JCS        done
-	SHRQ       $0x00, CX
-	SUBQ       AX, BX
-	ADDQ       CX, BX
-
-done:
-	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MismatchFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MismatchFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+64
-	JLT  main_done
-
-main:
-	VCVTPH2PS (CX), Z0
-	VCVTPH2PS 32(CX), Z1
-	VCVTPH2PS 64(CX), Z2
-	VCVTPH2PS 96(CX), Z3
-	VCVTPH2PS (DX), Z4
-	VCVTPH2PS 32(DX), Z5
-	VCVTPH2PS 64(DX), Z6
-	VCVTPH2PS 96(DX), Z7
-	VCMPPS    $0x04, Z4, Z0, K1
-	VCMPPS    $0x04, Z5, Z1, K2
-	VCMPPS    $0x04, Z6, Z2, K3
-	VCMPPS    $0x04, Z7, Z3, K4
-	KORQ      K1, K2, K1
-	KORQ      K1, K3, K1
-	KORQ      K1, K4, K1
-	KORTESTW  K1, K1
-	JNE       main_done
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VCVTPH2PS (CX), Z0
-	VCVTPH2PS (DX), Z1
-	VCMPPS    $0x04, Z1, Z0, K1
-	KMOVW     K1, SI
-	TZCNTQ    SI, SI
-	JCS       missed1
-	SHRQ      $0x00, SI
-	SUBQ      AX, BX
-	ADDQ      SI, BX
-	JMP       done
-
-missed1:
-	ADDQ $+32, CX
-	ADDQ $+32, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (CX), K1, Y0
-	VCVTPH2PS   Y0, Z0
-	VMOVDQU16.Z (DX), K1, Y1
-	VCVTPH2PS   Y1, Z1
-	VCMPPS      $0x04, Z1, Z0, K1
-	KMOVW       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
-
-done:
-	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MismatchBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MismatchBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+64
-	JLT  main_done
-
-main:
-	VPMOVZXWD (CX), Z0
-	VPMOVZXWD 32(CX), Z1
-	VPMOVZXWD 64(CX), Z2
-	VPMOVZXWD 96(CX), Z3
-	VPSLLD    $0x10, Z0, Z0
-	VPSLLD    $0x10, Z1, Z1
-	VPSLLD    $0x10, Z2, Z2
-	VPSLLD    $0x10, Z3, Z3
-	VPMOVZXWD (DX), Z4
-	VPMOVZXWD 32(DX), Z5
-	VPMOVZXWD 64(DX), Z6
-	VPMOVZXWD 96(DX), Z7
-	VPSLLD    $0x10, Z4, Z4
-	VPSLLD    $0x10, Z5, Z5
-	VPSLLD    $0x10, Z6, Z6
-	VPSLLD    $0x10, Z7, Z7
-	VCMPPS    $0x04, Z4, Z0, K1
-	VCMPPS    $0x04, Z5, Z1, K2
-	VCMPPS    $0x04, Z6, Z2, K3
-	VCMPPS    $0x04, Z7, Z3, K4
-	KORQ      K1, K2, K1
-	KORQ      K1, K3, K1
-	KORQ      K1, K4, K1
-	KORTESTW  K1, K1
-	JNE       main_done
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+64, AX
-	CMPQ      AX, $+64
-	JGE       main
-
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
-
-single:
-	VPMOVZXWD (CX), Z0
-	VPSLLD    $0x10, Z0, Z0
-	VPMOVZXWD (DX), Z1
-	VPSLLD    $0x10, Z1, Z1
-	VCMPPS    $0x04, Z1, Z0, K1
-	KMOVW     K1, SI
-	TZCNTQ    SI, SI
-	JCS       missed1
-	SHRQ      $0x00, SI
-	SUBQ      AX, BX
-	ADDQ      SI, BX
-	JMP       done
-
-missed1:
-	ADDQ $+32, CX
-	ADDQ $+32, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
-
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU16.Z (CX), K1, Y0
-	VPMOVZXWD   Y0, Z0
-	VPSLLD      $0x10, Z0, Z0
-	VMOVDQU16.Z (DX), K1, Y1
-	VPMOVZXWD   Y1, Z1
-	VPSLLD      $0x10, Z1, Z1
-	VCMPPS      $0x04, Z1, Z0, K1
-	KMOVW       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
-
-done:
-	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
-	VZEROUPPER
-	RET
-
-// func MismatchFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
-TEXT ·MismatchFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+64
-	JLT  main_done
-
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  128(CX), Z2
-	VMOVUPS  192(CX), Z3
-	VCMPPS   $0x04, (DX), Z0, K1
-	VCMPPS   $0x04, 64(DX), Z1, K2
-	VCMPPS   $0x04, 128(DX), Z2, K3
-	VCMPPS   $0x04, 192(DX), Z3, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+	VCMPPS $4, Z4, Z0, K1
+	VCMPPS $4, Z5, Z1, K2
+	VCMPPS $4, Z6, Z2, K3
+	VCMPPS $4, Z7, Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTW K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	JNE after_main2
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z0
-	VCMPPS  $0x04, (DX), Z0, K1
-	KMOVW   K1, SI
-	TZCNTQ  SI, SI
-	JCS     missed1
-	SHRQ    $0x00, SI
-	SUBQ    AX, BX
-	ADDQ    SI, BX
-	JMP     done
+single3:
+	VPMOVZXBW (AX), Y0
+	VPSLLW $8, Y0, Y0
+	VCVTPH2PS Y0, Z0
+	VPMOVZXBW (CX), Y1
+	VPSLLW $8, Y1, Y1
+	VCVTPH2PS Y1, Z1
+	VCMPPS $4, Z1, Z0, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
+missed5:
+	ADDQ $16, AX
+	ADDQ $16, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU32.Z (CX), K1, Z0
-	VMOVDQU32.Z (DX), K1, Z1
-	VCMPPS      $0x04, Z1, Z0, K1
-	KMOVW       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU8.Z (AX), K1, X0
+	VPMOVZXBW X0, Y0
+	VPSLLW $8, Y0, Y0
+	VCVTPH2PS Y0, Z0
+	VMOVDQU8.Z (CX), K1, X1
+	VPMOVZXBW X1, Y1
+	VPSLLW $8, Y1, Y1
+	VCVTPH2PS Y1, Z1
+	VCMPPS $4, Z1, Z0, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
+TEXT ·MismatchFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $64
+	JLT after_main2
+
+main1:
+	VCVTPH2PS (AX), Z0
+	VCVTPH2PS 32(AX), Z1
+	VCVTPH2PS 64(AX), Z2
+	VCVTPH2PS 96(AX), Z3
+	VCVTPH2PS (CX), Z4
+	VCVTPH2PS 32(CX), Z5
+	VCVTPH2PS 64(CX), Z6
+	VCVTPH2PS 96(CX), Z7
+	VCMPPS $4, Z4, Z0, K1
+	VCMPPS $4, Z5, Z1, K2
+	VCMPPS $4, Z6, Z2, K3
+	VCMPPS $4, Z7, Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
+	KORTESTW K1, K1
+	JNE after_main2
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
+
+single3:
+	VCVTPH2PS (AX), Z0
+	VCVTPH2PS (CX), Z1
+	VCMPPS $4, Z1, Z0, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
+
+missed5:
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
+
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU16.Z (AX), K1, Y0
+	VCVTPH2PS Y0, Z0
+	VMOVDQU16.Z (CX), K1, Y1
+	VCVTPH2PS Y1, Z1
+	VCMPPS $4, Z1, Z0, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
+
+missed8:
+
+after_tail6:
+
+done0:
+	MOVQ BX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MismatchBFloat16AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $64
+	JLT after_main2
+
+main1:
+	VPMOVZXWD (AX), Z0
+	VPMOVZXWD 32(AX), Z1
+	VPMOVZXWD 64(AX), Z2
+	VPMOVZXWD 96(AX), Z3
+	VPSLLD $16, Z0, Z0
+	VPSLLD $16, Z1, Z1
+	VPSLLD $16, Z2, Z2
+	VPSLLD $16, Z3, Z3
+	VPMOVZXWD (CX), Z4
+	VPMOVZXWD 32(CX), Z5
+	VPMOVZXWD 64(CX), Z6
+	VPMOVZXWD 96(CX), Z7
+	VPSLLD $16, Z4, Z4
+	VPSLLD $16, Z5, Z5
+	VPSLLD $16, Z6, Z6
+	VPSLLD $16, Z7, Z7
+	VCMPPS $4, Z4, Z0, K1
+	VCMPPS $4, Z5, Z1, K2
+	VCMPPS $4, Z6, Z2, K3
+	VCMPPS $4, Z7, Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
+	KORTESTW K1, K1
+	JNE after_main2
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
+
+single3:
+	VPMOVZXWD (AX), Z0
+	VPSLLD $16, Z0, Z0
+	VPMOVZXWD (CX), Z1
+	VPSLLD $16, Z1, Z1
+	VCMPPS $4, Z1, Z0, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
+
+missed5:
+	ADDQ $32, AX
+	ADDQ $32, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
+
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU16.Z (AX), K1, Y0
+	VPMOVZXWD Y0, Z0
+	VPSLLD $16, Z0, Z0
+	VMOVDQU16.Z (CX), K1, Y1
+	VPMOVZXWD Y1, Z1
+	VPSLLD $16, Z1, Z1
+	VCMPPS $4, Z1, Z0, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
+
+missed8:
+
+after_tail6:
+
+done0:
+	MOVQ BX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
+TEXT ·MismatchFloat32AVX512(SB), NOSPLIT, $0-80
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $64
+	JLT after_main2
+
+main1:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VCMPPS $4, (CX), Z0, K1
+	VCMPPS $4, 64(CX), Z1, K2
+	VCMPPS $4, 128(CX), Z2, K3
+	VCMPPS $4, 192(CX), Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
+	KORTESTW K1, K1
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $64, DX
+	CMPQ DX, $64
+	JGE main1
+
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
+
+single3:
+	VMOVUPS (AX), Z0
+	VCMPPS $4, (CX), Z0, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
+
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
+
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU32.Z (AX), K1, Z0
+	VMOVDQU32.Z (CX), K1, Z1
+	VCMPPS $4, Z1, Z0, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
+
+missed8:
+
+after_tail6:
+
+done0:
+	MOVQ BX, result_Lo+64(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
+	VZEROUPPER
+	RET
+
 TEXT ·MismatchFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ n+0(FP), AX
-	MOVQ p0+8(FP), CX
-	MOVQ p1+16(FP), DX
-	MOVQ AX, BX
-	CMPQ AX, $+32
-	JLT  main_done
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $32
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  128(CX), Z2
-	VMOVUPS  192(CX), Z3
-	VCMPPD   $0x04, (DX), Z0, K1
-	VCMPPD   $0x04, 64(DX), Z1, K2
-	VCMPPD   $0x04, 128(DX), Z2, K3
-	VCMPPD   $0x04, 192(DX), Z3, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VCMPPD $4, (CX), Z0, K1
+	VCMPPD $4, 64(CX), Z1, K2
+	VCMPPD $4, 128(CX), Z2, K3
+	VCMPPD $4, 192(CX), Z3, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTB K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main2:
+	CMPQ DX, $8
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z0
-	VCMPPD  $0x04, (DX), Z0, K1
-	KMOVB   K1, SI
-	TZCNTQ  SI, SI
-	JCS     missed1
-	SHRQ    $0x00, SI
-	SUBQ    AX, BX
-	ADDQ    SI, BX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z0
+	VCMPPD $4, (CX), Z0, K1
+	KMOVB K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	VMOVDQU64.Z (CX), K1, Z0
-	VMOVDQU64.Z (DX), K1, Z1
-	VCMPPD      $0x04, Z1, Z0, K1
-	KMOVB       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	VMOVDQU64.Z (AX), K1, Z0
+	VMOVDQU64.Z (CX), K1, Z1
+	VCMPPD $4, Z1, Z0, K1
+	KMOVB K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchComplex32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchComplex32AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z3
-	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z1
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    AX, BX
-	CMPQ    AX, $+32
-	JLT     main_done
+	VMOVUPS ·tablecd5c1adccc71b925+0(SB), Z0
+	VMOVUPS ·tablefe1f20ab8eda51a5+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $32
+	JLT after_main2
 
-main:
-	VMOVUPS   (CX), Z0
-	VPERMW    Z0, Z1, Z2
-	VPERMW    Z0, Z3, Z0
-	VMOVUPS   64(CX), Z4
-	VPERMW    Z4, Z1, Z5
-	VPERMW    Z4, Z3, Z4
-	VCVTPH2PS Y2, Z2
+main1:
+	VMOVUPS (AX), Z2
+	VPERMW Z2, Z0, Z3
+	VPERMW Z2, Z1, Z2
+	VMOVUPS 64(AX), Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
+	VCVTPH2PS Y3, Z3
 	VCVTPH2PS Y5, Z5
-	VMOVUPS   (DX), Z6
-	VPERMW    Z6, Z1, Z7
-	VPERMW    Z6, Z3, Z6
-	VMOVUPS   64(DX), Z8
-	VPERMW    Z8, Z1, Z9
-	VPERMW    Z8, Z3, Z8
+	VMOVUPS (CX), Z6
+	VPERMW Z6, Z0, Z7
+	VPERMW Z6, Z1, Z6
+	VMOVUPS 64(CX), Z8
+	VPERMW Z8, Z0, Z9
+	VPERMW Z8, Z1, Z8
 	VCVTPH2PS Y7, Z7
 	VCVTPH2PS Y9, Z9
-	VCMPPS    $0x04, Z7, Z2, K1
-	VCMPPS    $0x04, Z9, Z5, K2
-	VCVTPH2PS Y0, Z0
-	VCVTPH2PS Y4, Z2
+	VCMPPS $4, Z7, Z3, K1
+	VCMPPS $4, Z9, Z5, K2
+	VCVTPH2PS Y2, Z2
+	VCVTPH2PS Y4, Z3
 	VCVTPH2PS Y6, Z4
 	VCVTPH2PS Y8, Z5
-	VCMPPS    $0x04, Z4, Z0, K3
-	VCMPPS    $0x04, Z5, Z2, K4
-	KORQ      K3, K1, K1
-	KORQ      K4, K2, K2
-	KORQ      K1, K2, K1
-	KORTESTW  K1, K1
-	JNE       main_done
-	ADDQ      $+128, CX
-	ADDQ      $+128, DX
-	SUBQ      $+32, AX
-	CMPQ      AX, $+32
-	JGE       main
+	VCMPPS $4, Z4, Z2, K3
+	VCMPPS $4, Z5, Z3, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	KORQ K2, K1, K1
+	KORTESTW K1, K1
+	JNE after_main2
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
 
-single:
-	VMOVUPS   (CX), Z0
-	VPERMW    Z0, Z1, Z2
-	VPERMW    Z0, Z3, Z0
-	VCVTPH2PS Y2, Z2
-	VMOVUPS   (DX), Z4
-	VPERMW    Z4, Z1, Z5
-	VPERMW    Z4, Z3, Z4
+single3:
+	VMOVUPS (AX), Z2
+	VPERMW Z2, Z0, Z3
+	VPERMW Z2, Z1, Z2
+	VCVTPH2PS Y3, Z3
+	VMOVUPS (CX), Z4
+	VPERMW Z4, Z0, Z5
+	VPERMW Z4, Z1, Z4
 	VCVTPH2PS Y5, Z5
-	VCMPPS    $0x04, Z5, Z2, K1
+	VCMPPS $4, Z5, Z3, K1
+	VCVTPH2PS Y2, Z2
+	VCVTPH2PS Y4, Z3
+	VCMPPS $4, Z3, Z2, K2
+	KORQ K2, K1, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
+
+missed5:
+	ADDQ $64, AX
+	ADDQ $64, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
+
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	MOVQ DX, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	VMOVDQU16.Z (AX), K1, Z2
+	VPERMW Z2, Z0, Z3
+	VPERMW Z2, Z1, Z2
+	VCVTPH2PS Y3, Z3
+	MOVQ DX, AX
+	ADDQ AX, AX
+	MOVQ $-1, DI
+	BZHIQ AX, DI, AX
+	KMOVQ AX, K1
+	VMOVDQU16.Z (CX), K1, Z4
+	VPERMW Z4, Z0, Z0
+	VPERMW Z4, Z1, Z1
 	VCVTPH2PS Y0, Z0
-	VCVTPH2PS Y4, Z2
-	VCMPPS    $0x04, Z2, Z0, K2
-	KORQ      K2, K1, K1
-	KMOVW     K1, SI
-	TZCNTQ    SI, SI
-	JCS       missed1
-	SHRQ      $0x00, SI
-	SUBQ      AX, BX
-	ADDQ      SI, BX
-	JMP       done
+	VCMPPS $4, Z0, Z3, K1
+	VCVTPH2PS Y2, Z0
+	VCVTPH2PS Y1, Z1
+	VCMPPS $4, Z1, Z0, K2
+	KORQ K2, K1, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	ADDQ $+64, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
+missed8:
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, DI
-	ADDQ        DI, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	VMOVDQU16.Z (CX), K1, Z0
-	VPERMW      Z0, Z1, Z2
-	VPERMW      Z0, Z3, Z0
-	VCVTPH2PS   Y2, Z2
-	MOVQ        AX, CX
-	ADDQ        CX, CX
-	MOVQ        $-1, DI
-	BZHIQ       CX, DI, DI
-	KMOVQ       DI, K1
-	VMOVDQU16.Z (DX), K1, Z4
-	VPERMW      Z4, Z1, Z1
-	VPERMW      Z4, Z3, Z3
-	VCVTPH2PS   Y1, Z1
-	VCMPPS      $0x04, Z1, Z2, K1
-	VCVTPH2PS   Y0, Z0
-	VCVTPH2PS   Y3, Z1
-	VCMPPS      $0x04, Z1, Z0, K2
-	KORQ        K2, K1, K1
-	KMOVW       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_tail6:
 
-done:
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchComplex64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchComplex64AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z4
-	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z2
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    AX, BX
-	CMPQ    AX, $+32
-	JLT     main_done
+	VMOVUPS ·table29d3b8081105e6a5+0(SB), Z0
+	VMOVUPS ·tablefa0923afe8493da5+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $32
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  Z2, Z3
-	VPERMI2D Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2D Z1, Z0, Z5
-	VMOVUPS  128(CX), Z0
-	VMOVUPS  192(CX), Z1
-	VMOVUPS  Z2, Z6
-	VPERMI2D Z1, Z0, Z6
-	VMOVUPS  Z4, Z7
-	VPERMI2D Z1, Z0, Z7
-	VMOVUPS  (DX), Z0
-	VMOVUPS  64(DX), Z1
-	VMOVUPS  Z2, Z8
-	VPERMI2D Z1, Z0, Z8
-	VMOVUPS  Z4, Z9
-	VPERMI2D Z1, Z0, Z9
-	VMOVUPS  128(DX), Z0
-	VMOVUPS  192(DX), Z1
-	VMOVUPS  Z2, Z10
-	VPERMI2D Z1, Z0, Z10
-	VMOVUPS  Z4, Z11
-	VPERMI2D Z1, Z0, Z11
-	VCMPPS   $0x04, Z8, Z3, K1
-	VCMPPS   $0x04, Z10, Z6, K2
-	VCMPPS   $0x04, Z9, Z5, K3
-	VCMPPS   $0x04, Z11, Z7, K4
-	KORQ     K3, K1, K1
-	KORQ     K4, K2, K2
-	KORQ     K1, K2, K1
+main1:
+	VMOVUPS (AX), Z2
+	VMOVUPS 64(AX), Z3
+	VMOVUPS Z0, Z4
+	VPERMI2D Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2D Z3, Z2, Z5
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS Z0, Z6
+	VPERMI2D Z3, Z2, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z3, Z2, Z7
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS Z0, Z8
+	VPERMI2D Z3, Z2, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2D Z3, Z2, Z9
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS Z0, Z10
+	VPERMI2D Z3, Z2, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2D Z3, Z2, Z11
+	VCMPPS $4, Z8, Z4, K1
+	VCMPPS $4, Z10, Z6, K2
+	VCMPPS $4, Z9, Z5, K3
+	VCMPPS $4, Z11, Z7, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	KORQ K2, K1, K1
 	KORTESTW K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $32, DX
+	CMPQ DX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main2:
+	CMPQ DX, $16
+	JLT after_single4
 
-single:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  Z2, Z3
-	VPERMI2D Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2D Z1, Z0, Z5
-	VMOVUPS  (DX), Z0
-	VMOVUPS  64(DX), Z1
-	VMOVUPS  Z2, Z6
-	VPERMI2D Z1, Z0, Z6
-	VMOVUPS  Z4, Z7
-	VPERMI2D Z1, Z0, Z7
-	VCMPPS   $0x04, Z6, Z3, K1
-	VCMPPS   $0x04, Z7, Z5, K2
-	KORQ     K2, K1, K1
-	KMOVW    K1, SI
-	TZCNTQ   SI, SI
-	JCS      missed1
-	SHRQ     $0x00, SI
-	SUBQ     AX, BX
-	ADDQ     SI, BX
-	JMP      done
+single3:
+	VMOVUPS (AX), Z2
+	VMOVUPS 64(AX), Z3
+	VMOVUPS Z0, Z4
+	VPERMI2D Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2D Z3, Z2, Z5
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS Z0, Z6
+	VPERMI2D Z3, Z2, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2D Z3, Z2, Z7
+	VCMPPS $4, Z6, Z4, K1
+	VCMPPS $4, Z7, Z5, K2
+	KORQ K2, K1, K1
+	KMOVW K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+128, CX
-	ADDQ $+128, DX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
+missed5:
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, DI
-	ADDQ        DI, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32.Z (CX), K1, Z0
-	VMOVDQU32.Z 64(CX), K2, Z1
-	VMOVUPS     Z2, Z3
-	VPERMI2D    Z1, Z0, Z3
-	VMOVUPS     Z4, Z5
-	VPERMI2D    Z1, Z0, Z5
-	MOVQ        AX, CX
-	ADDQ        CX, CX
-	MOVQ        $-1, DI
-	BZHIQ       CX, DI, DI
-	KMOVQ       DI, K1
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32.Z (DX), K1, Z0
-	VMOVDQU32.Z 64(DX), K2, Z1
-	VMOVUPS     Z2, Z2
-	VPERMI2D    Z1, Z0, Z2
-	VMOVUPS     Z4, Z4
-	VPERMI2D    Z1, Z0, Z4
-	VCMPPS      $0x04, Z2, Z3, K1
-	VCMPPS      $0x04, Z4, Z5, K2
-	KORQ        K2, K1, K1
-	KMOVW       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	MOVQ DX, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32.Z (AX), K1, Z2
+	VMOVDQU32.Z 64(AX), K2, Z3
+	VMOVUPS Z0, Z4
+	VPERMI2D Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2D Z3, Z2, Z5
+	MOVQ DX, AX
+	ADDQ AX, AX
+	MOVQ $-1, DI
+	BZHIQ AX, DI, AX
+	KMOVQ AX, K1
+	KSHIFTRQ $16, K1, K2
+	VMOVDQU32.Z (CX), K1, Z2
+	VMOVDQU32.Z 64(CX), K2, Z3
+	VPERMI2D Z3, Z2, Z0
+	VPERMI2D Z3, Z2, Z1
+	VCMPPS $4, Z0, Z4, K1
+	VCMPPS $4, Z1, Z5, K2
+	KORQ K2, K1, K1
+	KMOVW K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func MismatchComplex128AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·MismatchComplex128AVX512(SB), NOSPLIT, $0-80
-	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z4
-	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z2
-	MOVQ    n+0(FP), AX
-	MOVQ    p0+8(FP), CX
-	MOVQ    p1+16(FP), DX
-	MOVQ    AX, BX
-	CMPQ    AX, $+16
-	JLT     main_done
+	VMOVUPS ·tablecd037e819e4e3a25+0(SB), Z0
+	VMOVUPS ·table1fdde7ab0b47d1a5+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ p1+16(FP), CX
+	MOVQ n+0(FP), DX
+	MOVQ DX, BX
+	CMPQ DX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  Z2, Z3
-	VPERMI2Q Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2Q Z1, Z0, Z5
-	VMOVUPS  128(CX), Z0
-	VMOVUPS  192(CX), Z1
-	VMOVUPS  Z2, Z6
-	VPERMI2Q Z1, Z0, Z6
-	VMOVUPS  Z4, Z7
-	VPERMI2Q Z1, Z0, Z7
-	VMOVUPS  (DX), Z0
-	VMOVUPS  64(DX), Z1
-	VMOVUPS  Z2, Z8
-	VPERMI2Q Z1, Z0, Z8
-	VMOVUPS  Z4, Z9
-	VPERMI2Q Z1, Z0, Z9
-	VMOVUPS  128(DX), Z0
-	VMOVUPS  192(DX), Z1
-	VMOVUPS  Z2, Z10
-	VPERMI2Q Z1, Z0, Z10
-	VMOVUPS  Z4, Z11
-	VPERMI2Q Z1, Z0, Z11
-	VCMPPD   $0x04, Z8, Z3, K1
-	VCMPPD   $0x04, Z10, Z6, K2
-	VCMPPD   $0x04, Z9, Z5, K3
-	VCMPPD   $0x04, Z11, Z7, K4
-	KORQ     K3, K1, K1
-	KORQ     K4, K2, K2
-	KORQ     K1, K2, K1
+main1:
+	VMOVUPS (AX), Z2
+	VMOVUPS 64(AX), Z3
+	VMOVUPS Z0, Z4
+	VPERMI2Q Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2Q Z3, Z2, Z5
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z3, Z2, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z3, Z2, Z7
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS Z0, Z8
+	VPERMI2Q Z3, Z2, Z8
+	VMOVUPS Z1, Z9
+	VPERMI2Q Z3, Z2, Z9
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	VMOVUPS Z0, Z10
+	VPERMI2Q Z3, Z2, Z10
+	VMOVUPS Z1, Z11
+	VPERMI2Q Z3, Z2, Z11
+	VCMPPD $4, Z8, Z4, K1
+	VCMPPD $4, Z10, Z6, K2
+	VCMPPD $4, Z9, Z5, K3
+	VCMPPD $4, Z11, Z7, K4
+	KORQ K3, K1, K1
+	KORQ K4, K2, K2
+	KORQ K2, K1, K1
 	KORTESTB K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	ADDQ     $+256, DX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	ADDQ $256, CX
+	SUBQ $16, DX
+	CMPQ DX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main2:
+	CMPQ DX, $8
+	JLT after_single4
 
-single:
-	VMOVUPS  (CX), Z0
-	VMOVUPS  64(CX), Z1
-	VMOVUPS  Z2, Z3
-	VPERMI2Q Z1, Z0, Z3
-	VMOVUPS  Z4, Z5
-	VPERMI2Q Z1, Z0, Z5
-	VMOVUPS  (DX), Z0
-	VMOVUPS  64(DX), Z1
-	VMOVUPS  Z2, Z6
-	VPERMI2Q Z1, Z0, Z6
-	VMOVUPS  Z4, Z7
-	VPERMI2Q Z1, Z0, Z7
-	VCMPPD   $0x04, Z6, Z3, K1
-	VCMPPD   $0x04, Z7, Z5, K2
-	KORQ     K2, K1, K1
-	KMOVB    K1, SI
-	TZCNTQ   SI, SI
-	JCS      missed1
-	SHRQ     $0x00, SI
-	SUBQ     AX, BX
-	ADDQ     SI, BX
-	JMP      done
+single3:
+	VMOVUPS (AX), Z2
+	VMOVUPS 64(AX), Z3
+	VMOVUPS Z0, Z4
+	VPERMI2Q Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2Q Z3, Z2, Z5
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	VMOVUPS Z0, Z6
+	VPERMI2Q Z3, Z2, Z6
+	VMOVUPS Z1, Z7
+	VPERMI2Q Z3, Z2, Z7
+	VCMPPD $4, Z6, Z4, K1
+	VCMPPD $4, Z7, Z5, K2
+	KORQ K2, K1, K1
+	KMOVB K1, SI
+	TESTQ SI, SI
+	JEQ missed5
+	TZCNTQ SI, SI
+	SUBQ DX, BX
+	ADDQ SI, BX
+	JMP done0
 
-missed1:
-	ADDQ $+128, CX
-	ADDQ $+128, DX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  single
+missed5:
+	ADDQ $128, AX
+	ADDQ $128, CX
+	SUBQ $8, DX
+	CMPQ DX, $8
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, SI
-	BZHIQ       AX, SI, SI
-	KMOVQ       SI, K1
-	MOVQ        AX, DI
-	ADDQ        DI, DI
-	MOVQ        $-1, R8
-	BZHIQ       DI, R8, R8
-	KMOVQ       R8, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64.Z (CX), K1, Z0
-	VMOVDQU64.Z 64(CX), K2, Z1
-	VMOVUPS     Z2, Z3
-	VPERMI2Q    Z1, Z0, Z3
-	VMOVUPS     Z4, Z5
-	VPERMI2Q    Z1, Z0, Z5
-	MOVQ        AX, CX
-	ADDQ        CX, CX
-	MOVQ        $-1, DI
-	BZHIQ       CX, DI, DI
-	KMOVQ       DI, K1
-	KSHIFTRQ    $0x08, K1, K2
-	VMOVDQU64.Z (DX), K1, Z0
-	VMOVDQU64.Z 64(DX), K2, Z1
-	VMOVUPS     Z2, Z2
-	VPERMI2Q    Z1, Z0, Z2
-	VMOVUPS     Z4, Z4
-	VPERMI2Q    Z1, Z0, Z4
-	VCMPPD      $0x04, Z2, Z3, K1
-	VCMPPD      $0x04, Z4, Z5, K2
-	KORQ        K2, K1, K1
-	KMOVB       K1, CX
-	ANDQ        SI, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, BX
-	ADDQ        CX, BX
+after_single4:
+	TESTQ DX, DX
+	JEQ after_tail6
+	MOVQ $-1, SI
+	BZHIQ DX, SI, SI
+	KMOVQ SI, K1
+	MOVQ DX, DI
+	ADDQ DI, DI
+	MOVQ $-1, R8
+	BZHIQ DI, R8, DI
+	KMOVQ DI, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (AX), K1, Z2
+	VMOVDQU64.Z 64(AX), K2, Z3
+	VMOVUPS Z0, Z4
+	VPERMI2Q Z3, Z2, Z4
+	VMOVUPS Z1, Z5
+	VPERMI2Q Z3, Z2, Z5
+	MOVQ DX, AX
+	ADDQ AX, AX
+	MOVQ $-1, DI
+	BZHIQ AX, DI, AX
+	KMOVQ AX, K1
+	KSHIFTRQ $8, K1, K2
+	VMOVDQU64.Z (CX), K1, Z2
+	VMOVDQU64.Z 64(CX), K2, Z3
+	VPERMI2Q Z3, Z2, Z0
+	VPERMI2Q Z3, Z2, Z1
+	VCMPPD $4, Z0, Z4, K1
+	VCMPPD $4, Z1, Z5, K2
+	KORQ K2, K1, K1
+	KMOVB K1, AX
+	ANDQ SI, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ DX, BX
+	ADDQ AX, BX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ BX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindInt8AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindInt8AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTB BX, Z0
-	CMPQ         AX, $+256
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTB CX, Z0
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $256
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z1
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  128(CX), Z3
-	VMOVUPS  192(CX), Z4
-	VPCMPUB  $0x00, Z0, Z1, K1
-	VPCMPUB  $0x00, Z0, Z2, K2
-	VPCMPUB  $0x00, Z0, Z3, K3
-	VPCMPUB  $0x00, Z0, Z4, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z1
+	VMOVUPS 64(AX), Z2
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VPCMPUB $0, Z0, Z1, K1
+	VPCMPUB $0, Z0, Z2, K2
+	VPCMPUB $0, Z0, Z3, K3
+	VPCMPUB $0, Z0, Z4, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTQ K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	SUBQ     $+256, AX
-	CMPQ     AX, $+256
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	SUBQ $256, CX
+	CMPQ CX, $256
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main2:
+	CMPQ CX, $64
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z1
-	VPCMPUB $0x00, Z0, Z1, K1
-	KMOVQ   K1, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z1
+	VPCMPUB $0, Z0, Z1, K1
+	KMOVQ K1, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+64, AX
-	CMPQ AX, $+64
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE single3
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K1
-	VMOVDQU8.Z (CX), K1, Z1
-	VPCMPUB    $0x00, Z0, Z1, K1
-	KMOVQ      K1, CX
-	ANDQ       BX, CX
-	TZCNTQ     CX, CX
-	JCS        done
-	SHRQ       $0x00, CX
-	SUBQ       AX, DX
-	ADDQ       CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU8.Z (AX), K1, Z1
+	VPCMPUB $0, Z0, Z1, K1
+	KMOVQ K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindInt16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindInt16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTW BX, Z0
-	CMPQ         AX, $+128
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTW CX, Z0
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z1
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  128(CX), Z3
-	VMOVUPS  192(CX), Z4
-	VPCMPUW  $0x00, Z0, Z1, K1
-	VPCMPUW  $0x00, Z0, Z2, K2
-	VPCMPUW  $0x00, Z0, Z3, K3
-	VPCMPUW  $0x00, Z0, Z4, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z1
+	VMOVUPS 64(AX), Z2
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VPCMPUW $0, Z0, Z1, K1
+	VPCMPUW $0, Z0, Z2, K2
+	VPCMPUW $0, Z0, Z3, K3
+	VPCMPUW $0, Z0, Z4, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTD K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main2:
+	CMPQ CX, $32
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z1
-	VPCMPUW $0x00, Z0, Z1, K1
-	KMOVD   K1, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z1
+	VPCMPUW $0, Z0, Z1, K1
+	KMOVD K1, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+32, AX
-	CMPQ AX, $+32
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU16.Z (CX), K1, Z1
-	VPCMPUW     $0x00, Z0, Z1, K1
-	KMOVD       K1, CX
-	ANDQ        BX, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, DX
-	ADDQ        CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU16.Z (AX), K1, Z1
+	VPCMPUW $0, Z0, Z1, K1
+	KMOVD K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindInt32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindInt32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTD BX, Z0
-	CMPQ         AX, $+64
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTD CX, Z0
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z1
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  128(CX), Z3
-	VMOVUPS  192(CX), Z4
-	VPCMPUD  $0x00, Z0, Z1, K1
-	VPCMPUD  $0x00, Z0, Z2, K2
-	VPCMPUD  $0x00, Z0, Z3, K3
-	VPCMPUD  $0x00, Z0, Z4, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z1
+	VMOVUPS 64(AX), Z2
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VPCMPUD $0, Z0, Z1, K1
+	VPCMPUD $0, Z0, Z2, K2
+	VPCMPUD $0, Z0, Z3, K3
+	VPCMPUD $0, Z0, Z4, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTW K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main2:
+	CMPQ CX, $16
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z1
-	VPCMPUD $0x00, Z0, Z1, K1
-	KMOVW   K1, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z1
+	VPCMPUD $0, Z0, Z1, K1
+	KMOVW K1, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU32.Z (CX), K1, Z1
-	VPCMPUD     $0x00, Z0, Z1, K1
-	KMOVW       K1, CX
-	ANDQ        BX, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, DX
-	ADDQ        CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU32.Z (AX), K1, Z1
+	VPCMPUD $0, Z0, Z1, K1
+	KMOVW K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindInt64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindInt64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTQ BX, Z0
-	CMPQ         AX, $+32
-	JLT          main_done
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTQ CX, Z0
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z1
-	VMOVUPS  64(CX), Z2
-	VMOVUPS  128(CX), Z3
-	VMOVUPS  192(CX), Z4
-	VPCMPUQ  $0x00, Z0, Z1, K1
-	VPCMPUQ  $0x00, Z0, Z2, K2
-	VPCMPUQ  $0x00, Z0, Z3, K3
-	VPCMPUQ  $0x00, Z0, Z4, K4
-	KORQ     K1, K2, K1
-	KORQ     K1, K3, K1
-	KORQ     K1, K4, K1
+main1:
+	VMOVUPS (AX), Z1
+	VMOVUPS 64(AX), Z2
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VPCMPUQ $0, Z0, Z1, K1
+	VPCMPUQ $0, Z0, Z2, K2
+	VPCMPUQ $0, Z0, Z3, K3
+	VPCMPUQ $0, Z0, Z4, K4
+	KORQ K2, K1, K1
+	KORQ K3, K1, K1
+	KORQ K4, K1, K1
 	KORTESTB K1, K1
-	JNE      main_done
-	ADDQ     $+256, CX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+	JNE after_main2
+	ADDQ $256, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main2:
+	CMPQ CX, $8
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z1
-	VPCMPUQ $0x00, Z0, Z1, K1
-	KMOVB   K1, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z1
+	VPCMPUQ $0, Z0, Z1, K1
+	KMOVB K1, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $8, CX
+	CMPQ CX, $8
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K1
-	VMOVDQU64.Z (CX), K1, Z1
-	VPCMPUQ     $0x00, Z0, Z1, K1
-	KMOVB       K1, CX
-	ANDQ        BX, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, DX
-	ADDQ        CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K1
+	VMOVDQU64.Z (AX), K1, Z1
+	VPCMPUQ $0, Z0, Z1, K1
+	KMOVB K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindFloat8E4M3AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindFloat8E4M3AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTB BX, Z0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z1
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z2
-	VPCMPB       $0x01, Z1, Z2, K1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z1
-	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7e+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z0
+	VPBROADCASTQ ·bits7e7e7e7e7e7e7e7ex1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTB CX, Z2
+	VPANDNQ Z2, Z0, Z3
+	VPCMPB $1, Z3, Z1, K1
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z3
-	VMOVUPS  64(CX), Z4
-	VPANDNQ  Z3, Z1, Z5
-	VPANDNQ  Z4, Z1, Z6
-	VPCMPB   $0x01, Z5, Z2, K2
-	VPCMPB   $0x01, Z6, Z2, K3
-	KANDQ    K1, K2, K2
-	KANDQ    K1, K3, K3
-	VPCMPUB  $0x00, Z0, Z3, K4
-	VPCMPUB  $0x00, Z0, Z4, K5
-	KORQ     K2, K4, K2
-	KORQ     K3, K5, K3
-	KORQ     K2, K3, K2
+main1:
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VPANDNQ Z3, Z0, Z5
+	VPANDNQ Z4, Z0, Z6
+	VPCMPB $1, Z5, Z1, K2
+	VPCMPB $1, Z6, Z1, K3
+	KANDQ K1, K2, K2
+	KANDQ K1, K3, K3
+	VPCMPUB $0, Z2, Z3, K4
+	VPCMPUB $0, Z2, Z4, K5
+	KORQ K2, K4, K2
+	KORQ K3, K5, K3
+	KORQ K3, K2, K2
 	KORTESTQ K2, K2
-	JNE      main_done
-	ADDQ     $+128, CX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+	JNE after_main2
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main2:
+	CMPQ CX, $64
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z3
-	VPANDNQ Z3, Z1, Z4
-	VPCMPB  $0x01, Z4, Z2, K2
-	KANDQ   K1, K2, K2
-	VPCMPUB $0x00, Z0, Z3, K3
-	KORQ    K2, K3, K2
-	KMOVQ   K2, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z3
+	VPANDNQ Z3, Z0, Z4
+	VPCMPB $1, Z4, Z1, K2
+	KANDQ K1, K2, K2
+	VPCMPUB $0, Z2, Z3, K3
+	KORQ K2, K3, K2
+	KMOVQ K2, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+64, AX
-	CMPQ AX, $+64
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE single3
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K2
-	VMOVDQU8.Z (CX), K2, Z3
-	VPANDNQ    Z3, Z1, Z1
-	VPCMPB     $0x01, Z1, Z2, K2
-	KANDQ      K1, K2, K1
-	VPCMPUB    $0x00, Z0, Z3, K2
-	KORQ       K1, K2, K1
-	KMOVQ      K1, CX
-	ANDQ       BX, CX
-	TZCNTQ     CX, CX
-	JCS        done
-	SHRQ       $0x00, CX
-	SUBQ       AX, DX
-	ADDQ       CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K2
+	VMOVDQU8.Z (AX), K2, Z3
+	VPANDNQ Z3, Z0, Z0
+	VPCMPB $1, Z0, Z1, K2
+	KANDQ K1, K2, K1
+	VPCMPUB $0, Z2, Z3, K2
+	KORQ K1, K2, K1
+	KMOVQ K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindFloat8E5M2AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindFloat8E5M2AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTB BX, Z0
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z1
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z2
-	VPCMPB       $0x01, Z1, Z2, K1
-	VPBROADCASTQ ·bits8080808080808080+0(SB), Z1
-	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7c+0(SB), Z2
-	CMPQ         AX, $+128
-	JLT          main_done
+	VPBROADCASTQ ·bits8080808080808080x1+0(SB), Z0
+	VPBROADCASTQ ·bits7c7c7c7c7c7c7c7cx1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTB CX, Z2
+	VPANDNQ Z2, Z0, Z3
+	VPCMPB $1, Z3, Z1, K1
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $128
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z3
-	VMOVUPS  64(CX), Z4
-	VPANDNQ  Z3, Z1, Z5
-	VPANDNQ  Z4, Z1, Z6
-	VPCMPB   $0x01, Z5, Z2, K2
-	VPCMPB   $0x01, Z6, Z2, K3
-	KANDQ    K1, K2, K2
-	KANDQ    K1, K3, K3
-	VPCMPUB  $0x00, Z0, Z3, K4
-	VPCMPUB  $0x00, Z0, Z4, K5
-	KORQ     K2, K4, K2
-	KORQ     K3, K5, K3
-	KORQ     K2, K3, K2
+main1:
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VPANDNQ Z3, Z0, Z5
+	VPANDNQ Z4, Z0, Z6
+	VPCMPB $1, Z5, Z1, K2
+	VPCMPB $1, Z6, Z1, K3
+	KANDQ K1, K2, K2
+	KANDQ K1, K3, K3
+	VPCMPUB $0, Z2, Z3, K4
+	VPCMPUB $0, Z2, Z4, K5
+	KORQ K2, K4, K2
+	KORQ K3, K5, K3
+	KORQ K3, K2, K2
 	KORTESTQ K2, K2
-	JNE      main_done
-	ADDQ     $+128, CX
-	SUBQ     $+128, AX
-	CMPQ     AX, $+128
-	JGE      main
+	JNE after_main2
+	ADDQ $128, AX
+	SUBQ $128, CX
+	CMPQ CX, $128
+	JGE main1
 
-main_done:
-	CMPQ AX, $+64
-	JLT  single_done
+after_main2:
+	CMPQ CX, $64
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z3
-	VPANDNQ Z3, Z1, Z4
-	VPCMPB  $0x01, Z4, Z2, K2
-	KANDQ   K1, K2, K2
-	VPCMPUB $0x00, Z0, Z3, K3
-	KORQ    K2, K3, K2
-	KMOVQ   K2, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z3
+	VPANDNQ Z3, Z0, Z4
+	VPCMPB $1, Z4, Z1, K2
+	KANDQ K1, K2, K2
+	VPCMPUB $0, Z2, Z3, K3
+	KORQ K2, K3, K2
+	KMOVQ K2, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+64, AX
-	CMPQ AX, $+64
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE single3
 
-single_done:
-	CMPQ       AX, $+1
-	JLT        done
-	MOVQ       $-1, BX
-	BZHIQ      AX, BX, BX
-	KMOVQ      BX, K2
-	VMOVDQU8.Z (CX), K2, Z3
-	VPANDNQ    Z3, Z1, Z1
-	VPCMPB     $0x01, Z1, Z2, K2
-	KANDQ      K1, K2, K1
-	VPCMPUB    $0x00, Z0, Z3, K2
-	KORQ       K1, K2, K1
-	KMOVQ      K1, CX
-	ANDQ       BX, CX
-	TZCNTQ     CX, CX
-	JCS        done
-	SHRQ       $0x00, CX
-	SUBQ       AX, DX
-	ADDQ       CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K2
+	VMOVDQU8.Z (AX), K2, Z3
+	VPANDNQ Z3, Z0, Z0
+	VPCMPB $1, Z0, Z1, K2
+	KANDQ K1, K2, K1
+	VPCMPUB $0, Z2, Z3, K2
+	KORQ K1, K2, K1
+	KMOVQ K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTW BX, Z0
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z1
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z2
-	VPCMPW       $0x01, Z1, Z2, K1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z1
-	VPBROADCASTQ ·bits7c007c007c007c00+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7c007c007c007c00x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTW CX, Z2
+	VPANDNQ Z2, Z0, Z3
+	VPCMPW $1, Z3, Z1, K1
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z3
-	VMOVUPS  64(CX), Z4
-	VPANDNQ  Z3, Z1, Z5
-	VPANDNQ  Z4, Z1, Z6
-	VPCMPW   $0x01, Z5, Z2, K2
-	VPCMPW   $0x01, Z6, Z2, K3
-	KANDQ    K1, K2, K2
-	KANDQ    K1, K3, K3
-	VPCMPUW  $0x00, Z0, Z3, K4
-	VPCMPUW  $0x00, Z0, Z4, K5
-	KORQ     K2, K4, K2
-	KORQ     K3, K5, K3
-	KORQ     K2, K3, K2
+main1:
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VPANDNQ Z3, Z0, Z5
+	VPANDNQ Z4, Z0, Z6
+	VPCMPW $1, Z5, Z1, K2
+	VPCMPW $1, Z6, Z1, K3
+	KANDQ K1, K2, K2
+	KANDQ K1, K3, K3
+	VPCMPUW $0, Z2, Z3, K4
+	VPCMPUW $0, Z2, Z4, K5
+	KORQ K2, K4, K2
+	KORQ K3, K5, K3
+	KORQ K3, K2, K2
 	KORTESTD K2, K2
-	JNE      main_done
-	ADDQ     $+128, CX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	JNE after_main2
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main2:
+	CMPQ CX, $32
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z3
-	VPANDNQ Z3, Z1, Z4
-	VPCMPW  $0x01, Z4, Z2, K2
-	KANDQ   K1, K2, K2
-	VPCMPUW $0x00, Z0, Z3, K3
-	KORQ    K2, K3, K2
-	KMOVD   K2, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z3
+	VPANDNQ Z3, Z0, Z4
+	VPCMPW $1, Z4, Z1, K2
+	KANDQ K1, K2, K2
+	VPCMPUW $0, Z2, Z3, K3
+	KORQ K2, K3, K2
+	KMOVD K2, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+32, AX
-	CMPQ AX, $+32
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (CX), K2, Z3
-	VPANDNQ     Z3, Z1, Z1
-	VPCMPW      $0x01, Z1, Z2, K2
-	KANDQ       K1, K2, K1
-	VPCMPUW     $0x00, Z0, Z3, K2
-	KORQ        K1, K2, K1
-	KMOVD       K1, CX
-	ANDQ        BX, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, DX
-	ADDQ        CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K2
+	VMOVDQU16.Z (AX), K2, Z3
+	VPANDNQ Z3, Z0, Z0
+	VPCMPW $1, Z0, Z1, K2
+	KANDQ K1, K2, K1
+	VPCMPUW $0, Z2, Z3, K2
+	KORQ K1, K2, K1
+	KMOVD K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindBFloat16AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindBFloat16AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTW BX, Z0
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z1
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z2
-	VPCMPW       $0x01, Z1, Z2, K1
-	VPBROADCASTQ ·bits8000800080008000+0(SB), Z1
-	VPBROADCASTQ ·bits7f807f807f807f80+0(SB), Z2
-	CMPQ         AX, $+64
-	JLT          main_done
+	VPBROADCASTQ ·bits8000800080008000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7f807f807f807f80x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTW CX, Z2
+	VPANDNQ Z2, Z0, Z3
+	VPCMPW $1, Z3, Z1, K1
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $64
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z3
-	VMOVUPS  64(CX), Z4
-	VPANDNQ  Z3, Z1, Z5
-	VPANDNQ  Z4, Z1, Z6
-	VPCMPW   $0x01, Z5, Z2, K2
-	VPCMPW   $0x01, Z6, Z2, K3
-	KANDQ    K1, K2, K2
-	KANDQ    K1, K3, K3
-	VPCMPUW  $0x00, Z0, Z3, K4
-	VPCMPUW  $0x00, Z0, Z4, K5
-	KORQ     K2, K4, K2
-	KORQ     K3, K5, K3
-	KORQ     K2, K3, K2
+main1:
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VPANDNQ Z3, Z0, Z5
+	VPANDNQ Z4, Z0, Z6
+	VPCMPW $1, Z5, Z1, K2
+	VPCMPW $1, Z6, Z1, K3
+	KANDQ K1, K2, K2
+	KANDQ K1, K3, K3
+	VPCMPUW $0, Z2, Z3, K4
+	VPCMPUW $0, Z2, Z4, K5
+	KORQ K2, K4, K2
+	KORQ K3, K5, K3
+	KORQ K3, K2, K2
 	KORTESTD K2, K2
-	JNE      main_done
-	ADDQ     $+128, CX
-	SUBQ     $+64, AX
-	CMPQ     AX, $+64
-	JGE      main
+	JNE after_main2
+	ADDQ $128, AX
+	SUBQ $64, CX
+	CMPQ CX, $64
+	JGE main1
 
-main_done:
-	CMPQ AX, $+32
-	JLT  single_done
+after_main2:
+	CMPQ CX, $32
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z3
-	VPANDNQ Z3, Z1, Z4
-	VPCMPW  $0x01, Z4, Z2, K2
-	KANDQ   K1, K2, K2
-	VPCMPUW $0x00, Z0, Z3, K3
-	KORQ    K2, K3, K2
-	KMOVD   K2, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z3
+	VPANDNQ Z3, Z0, Z4
+	VPCMPW $1, Z4, Z1, K2
+	KANDQ K1, K2, K2
+	VPCMPUW $0, Z2, Z3, K3
+	KORQ K2, K3, K2
+	KMOVD K2, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+32, AX
-	CMPQ AX, $+32
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU16.Z (CX), K2, Z3
-	VPANDNQ     Z3, Z1, Z1
-	VPCMPW      $0x01, Z1, Z2, K2
-	KANDQ       K1, K2, K1
-	VPCMPUW     $0x00, Z0, Z3, K2
-	KORQ        K1, K2, K1
-	KMOVD       K1, CX
-	ANDQ        BX, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, DX
-	ADDQ        CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K2
+	VMOVDQU16.Z (AX), K2, Z3
+	VPANDNQ Z3, Z0, Z0
+	VPCMPW $1, Z0, Z1, K2
+	KANDQ K1, K2, K1
+	VPCMPUW $0, Z2, Z3, K2
+	KORQ K1, K2, K1
+	KMOVD K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindFloat32AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindFloat32AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTD BX, Z0
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VPBROADCASTQ ·bits8000000080000000+0(SB), Z1
-	VPBROADCASTQ ·bits7f8000007f800000+0(SB), Z2
-	CMPQ         AX, $+32
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000080000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7f8000007f800000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTD CX, Z2
+	VPANDNQ Z2, Z0, Z3
+	VPCMPD $1, Z3, Z1, K1
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $32
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z3
-	VMOVUPS  64(CX), Z4
-	VPANDNQ  Z3, Z1, Z5
-	VPANDNQ  Z4, Z1, Z6
-	VPCMPD   $0x01, Z5, Z2, K2
-	VPCMPD   $0x01, Z6, Z2, K3
-	KANDQ    K1, K2, K2
-	KANDQ    K1, K3, K3
-	VPCMPUD  $0x00, Z0, Z3, K4
-	VPCMPUD  $0x00, Z0, Z4, K5
-	KORQ     K2, K4, K2
-	KORQ     K3, K5, K3
-	KORQ     K2, K3, K2
+main1:
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VPANDNQ Z3, Z0, Z5
+	VPANDNQ Z4, Z0, Z6
+	VPCMPD $1, Z5, Z1, K2
+	VPCMPD $1, Z6, Z1, K3
+	KANDQ K1, K2, K2
+	KANDQ K1, K3, K3
+	VPCMPUD $0, Z2, Z3, K4
+	VPCMPUD $0, Z2, Z4, K5
+	KORQ K2, K4, K2
+	KORQ K3, K5, K3
+	KORQ K3, K2, K2
 	KORTESTW K2, K2
-	JNE      main_done
-	ADDQ     $+128, CX
-	SUBQ     $+32, AX
-	CMPQ     AX, $+32
-	JGE      main
+	JNE after_main2
+	ADDQ $128, AX
+	SUBQ $32, CX
+	CMPQ CX, $32
+	JGE main1
 
-main_done:
-	CMPQ AX, $+16
-	JLT  single_done
+after_main2:
+	CMPQ CX, $16
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z3
-	VPANDNQ Z3, Z1, Z4
-	VPCMPD  $0x01, Z4, Z2, K2
-	KANDQ   K1, K2, K2
-	VPCMPUD $0x00, Z0, Z3, K3
-	KORQ    K2, K3, K2
-	KMOVW   K2, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z3
+	VPANDNQ Z3, Z0, Z4
+	VPCMPD $1, Z4, Z1, K2
+	KANDQ K1, K2, K2
+	VPCMPUD $0, Z2, Z3, K3
+	KORQ K2, K3, K2
+	KMOVW K2, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+16, AX
-	CMPQ AX, $+16
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU32.Z (CX), K2, Z3
-	VPANDNQ     Z3, Z1, Z1
-	VPCMPD      $0x01, Z1, Z2, K2
-	KANDQ       K1, K2, K1
-	VPCMPUD     $0x00, Z0, Z3, K2
-	KORQ        K1, K2, K1
-	KMOVW       K1, CX
-	ANDQ        BX, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, DX
-	ADDQ        CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K2
+	VMOVDQU32.Z (AX), K2, Z3
+	VPANDNQ Z3, Z0, Z0
+	VPCMPD $1, Z0, Z1, K2
+	KANDQ K1, K2, K1
+	VPCMPUD $0, Z2, Z3, K2
+	KORQ K1, K2, K1
+	KMOVW K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET
 
-// func FindFloat64AVX512(n int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, scalars struct{Lo uint64; Hi uint64}, stream bool) (result struct{Lo uint64; Hi uint64})
 TEXT ·FindFloat64AVX512(SB), NOSPLIT, $0-80
-	MOVQ         n+0(FP), AX
-	MOVQ         p0+8(FP), CX
-	MOVQ         AX, DX
-	MOVQ         scalars_Lo+40(FP), BX
-	VPBROADCASTQ BX, Z0
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPANDNQ      Z0, Z1, Z1
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VPBROADCASTQ ·bits8000000000000000+0(SB), Z1
-	VPBROADCASTQ ·bits7ff0000000000000+0(SB), Z2
-	CMPQ         AX, $+16
-	JLT          main_done
+	VPBROADCASTQ ·bits8000000000000000x1+0(SB), Z0
+	VPBROADCASTQ ·bits7ff0000000000000x1+0(SB), Z1
+	MOVQ p0+8(FP), AX
+	MOVQ scalars_Lo+40(FP), CX
+	VPBROADCASTQ CX, Z2
+	VPANDNQ Z2, Z0, Z3
+	VPCMPQ $1, Z3, Z1, K1
+	MOVQ n+0(FP), CX
+	MOVQ CX, DX
+	CMPQ CX, $16
+	JLT after_main2
 
-main:
-	VMOVUPS  (CX), Z3
-	VMOVUPS  64(CX), Z4
-	VPANDNQ  Z3, Z1, Z5
-	VPANDNQ  Z4, Z1, Z6
-	VPCMPQ   $0x01, Z5, Z2, K2
-	VPCMPQ   $0x01, Z6, Z2, K3
-	KANDQ    K1, K2, K2
-	KANDQ    K1, K3, K3
-	VPCMPUQ  $0x00, Z0, Z3, K4
-	VPCMPUQ  $0x00, Z0, Z4, K5
-	KORQ     K2, K4, K2
-	KORQ     K3, K5, K3
-	KORQ     K2, K3, K2
+main1:
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VPANDNQ Z3, Z0, Z5
+	VPANDNQ Z4, Z0, Z6
+	VPCMPQ $1, Z5, Z1, K2
+	VPCMPQ $1, Z6, Z1, K3
+	KANDQ K1, K2, K2
+	KANDQ K1, K3, K3
+	VPCMPUQ $0, Z2, Z3, K4
+	VPCMPUQ $0, Z2, Z4, K5
+	KORQ K2, K4, K2
+	KORQ K3, K5, K3
+	KORQ K3, K2, K2
 	KORTESTB K2, K2
-	JNE      main_done
-	ADDQ     $+128, CX
-	SUBQ     $+16, AX
-	CMPQ     AX, $+16
-	JGE      main
+	JNE after_main2
+	ADDQ $128, AX
+	SUBQ $16, CX
+	CMPQ CX, $16
+	JGE main1
 
-main_done:
-	CMPQ AX, $+8
-	JLT  single_done
+after_main2:
+	CMPQ CX, $8
+	JLT after_single4
 
-single:
-	VMOVUPS (CX), Z3
-	VPANDNQ Z3, Z1, Z4
-	VPCMPQ  $0x01, Z4, Z2, K2
-	KANDQ   K1, K2, K2
-	VPCMPUQ $0x00, Z0, Z3, K3
-	KORQ    K2, K3, K2
-	KMOVB   K2, BX
-	TZCNTQ  BX, BX
-	JCS     missed1
-	SHRQ    $0x00, BX
-	SUBQ    AX, DX
-	ADDQ    BX, DX
-	JMP     done
+single3:
+	VMOVUPS (AX), Z3
+	VPANDNQ Z3, Z0, Z4
+	VPCMPQ $1, Z4, Z1, K2
+	KANDQ K1, K2, K2
+	VPCMPUQ $0, Z2, Z3, K3
+	KORQ K2, K3, K2
+	KMOVB K2, BX
+	TESTQ BX, BX
+	JEQ missed5
+	TZCNTQ BX, BX
+	SUBQ CX, DX
+	ADDQ BX, DX
+	JMP done0
 
-missed1:
-	ADDQ $+64, CX
-	SUBQ $+8, AX
-	CMPQ AX, $+8
-	JGE  single
+missed5:
+	ADDQ $64, AX
+	SUBQ $8, CX
+	CMPQ CX, $8
+	JGE single3
 
-single_done:
-	CMPQ        AX, $+1
-	JLT         done
-	MOVQ        $-1, BX
-	BZHIQ       AX, BX, BX
-	KMOVQ       BX, K2
-	VMOVDQU64.Z (CX), K2, Z3
-	VPANDNQ     Z3, Z1, Z1
-	VPCMPQ      $0x01, Z1, Z2, K2
-	KANDQ       K1, K2, K1
-	VPCMPUQ     $0x00, Z0, Z3, K2
-	KORQ        K1, K2, K1
-	KMOVB       K1, CX
-	ANDQ        BX, CX
-	TZCNTQ      CX, CX
-	JCS         done
-	SHRQ        $0x00, CX
-	SUBQ        AX, DX
-	ADDQ        CX, DX
+after_single4:
+	TESTQ CX, CX
+	JEQ after_tail6
+	MOVQ $-1, BX
+	BZHIQ CX, BX, BX
+	KMOVQ BX, K2
+	VMOVDQU64.Z (AX), K2, Z3
+	VPANDNQ Z3, Z0, Z0
+	VPCMPQ $1, Z0, Z1, K2
+	KANDQ K1, K2, K1
+	VPCMPUQ $0, Z2, Z3, K2
+	KORQ K1, K2, K1
+	KMOVB K1, AX
+	ANDQ BX, AX
+	TESTQ AX, AX
+	JEQ missed8
+	TZCNTQ AX, AX
+	SUBQ CX, DX
+	ADDQ AX, DX
+	JMP done0
 
-done:
+missed8:
+
+after_tail6:
+
+done0:
 	MOVQ DX, result_Lo+64(FP)
-	MOVQ $0x00000000, result_Hi+72(FP)
+	MOVQ $0, AX
+	MOVQ AX, result_Hi+72(FP)
 	VZEROUPPER
 	RET

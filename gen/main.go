@@ -11,22 +11,17 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/lanewise-go/lanewise/gen/api"
+	"github.com/lanewise-go/lanewise/gen/assembly"
 	"github.com/lanewise-go/lanewise/gen/benchmarks"
 	"github.com/lanewise-go/lanewise/gen/cuda"
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/golang"
-	"github.com/lanewise-go/lanewise/gen/neon"
 	"github.com/lanewise-go/lanewise/gen/reference"
-	"github.com/lanewise-go/lanewise/gen/simd"
-	"github.com/lanewise-go/lanewise/gen/x86"
 )
 
-// architectures are those that have assembly.
-var architectures = []simd.Architecture{x86.Architecture, neon.Architecture}
-
 func emitters() []emit.Emitter {
-	all := []emit.Emitter{golang.Kernels, golang.Casts, golang.Tables(architectures), api.Wrappers, cuda.Kernels, benchmarks.Cases, reference.Page(architectures)}
-	for _, a := range architectures {
+	all := []emit.Emitter{golang.Kernels, golang.Casts, golang.Tables(assembly.Architectures), api.Wrappers, cuda.Kernels, benchmarks.Cases, reference.Page(assembly.Architectures)}
+	for _, a := range assembly.Architectures {
 		all = append(all, a.Emit)
 	}
 	return all

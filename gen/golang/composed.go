@@ -5,13 +5,13 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/lanewise-go/lanewise/gen/assembly"
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
-	"github.com/lanewise-go/lanewise/gen/simd"
 	"github.com/lanewise-go/lanewise/templates"
 )
 
-func composedName(body *plan.Body, target *simd.Target) string {
+func composedName(body *plan.Body, target *assembly.Target) string {
 	if target == nil {
 		return emit.Private(body.Name)
 	}
@@ -21,7 +21,7 @@ func composedName(body *plan.Body, target *simd.Target) string {
 // writeComposed writes each composed body for some targets, where nil is portable Go.
 // A method value would be shorter than a function, but needs code to initialise it,
 // which would make every program link every kernel.
-func writeComposed(targets ...*simd.Target) func(*jen.File) {
+func writeComposed(targets ...*assembly.Target) func(*jen.File) {
 	return func(f *jen.File) {
 		for _, body := range plan.Get().Composed {
 			for _, target := range targets {
@@ -36,7 +36,7 @@ func writeComposed(targets ...*simd.Target) func(*jen.File) {
 }
 
 // describeLine returns the fields of a compose.Line.
-func describeLine(k templates.Kernel, target *simd.Target) (fields []jen.Code) {
+func describeLine(k templates.Kernel, target *assembly.Target) (fields []jen.Code) {
 	core, _ := k.CoreKernel()
 	code := func(part templates.Kernel) jen.Code { return funcOf(plan.Get().BodyOf(part), target) }
 	var inputs, outputs, sizes []jen.Code

@@ -8,9 +8,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/lanewise-go/lanewise/gen/assembly"
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
-	"github.com/lanewise-go/lanewise/gen/simd"
 	"github.com/lanewise-go/lanewise/templates"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
@@ -18,7 +18,7 @@ import (
 // Tables returns the emitter of the type constants, the catalogue, and a table of
 // kernels for each operation and architecture. Each table is a variable of its
 // own with no initialising code, so that the linker keeps only those in use.
-func Tables(architectures []simd.Architecture) emit.Emitter {
+func Tables(architectures []assembly.Architecture) emit.Emitter {
 	return func() (emit.Files, error) {
 		files := emit.Files{}
 		errs := []error{
@@ -127,7 +127,7 @@ func table(op *templates.Operation, element jen.Code, entry func(templates.Kerne
 	return array.Add(element, level(op.Kernels(), 0))
 }
 
-func writeDispatch(targets []*simd.Target) func(*jen.File) {
+func writeDispatch(targets []*assembly.Target) func(*jen.File) {
 	return func(f *jen.File) {
 		f.Type().Defs(
 			jen.Id("funcs").Op("=").Index(kernelID("Levels")).Add(kernelID("Func")),
@@ -143,7 +143,7 @@ func writeDispatch(targets []*simd.Target) func(*jen.File) {
 }
 
 // funcOf returns a body's kernel.Func for a target, or its portable one for nil.
-func funcOf(body *plan.Body, target *simd.Target) jen.Code {
+func funcOf(body *plan.Body, target *assembly.Target) jen.Code {
 	switch {
 	case body.Composed:
 		return jen.Id(composedName(body, target))
@@ -153,7 +153,7 @@ func funcOf(body *plan.Body, target *simd.Target) jen.Code {
 	return jen.Id(emit.Private(body.Name))
 }
 
-func describeKernel(k templates.Kernel, targets []*simd.Target) jen.Code {
+func describeKernel(k templates.Kernel, targets []*assembly.Target) jen.Code {
 	body := plan.Get().BodyOf(k)
 	funcs := []jen.Code{funcOf(body, nil)}
 	for _, target := range targets {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanewise-go/lanewise/gen/assembly"
 	"github.com/lanewise-go/lanewise/gen/emit"
 	"github.com/lanewise-go/lanewise/gen/plan"
-	"github.com/lanewise-go/lanewise/gen/simd"
 	"github.com/lanewise-go/lanewise/templates"
 )
 
@@ -26,8 +26,8 @@ and a fifth for a narrow integer summed in its own type. Equal runs Mismatch; Ar
 `
 
 // Page returns the emitter of docs/kernels.md.
-func Page(architectures []simd.Architecture) emit.Emitter {
-	var targets []*simd.Target
+func Page(architectures []assembly.Architecture) emit.Emitter {
+	var targets []*assembly.Target
 	for _, a := range architectures {
 		targets = append(targets, a.Targets...)
 	}
@@ -65,7 +65,7 @@ func writeSets(page *strings.Builder) {
 }
 
 // writeOperations returns the kernels that have no assembly, by target and reason.
-func writeOperations(page *strings.Builder, targets []*simd.Target) map[string][]string {
+func writeOperations(page *strings.Builder, targets []*assembly.Target) map[string][]string {
 	scalar := map[string][]string{}
 	page.WriteString("\n| operation | types | for each i | kernels | composed |")
 	for _, t := range targets {

@@ -194,6 +194,9 @@ func (n Node) Type() Type { return n.Def().Type }
 // Varies returns how often n changes.
 func (n Node) Varies() Variation { return n.Def().varies }
 
+// Height returns the length of the longest chain of arguments under n.
+func (n Node) Height() int { return n.Def().height }
+
 // Uniform reports whether n is the same for every element of a row.
 func (n Node) Uniform() bool { return n.Varies() != ByElement }
 

@@ -107,8 +107,10 @@ func existing(nodes []Node) []Node {
 }
 
 // Rewrite returns p with rule applied throughout.
-func (p Program) Rewrite(rule Rule) Program {
-	rewrite := rule.Rewriter()
+func (p Program) Rewrite(rule Rule) Program { return p.Transform(rule.Rewriter()) }
+
+// Transform returns p with each of its results replaced by what rewrite makes of it.
+func (p Program) Transform(rewrite func(Node) Node) Program {
 	p.Operands, p.Folds = slices.Clone(p.Operands), slices.Clone(p.Folds)
 	for i, o := range p.Operands {
 		p.Operands[i].Store = slices.Clone(o.Store)
@@ -134,20 +136,18 @@ func (p Program) Usual() (usual Program, rare Node) {
 		}
 		return Value{}
 	})
-	var masks []Node
-	Walk(p.Body(), func(n Node) bool {
-		if n.Op() == Rare && !slices.Contains(masks, n.Args()[0]) {
-			masks = append(masks, n.Args()[0])
+	Order(p.Body(), func(Node) bool { return false }).Usual(func(step Step) {
+		if step.Action != If {
+			return
 		}
-		return true
+		if rare.Exists() {
+			rare = step.Node.Value().Or(rare.Value()).Node
+		} else {
+			rare = step.Node
+		}
 	})
-	for i, mask := range masks {
-		if i > 0 {
-			mask = rare.Value().Or(mask.Value()).Node
-		}
-		rare = mask
-	}
-	return p.Rewrite(skip), skip.Rewriter()(rare)
+	withoutRare := skip.Rewriter()
+	return p.Transform(withoutRare), withoutRare(rare)
 }
 
 // Flatten turns a map that treats both parts of its elements alike, such as

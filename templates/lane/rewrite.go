@@ -38,8 +38,14 @@ func Substitute(replace func(leaf Def) Node) func(Node) Node {
 
 func (n Node) mapArgs(f func(Node) Node) Node {
 	d := n.Def()
+	before := d.Args
 	for i, arg := range d.Args {
-		d.Args[i] = f(arg)
+		if arg.Exists() {
+			d.Args[i] = f(arg)
+		}
+	}
+	if d.Args == before {
+		return n
 	}
 	return Make(d)
 }

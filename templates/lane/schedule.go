@@ -47,27 +47,32 @@ func Order(roots []Node, given func(Node) bool) Schedule {
 	return s.Schedule
 }
 
-// Usual calls visit for each step outside a rare branch.
+// Usual calls visit for each step outside a rare branch, and for the If that starts one.
 func (s Schedule) Usual(visit func(Step)) {
 	depth := 0
 	for _, step := range s.Steps {
-		switch {
-		case step.Action == If:
-			depth++
-		case step.Action == End:
-			depth--
-		case depth == 0:
+		if depth == 0 {
 			visit(step)
+		}
+		switch step.Action {
+		case If:
+			depth++
+		case End:
+			depth--
 		}
 	}
 }
 
 // Hoistable returns the uniform nodes that the usual path of roots uses
 // directly, which are worth computing once, ahead of the loop.
-func Hoistable(roots []Node) []Node {
+func Hoistable(roots []Node) []Node { return Steady(roots, ByRow) }
+
+// Steady returns the nodes that the usual path of roots uses directly and that vary no more than limit.
+func Steady(roots []Node, limit Variation) []Node {
 	var uniform []Node
-	Order(roots, Node.Uniform).Usual(func(step Step) {
-		if step.Action == Given {
+	// What lies under a Splat is computed in fewer lanes than the rest, so it stays there.
+	Order(roots, func(n Node) bool { return n.Varies() <= limit || n.Op() == Splat }).Usual(func(step Step) {
+		if step.Action == Given && step.Node.Varies() <= limit {
 			uniform = append(uniform, step.Node)
 		}
 	})
@@ -94,26 +99,37 @@ func (s *scheduler) visit(n Node) int {
 	case s.given(n):
 		s.at[n] = s.add(Given, n)
 	case n.Op() == Rare:
-		s.branch(n.Args()[0])
+		s.branch(n)
 	default:
 		// The longest chain goes first, so that few results wait for it in registers.
-		for _, arg := range slices.SortedStableFunc(slices.Values(n.Args()), func(a, b Node) int { return b.Def().height - a.Def().height }) {
+		tallestFirst := n.Args()
+		slices.SortStableFunc(tallestFirst, func(a, b Node) int { return b.Height() - a.Height() })
+		for _, arg := range tallestFirst {
 			s.visit(arg)
 		}
-		var args []int
-		for _, arg := range n.Args() {
-			args = append(args, s.at[arg])
+		args := make([]int, len(tallestFirst))
+		for i, arg := range n.Args() {
+			args[i] = s.at[arg]
 		}
 		s.at[n] = s.add(Compute, n, args...)
 	}
 	return s.at[n]
 }
 
-func (s *scheduler) branch(mask Node) {
+// branch schedules a Rare node, together with the others of its mask the first time.
+func (s *scheduler) branch(first Node) {
+	mask := first.Args()[0]
 	choices := s.branches[mask]
+	delete(s.branches, mask)
+	if !slices.Contains(choices, first) {
+		choices = []Node{first}
+	}
+	// One choice may depend on another, which then comes first or has a branch of its own.
+	slices.SortStableFunc(choices, func(a, b Node) int { return a.Height() - b.Height() })
 	for _, n := range choices {
 		s.visit(n.Args()[2])
 	}
+	choices = slices.DeleteFunc(choices, func(n Node) bool { _, done := s.at[n]; return done })
 	condition := s.visit(mask)
 	for _, n := range choices {
 		s.at[n] = s.add(Copy, n, s.at[n.Args()[2]])

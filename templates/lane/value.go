@@ -225,8 +225,7 @@ func (v Value) Select(set, unset Value) Value {
 }
 
 // Rare is Select for a mask that is seldom set: slow is computed only when some
-// lane needs it. Values chosen by one mask share a branch, so none of them may
-// depend on another.
+// lane needs it. Values chosen by one mask share a branch.
 func (v Value) Rare(slow, fast Value) Value { return v.choose(Rare, slow, fast) }
 
 func (v Value) choose(op Op, set, unset Value) Value {

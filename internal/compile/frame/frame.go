@@ -30,3 +30,19 @@ func Step(operand int) int { return Start(operand) + 2 }
 
 // Scalar returns the position of a word of the scalars, given the number of operands.
 func Scalar(operands, word int) int { return Start(operands) + word }
+
+// Offsets says how many bytes into its arguments a function finds each of them. The
+// catalogue's kernels are Go functions, and so have other offsets than a frame.
+type Offsets struct {
+	Width, Rows, Stream, Result, Scalars int
+	Start, Pitch, Step                   func(operand int) int
+}
+
+// Arguments returns the offsets in the frame of a program with some number of operands.
+func Arguments(operands int) Offsets {
+	inBytes := func(word func(int) int) func(int) int { return func(operand int) int { return 8 * word(operand) } }
+	return Offsets{
+		Width: 8 * Width, Rows: 8 * Rows, Stream: 8 * Stream, Result: 8 * Result, Scalars: 8 * Scalar(operands, 0),
+		Start: inBytes(Start), Pitch: inBytes(Pitch), Step: inBytes(Step),
+	}
+}

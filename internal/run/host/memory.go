@@ -66,7 +66,7 @@ func Memory(bytes int) ([]byte, error) {
 		if room < bytes+63 {
 			return nil, fmt.Errorf("%w: the system refuses %d bytes: %w", fault.ErrOutOfMemory, bytes, refusal)
 		}
-		runtime.GC() // to free what the search took
+		runtime.GC()                                     // to free what the search took
 		spare, allowed = 0, min(room-bytes, allowance)/2 // small sizes are rounded up
 	} else {
 		scraps.Store(0)

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/lanewise-go/lanewise/internal/kernel"
+	"github.com/lanewise-go/lanewise/internal/testkit/guard"
 	"github.com/lanewise-go/lanewise/internal/testkit/oracle"
 )
 
@@ -148,7 +149,7 @@ func acquireWorkspace() *workspace {
 	}
 	w := new(workspace)
 	for i := range w.arenas {
-		w.arenas[i] = guardedMemory(arenaSize)
+		w.arenas[i] = guard.Pages(arenaSize)
 	}
 	return w
 }

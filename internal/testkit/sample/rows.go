@@ -22,8 +22,6 @@ func (s *Source) Rows(k *kernel.Kernel, n int) []oracle.Row {
 			switch {
 			case i > 0 && operand >= k.Op.Vectors:
 				row[operand] = rows[0][operand]
-			case t == kernel.Bool && name == "Filter":
-				row[operand] = s.Bits(t)
 			case operand == last && name == "Polar":
 				row[operand] = s.angle(t)
 			case operand == last && (name == "Shl" || name == "Shr") && !s.oneIn(4):

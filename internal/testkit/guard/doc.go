@@ -1,0 +1,2 @@
+// Package guard gives tests memory that faults when code reaches past either end.
+package guard
