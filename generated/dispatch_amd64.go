@@ -6,6 +6,7 @@ package generated
 import (
 	"github.com/lanewise-go/lanewise/asm"
 	"github.com/lanewise-go/lanewise/internal/kernel"
+	"unsafe"
 )
 
 type (
@@ -854,7 +855,17 @@ var Filter = [kernel.NumTypes]kernel.Kernel{
 // Convert holds the kernels of that name, by type.
 var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 	kernel.Bool: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Bool, kernel.Bool}, Cost: 0},
+		kernel.Bool: {Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Bool, kernel.Bool}, Cost: 0},
 		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertBoolInt8, asm.ConvertBoolInt8AVX2, asm.ConvertBoolInt8AVX512}, Types: types{kernel.Bool, kernel.Int8}, Cost: 2},
 		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertBoolInt16, asm.ConvertBoolInt16AVX2, asm.ConvertBoolInt16AVX512}, Types: types{kernel.Bool, kernel.Int16}, Cost: 4},
 		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertBoolInt32, asm.ConvertBoolInt32AVX2, asm.ConvertBoolInt32AVX512}, Types: types{kernel.Bool, kernel.Int32}, Cost: 6},
@@ -874,12 +885,32 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertBoolComplex128, asm.ConvertBoolComplex128AVX2, asm.ConvertBoolComplex128AVX512}, Types: types{kernel.Bool, kernel.Complex128}, Cost: 26},
 	},
 	kernel.Int8: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt8Bool, asm.ConvertInt8BoolAVX2, asm.ConvertInt8BoolAVX512}, Types: types{kernel.Int8, kernel.Bool}, Cost: 1},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Int8, kernel.Int8}, Cost: 0},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Int8, kernel.Int16}, Cost: 1},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Int8, kernel.Int32}, Cost: 1},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Int8, kernel.Int64}, Cost: 1},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Int8, kernel.Uint8}, Cost: 0},
+		kernel.Bool: {Op: &opConvert, Funcs: funcs{convertInt8Bool, asm.ConvertInt8BoolAVX2, asm.ConvertInt8BoolAVX512}, Types: types{kernel.Int8, kernel.Bool}, Cost: 1},
+		kernel.Int8: {Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int8, kernel.Int8}, Cost: 0},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Int8, kernel.Int16}, Cost: 1},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Int8, kernel.Int32}, Cost: 1},
+		kernel.Int64: {Op: &opConvert, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Int8, kernel.Int64}, Cost: 1},
+		kernel.Uint8: {Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int8, kernel.Uint8}, Cost: 0},
 		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Int8, kernel.Uint16}, Cost: 1},
 		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Int8, kernel.Uint32}, Cost: 1},
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Int8, kernel.Uint64}, Cost: 1},
@@ -894,13 +925,33 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertInt8Complex128, asm.ConvertInt8Complex128AVX2, asm.ConvertInt8Complex128AVX512}, Types: types{kernel.Int8, kernel.Complex128}, Cost: 1},
 	},
 	kernel.Int16: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt16Bool, asm.ConvertInt16BoolAVX2, asm.ConvertInt16BoolAVX512}, Types: types{kernel.Int16, kernel.Bool}, Cost: 3},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertInt16Int8, asm.ConvertInt16Int8AVX2, asm.ConvertInt16Int8AVX512}, Types: types{kernel.Int16, kernel.Int8}, Cost: 2},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.Int16, kernel.Int16}, Cost: 0},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Int16, kernel.Int32}, Cost: 2},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Int16, kernel.Int64}, Cost: 2},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Int16, kernel.Uint8}, Cost: 2},
-		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.Int16, kernel.Uint16}, Cost: 0},
+		kernel.Bool: {Op: &opConvert, Funcs: funcs{convertInt16Bool, asm.ConvertInt16BoolAVX2, asm.ConvertInt16BoolAVX512}, Types: types{kernel.Int16, kernel.Bool}, Cost: 3},
+		kernel.Int8: {Op: &opConvert, Funcs: funcs{convertInt16Int8, asm.ConvertInt16Int8AVX2, asm.ConvertInt16Int8AVX512}, Types: types{kernel.Int16, kernel.Int8}, Cost: 2},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int16, kernel.Int16}, Cost: 0},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Int16, kernel.Int32}, Cost: 2},
+		kernel.Int64: {Op: &opConvert, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Int16, kernel.Int64}, Cost: 2},
+		kernel.Uint8: {Op: &opConvert, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Int16, kernel.Uint8}, Cost: 2},
+		kernel.Uint16: {Op: &opConvert, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int16, kernel.Uint16}, Cost: 0},
 		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Int16, kernel.Uint32}, Cost: 2},
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Int16, kernel.Uint64}, Cost: 2},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertInt16Float8E4M3, asm.ConvertInt16Float8E4M3AVX2, asm.ConvertInt16Float8E4M3AVX512}, Types: types{kernel.Int16, kernel.Float8E4M3}, Cost: 24},
@@ -914,14 +965,34 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertInt16Complex128, asm.ConvertInt16Complex128AVX2, asm.ConvertInt16Complex128AVX512}, Types: types{kernel.Int16, kernel.Complex128}, Cost: 2},
 	},
 	kernel.Int32: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt32Bool, asm.ConvertInt32BoolAVX2, asm.ConvertInt32BoolAVX512}, Types: types{kernel.Int32, kernel.Bool}, Cost: 5},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertInt32Int8, asm.ConvertInt32Int8AVX2, asm.ConvertInt32Int8AVX512}, Types: types{kernel.Int32, kernel.Int8}, Cost: 4},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt32Int16, asm.ConvertInt32Int16AVX2, asm.ConvertInt32Int16AVX512}, Types: types{kernel.Int32, kernel.Int16}, Cost: 4},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt32Int32, asm.ConvertInt32Int32AVX2, asm.ConvertInt32Int32AVX512}, Types: types{kernel.Int32, kernel.Int32}, Cost: 0},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Int32, kernel.Int64}, Cost: 4},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Int32, kernel.Uint8}, Cost: 4},
-		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Int32, kernel.Uint16}, Cost: 4},
-		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt32Int32, asm.ConvertInt32Int32AVX2, asm.ConvertInt32Int32AVX512}, Types: types{kernel.Int32, kernel.Uint32}, Cost: 0},
+		kernel.Bool:  {Op: &opConvert, Funcs: funcs{convertInt32Bool, asm.ConvertInt32BoolAVX2, asm.ConvertInt32BoolAVX512}, Types: types{kernel.Int32, kernel.Bool}, Cost: 5},
+		kernel.Int8:  {Op: &opConvert, Funcs: funcs{convertInt32Int8, asm.ConvertInt32Int8AVX2, asm.ConvertInt32Int8AVX512}, Types: types{kernel.Int32, kernel.Int8}, Cost: 4},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt32Int16, asm.ConvertInt32Int16AVX2, asm.ConvertInt32Int16AVX512}, Types: types{kernel.Int32, kernel.Int16}, Cost: 4},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt32Int32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int32, kernel.Int32}, Cost: 0},
+		kernel.Int64:  {Op: &opConvert, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Int32, kernel.Int64}, Cost: 4},
+		kernel.Uint8:  {Op: &opConvert, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Int32, kernel.Uint8}, Cost: 4},
+		kernel.Uint16: {Op: &opConvert, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Int32, kernel.Uint16}, Cost: 4},
+		kernel.Uint32: {Op: &opConvert, Funcs: funcs{convertInt32Int32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int32, kernel.Uint32}, Cost: 0},
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Int32, kernel.Uint64}, Cost: 4},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertInt32Float8E4M3, asm.ConvertInt32Float8E4M3AVX2, asm.ConvertInt32Float8E4M3AVX512}, Types: types{kernel.Int32, kernel.Float8E4M3}, Cost: 26},
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertInt32Float8E5M2, asm.ConvertInt32Float8E5M2AVX2, asm.ConvertInt32Float8E5M2AVX512}, Types: types{kernel.Int32, kernel.Float8E5M2}, Cost: 12},
@@ -934,15 +1005,35 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertInt32Complex128, asm.ConvertInt32Complex128AVX2, asm.ConvertInt32Complex128AVX512}, Types: types{kernel.Int32, kernel.Complex128}, Cost: 4},
 	},
 	kernel.Int64: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt64Bool, asm.ConvertInt64BoolAVX2, asm.ConvertInt64BoolAVX512}, Types: types{kernel.Int64, kernel.Bool}, Cost: 9},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertInt64Int8, asm.ConvertInt64Int8AVX2, asm.ConvertInt64Int8AVX512}, Types: types{kernel.Int64, kernel.Int8}, Cost: 8},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt64Int16, asm.ConvertInt64Int16AVX2, asm.ConvertInt64Int16AVX512}, Types: types{kernel.Int64, kernel.Int16}, Cost: 8},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt64Int32, asm.ConvertInt64Int32AVX2, asm.ConvertInt64Int32AVX512}, Types: types{kernel.Int64, kernel.Int32}, Cost: 8},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt64Int64, asm.ConvertInt64Int64AVX2, asm.ConvertInt64Int64AVX512}, Types: types{kernel.Int64, kernel.Int64}, Cost: 0},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Int64, kernel.Uint8}, Cost: 8},
-		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Int64, kernel.Uint16}, Cost: 8},
-		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Int64, kernel.Uint32}, Cost: 8},
-		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt64Int64, asm.ConvertInt64Int64AVX2, asm.ConvertInt64Int64AVX512}, Types: types{kernel.Int64, kernel.Uint64}, Cost: 0},
+		kernel.Bool:  {Op: &opConvert, Funcs: funcs{convertInt64Bool, asm.ConvertInt64BoolAVX2, asm.ConvertInt64BoolAVX512}, Types: types{kernel.Int64, kernel.Bool}, Cost: 9},
+		kernel.Int8:  {Op: &opConvert, Funcs: funcs{convertInt64Int8, asm.ConvertInt64Int8AVX2, asm.ConvertInt64Int8AVX512}, Types: types{kernel.Int64, kernel.Int8}, Cost: 8},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt64Int16, asm.ConvertInt64Int16AVX2, asm.ConvertInt64Int16AVX512}, Types: types{kernel.Int64, kernel.Int16}, Cost: 8},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt64Int32, asm.ConvertInt64Int32AVX2, asm.ConvertInt64Int32AVX512}, Types: types{kernel.Int64, kernel.Int32}, Cost: 8},
+		kernel.Int64: {Op: &opConvert, Funcs: funcs{convertInt64Int64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int64, kernel.Int64}, Cost: 0},
+		kernel.Uint8:  {Op: &opConvert, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Int64, kernel.Uint8}, Cost: 8},
+		kernel.Uint16: {Op: &opConvert, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Int64, kernel.Uint16}, Cost: 8},
+		kernel.Uint32: {Op: &opConvert, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Int64, kernel.Uint32}, Cost: 8},
+		kernel.Uint64: {Op: &opConvert, Funcs: funcs{convertInt64Int64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int64, kernel.Uint64}, Cost: 0},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertInt64Float8E4M3, asm.ConvertInt64Float8E4M3AVX2, asm.ConvertInt64Float8E4M3AVX512}, Types: types{kernel.Int64, kernel.Float8E4M3}, Cost: 30},
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertInt64Float8E5M2, asm.ConvertInt64Float8E5M2AVX2, asm.ConvertInt64Float8E5M2AVX512}, Types: types{kernel.Int64, kernel.Float8E5M2}, Cost: 16},
 		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertInt64Float16, asm.ConvertInt64Float16AVX2, asm.ConvertInt64Float16AVX512}, Types: types{kernel.Int64, kernel.Float16}, Cost: 12},
@@ -954,12 +1045,32 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertInt64Complex128, asm.ConvertInt64Complex128AVX2, asm.ConvertInt64Complex128AVX512}, Types: types{kernel.Int64, kernel.Complex128}, Cost: 8},
 	},
 	kernel.Uint8: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt8Bool, asm.ConvertInt8BoolAVX2, asm.ConvertInt8BoolAVX512}, Types: types{kernel.Uint8, kernel.Bool}, Cost: 1},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Uint8, kernel.Int8}, Cost: 0},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Uint8, kernel.Int16}, Cost: 1},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Uint8, kernel.Int32}, Cost: 1},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Uint8, kernel.Int64}, Cost: 1},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Uint8, kernel.Uint8}, Cost: 0},
+		kernel.Bool: {Op: &opConvert, Funcs: funcs{convertInt8Bool, asm.ConvertInt8BoolAVX2, asm.ConvertInt8BoolAVX512}, Types: types{kernel.Uint8, kernel.Bool}, Cost: 1},
+		kernel.Int8: {Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint8, kernel.Int8}, Cost: 0},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Uint8, kernel.Int16}, Cost: 1},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Uint8, kernel.Int32}, Cost: 1},
+		kernel.Int64: {Op: &opConvert, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Uint8, kernel.Int64}, Cost: 1},
+		kernel.Uint8: {Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint8, kernel.Uint8}, Cost: 0},
 		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Uint8, kernel.Uint16}, Cost: 1},
 		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Uint8, kernel.Uint32}, Cost: 1},
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Uint8, kernel.Uint64}, Cost: 1},
@@ -974,13 +1085,33 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertUint8Complex128, asm.ConvertUint8Complex128AVX2, asm.ConvertUint8Complex128AVX512}, Types: types{kernel.Uint8, kernel.Complex128}, Cost: 1},
 	},
 	kernel.Uint16: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt16Bool, asm.ConvertInt16BoolAVX2, asm.ConvertInt16BoolAVX512}, Types: types{kernel.Uint16, kernel.Bool}, Cost: 3},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertInt16Int8, asm.ConvertInt16Int8AVX2, asm.ConvertInt16Int8AVX512}, Types: types{kernel.Uint16, kernel.Int8}, Cost: 2},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.Uint16, kernel.Int16}, Cost: 0},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Uint16, kernel.Int32}, Cost: 2},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Uint16, kernel.Int64}, Cost: 2},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Uint16, kernel.Uint8}, Cost: 2},
-		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.Uint16, kernel.Uint16}, Cost: 0},
+		kernel.Bool: {Op: &opConvert, Funcs: funcs{convertInt16Bool, asm.ConvertInt16BoolAVX2, asm.ConvertInt16BoolAVX512}, Types: types{kernel.Uint16, kernel.Bool}, Cost: 3},
+		kernel.Int8: {Op: &opConvert, Funcs: funcs{convertInt16Int8, asm.ConvertInt16Int8AVX2, asm.ConvertInt16Int8AVX512}, Types: types{kernel.Uint16, kernel.Int8}, Cost: 2},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint16, kernel.Int16}, Cost: 0},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Uint16, kernel.Int32}, Cost: 2},
+		kernel.Int64: {Op: &opConvert, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Uint16, kernel.Int64}, Cost: 2},
+		kernel.Uint8: {Op: &opConvert, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Uint16, kernel.Uint8}, Cost: 2},
+		kernel.Uint16: {Op: &opConvert, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint16, kernel.Uint16}, Cost: 0},
 		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Uint16, kernel.Uint32}, Cost: 2},
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Uint16, kernel.Uint64}, Cost: 2},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertUint16Float8E4M3, asm.ConvertUint16Float8E4M3AVX2, asm.ConvertUint16Float8E4M3AVX512}, Types: types{kernel.Uint16, kernel.Float8E4M3}, Cost: 24},
@@ -994,14 +1125,34 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertUint16Complex128, asm.ConvertUint16Complex128AVX2, asm.ConvertUint16Complex128AVX512}, Types: types{kernel.Uint16, kernel.Complex128}, Cost: 2},
 	},
 	kernel.Uint32: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt32Bool, asm.ConvertInt32BoolAVX2, asm.ConvertInt32BoolAVX512}, Types: types{kernel.Uint32, kernel.Bool}, Cost: 5},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertInt32Int8, asm.ConvertInt32Int8AVX2, asm.ConvertInt32Int8AVX512}, Types: types{kernel.Uint32, kernel.Int8}, Cost: 4},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt32Int16, asm.ConvertInt32Int16AVX2, asm.ConvertInt32Int16AVX512}, Types: types{kernel.Uint32, kernel.Int16}, Cost: 4},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt32Int32, asm.ConvertInt32Int32AVX2, asm.ConvertInt32Int32AVX512}, Types: types{kernel.Uint32, kernel.Int32}, Cost: 0},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Uint32, kernel.Int64}, Cost: 4},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Uint32, kernel.Uint8}, Cost: 4},
-		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Uint32, kernel.Uint16}, Cost: 4},
-		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt32Int32, asm.ConvertInt32Int32AVX2, asm.ConvertInt32Int32AVX512}, Types: types{kernel.Uint32, kernel.Uint32}, Cost: 0},
+		kernel.Bool:  {Op: &opConvert, Funcs: funcs{convertInt32Bool, asm.ConvertInt32BoolAVX2, asm.ConvertInt32BoolAVX512}, Types: types{kernel.Uint32, kernel.Bool}, Cost: 5},
+		kernel.Int8:  {Op: &opConvert, Funcs: funcs{convertInt32Int8, asm.ConvertInt32Int8AVX2, asm.ConvertInt32Int8AVX512}, Types: types{kernel.Uint32, kernel.Int8}, Cost: 4},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt32Int16, asm.ConvertInt32Int16AVX2, asm.ConvertInt32Int16AVX512}, Types: types{kernel.Uint32, kernel.Int16}, Cost: 4},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt32Int32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint32, kernel.Int32}, Cost: 0},
+		kernel.Int64:  {Op: &opConvert, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Uint32, kernel.Int64}, Cost: 4},
+		kernel.Uint8:  {Op: &opConvert, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Uint32, kernel.Uint8}, Cost: 4},
+		kernel.Uint16: {Op: &opConvert, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Uint32, kernel.Uint16}, Cost: 4},
+		kernel.Uint32: {Op: &opConvert, Funcs: funcs{convertInt32Int32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint32, kernel.Uint32}, Cost: 0},
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Uint32, kernel.Uint64}, Cost: 4},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertUint32Float8E4M3, asm.ConvertUint32Float8E4M3AVX2, asm.ConvertUint32Float8E4M3AVX512}, Types: types{kernel.Uint32, kernel.Float8E4M3}, Cost: 26},
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertUint32Float8E5M2, asm.ConvertUint32Float8E5M2AVX2, asm.ConvertUint32Float8E5M2AVX512}, Types: types{kernel.Uint32, kernel.Float8E5M2}, Cost: 12},
@@ -1014,15 +1165,35 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertUint32Complex128, asm.ConvertUint32Complex128AVX2, asm.ConvertUint32Complex128AVX512}, Types: types{kernel.Uint32, kernel.Complex128}, Cost: 4},
 	},
 	kernel.Uint64: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertInt64Bool, asm.ConvertInt64BoolAVX2, asm.ConvertInt64BoolAVX512}, Types: types{kernel.Uint64, kernel.Bool}, Cost: 9},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertInt64Int8, asm.ConvertInt64Int8AVX2, asm.ConvertInt64Int8AVX512}, Types: types{kernel.Uint64, kernel.Int8}, Cost: 8},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertInt64Int16, asm.ConvertInt64Int16AVX2, asm.ConvertInt64Int16AVX512}, Types: types{kernel.Uint64, kernel.Int16}, Cost: 8},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertInt64Int32, asm.ConvertInt64Int32AVX2, asm.ConvertInt64Int32AVX512}, Types: types{kernel.Uint64, kernel.Int32}, Cost: 8},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertInt64Int64, asm.ConvertInt64Int64AVX2, asm.ConvertInt64Int64AVX512}, Types: types{kernel.Uint64, kernel.Int64}, Cost: 0},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Uint64, kernel.Uint8}, Cost: 8},
-		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Uint64, kernel.Uint16}, Cost: 8},
-		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Uint64, kernel.Uint32}, Cost: 8},
-		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertInt64Int64, asm.ConvertInt64Int64AVX2, asm.ConvertInt64Int64AVX512}, Types: types{kernel.Uint64, kernel.Uint64}, Cost: 0},
+		kernel.Bool:  {Op: &opConvert, Funcs: funcs{convertInt64Bool, asm.ConvertInt64BoolAVX2, asm.ConvertInt64BoolAVX512}, Types: types{kernel.Uint64, kernel.Bool}, Cost: 9},
+		kernel.Int8:  {Op: &opConvert, Funcs: funcs{convertInt64Int8, asm.ConvertInt64Int8AVX2, asm.ConvertInt64Int8AVX512}, Types: types{kernel.Uint64, kernel.Int8}, Cost: 8},
+		kernel.Int16: {Op: &opConvert, Funcs: funcs{convertInt64Int16, asm.ConvertInt64Int16AVX2, asm.ConvertInt64Int16AVX512}, Types: types{kernel.Uint64, kernel.Int16}, Cost: 8},
+		kernel.Int32: {Op: &opConvert, Funcs: funcs{convertInt64Int32, asm.ConvertInt64Int32AVX2, asm.ConvertInt64Int32AVX512}, Types: types{kernel.Uint64, kernel.Int32}, Cost: 8},
+		kernel.Int64: {Op: &opConvert, Funcs: funcs{convertInt64Int64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint64, kernel.Int64}, Cost: 0},
+		kernel.Uint8:  {Op: &opConvert, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Uint64, kernel.Uint8}, Cost: 8},
+		kernel.Uint16: {Op: &opConvert, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Uint64, kernel.Uint16}, Cost: 8},
+		kernel.Uint32: {Op: &opConvert, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Uint64, kernel.Uint32}, Cost: 8},
+		kernel.Uint64: {Op: &opConvert, Funcs: funcs{convertInt64Int64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint64, kernel.Uint64}, Cost: 0},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertUint64Float8E4M3, asm.ConvertUint64Float8E4M3AVX2, asm.ConvertUint64Float8E4M3AVX512}, Types: types{kernel.Uint64, kernel.Float8E4M3}, Cost: 30},
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertUint64Float8E5M2, asm.ConvertUint64Float8E5M2AVX2, asm.ConvertUint64Float8E5M2AVX512}, Types: types{kernel.Uint64, kernel.Float8E5M2}, Cost: 16},
 		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertUint64Float16, asm.ConvertUint64Float16AVX2, asm.ConvertUint64Float16AVX512}, Types: types{kernel.Uint64, kernel.Float16}, Cost: 12},
@@ -1034,16 +1205,26 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertUint64Complex128, asm.ConvertUint64Complex128AVX2, asm.ConvertUint64Complex128AVX512}, Types: types{kernel.Uint64, kernel.Complex128}, Cost: 8},
 	},
 	kernel.Float8E4M3: {
-		kernel.Bool:       {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Bool, asm.ConvertFloat8E4M3BoolAVX2, asm.ConvertFloat8E4M3BoolAVX512}, Types: types{kernel.Float8E4M3, kernel.Bool}, Cost: 2},
-		kernel.Int8:       {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int8, asm.ConvertFloat8E4M3Int8AVX2, asm.ConvertFloat8E4M3Int8AVX512}, Types: types{kernel.Float8E4M3, kernel.Int8}, Cost: 57},
-		kernel.Int16:      {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int16, asm.ConvertFloat8E4M3Int16AVX2, asm.ConvertFloat8E4M3Int16AVX512}, Types: types{kernel.Float8E4M3, kernel.Int16}, Cost: 57},
-		kernel.Int32:      {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int32, asm.ConvertFloat8E4M3Int32AVX2, asm.ConvertFloat8E4M3Int32AVX512}, Types: types{kernel.Float8E4M3, kernel.Int32}, Cost: 53},
-		kernel.Int64:      {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int64, asm.ConvertFloat8E4M3Int64AVX2, asm.ConvertFloat8E4M3Int64AVX512}, Types: types{kernel.Float8E4M3, kernel.Int64}, Cost: 53},
-		kernel.Uint8:      {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint8, asm.ConvertFloat8E4M3Uint8AVX2, asm.ConvertFloat8E4M3Uint8AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint8}, Cost: 57},
-		kernel.Uint16:     {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint16, asm.ConvertFloat8E4M3Uint16AVX2, asm.ConvertFloat8E4M3Uint16AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint16}, Cost: 57},
-		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint32, asm.ConvertFloat8E4M3Uint32AVX2, asm.ConvertFloat8E4M3Uint32AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint32}, Cost: 53},
-		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint64, asm.ConvertFloat8E4M3Uint64AVX2, asm.ConvertFloat8E4M3Uint64AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint64}, Cost: 53},
-		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 0},
+		kernel.Bool:   {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Bool, asm.ConvertFloat8E4M3BoolAVX2, asm.ConvertFloat8E4M3BoolAVX512}, Types: types{kernel.Float8E4M3, kernel.Bool}, Cost: 2},
+		kernel.Int8:   {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int8, asm.ConvertFloat8E4M3Int8AVX2, asm.ConvertFloat8E4M3Int8AVX512}, Types: types{kernel.Float8E4M3, kernel.Int8}, Cost: 57},
+		kernel.Int16:  {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int16, asm.ConvertFloat8E4M3Int16AVX2, asm.ConvertFloat8E4M3Int16AVX512}, Types: types{kernel.Float8E4M3, kernel.Int16}, Cost: 57},
+		kernel.Int32:  {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int32, asm.ConvertFloat8E4M3Int32AVX2, asm.ConvertFloat8E4M3Int32AVX512}, Types: types{kernel.Float8E4M3, kernel.Int32}, Cost: 53},
+		kernel.Int64:  {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Int64, asm.ConvertFloat8E4M3Int64AVX2, asm.ConvertFloat8E4M3Int64AVX512}, Types: types{kernel.Float8E4M3, kernel.Int64}, Cost: 53},
+		kernel.Uint8:  {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint8, asm.ConvertFloat8E4M3Uint8AVX2, asm.ConvertFloat8E4M3Uint8AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint8}, Cost: 57},
+		kernel.Uint16: {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint16, asm.ConvertFloat8E4M3Uint16AVX2, asm.ConvertFloat8E4M3Uint16AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint16}, Cost: 57},
+		kernel.Uint32: {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint32, asm.ConvertFloat8E4M3Uint32AVX2, asm.ConvertFloat8E4M3Uint32AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint32}, Cost: 53},
+		kernel.Uint64: {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Uint64, asm.ConvertFloat8E4M3Uint64AVX2, asm.ConvertFloat8E4M3Uint64AVX512}, Types: types{kernel.Float8E4M3, kernel.Uint64}, Cost: 53},
+		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Float8E4M3, kernel.Float8E4M3}, Cost: 0},
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Float8E5M2, asm.ConvertFloat8E4M3Float8E5M2AVX2, asm.ConvertFloat8E4M3Float8E5M2AVX512}, Types: types{kernel.Float8E4M3, kernel.Float8E5M2}, Cost: 65},
 		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertFloat8E4M3Float16, asm.ConvertFloat8E4M3Float16AVX2, asm.ConvertFloat8E4M3Float16AVX512}, Types: types{kernel.Float8E4M3, kernel.Float16}, Cost: 61},
 		kernel.BFloat16:   {Op: &opConvert, Funcs: funcs{convertFloat8E4M3BFloat16, asm.ConvertFloat8E4M3BFloat16AVX2, asm.ConvertFloat8E4M3BFloat16AVX512}, Types: types{kernel.Float8E4M3, kernel.BFloat16}, Cost: 65},
@@ -1064,7 +1245,17 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Uint32:     {Op: &opConvert, Funcs: funcs{convertFloat8E5M2Uint32, asm.ConvertFloat8E5M2Uint32AVX2, asm.ConvertFloat8E5M2Uint32AVX512}, Types: types{kernel.Float8E5M2, kernel.Uint32}, Cost: 53},
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertFloat8E5M2Uint64, asm.ConvertFloat8E5M2Uint64AVX2, asm.ConvertFloat8E5M2Uint64AVX512}, Types: types{kernel.Float8E5M2, kernel.Uint64}, Cost: 53},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertFloat8E5M2Float8E4M3, asm.ConvertFloat8E5M2Float8E4M3AVX2, asm.ConvertFloat8E5M2Float8E4M3AVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E4M3}, Cost: 79},
-		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 0},
+		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Float8E5M2, kernel.Float8E5M2}, Cost: 0},
 		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertFloat8E5M2Float16, asm.ConvertFloat8E5M2Float16AVX2, asm.ConvertFloat8E5M2Float16AVX512}, Types: types{kernel.Float8E5M2, kernel.Float16}, Cost: 61},
 		kernel.BFloat16:   {Op: &opConvert, Funcs: funcs{convertFloat8E5M2BFloat16, asm.ConvertFloat8E5M2BFloat16AVX2, asm.ConvertFloat8E5M2BFloat16AVX512}, Types: types{kernel.Float8E5M2, kernel.BFloat16}, Cost: 65},
 		kernel.Float32:    {Op: &opConvert, Funcs: funcs{convertFloat8E5M2Float32, asm.ConvertFloat8E5M2Float32AVX2, asm.ConvertFloat8E5M2Float32AVX512}, Types: types{kernel.Float8E5M2, kernel.Float32}, Cost: 57},
@@ -1085,7 +1276,17 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Uint64:     {Op: &opConvert, Funcs: funcs{convertFloat16Uint64, asm.ConvertFloat16Uint64AVX2, asm.ConvertFloat16Uint64AVX512}, Types: types{kernel.Float16, kernel.Uint64}, Cost: 6},
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertFloat16Float8E4M3, asm.ConvertFloat16Float8E4M3AVX2, asm.ConvertFloat16Float8E4M3AVX512}, Types: types{kernel.Float16, kernel.Float8E4M3}, Cost: 24},
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertFloat16Float8E5M2, asm.ConvertFloat16Float8E5M2AVX2, asm.ConvertFloat16Float8E5M2AVX512}, Types: types{kernel.Float16, kernel.Float8E5M2}, Cost: 10},
-		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.Float16, kernel.Float16}, Cost: 0},
+		kernel.Float16: {Op: &opConvert, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Float16, kernel.Float16}, Cost: 0},
 		kernel.BFloat16:   {Op: &opConvert, Funcs: funcs{convertFloat16BFloat16, asm.ConvertFloat16BFloat16AVX2, asm.ConvertFloat16BFloat16AVX512}, Types: types{kernel.Float16, kernel.BFloat16}, Cost: 10},
 		kernel.Float32:    {Op: &opConvert, Funcs: funcs{convertFloat16Float32, asm.ConvertFloat16Float32AVX2, asm.ConvertFloat16Float32AVX512}, Types: types{kernel.Float16, kernel.Float32}, Cost: 2},
 		kernel.Float64:    {Op: &opConvert, Funcs: funcs{convertFloat16Float64, asm.ConvertFloat16Float64AVX2, asm.ConvertFloat16Float64AVX512}, Types: types{kernel.Float16, kernel.Float64}, Cost: 38},
@@ -1106,7 +1307,17 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Float8E4M3: {Op: &opConvert, Funcs: funcs{convertBFloat16Float8E4M3, asm.ConvertBFloat16Float8E4M3AVX2, asm.ConvertBFloat16Float8E4M3AVX512}, Types: types{kernel.BFloat16, kernel.Float8E4M3}, Cost: 24},
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertBFloat16Float8E5M2, asm.ConvertBFloat16Float8E5M2AVX2, asm.ConvertBFloat16Float8E5M2AVX512}, Types: types{kernel.BFloat16, kernel.Float8E5M2}, Cost: 10},
 		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertBFloat16Float16, asm.ConvertBFloat16Float16AVX2, asm.ConvertBFloat16Float16AVX512}, Types: types{kernel.BFloat16, kernel.Float16}, Cost: 6},
-		kernel.BFloat16:   {Op: &opConvert, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 0},
+		kernel.BFloat16: {Op: &opConvert, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.BFloat16, kernel.BFloat16}, Cost: 0},
 		kernel.Float32:    {Op: &opConvert, Funcs: funcs{convertBFloat16Float32, asm.ConvertBFloat16Float32AVX2, asm.ConvertBFloat16Float32AVX512}, Types: types{kernel.BFloat16, kernel.Float32}, Cost: 2},
 		kernel.Float64:    {Op: &opConvert, Funcs: funcs{convertBFloat16Float64, asm.ConvertBFloat16Float64AVX2, asm.ConvertBFloat16Float64AVX512}, Types: types{kernel.BFloat16, kernel.Float64}, Cost: 38},
 		kernel.Complex32:  {Op: &opConvert, Funcs: funcs{convertBFloat16Complex32, asm.ConvertBFloat16Complex32AVX2, asm.ConvertBFloat16Complex32AVX512}, Types: types{kernel.BFloat16, kernel.Complex32}, Cost: 6},
@@ -1127,7 +1338,17 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Float8E5M2: {Op: &opConvert, Funcs: funcs{convertFloat32Float8E5M2, asm.ConvertFloat32Float8E5M2AVX2, asm.ConvertFloat32Float8E5M2AVX512}, Types: types{kernel.Float32, kernel.Float8E5M2}, Cost: 8},
 		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertFloat32Float16, asm.ConvertFloat32Float16AVX2, asm.ConvertFloat32Float16AVX512}, Types: types{kernel.Float32, kernel.Float16}, Cost: 4},
 		kernel.BFloat16:   {Op: &opConvert, Funcs: funcs{convertFloat32BFloat16, asm.ConvertFloat32BFloat16AVX2, asm.ConvertFloat32BFloat16AVX512}, Types: types{kernel.Float32, kernel.BFloat16}, Cost: 8},
-		kernel.Float32:    {Op: &opConvert, Funcs: funcs{convertInt32Int32, asm.ConvertInt32Int32AVX2, asm.ConvertInt32Int32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 0},
+		kernel.Float32: {Op: &opConvert, Funcs: funcs{convertInt32Int32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Float32, kernel.Float32}, Cost: 0},
 		kernel.Float64:    {Op: &opConvert, Funcs: funcs{convertFloat32Float64, asm.ConvertFloat32Float64AVX2, asm.ConvertFloat32Float64AVX512}, Types: types{kernel.Float32, kernel.Float64}, Cost: 4},
 		kernel.Complex32:  {Op: &opConvert, Funcs: funcs{convertFloat32Complex32, asm.ConvertFloat32Complex32AVX2, asm.ConvertFloat32Complex32AVX512}, Types: types{kernel.Float32, kernel.Complex32}, Cost: 4},
 		kernel.Complex64:  {Op: &opConvert, Funcs: funcs{convertFloat32Complex64, asm.ConvertFloat32Complex64AVX2, asm.ConvertFloat32Complex64AVX512}, Types: types{kernel.Float32, kernel.Complex64}, Cost: 0},
@@ -1148,7 +1369,17 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Float16:    {Op: &opConvert, Funcs: funcs{convertFloat64Float16, asm.ConvertFloat64Float16AVX2, asm.ConvertFloat64Float16AVX512}, Types: types{kernel.Float64, kernel.Float16}, Cost: 12},
 		kernel.BFloat16:   {Op: &opConvert, Funcs: funcs{convertFloat64BFloat16, asm.ConvertFloat64BFloat16AVX2, asm.ConvertFloat64BFloat16AVX512}, Types: types{kernel.Float64, kernel.BFloat16}, Cost: 16},
 		kernel.Float32:    {Op: &opConvert, Funcs: funcs{convertFloat64Float32, asm.ConvertFloat64Float32AVX2, asm.ConvertFloat64Float32AVX512}, Types: types{kernel.Float64, kernel.Float32}, Cost: 8},
-		kernel.Float64:    {Op: &opConvert, Funcs: funcs{convertInt64Int64, asm.ConvertInt64Int64AVX2, asm.ConvertInt64Int64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 0},
+		kernel.Float64: {Op: &opConvert, Funcs: funcs{convertInt64Int64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Float64, kernel.Float64}, Cost: 0},
 		kernel.Complex32:  {Op: &opConvert, Funcs: funcs{convertFloat64Complex32, asm.ConvertFloat64Complex32AVX2, asm.ConvertFloat64Complex32AVX512}, Types: types{kernel.Float64, kernel.Complex32}, Cost: 12},
 		kernel.Complex64:  {Op: &opConvert, Funcs: funcs{convertFloat64Complex64, asm.ConvertFloat64Complex64AVX2, asm.ConvertFloat64Complex64AVX512}, Types: types{kernel.Float64, kernel.Complex64}, Cost: 8},
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertFloat64Complex128, asm.ConvertFloat64Complex128AVX2, asm.ConvertFloat64Complex128AVX512}, Types: types{kernel.Float64, kernel.Complex128}, Cost: 0},
@@ -1169,7 +1400,17 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.BFloat16:   {Op: &opConvert, Funcs: funcs{convertComplex32BFloat16, asm.ConvertComplex32BFloat16AVX2, asm.ConvertComplex32BFloat16AVX512}, Types: types{kernel.Complex32, kernel.BFloat16}, Cost: 10},
 		kernel.Float32:    {Op: &opConvert, Funcs: funcs{convertComplex32Float32, asm.ConvertComplex32Float32AVX2, asm.ConvertComplex32Float32AVX512}, Types: types{kernel.Complex32, kernel.Float32}, Cost: 2},
 		kernel.Float64:    {Op: &opConvert, Funcs: funcs{convertComplex32Float64, asm.ConvertComplex32Float64AVX2, asm.ConvertComplex32Float64AVX512}, Types: types{kernel.Complex32, kernel.Float64}, Cost: 38},
-		kernel.Complex32:  {Op: &opConvert, Funcs: funcs{convertComplex32Complex32, asm.ConvertComplex32Complex32AVX2, asm.ConvertComplex32Complex32AVX512}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 0},
+		kernel.Complex32: {Op: &opConvert, Funcs: funcs{convertComplex32Complex32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertComplex32Complex32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertComplex32Complex32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertComplex32Complex32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertComplex32Complex32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Complex32, kernel.Complex32}, Cost: 0},
 		kernel.Complex64:  {Op: &opConvert, Funcs: funcs{convertComplex32Complex64, asm.ConvertComplex32Complex64AVX2, asm.ConvertComplex32Complex64AVX512}, Types: types{kernel.Complex32, kernel.Complex64}, Cost: 4},
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertComplex32Complex128, asm.ConvertComplex32Complex128AVX2, asm.ConvertComplex32Complex128AVX512}, Types: types{kernel.Complex32, kernel.Complex128}, Cost: 76},
 	},
@@ -1190,7 +1431,17 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Float32:    {Op: &opConvert, Funcs: funcs{convertComplex64Float32, asm.ConvertComplex64Float32AVX2, asm.ConvertComplex64Float32AVX512}, Types: types{kernel.Complex64, kernel.Float32}, Cost: 0},
 		kernel.Float64:    {Op: &opConvert, Funcs: funcs{convertComplex64Float64, asm.ConvertComplex64Float64AVX2, asm.ConvertComplex64Float64AVX512}, Types: types{kernel.Complex64, kernel.Float64}, Cost: 4},
 		kernel.Complex32:  {Op: &opConvert, Funcs: funcs{convertComplex64Complex32, asm.ConvertComplex64Complex32AVX2, asm.ConvertComplex64Complex32AVX512}, Types: types{kernel.Complex64, kernel.Complex32}, Cost: 8},
-		kernel.Complex64:  {Op: &opConvert, Funcs: funcs{convertComplex64Complex64, asm.ConvertComplex64Complex64AVX2, asm.ConvertComplex64Complex64AVX512}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 0},
+		kernel.Complex64: {Op: &opConvert, Funcs: funcs{convertComplex64Complex64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertComplex64Complex64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertComplex64Complex64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertComplex64Complex64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertComplex64Complex64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Complex64, kernel.Complex64}, Cost: 0},
 		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertComplex64Complex128, asm.ConvertComplex64Complex128AVX2, asm.ConvertComplex64Complex128AVX512}, Types: types{kernel.Complex64, kernel.Complex128}, Cost: 8},
 	},
 	kernel.Complex128: {
@@ -1211,18 +1462,38 @@ var Convert = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Float64:    {Op: &opConvert, Funcs: funcs{convertComplex128Float64, asm.ConvertComplex128Float64AVX2, asm.ConvertComplex128Float64AVX512}, Types: types{kernel.Complex128, kernel.Float64}, Cost: 0},
 		kernel.Complex32:  {Op: &opConvert, Funcs: funcs{convertComplex128Complex32, asm.ConvertComplex128Complex32AVX2, asm.ConvertComplex128Complex32AVX512}, Types: types{kernel.Complex128, kernel.Complex32}, Cost: 24},
 		kernel.Complex64:  {Op: &opConvert, Funcs: funcs{convertComplex128Complex64, asm.ConvertComplex128Complex64AVX2, asm.ConvertComplex128Complex64AVX512}, Types: types{kernel.Complex128, kernel.Complex64}, Cost: 16},
-		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertComplex128Complex128, asm.ConvertComplex128Complex128AVX2, asm.ConvertComplex128Complex128AVX512}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 0},
+		kernel.Complex128: {Op: &opConvert, Funcs: funcs{convertComplex128Complex128, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertComplex128Complex128AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertComplex128Complex128(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertComplex128Complex128AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertComplex128Complex128(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Complex128, kernel.Complex128}, Cost: 0},
 	},
 }
 
 // Abs holds the kernels of that name, by type.
 var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 	kernel.Int8: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt8Int8, asm.AbsInt8Int8AVX2, asm.AbsInt8Int8AVX512}, Types: types{kernel.Int8, kernel.Int8}, Cost: 1},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt8Int16, absInt8Int16AVX2, absInt8Int16AVX512}, Types: types{kernel.Int8, kernel.Int16}, Cost: 3},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt8Int32, absInt8Int32AVX2, absInt8Int32AVX512}, Types: types{kernel.Int8, kernel.Int32}, Cost: 5},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt8Int64, absInt8Int64AVX2, absInt8Int64AVX512}, Types: types{kernel.Int8, kernel.Int64}, Cost: 9},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Int8, kernel.Uint8}, Cost: 0},
+		kernel.Int8:  {Op: &opAbs, Funcs: funcs{absInt8Int8, asm.AbsInt8Int8AVX2, asm.AbsInt8Int8AVX512}, Types: types{kernel.Int8, kernel.Int8}, Cost: 1},
+		kernel.Int16: {Op: &opAbs, Funcs: funcs{absInt8Int16, absInt8Int16AVX2, absInt8Int16AVX512}, Types: types{kernel.Int8, kernel.Int16}, Cost: 3},
+		kernel.Int32: {Op: &opAbs, Funcs: funcs{absInt8Int32, absInt8Int32AVX2, absInt8Int32AVX512}, Types: types{kernel.Int8, kernel.Int32}, Cost: 5},
+		kernel.Int64: {Op: &opAbs, Funcs: funcs{absInt8Int64, absInt8Int64AVX2, absInt8Int64AVX512}, Types: types{kernel.Int8, kernel.Int64}, Cost: 9},
+		kernel.Uint8: {Op: &opAbs, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int8, kernel.Uint8}, Cost: 0},
 		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Int8, kernel.Uint16}, Cost: 1},
 		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Int8, kernel.Uint32}, Cost: 1},
 		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Int8, kernel.Uint64}, Cost: 1},
@@ -1237,12 +1508,22 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt8Complex128, absInt8Complex128AVX2, absInt8Complex128AVX512}, Types: types{kernel.Int8, kernel.Complex128}, Cost: 281},
 	},
 	kernel.Int16: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt16Int8, absInt16Int8AVX2, absInt16Int8AVX512}, Types: types{kernel.Int16, kernel.Int8}, Cost: 3},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt16Int16, asm.AbsInt16Int16AVX2, asm.AbsInt16Int16AVX512}, Types: types{kernel.Int16, kernel.Int16}, Cost: 2},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt16Int32, absInt16Int32AVX2, absInt16Int32AVX512}, Types: types{kernel.Int16, kernel.Int32}, Cost: 6},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt16Int64, absInt16Int64AVX2, absInt16Int64AVX512}, Types: types{kernel.Int16, kernel.Int64}, Cost: 10},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Int16, kernel.Uint8}, Cost: 2},
-		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.Int16, kernel.Uint16}, Cost: 0},
+		kernel.Int8:  {Op: &opAbs, Funcs: funcs{absInt16Int8, absInt16Int8AVX2, absInt16Int8AVX512}, Types: types{kernel.Int16, kernel.Int8}, Cost: 3},
+		kernel.Int16: {Op: &opAbs, Funcs: funcs{absInt16Int16, asm.AbsInt16Int16AVX2, asm.AbsInt16Int16AVX512}, Types: types{kernel.Int16, kernel.Int16}, Cost: 2},
+		kernel.Int32: {Op: &opAbs, Funcs: funcs{absInt16Int32, absInt16Int32AVX2, absInt16Int32AVX512}, Types: types{kernel.Int16, kernel.Int32}, Cost: 6},
+		kernel.Int64: {Op: &opAbs, Funcs: funcs{absInt16Int64, absInt16Int64AVX2, absInt16Int64AVX512}, Types: types{kernel.Int16, kernel.Int64}, Cost: 10},
+		kernel.Uint8: {Op: &opAbs, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Int16, kernel.Uint8}, Cost: 2},
+		kernel.Uint16: {Op: &opAbs, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int16, kernel.Uint16}, Cost: 0},
 		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Int16, kernel.Uint32}, Cost: 2},
 		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Int16, kernel.Uint64}, Cost: 2},
 		kernel.Float8E4M3: {Op: &opAbs, Funcs: funcs{absInt16Float8E4M3, absInt16Float8E4M3AVX2, absInt16Float8E4M3AVX512}, Types: types{kernel.Int16, kernel.Float8E4M3}, Cost: 25},
@@ -1256,13 +1537,23 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt16Complex128, absInt16Complex128AVX2, absInt16Complex128AVX512}, Types: types{kernel.Int16, kernel.Complex128}, Cost: 282},
 	},
 	kernel.Int32: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt32Int8, absInt32Int8AVX2, absInt32Int8AVX512}, Types: types{kernel.Int32, kernel.Int8}, Cost: 5},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt32Int16, absInt32Int16AVX2, absInt32Int16AVX512}, Types: types{kernel.Int32, kernel.Int16}, Cost: 6},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt32Int32, asm.AbsInt32Int32AVX2, asm.AbsInt32Int32AVX512}, Types: types{kernel.Int32, kernel.Int32}, Cost: 4},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt32Int64, absInt32Int64AVX2, absInt32Int64AVX512}, Types: types{kernel.Int32, kernel.Int64}, Cost: 12},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Int32, kernel.Uint8}, Cost: 4},
-		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Int32, kernel.Uint16}, Cost: 4},
-		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt32Int32, asm.ConvertInt32Int32AVX2, asm.ConvertInt32Int32AVX512}, Types: types{kernel.Int32, kernel.Uint32}, Cost: 0},
+		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt32Int8, absInt32Int8AVX2, absInt32Int8AVX512}, Types: types{kernel.Int32, kernel.Int8}, Cost: 5},
+		kernel.Int16:  {Op: &opAbs, Funcs: funcs{absInt32Int16, absInt32Int16AVX2, absInt32Int16AVX512}, Types: types{kernel.Int32, kernel.Int16}, Cost: 6},
+		kernel.Int32:  {Op: &opAbs, Funcs: funcs{absInt32Int32, asm.AbsInt32Int32AVX2, asm.AbsInt32Int32AVX512}, Types: types{kernel.Int32, kernel.Int32}, Cost: 4},
+		kernel.Int64:  {Op: &opAbs, Funcs: funcs{absInt32Int64, absInt32Int64AVX2, absInt32Int64AVX512}, Types: types{kernel.Int32, kernel.Int64}, Cost: 12},
+		kernel.Uint8:  {Op: &opAbs, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Int32, kernel.Uint8}, Cost: 4},
+		kernel.Uint16: {Op: &opAbs, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Int32, kernel.Uint16}, Cost: 4},
+		kernel.Uint32: {Op: &opAbs, Funcs: funcs{convertInt32Int32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int32, kernel.Uint32}, Cost: 0},
 		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Int32, kernel.Uint64}, Cost: 4},
 		kernel.Float8E4M3: {Op: &opAbs, Funcs: funcs{absInt32Float8E4M3, absInt32Float8E4M3AVX2, absInt32Float8E4M3AVX512}, Types: types{kernel.Int32, kernel.Float8E4M3}, Cost: 27},
 		kernel.Float8E5M2: {Op: &opAbs, Funcs: funcs{absInt32Float8E5M2, absInt32Float8E5M2AVX2, absInt32Float8E5M2AVX512}, Types: types{kernel.Int32, kernel.Float8E5M2}, Cost: 13},
@@ -1275,14 +1566,24 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt32Complex128, absInt32Complex128AVX2, absInt32Complex128AVX512}, Types: types{kernel.Int32, kernel.Complex128}, Cost: 284},
 	},
 	kernel.Int64: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt64Int8, absInt64Int8AVX2, absInt64Int8AVX512}, Types: types{kernel.Int64, kernel.Int8}, Cost: 9},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt64Int16, absInt64Int16AVX2, absInt64Int16AVX512}, Types: types{kernel.Int64, kernel.Int16}, Cost: 10},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt64Int32, absInt64Int32AVX2, absInt64Int32AVX512}, Types: types{kernel.Int64, kernel.Int32}, Cost: 12},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt64Int64, asm.AbsInt64Int64AVX2, asm.AbsInt64Int64AVX512}, Types: types{kernel.Int64, kernel.Int64}, Cost: 8},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Int64, kernel.Uint8}, Cost: 8},
-		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Int64, kernel.Uint16}, Cost: 8},
-		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Int64, kernel.Uint32}, Cost: 8},
-		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt64Int64, asm.ConvertInt64Int64AVX2, asm.ConvertInt64Int64AVX512}, Types: types{kernel.Int64, kernel.Uint64}, Cost: 0},
+		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt64Int8, absInt64Int8AVX2, absInt64Int8AVX512}, Types: types{kernel.Int64, kernel.Int8}, Cost: 9},
+		kernel.Int16:  {Op: &opAbs, Funcs: funcs{absInt64Int16, absInt64Int16AVX2, absInt64Int16AVX512}, Types: types{kernel.Int64, kernel.Int16}, Cost: 10},
+		kernel.Int32:  {Op: &opAbs, Funcs: funcs{absInt64Int32, absInt64Int32AVX2, absInt64Int32AVX512}, Types: types{kernel.Int64, kernel.Int32}, Cost: 12},
+		kernel.Int64:  {Op: &opAbs, Funcs: funcs{absInt64Int64, asm.AbsInt64Int64AVX2, asm.AbsInt64Int64AVX512}, Types: types{kernel.Int64, kernel.Int64}, Cost: 8},
+		kernel.Uint8:  {Op: &opAbs, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Int64, kernel.Uint8}, Cost: 8},
+		kernel.Uint16: {Op: &opAbs, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Int64, kernel.Uint16}, Cost: 8},
+		kernel.Uint32: {Op: &opAbs, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Int64, kernel.Uint32}, Cost: 8},
+		kernel.Uint64: {Op: &opAbs, Funcs: funcs{convertInt64Int64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Int64, kernel.Uint64}, Cost: 0},
 		kernel.Float8E4M3: {Op: &opAbs, Funcs: funcs{absInt64Float8E4M3, absInt64Float8E4M3AVX2, absInt64Float8E4M3AVX512}, Types: types{kernel.Int64, kernel.Float8E4M3}, Cost: 31},
 		kernel.Float8E5M2: {Op: &opAbs, Funcs: funcs{absInt64Float8E5M2, absInt64Float8E5M2AVX2, absInt64Float8E5M2AVX512}, Types: types{kernel.Int64, kernel.Float8E5M2}, Cost: 17},
 		kernel.Float16:    {Op: &opAbs, Funcs: funcs{absInt64Float16, absInt64Float16AVX2, absInt64Float16AVX512}, Types: types{kernel.Int64, kernel.Float16}, Cost: 14},
@@ -1294,11 +1595,21 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absInt64Complex128, absInt64Complex128AVX2, absInt64Complex128AVX512}, Types: types{kernel.Int64, kernel.Complex128}, Cost: 288},
 	},
 	kernel.Uint8: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt8Int8, asm.AbsInt8Int8AVX2, asm.AbsInt8Int8AVX512}, Types: types{kernel.Uint8, kernel.Int8}, Cost: 1},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt8Int16, absInt8Int16AVX2, absInt8Int16AVX512}, Types: types{kernel.Uint8, kernel.Int16}, Cost: 3},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt8Int32, absInt8Int32AVX2, absInt8Int32AVX512}, Types: types{kernel.Uint8, kernel.Int32}, Cost: 5},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt8Int64, absInt8Int64AVX2, absInt8Int64AVX512}, Types: types{kernel.Uint8, kernel.Int64}, Cost: 9},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertBoolBool, asm.ConvertBoolBoolAVX2, asm.ConvertBoolBoolAVX512}, Types: types{kernel.Uint8, kernel.Uint8}, Cost: 0},
+		kernel.Int8:  {Op: &opAbs, Funcs: funcs{absInt8Int8, asm.AbsInt8Int8AVX2, asm.AbsInt8Int8AVX512}, Types: types{kernel.Uint8, kernel.Int8}, Cost: 1},
+		kernel.Int16: {Op: &opAbs, Funcs: funcs{absInt8Int16, absInt8Int16AVX2, absInt8Int16AVX512}, Types: types{kernel.Uint8, kernel.Int16}, Cost: 3},
+		kernel.Int32: {Op: &opAbs, Funcs: funcs{absInt8Int32, absInt8Int32AVX2, absInt8Int32AVX512}, Types: types{kernel.Uint8, kernel.Int32}, Cost: 5},
+		kernel.Int64: {Op: &opAbs, Funcs: funcs{absInt8Int64, absInt8Int64AVX2, absInt8Int64AVX512}, Types: types{kernel.Uint8, kernel.Int64}, Cost: 9},
+		kernel.Uint8: {Op: &opAbs, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint8, kernel.Uint8}, Cost: 0},
 		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt8Int16, asm.ConvertInt8Int16AVX2, asm.ConvertInt8Int16AVX512}, Types: types{kernel.Uint8, kernel.Uint16}, Cost: 1},
 		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt8Int32, asm.ConvertInt8Int32AVX2, asm.ConvertInt8Int32AVX512}, Types: types{kernel.Uint8, kernel.Uint32}, Cost: 1},
 		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt8Int64, asm.ConvertInt8Int64AVX2, asm.ConvertInt8Int64AVX512}, Types: types{kernel.Uint8, kernel.Uint64}, Cost: 1},
@@ -1313,12 +1624,22 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint8Complex128, absUint8Complex128AVX2, absUint8Complex128AVX512}, Types: types{kernel.Uint8, kernel.Complex128}, Cost: 281},
 	},
 	kernel.Uint16: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt16Int8, absInt16Int8AVX2, absInt16Int8AVX512}, Types: types{kernel.Uint16, kernel.Int8}, Cost: 3},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt16Int16, asm.AbsInt16Int16AVX2, asm.AbsInt16Int16AVX512}, Types: types{kernel.Uint16, kernel.Int16}, Cost: 2},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt16Int32, absInt16Int32AVX2, absInt16Int32AVX512}, Types: types{kernel.Uint16, kernel.Int32}, Cost: 6},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt16Int64, absInt16Int64AVX2, absInt16Int64AVX512}, Types: types{kernel.Uint16, kernel.Int64}, Cost: 10},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Uint16, kernel.Uint8}, Cost: 2},
-		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt16Int16, asm.ConvertInt16Int16AVX2, asm.ConvertInt16Int16AVX512}, Types: types{kernel.Uint16, kernel.Uint16}, Cost: 0},
+		kernel.Int8:  {Op: &opAbs, Funcs: funcs{absInt16Int8, absInt16Int8AVX2, absInt16Int8AVX512}, Types: types{kernel.Uint16, kernel.Int8}, Cost: 3},
+		kernel.Int16: {Op: &opAbs, Funcs: funcs{absInt16Int16, asm.AbsInt16Int16AVX2, asm.AbsInt16Int16AVX512}, Types: types{kernel.Uint16, kernel.Int16}, Cost: 2},
+		kernel.Int32: {Op: &opAbs, Funcs: funcs{absInt16Int32, absInt16Int32AVX2, absInt16Int32AVX512}, Types: types{kernel.Uint16, kernel.Int32}, Cost: 6},
+		kernel.Int64: {Op: &opAbs, Funcs: funcs{absInt16Int64, absInt16Int64AVX2, absInt16Int64AVX512}, Types: types{kernel.Uint16, kernel.Int64}, Cost: 10},
+		kernel.Uint8: {Op: &opAbs, Funcs: funcs{convertInt16Uint8, asm.ConvertInt16Uint8AVX2, asm.ConvertInt16Uint8AVX512}, Types: types{kernel.Uint16, kernel.Uint8}, Cost: 2},
+		kernel.Uint16: {Op: &opAbs, Funcs: funcs{convertInt16Int16, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt16Int16AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt16Int16(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint16, kernel.Uint16}, Cost: 0},
 		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt16Int32, asm.ConvertInt16Int32AVX2, asm.ConvertInt16Int32AVX512}, Types: types{kernel.Uint16, kernel.Uint32}, Cost: 2},
 		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt16Int64, asm.ConvertInt16Int64AVX2, asm.ConvertInt16Int64AVX512}, Types: types{kernel.Uint16, kernel.Uint64}, Cost: 2},
 		kernel.Float8E4M3: {Op: &opAbs, Funcs: funcs{absUint16Float8E4M3, absUint16Float8E4M3AVX2, absUint16Float8E4M3AVX512}, Types: types{kernel.Uint16, kernel.Float8E4M3}, Cost: 25},
@@ -1332,13 +1653,23 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint16Complex128, absUint16Complex128AVX2, absUint16Complex128AVX512}, Types: types{kernel.Uint16, kernel.Complex128}, Cost: 282},
 	},
 	kernel.Uint32: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt32Int8, absInt32Int8AVX2, absInt32Int8AVX512}, Types: types{kernel.Uint32, kernel.Int8}, Cost: 5},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt32Int16, absInt32Int16AVX2, absInt32Int16AVX512}, Types: types{kernel.Uint32, kernel.Int16}, Cost: 6},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt32Int32, asm.AbsInt32Int32AVX2, asm.AbsInt32Int32AVX512}, Types: types{kernel.Uint32, kernel.Int32}, Cost: 4},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt32Int64, absInt32Int64AVX2, absInt32Int64AVX512}, Types: types{kernel.Uint32, kernel.Int64}, Cost: 12},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Uint32, kernel.Uint8}, Cost: 4},
-		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Uint32, kernel.Uint16}, Cost: 4},
-		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt32Int32, asm.ConvertInt32Int32AVX2, asm.ConvertInt32Int32AVX512}, Types: types{kernel.Uint32, kernel.Uint32}, Cost: 0},
+		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt32Int8, absInt32Int8AVX2, absInt32Int8AVX512}, Types: types{kernel.Uint32, kernel.Int8}, Cost: 5},
+		kernel.Int16:  {Op: &opAbs, Funcs: funcs{absInt32Int16, absInt32Int16AVX2, absInt32Int16AVX512}, Types: types{kernel.Uint32, kernel.Int16}, Cost: 6},
+		kernel.Int32:  {Op: &opAbs, Funcs: funcs{absInt32Int32, asm.AbsInt32Int32AVX2, asm.AbsInt32Int32AVX512}, Types: types{kernel.Uint32, kernel.Int32}, Cost: 4},
+		kernel.Int64:  {Op: &opAbs, Funcs: funcs{absInt32Int64, absInt32Int64AVX2, absInt32Int64AVX512}, Types: types{kernel.Uint32, kernel.Int64}, Cost: 12},
+		kernel.Uint8:  {Op: &opAbs, Funcs: funcs{convertInt32Uint8, asm.ConvertInt32Uint8AVX2, asm.ConvertInt32Uint8AVX512}, Types: types{kernel.Uint32, kernel.Uint8}, Cost: 4},
+		kernel.Uint16: {Op: &opAbs, Funcs: funcs{convertInt32Uint16, asm.ConvertInt32Uint16AVX2, asm.ConvertInt32Uint16AVX512}, Types: types{kernel.Uint32, kernel.Uint16}, Cost: 4},
+		kernel.Uint32: {Op: &opAbs, Funcs: funcs{convertInt32Int32, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt32Int32AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt32Int32(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint32, kernel.Uint32}, Cost: 0},
 		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt32Int64, asm.ConvertInt32Int64AVX2, asm.ConvertInt32Int64AVX512}, Types: types{kernel.Uint32, kernel.Uint64}, Cost: 4},
 		kernel.Float8E4M3: {Op: &opAbs, Funcs: funcs{absUint32Float8E4M3, absUint32Float8E4M3AVX2, absUint32Float8E4M3AVX512}, Types: types{kernel.Uint32, kernel.Float8E4M3}, Cost: 27},
 		kernel.Float8E5M2: {Op: &opAbs, Funcs: funcs{absUint32Float8E5M2, absUint32Float8E5M2AVX2, absUint32Float8E5M2AVX512}, Types: types{kernel.Uint32, kernel.Float8E5M2}, Cost: 13},
@@ -1351,14 +1682,24 @@ var Abs = [kernel.NumTypes][kernel.NumTypes]kernel.Kernel{
 		kernel.Complex128: {Op: &opAbs, Funcs: funcs{absUint32Complex128, absUint32Complex128AVX2, absUint32Complex128AVX512}, Types: types{kernel.Uint32, kernel.Complex128}, Cost: 284},
 	},
 	kernel.Uint64: {
-		kernel.Int8:       {Op: &opAbs, Funcs: funcs{absInt64Int8, absInt64Int8AVX2, absInt64Int8AVX512}, Types: types{kernel.Uint64, kernel.Int8}, Cost: 9},
-		kernel.Int16:      {Op: &opAbs, Funcs: funcs{absInt64Int16, absInt64Int16AVX2, absInt64Int16AVX512}, Types: types{kernel.Uint64, kernel.Int16}, Cost: 10},
-		kernel.Int32:      {Op: &opAbs, Funcs: funcs{absInt64Int32, absInt64Int32AVX2, absInt64Int32AVX512}, Types: types{kernel.Uint64, kernel.Int32}, Cost: 12},
-		kernel.Int64:      {Op: &opAbs, Funcs: funcs{absInt64Int64, asm.AbsInt64Int64AVX2, asm.AbsInt64Int64AVX512}, Types: types{kernel.Uint64, kernel.Int64}, Cost: 8},
-		kernel.Uint8:      {Op: &opAbs, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Uint64, kernel.Uint8}, Cost: 8},
-		kernel.Uint16:     {Op: &opAbs, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Uint64, kernel.Uint16}, Cost: 8},
-		kernel.Uint32:     {Op: &opAbs, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Uint64, kernel.Uint32}, Cost: 8},
-		kernel.Uint64:     {Op: &opAbs, Funcs: funcs{convertInt64Int64, asm.ConvertInt64Int64AVX2, asm.ConvertInt64Int64AVX512}, Types: types{kernel.Uint64, kernel.Uint64}, Cost: 0},
+		kernel.Int8:   {Op: &opAbs, Funcs: funcs{absInt64Int8, absInt64Int8AVX2, absInt64Int8AVX512}, Types: types{kernel.Uint64, kernel.Int8}, Cost: 9},
+		kernel.Int16:  {Op: &opAbs, Funcs: funcs{absInt64Int16, absInt64Int16AVX2, absInt64Int16AVX512}, Types: types{kernel.Uint64, kernel.Int16}, Cost: 10},
+		kernel.Int32:  {Op: &opAbs, Funcs: funcs{absInt64Int32, absInt64Int32AVX2, absInt64Int32AVX512}, Types: types{kernel.Uint64, kernel.Int32}, Cost: 12},
+		kernel.Int64:  {Op: &opAbs, Funcs: funcs{absInt64Int64, asm.AbsInt64Int64AVX2, asm.AbsInt64Int64AVX512}, Types: types{kernel.Uint64, kernel.Int64}, Cost: 8},
+		kernel.Uint8:  {Op: &opAbs, Funcs: funcs{convertInt64Uint8, asm.ConvertInt64Uint8AVX2, asm.ConvertInt64Uint8AVX512}, Types: types{kernel.Uint64, kernel.Uint8}, Cost: 8},
+		kernel.Uint16: {Op: &opAbs, Funcs: funcs{convertInt64Uint16, asm.ConvertInt64Uint16AVX2, asm.ConvertInt64Uint16AVX512}, Types: types{kernel.Uint64, kernel.Uint16}, Cost: 8},
+		kernel.Uint32: {Op: &opAbs, Funcs: funcs{convertInt64Uint32, asm.ConvertInt64Uint32AVX2, asm.ConvertInt64Uint32AVX512}, Types: types{kernel.Uint64, kernel.Uint32}, Cost: 8},
+		kernel.Uint64: {Op: &opAbs, Funcs: funcs{convertInt64Int64, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX2(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+			if stream {
+				return asm.ConvertInt64Int64AVX512(n, p0, p1, p2, p3, scalars, stream)
+			}
+			return convertInt64Int64(n, p0, p1, p2, p3, scalars, stream)
+		}}, Types: types{kernel.Uint64, kernel.Uint64}, Cost: 0},
 		kernel.Float8E4M3: {Op: &opAbs, Funcs: funcs{absUint64Float8E4M3, absUint64Float8E4M3AVX2, absUint64Float8E4M3AVX512}, Types: types{kernel.Uint64, kernel.Float8E4M3}, Cost: 31},
 		kernel.Float8E5M2: {Op: &opAbs, Funcs: funcs{absUint64Float8E5M2, absUint64Float8E5M2AVX2, absUint64Float8E5M2AVX512}, Types: types{kernel.Uint64, kernel.Float8E5M2}, Cost: 17},
 		kernel.Float16:    {Op: &opAbs, Funcs: funcs{absUint64Float16, absUint64Float16AVX2, absUint64Float16AVX512}, Types: types{kernel.Uint64, kernel.Float16}, Cost: 14},
@@ -1929,3 +2270,16 @@ var Find = [kernel.NumTypes]kernel.Kernel{
 	kernel.Float32:    {Op: &opFind, Funcs: funcs{findFloat32, asm.FindFloat32AVX2, asm.FindFloat32AVX512}, Types: types{kernel.Float32, kernel.Float32}, Cost: 20},
 	kernel.Float64:    {Op: &opFind, Funcs: funcs{findFloat64, asm.FindFloat64AVX2, asm.FindFloat64AVX512}, Types: types{kernel.Float64, kernel.Float64}, Cost: 40},
 }
+
+// Copy is Convert from bytes to bytes, for programs that link no other conversion.
+var Copy = kernel.Kernel{Op: &opConvert, Funcs: funcs{convertBoolBool, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	if stream {
+		return asm.ConvertBoolBoolAVX2(n, p0, p1, p2, p3, scalars, stream)
+	}
+	return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+}, func(n int, p0, p1, p2, p3 unsafe.Pointer, scalars kernel.Words, stream bool) (result kernel.Words) {
+	if stream {
+		return asm.ConvertBoolBoolAVX512(n, p0, p1, p2, p3, scalars, stream)
+	}
+	return convertBoolBool(n, p0, p1, p2, p3, scalars, stream)
+}}, Types: types{kernel.Uint8, kernel.Uint8}, Cost: 0}

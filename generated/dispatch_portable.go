@@ -1926,3 +1926,6 @@ var Find = [kernel.NumTypes]kernel.Kernel{
 	kernel.Float32:    {Op: &opFind, Funcs: funcs{findFloat32}, Types: types{kernel.Float32, kernel.Float32}, Cost: 20},
 	kernel.Float64:    {Op: &opFind, Funcs: funcs{findFloat64}, Types: types{kernel.Float64, kernel.Float64}, Cost: 40},
 }
+
+// Copy is Convert from bytes to bytes, for programs that link no other conversion.
+var Copy = kernel.Kernel{Op: &opConvert, Funcs: funcs{convertBoolBool}, Types: types{kernel.Uint8, kernel.Uint8}, Cost: 0}

@@ -4,6 +4,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/lanewise-go/lanewise/gen/emit"
+	"github.com/lanewise-go/lanewise/gen/plan"
 	"github.com/lanewise-go/lanewise/templates/lane"
 )
 
@@ -35,4 +36,17 @@ func (k function) writeMove(g *jen.Group) bool {
 	}
 	g.Return(jen.Id("result"))
 	return true
+}
+
+// preferBuiltIn returns the kernel.Func to list for a body's vector code. A copy uses that
+// only to stream: in the caches Go's own is as quick or quicker, and in place it does nothing.
+func preferBuiltIn(body *plan.Body, vector jen.Code) jen.Code {
+	if body.Composed || !onlyMoves(body.Program, lane.Load) {
+		return vector
+	}
+	arguments := jen.Id("n, p0, p1, p2, p3, scalars, stream")
+	return emit.KernelFunc("").Block(
+		jen.If(jen.Id("stream")).Block(jen.Return(jen.Add(vector).Call(arguments))),
+		jen.Return(jen.Id(emit.Private(body.Name)).Call(arguments)),
+	)
 }

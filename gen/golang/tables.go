@@ -139,6 +139,8 @@ func writeDispatch(targets []*assembly.Target) func(*jen.File) {
 				return describeKernel(k, targets)
 			})).Line()
 		}
+		f.Comment("Copy is Convert from bytes to bytes, for programs that link no other conversion.")
+		f.Var().Id("Copy").Op("=").Add(kernelID("Kernel"), describeKernel(templates.Conversion(templates.Uint8, templates.Uint8), targets))
 	}
 }
 
@@ -157,7 +159,7 @@ func describeKernel(k templates.Kernel, targets []*assembly.Target) jen.Code {
 	body := plan.Get().BodyOf(k)
 	funcs := []jen.Code{funcOf(body, nil)}
 	for _, target := range targets {
-		funcs = append(funcs, funcOf(body, target))
+		funcs = append(funcs, preferBuiltIn(body, funcOf(body, target)))
 	}
 	var types []jen.Code
 	for _, o := range k.Operands {

@@ -35,20 +35,25 @@ func (r Region) Write(src []byte) error {
 	return copyOnHost(r.bytes(len(src)), src, r.Threads)
 }
 
-// copyOnHost uses a kernel, for its threads and its streaming stores. OR with 0
-// is as fast as Convert, and does not link every conversion.
+// copyOnHost uses a kernel, for its threads and its streaming stores.
 func copyOnHost(dst, src []byte, threads int) error {
 	if host.Short(len(src), 1) {
 		copy(dst, src)
 		return nil
 	}
-	c := host.Call{Kernel: &generated.OrScalar[kernel.Uint8], N: len(src), Threads: threads}
+	c := host.Call{Kernel: &generated.Copy, N: len(src), Threads: threads}
 	c.Vectors[0], c.Vectors[1] = unsafe.Pointer(&dst[0]), unsafe.Pointer(&src[0])
 	return c.Map()
 }
 
 // Copy copies between views of one type and length, on any places.
 func Copy(dst, src *View) error {
+	if p, n := dst.Host(); n > 0 && host.Short(n, uintptr(dst.Type.Size())) {
+		if q, m := src.Host(); m == n {
+			copy(unsafe.Slice((*byte)(p), n*dst.Type.Size()), unsafe.Slice((*byte)(q), n*dst.Type.Size()))
+			return nil
+		}
+	}
 	to, n, err := dst.Open()
 	from, m, srcErr := src.Open()
 	if err = errors.Join(Named("dst", err), Named("src", srcErr)); err != nil {
